@@ -1,0 +1,1 @@
+"""Bytes to visible text, a module per format."""

@@ -1,0 +1,34 @@
+"""What a reader gives back. Plain tuples, so that the file server can read text without loading pydantic."""
+
+from typing import Literal, NamedTuple
+
+
+class Page(NamedTuple):
+    """Where a page lies in the document's text."""
+
+    start: int
+    end: int
+    ocr: bool = False
+
+
+class Document(NamedTuple):
+    format: str
+    text: str
+    """What a person sees on the page, in reading order, with `\\n` line ends."""
+    hidden_text: str = ""
+    warnings: tuple[str, ...] = ()
+    pages: tuple[Page, ...] = ()
+    """Empty for a format that has no fixed pages."""
+    headline: str = ""
+    """The text in the largest type on the first page, where the format says: often the applicant's name."""
+
+
+class DocumentError(Exception):
+    """A file that cannot be read. The message is for a recruiter: the cause, then the remedy."""
+
+    def __init__(self, message: str, kind: Literal["unreadable", "unsupported", "too_large"] = "unreadable") -> None:
+        super().__init__(message, kind)
+        self.message, self.kind = message, kind
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,95 @@
+"""The report: what `--json` prints, and what every other format is made from."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rolefit.matching.model import Assessment, Requirement, ScorePart, Verdict
+
+FORMATS = ("md", "json", "html", "csv", "xlsx")
+
+
+class Decision(BaseModel):
+    decision: Literal["approve", "override", "reject"]
+    reviewer: str
+    note: str = ""
+    verdict: Verdict | None = None
+    """The verdict that an override puts in place of the computed one."""
+    at: str
+    via: Literal["app", "mcp"]
+    stale: bool = False
+    """The job has been edited since."""
+
+
+class Candidate(BaseModel):
+    rank: int
+    path: str
+    source: str
+    name: str | None
+    email: str | None
+    document_id: str
+    evaluation_id: str | None = None
+    score: float | None = None
+    llm_score: float | None = None
+    verdict: Verdict | None = None
+    """Always the computed verdict; an override is in `review`."""
+    confidence: float | None = None
+    status: Literal["completed", "escalated", "screened"]
+    summary: str = ""
+    summary_by: Literal["built-in", "llm"] = "built-in"
+    flags: list[str] = []
+    review: Decision | None = None
+    shortlisted: bool = False
+    """After the reviewers' decisions. Possible duplicates share one place, so all of them or none is on it."""
+    possible_duplicates: list[str] = []
+    """The paths of the other resumes with this e-mail address or phone number."""
+    first_seen: str | None = None
+    doubts: list[str] = []
+    """Why the candidate was escalated."""
+    warnings: list[str] = []
+    """What the reader noticed in the file."""
+    hidden_text: str = ""
+    parts: list[ScorePart] = []
+    requirement_points: dict[str, float] = {}
+    assessments: list[Assessment] = []
+
+
+class SetAside(BaseModel):
+    path: str | None
+    reason: Literal["duplicate", "attachment", "unreadable", "unsupported", "erased"]
+    detail: str
+    belongs_to: str | None = None
+    source: str | None = None
+    document_id: str | None = None
+
+
+class ReportJob(BaseModel):
+    id: str
+    path: str
+    title: str
+    requirements: list[Requirement]
+    criteria: Literal["job", "file", "saved"] = "job"
+    """Where the requirements came from: the job's text, `--criteria`, or the job's saved criteria."""
+
+
+class ReportSettings(BaseModel):
+    as_of: str
+    embeddings: str | None
+    """None where the run had keywords alone."""
+    llm: str | None
+    depth: int | Literal["all"]
+    top: int
+    scoring_version: int
+
+
+class Report(BaseModel):
+    format: int = 1
+    run_id: str
+    created: str
+    resumes: str
+    settings: ReportSettings
+    job: ReportJob
+    notices: list[str] = []
+    """What a reader should know of this run: a fallback that was taken, a criterion that was left out."""
+    candidates: list[Candidate]
+    set_aside: list[SetAside]

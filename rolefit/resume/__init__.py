@@ -1,0 +1,1 @@
+"""Text to sections, identity, dated jobs and skills."""

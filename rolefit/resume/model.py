@@ -1,0 +1,80 @@
+"""A parsed resume: the file server's `parse_resume` result. Every offset counts characters of `text`."""
+
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel
+
+SectionKind = Literal["summary", "experience", "education", "skills", "projects", "certifications", "other"]
+
+
+class Span(BaseModel, frozen=True):
+    kind: SectionKind | Literal["job", "identity"]
+    start: int
+    end: int
+
+
+class PageSpan(BaseModel, frozen=True):
+    start: int
+    end: int
+    ocr: bool = False
+
+
+class Position(BaseModel, frozen=True):
+    """One job that the applicant held. `start` to `heading_end` has its title, employer and dates."""
+
+    start: int
+    heading_end: int
+    end: int
+    title: str = ""
+    began: str | None = None
+    """YYYY-MM, or YYYY where the resume gives no month. None where it gives no date."""
+    ended: str | None = None
+    """The same, or "present"."""
+
+
+class Resume(BaseModel):
+    sha256: str
+    parser_version: int
+    text: str
+    hidden_text: str = ""
+    warnings: list[str] = []
+    name: str | None = None
+    email: str | None = None
+    phones: list[str] = []
+    """The applicant's own numbers, not a referee's, in a form that is equal however they were typed."""
+    skills: list[str] = []
+    kind: Literal["resume", "cover_letter", "certificate", "other"] = "resume"
+    language: str | None = None
+    """An ISO 639-1 code, or None where the text is too short to tell."""
+    pages: list[PageSpan] = []
+    spans: list[Span] = []
+    """Ordered by start. The section spans cover the whole text and do not overlap."""
+    positions: list[Position] = []
+
+    @cached_property
+    def blind(self) -> str:
+        """The text with identity blanked out by spaces, so that its offsets are those of `text`."""
+        return blank(self.text, [(span.start, span.end) for span in self.spans if span.kind == "identity"])
+
+    @cached_property
+    def section_spans(self) -> list[Span]:
+        return [span for span in self.spans if span.kind not in ("job", "identity")]
+
+    def section_at(self, offset: int) -> str:
+        return next((span.kind for span in self.section_spans if span.start <= offset < span.end), "other")
+
+    def page_at(self, offset: int) -> int | None:
+        """The page's number from 1, or None in a format without pages."""
+        return max((number for number, page in enumerate(self.pages, 1) if page.start <= offset), default=None)
+
+
+def blank(text: str, ranges: list[tuple[int, int]]) -> str:
+    """The text with each range turned to spaces. Line ends stay."""
+    parts, done = [], 0
+    for start, end in sorted(ranges):
+        if end > done:
+            start = max(start, done)
+            parts += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
+            done = end
+    return "".join(parts) + text[done:]

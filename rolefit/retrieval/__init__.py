@@ -1,0 +1,1 @@
+"""Chunks, embedders, BM25, the Chroma index, and their fusion."""
