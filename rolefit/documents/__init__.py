@@ -1,1 +1,4 @@
 """Bytes to visible text, a module per format."""
+
+READER_VERSION = 1
+"""Goes up whenever a reader may give other text for the same bytes, so that stored readings are redone."""

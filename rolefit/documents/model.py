@@ -1,5 +1,6 @@
 """What a reader gives back. Plain tuples, so that the file server can read text without loading pydantic."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 
@@ -32,3 +33,13 @@ class DocumentError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class Packed(NamedTuple):
+    """One file in a container, under the name that its sender gave it."""
+
+    name: str
+    size_bytes: int
+    load: Callable[[], bytes]
+    error: DocumentError | None = None
+    is_message: bool = False

@@ -1,0 +1,31 @@
+"""One spelling for text that looks the same, whichever program saved it."""
+
+import re
+import unicodedata
+
+_SPACES = "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+_REPLACEMENTS = {
+    **dict.fromkeys(_SPACES, " "),
+    **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # ligatures
+}
+# The rest of these have no shape: controls, direction marks, lone surrogates, and the tag characters that can spell
+# out a message unseen. Joiners stay, since Persian and the Indic scripts spell with them.
+_UNUSUAL = re.compile(
+    f"[{''.join(_REPLACEMENTS)}\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_JOINERS_IN_LATIN = re.compile("(?<![^\0-\u024f])[\u200c\u200d]+")
+# Some programs write the dash of "2019 - 2021" as a soft hyphen, which elsewhere only marks a place to break a word.
+_SOFT_DASH = re.compile(r"(?<=[\s\d])\xad|\xad(?=\d)")
+
+
+def tidy(text: str) -> str:
+    """The text with `\\n` line ends, ordinary spaces, composed accents, no ligatures and no shapeless characters."""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    if "\xad" in text:
+        text = _SOFT_DASH.sub("-", text)
+    if "\u200c" in text or "\u200d" in text:
+        text = _JOINERS_IN_LATIN.sub("", text)
+    return unicodedata.normalize("NFC", _UNUSUAL.sub(lambda found: _REPLACEMENTS.get(found[0], ""), text))
