@@ -1,0 +1,161 @@
+"""A report without the applicants' names, e-mail addresses, phone numbers and file names."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from rolefit.matching.model import Assessment, Evidence
+from rolefit.reports.model import Candidate, Report, SetAside
+from rolefit.reports.redaction import MARK, Range, find_contacts, find_phrases, fold, redact, words
+from rolefit.reports.wording import reference
+from rolefit.resume.model import Resume
+
+
+class Mentions:
+    """Finds any of many people in what a reviewer or the run wrote, which may speak of anybody in the pool."""
+
+    def __init__(self, candidates: Sequence[Candidate], files: Sequence[SetAside], keep: Iterable[str] = ()) -> None:
+        paths = [each.path for each in candidates] + [each.path for each in files if each.path]
+        names = [each.name for each in candidates if each.name]
+        phrases = [
+            *paths,
+            *(path.rpartition("/")[2] for path in paths),
+            *names,
+            *(each.email or "" for each in candidates),
+        ]
+        self._phrases = {fold(phrase) for phrase in phrases} - set(keep)
+        self._words = words(" ".join(names)) - set(keep)
+
+    def find(self, text: str) -> list[Range]:
+        # Over a whole pool many plain words are somebody's name (will, young, park), so one alone needs its capital.
+        alone = [found for found in find_phrases(text, self._words & words(text)) if not text[found[0]].islower()]
+        return alone + find_phrases(text, self._phrases) if text else []
+
+
+class Identity:
+    """Finds one applicant in their own resume and in what was written about it."""
+
+    def __init__(self, candidate: Candidate, resume: Resume | None, job_words: set[str]) -> None:
+        self.resume = resume
+        self._spans = [(span.start, span.end) for span in resume.spans if span.kind == "identity"] if resume else []
+        self._phones = resume.phones if resume else []
+        names = {name for name in (candidate.name, resume and resume.name) if name}
+        self._words = words(" ".join(names))
+        # Ruby and Julia are skills too. Hiding the skill would spoil the evidence, and give the name away.
+        self._name_words = self._words - job_words - words(" ".join(resume.skills if resume else []))
+        phrases = [
+            *names,
+            candidate.email or "",
+            *file_names(candidate.path, *candidate.possible_duplicates),
+            candidate.source,
+        ]
+        phrases += ["".join(name.split()) for name in names]
+        self._phrases = {fold(unicodedata.normalize("NFC", phrase)) for phrase in phrases}
+
+    def judged(self, text: str, known: Iterable[Range] = ()) -> str:
+        """Text of the resume, or by a judge, who saw only the blind text."""
+        alone = [found for found in find_phrases(text, self._name_words) if not text[found[0]].islower()]
+        return redact(text, [*known, *alone, *find_phrases(text, self._phrases), *find_contacts(text, self._phones)])
+
+    def free(self, text: str, known: Iterable[Range] = ()) -> str:
+        """Text that was never blind, such as a note or hidden text: any part of the name goes, in any case."""
+        spans = {fold(self.resume.text[start:end].strip()) for start, end in self._spans} if self.resume else set()
+        phrases = self._words | self._phrases | {span for span in spans if len(span) > 4}  # not "he" or "Ms."
+        return redact(text, [*known, *find_phrases(text, phrases), *find_contacts(text, self._phones)])
+
+    def excerpt(self, text: str, start: int) -> str:
+        """The span of the resume that begins at `start`."""
+        end = start + len(text)
+        return self.judged(
+            text, [(max(a, start) - start, min(b, end) - start) for a, b in self._spans if a < end and b > start]
+        )
+
+
+def file_names(*paths: str) -> list[str]:
+    return [*paths, *(PurePosixPath(path).name for path in paths)]
+
+
+def anonymize(report: Report, resumes: Mapping[str, Resume]) -> Report:
+    """Each candidate's name and paths become "Candidate" and a reference that is the same in every run.
+
+    `resumes` is keyed by `document_id`. Without a candidate's resume, the name and e-mail address that the report knows
+    are still hidden, and whatever looks like a phone number. Ids, scores and the offsets of quotes stay.
+    """
+    labels, job_words = _labels(report.candidates), _job_words(report)
+    pool = Mentions(report.candidates, report.set_aside, keep=job_words)
+    candidates = [
+        _candidate(each, resumes.get(each.document_id), job_words, labels, pool) for each in report.candidates
+    ]
+    set_aside = [_set_aside(each, number, labels) for number, each in enumerate(report.set_aside, 1)]
+    notices = [redact(notice, pool.find(notice)) for notice in report.notices]
+    return report.model_copy(
+        update={"candidates": candidates, "set_aside": set_aside, "notices": notices, "resumes": ""}
+    )
+
+
+def blind_text(report: Report, candidate: Candidate, resume: Resume) -> str:
+    """The whole resume, with a mark wherever the applicant's identity stood."""
+    return Identity(candidate, resume, _job_words(report)).excerpt(resume.text, 0)
+
+
+def _job_words(report: Report) -> set[str]:
+    return words(" ".join([report.job.title, *(each.text for each in report.job.requirements)]))
+
+
+def _labels(candidates: Sequence[Candidate]) -> dict[str, str]:
+    taken: dict[str, str] = {}
+    for candidate in candidates:
+        label = f"Candidate {reference(candidate.document_id)}"
+        taken[f"{label} ({candidate.rank})" if label in taken else label] = candidate.path
+    return {path: label for label, path in taken.items()}
+
+
+def _candidate(
+    candidate: Candidate, resume: Resume | None, job_words: set[str], labels: dict[str, str], pool: Mentions
+) -> Candidate:
+    identity, label, review = Identity(candidate, resume, job_words), labels[candidate.path], candidate.review
+    return candidate.model_copy(
+        update={
+            "name": label,
+            "path": label,
+            "source": label,
+            "email": None,
+            "possible_duplicates": [labels.get(path, MARK) for path in candidate.possible_duplicates],
+            "summary": candidate.summary and identity.judged(candidate.summary),
+            "doubts": [identity.judged(doubt) for doubt in candidate.doubts],
+            "warnings": [identity.free(warning) for warning in candidate.warnings],
+            "hidden_text": candidate.hidden_text and identity.free(candidate.hidden_text),
+            "review": review and review.model_copy(update={"note": identity.free(review.note, pool.find(review.note))}),
+            "assessments": [_assessment(each, identity) for each in candidate.assessments],
+        }
+    )
+
+
+def _assessment(assessment: Assessment, identity: Identity) -> Assessment:
+    def quotes(evidence: list[Evidence]) -> list[Evidence]:
+        return [each.model_copy(update={"quote": identity.excerpt(each.quote, each.start)}) for each in evidence]
+
+    llm, error = assessment.llm, assessment.llm_error
+    return assessment.model_copy(
+        update={
+            "reason": identity.judged(assessment.reason),
+            "evidence": quotes(assessment.evidence),
+            "llm": llm
+            and llm.model_copy(update={"reason": identity.judged(llm.reason), "evidence": quotes(llm.evidence)}),
+            "llm_error": error and identity.judged(error),
+        }
+    )
+
+
+def _set_aside(file: SetAside, number: int, labels: dict[str, str]) -> SetAside:
+    paths = file_names(*(path for path in (file.path, file.source, file.belongs_to) if path))
+    detail = redact(file.detail, find_phrases(file.detail, map(fold, paths)) + find_contacts(file.detail))
+    # The detail of a file that belongs to somebody is about that person, and the reason already says the rest.
+    return file.model_copy(
+        update={
+            "path": file.path and f"File {number}",
+            "source": None,
+            "belongs_to": file.belongs_to and labels.get(file.belongs_to, MARK),
+            "detail": "" if file.belongs_to else detail,
+        }
+    )

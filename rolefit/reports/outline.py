@@ -1,0 +1,66 @@
+"""A report sorted into the parts that every format shows, in the order that they show them."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from rolefit.reports import shortlist, wording
+from rolefit.reports.comparison import Comparison, compare
+from rolefit.reports.model import Candidate, Report, SetAside
+
+
+@dataclass(frozen=True)
+class Outline:
+    report: Report
+    places: dict[str, int]
+    """The place on the shortlist, by path."""
+    shortlisted: list[Candidate]
+    others: list[Candidate]
+    """Assessed, and not on the shortlist."""
+    screened: list[Candidate]
+    set_aside: list[SetAside]
+    """Those that need a person come first."""
+    cut: Comparison | None
+    """The last one in against the first one out."""
+    shortlist_only: bool = False
+    """The report was cut to its shortlist, so its counts are not those of the pool."""
+    links: dict[str, str] = field(default_factory=dict)
+    """Where a candidate's resume lies beside the report, by path."""
+
+    @classmethod
+    def of(cls, report: Report) -> Self:
+        places, cut, reasons = shortlist.place_numbers(report), shortlist.cut(report), list(wording.SET_ASIDE)
+        rest = [each for each in report.candidates if not each.shortlisted]
+        return cls(
+            report=report,
+            places=places,
+            shortlisted=sorted(
+                (each for each in report.candidates if each.shortlisted), key=lambda each: places[each.path]
+            ),
+            others=[each for each in rest if each.status != "screened"],
+            screened=[each for each in rest if each.status == "screened"],
+            set_aside=sorted(report.set_aside, key=lambda each: reasons.index(each.reason)),
+            cut=compare(report.job, *cut, use_llm=False) if cut else None,
+        )
+
+    @property
+    def size(self) -> int:
+        """The number of places on the shortlist."""
+        return max(self.places.values(), default=0)
+
+    @property
+    def waiting(self) -> int:
+        """The number of escalated candidates on whom nobody has decided."""
+        return sum(each.status == "escalated" and not each.review for each in self.report.candidates)
+
+    @property
+    def has_llm_scores(self) -> bool:
+        return any(each.llm_score is not None for each in self.report.candidates)
+
+    @property
+    def counts(self) -> str:
+        sentences = [] if self.shortlist_only else [f"{wording.accounting(self.report)}."]
+        shared = f" ({len(self.shortlisted)} resumes, as possible duplicates share a place)"
+        sentences.append(f"{self.size:,} on the shortlist{shared if len(self.shortlisted) > self.size else ''}.")
+        if waiting := self.waiting:
+            sentences.append(f"{waiting:,} {'needs' if waiting == 1 else 'need'} review.")
+        return " ".join(sentences)

@@ -1,0 +1,24 @@
+"""A gap, put as a question for the interview."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from rolefit.matching.model import Requirement, Status
+from rolefit.reports.text import line
+
+
+def question(requirement: Requirement, status: Status) -> str:
+    """What to ask about a requirement with this status; nothing where it is met."""
+    text = line(requirement.text).rstrip(".;,")
+    for pattern, kind in _kinds():
+        if status in kind and (found := pattern.search(text)):
+            return kind[status].format(text=text, **found.groupdict())
+    return ""
+
+
+@cache
+def _kinds() -> list[tuple[re.Pattern[str], dict[str, str]]]:
+    kinds = tomllib.loads(files("rolefit.reports").joinpath("questions.toml").read_text(encoding="utf-8"))["kind"]
+    return [(re.compile(kind["pattern"], re.IGNORECASE), kind) for kind in kinds]
