@@ -1,0 +1,97 @@
+"""Finds e-mail addresses, phone numbers and links in text, whoever they belong to."""
+
+import re
+from collections.abc import Iterator
+
+from rolefit.resume.lines import Range
+
+_MAILBOX = re.compile(r"\w[\w.%+'-]{0,63} ?$")
+_DOMAIN = re.compile(r" ?(?:[^\W_][\w-]{0,62}\.){1,6}(?:[a-z]{2,24}|[A-Z]{2,24}|[A-Z][a-z]{1,23})")
+_AT = re.compile(r"@|[\[(]at[\])]")
+_DIGITS = re.compile(r"[+(\d](?:[\d()+]|[ ./\-‐‑–\xa0]{1,3}(?=[\d(])){6,40}")
+_EXTENSION = re.compile(r",? ?(?:x|ext\.?) ?\d{1,5}\b", re.IGNORECASE)
+_YEAR = r"(?:19|20)\d\d"
+_DATE = rf"(?:(?:\d\d?[./-] ?){{0,2}}{_YEAR}|{_YEAR}(?:[./-]\d\d?){{1,2}}|\d\d?[./]\d\d(?:[./]\d\d)?)"
+_NOT_A_PHONE = re.compile(
+    rf"\(?{_DATE}(?:[ ()/–-]{{1,4}}{_DATE})*\)?(?: \(?\d\d?)?"  # dates
+    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}|[1-9]\d?(?: \d{3}){2}|\d{5}-\d{3,4}|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"  # amounts, ZIP, IP
+    r"|\d{3,4} ?[/–-] ?\d{2,3}0|\d{4,5} ?/ ?\d{4,5}"  # 500-1000, 9001/14001
+)
+_TWO_DIGIT_COUNTRY = re.compile(r"2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]")  # ITU-T E.164
+_LINK_MARK = re.compile(r"://|www\.|\.(?:com|org|net|io|dev|me|co|in|de|fr|app|ai|ee|ly|gl|be)/")
+_LINK_START = re.compile(r"[\w.-]{0,80}$")
+_LINK_END = re.compile(r"""[^\s|,;<>()\[\]"•·]{0,400}""")
+_NOT_A_LINK = re.compile(r"(?:asp|ado|vb|c#)?\.net/|socket\.io/")
+
+
+def find_emails(text: str) -> list[str]:
+    """Each address once, in order of appearance."""
+    unique: dict[str, str] = {}
+    for start, end in email_ranges(text):
+        address = clean_email(text[start:end])
+        unique.setdefault(address.lower(), address)
+    return list(unique.values())
+
+
+def clean_email(written: str) -> str:
+    return _AT.sub("@", written).replace(" ", "")
+
+
+def email_ranges(text: str) -> Iterator[Range]:
+    for at in _AT.finditer(text):
+        domain = _DOMAIN.match(text, at.end())
+        mailbox = domain and _MAILBOX.search(text, max(0, at.start() - 65), at.start())
+        if not domain or not mailbox or "\n" in text[mailbox.end() : at.start()]:
+            continue
+        spaced = mailbox[0].endswith(" ") or domain[0].startswith(" ")
+        if not spaced or at[0] != "@" or (mailbox[0].islower() and "." in mailbox[0]):  # not "Engineer @ Shop.com"
+            yield mailbox.start(), domain.end()
+
+
+def phone_ranges(text: str) -> Iterator[Range]:
+    for found in _DIGITS.finditer(text):
+        before = text[found.start() - 1 : found.start()]
+        if before and ((before.isalnum() and before.isascii() and found[0][0].isdigit()) or before in "$€£#/=_"):
+            continue
+        for start, end in _numbers(text, *found.span()):
+            extension = _EXTENSION.match(text, end)
+            if extension or not (text[end : end + 1].isalnum() or text.startswith(("%", "@", " €"), end)):
+                yield start, extension.end() if extension else end
+
+
+def _numbers(text: str, start: int, end: int) -> Iterator[Range]:
+    """One run of digits may be two numbers, or a postcode and a number."""
+    run = text[start:end].rstrip("(+ ")
+    if run.endswith(")") and run.count(")") > run.count("("):
+        run = run[:-1]
+    count = sum(map(str.isdigit, run))
+    if count < 7 or _NOT_A_PHONE.fullmatch(run):
+        return
+    cut = re.search(r"  +| (?=\+)|(?<=^\d{5}) (?=\(|\d{3}[-.])" + (r"| ?/ ?| [-–] " if count > 13 else ""), run)
+    if cut:
+        yield from _numbers(text, start, start + cut.start())
+        yield from _numbers(text, start + cut.end(), start + len(run))
+    elif count <= 15:
+        yield start, start + len(run)
+
+
+def phone_key(written: str) -> str:
+    """The national number without its trunk prefix, so that +44 20 7946 0958 equals 020 7946 0958."""
+    digits = "".join(str(int(digit)) for digit in re.findall(r"\d", _EXTENSION.sub("", written)))
+    if written.lstrip("(").startswith(("+", "00")):
+        digits = digits.lstrip("0")
+        digits = digits[1 if digits.startswith(("1", "7")) else 2 if _TWO_DIGIT_COUNTRY.match(digits) else 3 :]
+    digits = digits.lstrip("0")
+    return digits[1:] if len(digits) == 11 and digits[0] in "18" else digits
+
+
+def link_ranges(folded: str) -> Iterator[Range]:
+    done = 0
+    for mark in _LINK_MARK.finditer(folded):
+        if mark.start() < done:
+            continue
+        head = _LINK_START.search(folded, max(done, mark.start() - 80), mark.start())
+        tail = _LINK_END.match(folded, mark.end())
+        if head and tail and not _NOT_A_LINK.match(folded, head.start()):
+            done = mark.end() + len(tail[0].rstrip("."))
+            yield head.start(), done

@@ -1,0 +1,192 @@
+"""Date ranges as people type them, and the months that they cover."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rolefit.resume.lexicon import either, fold, table, terms
+from rolefit.resume.model import Position
+
+PRESENT = "present"
+_MID_YEAR = 6  # A bare year stands for its middle, which is wrong by the least.
+_LONGEST_LINE = 2000
+_PIVOT = 50  # '49 is 2049 and '50 is 1950. Fixed, so that a text always parses the same.
+
+_MONTHS = {
+    fold(name): (int(key.split("-")[0]), int(key.split("-")[-1]))
+    for key, names in (table("dates", "months") | table("dates", "seasons")).items()
+    for name in names
+}
+MONTH = either(_MONTHS)
+_YEAR = r"(?:19[5-9]\d|20[0-4]\d)"
+_NUMBER = r"(?:1[0-2]|0?[1-9])"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
+_POINT = re.compile(
+    rf"""(?<![^\W_])(?<![$€£#])(?:
+      (?:{_DAY}[ /-](?:de\ |of\ )?)?(?P<name>{MONTH})\.?
+        (?:(?:\ {_DAY}(?=[, ]))?[ ,/-]{{0,3}}(?:del?\ |of\ )?(?P<y1>{_YEAR})|(?:\ ?'|[ /-])(?P<y2>\d\d)(?![.,/]?\d))
+    | (?P<first>[0-3]?\d)(?P<mark>[./-])(?P<second>[0-3]?\d)(?P=mark)(?P<y3>{_YEAR}|(?<!-)\d\d)
+    | (?P<m1>{_NUMBER})(?:\ ?/\ ?|\.\ ?|-)(?P<y4>{_YEAR})
+    | (?P<y5>{_YEAR})(?:[./-](?P<m2>1[0-2]|0[1-9]|(?<!-)[1-9])(?:[./-][0-3]\d)?(?![/.]?\d)
+        |\ ?[年년](?:\ ?(?P<m3>{_NUMBER})\ ?[月월])?|\ (?P<after>{MONTH})(?=\.?\ ?(?:-|$|to\ )))?
+    | (?P<m4>{_NUMBER})/'?(?P<y6>\d\d)(?!/)
+    | '(?P<y7>\d\d)
+    )(?![\d%+]|(?!to)[a-z]|[.,]\d{{3}}\b)""",
+    re.VERBOSE,
+)
+_HAS_YEAR = re.compile(r"\d\d")
+_DASH = r"(?:-{1,3}>?|[~～→>/]|\bt/m\b)"
+_UNTIL = rf"(?:\s{{0,4}}(?:r\.|г\.|\.)?\s{{0,12}}(?:{_DASH}\s{{0,12}})?(?:{either(terms('dates', 'until'))}\s{{1,4}})?)"
+_LINK = re.compile(rf"{_UNTIL}|\s?,?\s?(?:to|end date|end):\s{{0,4}}")
+_TO_PRESENT = re.compile(rf"{_UNTIL}\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
+_TO_SHORT_YEAR = re.compile(r"\s?[-/]\s?(\d\d)(?![\w%+/]|[.,]\d| (?:years|yrs|months|hours))")
+_FROM_MONTH = re.compile(
+    rf"(?<![\w/.])(?:({MONTH})\.?|({_NUMBER})[./]?) ?(?:[-/]|{either(terms('dates', 'until'))}) ?$"
+)
+_SINCE = re.compile(rf"(?<!\w){either(terms('dates', 'since'))}:? (?:le |el |dem )?$")
+_DANGLING = re.compile(r"\s{0,3}(?:-|to\b|bis\b)")
+_STANDARD = re.compile(r"(?:\b(?:iso|windows|server|office|excel|sql|autocad|suite|room|no\.?)|\d:) ?$")
+_ONLY_PRESENT = re.compile(rf"{_UNTIL}{either(terms('dates', 'present'))}(?=$|\t|  )")
+
+
+class Period(NamedTuple):
+    """A date or a range, and where it lies in its line."""
+
+    start: int
+    end: int
+    began: str
+    ended: str | None
+    is_range: bool
+    dangling: bool = False
+    """A dash follows with no second date: the range goes on in the next line, or is still open."""
+
+
+class _Point(NamedTuple):
+    start: int
+    end: int
+    year: int
+    months: tuple[int, int] | None
+    doubtful: bool
+    """Its year has two digits, so it may be a day or a fraction."""
+
+    def written(self, side: int) -> str:
+        return f"{self.year}-{self.months[side]:02}" if self.months else str(self.year)
+
+
+def months(position: Position, as_of: datetime.date) -> tuple[int, int] | None:
+    """The half-open range of month numbers (12 × year + month - 1) that a job covers, or None where unknown."""
+    if position.began is None or position.ended is None:
+        return None
+    limit = 12 * as_of.year + as_of.month
+    first, last = _bounds(position.began)
+    earliest_end, latest_end = (limit - 1, limit) if position.ended == PRESENT else _bounds(position.ended)
+    latest_end = min(latest_end, limit)
+    if first >= latest_end:
+        return None
+    start = first + _MID_YEAR if last - first > 1 else first
+    end = min(earliest_end + _MID_YEAR, latest_end) if len(position.ended) == 4 else latest_end
+    if start < end:
+        return start, end
+    quarter = (latest_end - first) // 4  # It began and ended in one year: take the middle half of what is possible.
+    return first + quarter, latest_end - quarter
+
+
+def _bounds(date: str) -> tuple[int, int]:
+    year, _, month = date.partition("-")
+    first = 12 * int(year) + int(month or 1) - 1
+    return first, first + (1 if month else 12)
+
+
+def union_months(ranges: Iterable[tuple[int, int]]) -> int:
+    """How many months the ranges cover. Jobs held at the same time count once."""
+    total = done = 0
+    for start, end in sorted(ranges):
+        total += max(0, end - max(start, done))
+        done = max(done, end)
+    return total
+
+
+def find_period(folded: str) -> Period | None:
+    """The first range in a folded line, else its first lone date."""
+    return _find_period(folded[:_LONGEST_LINE]) if _HAS_YEAR.search(folded) else None
+
+
+@lru_cache(maxsize=256)
+def _find_period(line: str) -> Period | None:
+    points = [point for found in _POINT.finditer(line) if (point := _point(found))]
+    lone = None
+    for point, following in zip(points, [*points[1:], None], strict=False):
+        if found := _range(line, point, following):
+            return found
+        if lone is None and not point.doubtful:
+            whole = point.months is None or point.months[0] != point.months[1]
+            dangling = bool(_DANGLING.match(line, point.end))
+            lone = Period(
+                point.start, point.end, point.written(0), point.written(1) if whole else None, False, dangling
+            )
+    return lone
+
+
+def closing_date(folded: str) -> tuple[str, int] | None:
+    """The second half of a wrapped range, where a line starts with one, and where it ends."""
+    if found := _ONLY_PRESENT.match(folded):
+        return PRESENT, found.end()
+    period = find_period(folded)
+    if period and period.start <= 3 and not period.is_range and not period.dangling:
+        return period.ended or period.began, period.end
+    return None
+
+
+def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
+    since = _SINCE.search(line, max(0, point.start - 14), point.start)
+    start = since.start() if since else point.start
+    if following and _LINK.fullmatch(line, point.end, following.start):
+        began, ended = point.written(0), following.written(1)
+        if began[: len(ended)] <= ended[: len(began)]:
+            return Period(start, following.end, began, ended, True)
+        if point.year > following.year and not point.doubtful and "-" in line[point.end : following.start]:
+            return Period(start, following.end, following.written(0), point.written(1), True)  # newest first
+    if found := _TO_PRESENT.match(line, point.end):
+        return Period(start, found.end(), point.written(0), PRESENT, True)
+    if point.doubtful:
+        return None
+    if short := _short_range(line, point):
+        return short
+    return Period(start, point.end, point.written(0), PRESENT, True) if since else None
+
+
+def _short_range(line: str, point: _Point) -> Period | None:
+    """Reads "2019-21", "2011/12" and "Jan - Mar 2020"."""
+    if point.months is None:
+        found = _TO_SHORT_YEAR.match(line, point.end)
+        if found and point.year < (year := _year(found[1])) < point.year + 40:
+            return Period(point.start, found.end(), str(point.year), str(year), True)
+    elif re.fullmatch(r"20\d\d[-/]\d\d", line[point.start : point.end]) and point.months[0] > point.year % 100:
+        return Period(point.start, point.end, str(point.year), str(2000 + point.months[0]), True)
+    elif found := _FROM_MONTH.search(line, max(0, point.start - 22), point.start):
+        month = _MONTHS[found[1]][0] if found[1] else int(found[2])
+        year = point.year - (month > point.months[1])
+        return Period(found.start(), point.end, f"{year}-{month:02}", point.written(1), True)
+    return None
+
+
+def _year(digits: str) -> int:
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < _PIVOT else 1900)
+
+
+def _point(found: re.Match[str]) -> _Point | None:
+    digits = next(filter(None, found.group("y1", "y2", "y3", "y4", "y5", "y6", "y7")))
+    month = int(next(filter(None, found.group("m1", "m2", "m3", "m4")), 0))
+    if found["first"]:
+        first, second = int(found["first"]), int(found["second"])
+        month = first if second > 12 or (first <= 12 and found["mark"] == "/" and first != 1) else second
+        if not 1 <= month <= 12:
+            return None
+    name = found["name"] or found["after"]
+    span = _MONTHS[name] if name else (month, month) if month else None
+    if span is None and _STANDARD.search(found.string, max(0, found.start() - 9), found.start()):
+        return None
+    doubtful = len(digits) == 2 and not (name and "'" in found[0])
+    return _Point(found.start(), found.end(), _year(digits), span, doubtful)

@@ -1,0 +1,66 @@
+"""The word lists in data/, and the folded form of text in which they are matched."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import groupby
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_PLAIN = dict(zip("łøđıæœ’‘´ʼ：，｜／（）", "lodiao'''':,|/()", strict=True))
+WORD = re.compile(r"[^\W\d_]+")
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, one kind of dash and space. The length is kept, so offsets carry over."""
+    if text.isascii():
+        return text.lower()
+    return _NOT_ASCII.sub(lambda found: _plain(found[0]), text.replace("İ", "I").lower())
+
+
+@lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Pd" or character in "\u2212\xad":
+        return "-"
+    if category == "Zs":
+        return " "
+    base = unicodedata.normalize("NFD", character)[0]
+    return _PLAIN.get(character) or (base if base < "\u0400" else character)
+
+
+@cache
+def _load(file: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("rolefit.resume") / "data" / f"{file}.toml").read_text(encoding="utf-8"))
+
+
+def table(file: str, name: str) -> dict[str, list[str]]:
+    """One table of a data file: each key's comma-separated entries, as written."""
+    rows = _load(file)[name].items()
+    return {key: [entry.strip() for entry in row.split(",") if entry.strip()] for key, row in rows}
+
+
+def terms(file: str, *names: str) -> frozenset[str]:
+    """Every entry of these tables, folded."""
+    return frozenset(fold(entry) for name in names for row in table(file, name).values() for entry in row)
+
+
+def either(entries: Iterable[str]) -> str:
+    """A pattern for the longest of the entries. Shaped as a trie, since `re` tries alternatives one by one."""
+    ordered = sorted(set(entries))
+    branches = [
+        re.escape(first) + either(entry[1:] for entry in group)
+        for first, group in groupby(filter(None, ordered), key=lambda entry: entry[0])
+    ]
+    if not branches:
+        return ""
+    if "" in ordered:
+        return f"(?:{'|'.join(branches)})?"
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+def phrases(file: str, *names: str) -> re.Pattern[str]:
+    """Finds any entry of these tables, as whole words, in folded text."""
+    return re.compile(rf"(?<!\w){either(terms(file, *names))}(?!\w)")

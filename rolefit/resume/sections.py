@@ -1,0 +1,88 @@
+"""Divides a resume at its headings, telling them from labels inside a job and from items in a list."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from rolefit.resume.dates import find_period
+from rolefit.resume.headings import Heading, read_heading
+from rolefit.resume.lines import Line
+
+UNTITLED = "untitled"
+_WITH_ENTRIES = ("experience", "education", "projects")
+
+
+class Section(NamedTuple):
+    topic: str
+    """One of headings.TOPICS, or UNTITLED before the first heading."""
+    start: int
+    body: int
+    """Where the text after the heading begins."""
+    end: int
+
+
+def find_sections(lines: list[Line], length: int) -> list[Section]:
+    """Sections that cover the whole text, in order."""
+    found = [(index, heading) for index, line in enumerate(lines) if (heading := read_heading(line.text))]
+    chosen = _without_labels(_in_house_style(found, lines), lines)
+    starts = [lines[index].start for index, _ in chosen] + [length]
+    sections = [
+        Section(heading.topic, start, start + heading.content if heading.content else lines[index].end, end)
+        for (index, heading), start, end in zip(chosen, starts, starts[1:], strict=False)
+    ]
+    if chosen and chosen[0][0] == 0:
+        return [sections[0]._replace(start=0), *sections[1:]]
+    return [Section(UNTITLED, 0, 0, starts[0]), *sections]
+
+
+def _in_house_style(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:
+    """Drops the doubtful headings that do not look like this resume's certain ones."""
+    certain = [heading for _, heading in found if heading.certain]
+    half = len(certain) / 2
+    listed = sum(heading.listed for heading in certain) > max(half, 1)
+    styled = sum(heading.upper or heading.level > 0 for heading in certain) > half
+    spaced = sum(lines[index].after_gap for index, heading in found if heading.certain) > half
+
+    def fits(line: Line, heading: Heading) -> bool:
+        stands_out = heading.upper or heading.level > 0
+        if heading.listed and not listed:
+            return heading.certain and heading.upper and line.after_gap
+        if heading.certain:
+            return stands_out or not styled or line.after_gap or not heading.content
+        if heading.guessed:
+            return stands_out or (not styled and line.after_gap and (line.text.istitle() or heading.colon))
+        if styled:
+            return stands_out or (line.after_gap and heading.key in ("skills", "projects", "summary", "languages"))
+        return line.after_gap or not spaced or heading.key in ("skills", "languages")
+
+    return [(index, heading) for index, heading in found if fits(lines[index], heading)]
+
+
+def _without_labels(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:
+    """Drops "Achievements:" under a job, "Languages: Java" under skills, and the like."""
+    repeats = Counter((heading.key, _style(heading)) for _, heading in found)
+    chosen: list[tuple[int, Heading]] = []
+    for (index, heading), end in zip(found, [*(index for index, _ in found[1:]), len(lines)], strict=False):
+        if not chosen or not _is_label(heading, chosen[-1][1], lines[index:end], repeats[heading.key, _style(heading)]):
+            chosen.append((index, heading))
+    return chosen
+
+
+def _style(heading: Heading) -> tuple[bool, int, bool, bool]:
+    return heading.upper, heading.level, heading.colon, heading.content > 0
+
+
+def _is_label(heading: Heading, above: Heading, lines: list[Line], repeats: int) -> bool:
+    if heading.level > above.level > 0 and not heading.certain:
+        return True
+    if heading.content and not above.content and above.topic == "skills":
+        return not (heading.certain and heading.topic in (*_WITH_ENTRIES, "certifications", "references", "interests"))
+    if above.topic not in _WITH_ENTRIES or (heading.certain and heading.topic in ("experience", "education")):
+        return False
+    if _style(heading) == _style(above):
+        return repeats > 1 and not heading.certain
+    if heading.certain and not (heading.content or heading.colon):
+        return False
+    if repeats > 1 or (heading.content and not heading.certain and not lines[0].after_gap and heading.key != "skills"):
+        return True
+    more_entries = any((period := find_period(line.folded)) and period.is_range for line in lines[1:])
+    return more_entries and bool(heading.content or heading.colon or not lines[0].after_gap)
