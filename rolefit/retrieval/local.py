@@ -1,0 +1,68 @@
+"""The default embedder: MiniLM in int8, on onnxruntime."""
+
+import functools
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from rolefit.errors import RolefitError
+from rolefit.hub import cached_file, model_file
+from rolefit.retrieval.vectors import Matrix
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_MAX_TOKENS = 256  # the length that the model's makers use; its tokenizer file says 128
+
+
+def is_downloaded() -> bool:
+    return all(cached_file(REPOSITORY, REVISION, name) for name in _FILES)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalEmbedder:
+    """Downloads the model when it is made, and loads it when it is first used."""
+
+    name = "all-MiniLM-L6-v2 (int8)"
+
+    def __init__(self, threads: int | None = None) -> None:
+        self._tokenizer_file, self._model_file = (model_file(REPOSITORY, REVISION, name) for name in _FILES)
+        self._threads = ThreadPoolExecutor(threads or usable_cores(), "embed")
+
+    def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
+        # In int8 a text's vector depends on the rest of its batch. So each runs alone, and threads use the cores.
+        tokenizer, session = self._model
+        tokens = [tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]
+        return np.stack(list(self._threads.map(functools.partial(_mean_state, session), tokens)))
+
+    @functools.cached_property
+    def _model(self) -> tuple[Any, Any]:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+        import tokenizers
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            tokenizer = tokenizers.Tokenizer.from_file(self._tokenizer_file)
+            session = onnxruntime.InferenceSession(self._model_file, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # both libraries raise bare exceptions for a damaged file
+            folder = self._tokenizer_file.partition(f"{os.sep}snapshots{os.sep}")[0]
+            raise RolefitError(f"The embedding model is damaged. Delete {folder} to download it again.") from error
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
+        return tokenizer.compile(), session
+
+
+def _mean_state(session: Any, tokens: list[int]) -> Matrix:
+    ids = np.array([tokens], dtype=np.int64)
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    states: Matrix = session.run(None, inputs)[0][0]
+    return np.asarray(states.mean(axis=0), dtype=np.float32)

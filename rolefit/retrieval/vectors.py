@@ -1,0 +1,87 @@
+"""Unit vectors for texts, through a cache by content hash and model."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+
+_QUERIES = ""
+"""The owner of a job's vectors, which belong to no applicant."""
+_REMEMBERED_QUERIES = 20_000
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
+        """A row for each text, which depends on that text alone."""
+
+
+class VectorCache(Protocol):
+    def get(self, model: str, owner: str, keys: Sequence[bytes]) -> dict[bytes, bytes]: ...
+
+    def put(self, model: str, owner: str, vectors: Mapping[bytes, bytes]) -> None: ...
+
+
+def pack(matrix: Matrix) -> list[bytes]:
+    """Unit rows in half precision. Fresh vectors pass through this too, so that they equal cached ones."""
+    lengths = np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
+    return [row.tobytes() for row in (matrix / lengths).astype("<f2")]
+
+
+def _unpack(rows: Sequence[bytes]) -> Matrix:
+    return np.frombuffer(b"".join(rows), "<f2").reshape(len(rows), -1).astype(np.float32)
+
+
+def passage_key(text: str) -> bytes:
+    return hashlib.sha256(b"passage:" + text.encode(errors="replace")).digest()[:16]
+
+
+def _query_key(text: str) -> bytes:
+    return hashlib.sha256(b"query:" + text.encode(errors="replace")).digest()[:16]
+
+
+class Vectors:
+    def __init__(self, embedder: Embedder, cache: VectorCache | None = None) -> None:
+        self.name = embedder.name
+        self.embedder = embedder
+        self._cache = cache
+        self._queries: dict[str, bytes] = {}
+
+    def of_passages(self, document_id: str, texts: Sequence[str]) -> Matrix:
+        """Vectors of a document's text. They are stored under its id, so that they are erased with it."""
+        return _unpack(self._rows(document_id, texts)) if texts else self._no_rows()
+
+    def of_queries(self, texts: Sequence[str]) -> Matrix:
+        """Vectors of a job's text."""
+        if not texts:
+            return self._no_rows()
+        if len(self._queries) > _REMEMBERED_QUERIES:
+            self._queries = {}
+        known = self._queries
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, self._rows(_QUERIES, new), strict=True))
+        return _unpack([known[text] for text in texts])
+
+    def of_search(self, text: str) -> Matrix:
+        """The vector of something typed. It may name a person, so it is never stored."""
+        return _unpack(pack(self.embedder.embed([text], query=True)))
+
+    def _no_rows(self) -> Matrix:
+        return self.of_queries(["width"])[:0]
+
+    def _rows(self, owner: str, texts: Sequence[str]) -> list[bytes]:
+        query = owner == _QUERIES
+        keys = [(_query_key if query else passage_key)(text) for text in texts]
+        found = self._cache.get(self.name, owner, keys) if self._cache else {}
+        if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
+            fresh = dict(zip(missing, pack(self.embedder.embed(list(missing.values()), query=query)), strict=True))
+            if self._cache:
+                self._cache.put(self.name, owner, fresh)
+            found |= fresh
+        return [found[key] for key in keys]

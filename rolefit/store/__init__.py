@@ -1,0 +1,38 @@
+"""The record, in SQLite. Several processes may use it at once."""
+
+from pathlib import Path
+
+from filelock import AsyncFileLock
+
+from rolefit.store.caches import ReplyCache, ScreenCache, VectorCache
+from rolefit.store.database import Database
+from rolefit.store.decisions import Decisions
+from rolefit.store.documents import Documents
+from rolefit.store.erasure import Erasure
+from rolefit.store.evaluations import Evaluations
+from rolefit.store.jobs import Jobs
+from rolefit.store.passages import Passages
+from rolefit.store.runs import Runs
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.database = Database(folder)
+        self.documents = Documents(self.database)
+        self.vectors = VectorCache(self.database)
+        self.screens = ScreenCache(self.database)
+        self.replies = ReplyCache(self.database)
+        self.jobs = Jobs(self.database)
+        self.evaluations = Evaluations(self.database)
+        self.decisions = Decisions(self.database)
+        self.runs = Runs(self.database)
+        self.passages = Passages(self.database)
+        self.erasure = Erasure(self.database)
+
+    def publishing(self) -> AsyncFileLock:
+        """Held to write reports and to erase, so that no report names a person after their erasure."""
+        return AsyncFileLock(self.folder / "reports.lock", mode=0o600, run_in_executor=False, thread_local=False)
+
+    def close(self) -> None:
+        self.database.close()

@@ -1,0 +1,65 @@
+"""Taking documents out of the database for good."""
+
+import json
+from collections.abc import Collection
+
+from rolefit.reports.model import SetAside
+from rolefit.store.database import Table
+
+ERASED = SetAside(path=None, reason="erased", detail="This person was erased on request.")
+
+_THESE = "(SELECT value FROM json_each(:ids))"
+_THEIR_FILES = f"(SELECT location FROM files WHERE document_id IN {_THESE})"
+# A file that could not be read has no document, but its name may be the person's.
+_THEIR_ENTRIES = (
+    f"document_id IN {_THESE} OR owner_id IN {_THESE} "
+    f"OR (document_id IS NULL AND (location IN {_THEIR_FILES} OR location = :location))"
+)
+
+
+class Erasure(Table):
+    def belongings(self, ids: Collection[str]) -> set[str]:
+        """The documents that a run took for these people's attachments or duplicates."""
+        query = f"SELECT document_id FROM run_entries WHERE owner_id IN {_THESE} AND document_id IS NOT NULL"
+        return {id for (id,) in self._database.rows(query, _values(ids))}
+
+    def locations(self, ids: Collection[str]) -> list[str]:
+        """Where these documents were last seen."""
+        return [place for (place,) in self._database.rows(f"SELECT * FROM {_THEIR_FILES} ORDER BY 1", _values(ids))]
+
+    def reports(self, ids: Collection[str], location: str | None) -> list[str]:
+        """The report files that name these documents, or the unread file at `location`."""
+        rows = self._database.rows(
+            "SELECT DISTINCT location FROM report_files WHERE run_id IN "
+            f"(SELECT id FROM runs WHERE number IN (SELECT run FROM run_entries WHERE {_THEIR_ENTRIES})) ORDER BY 1",
+            _values(ids, location),
+        )
+        return [place for (place,) in rows]
+
+    def erase(self, ids: Collection[str], hashes: Collection[str], location: str | None) -> bool:
+        """Delete the documents and keep the hashes. False if the write-ahead log could not be emptied."""
+        values = _values(ids, location)
+        with self._database.transaction(durable=True) as connection:
+            connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(hash,) for hash in {*ids, *hashes}])
+            named = f"SELECT run, json_extract(body, '$.path') FROM run_entries WHERE {_THEIR_ENTRIES}"
+            for run, path in connection.execute(named, values).fetchall():
+                connection.execute(
+                    "UPDATE run_entries SET body = json_set(body, '$.possible_duplicates', json("
+                    "(SELECT json_group_array(value) FROM json_each(body, '$.possible_duplicates') WHERE value != :path)"
+                    ")) WHERE run = :run AND json_array_length(body, '$.possible_duplicates')",
+                    {"run": run, "path": path},
+                )
+            # A past run keeps its count of files, with nothing of whose they were.
+            connection.execute(
+                "UPDATE run_entries SET (kind, location, document_id, owner_id, evaluation_id, body) = "
+                f"('set_aside', NULL, NULL, NULL, NULL, :erased) WHERE {_THEIR_ENTRIES}",
+                {**values, "erased": ERASED.model_dump_json()},
+            )
+            connection.execute(f"DELETE FROM documents WHERE id IN {_THESE}", values)
+            # FTS5 only marks a deleted row's words until its index is made again.
+            connection.execute("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")
+        return self._database.scrub()
+
+
+def _values(ids: Collection[str], location: str | None = None) -> dict[str, str | None]:
+    return {"ids": json.dumps(list(ids)), "location": location}

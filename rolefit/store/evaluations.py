@@ -1,0 +1,46 @@
+"""What the judges made of one document for one job."""
+
+from pydantic import BaseModel
+
+from rolefit.matching.model import Assessment, Requirement, Scorecard
+from rolefit.store.database import Table
+
+
+class Evaluation(BaseModel):
+    id: str
+    document_id: str
+    job_id: str
+    job_text_hash: str
+    requirements: list[Requirement]
+    assessments: list[Assessment]
+    scorecard: Scorecard
+    flags: list[str]
+    summary: str
+    llm_score: float | None = None
+    summary_by_llm: bool = False
+
+
+class Evaluations(Table):
+    def get(self, evaluation_id: str) -> Evaluation | None:
+        rows = self._database.rows("SELECT body FROM evaluations WHERE id = ?", [evaluation_id])
+        return Evaluation.model_validate_json(rows[0][0]) if rows else None
+
+    def reusable(self, document_id: str, job_id: str, basis: str) -> dict[str, Assessment]:
+        """The latest assessments made on the same basis, by the text of their requirement."""
+        rows = self._database.rows(
+            "SELECT body FROM evaluations WHERE document_id = ? AND job_id = ? AND basis = ? "
+            "ORDER BY rowid DESC LIMIT 1",
+            [document_id, job_id, basis],
+        )
+        if not rows:
+            return {}
+        last = Evaluation.model_validate_json(rows[0][0])
+        return {asked.text: found for asked, found in zip(last.requirements, last.assessments, strict=True)}
+
+    def put(self, evaluation: Evaluation, basis: str | None) -> None:
+        """Store it, unless its document has been erased meanwhile."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT OR REPLACE INTO evaluations SELECT ?, id, ?, ?, ? FROM documents WHERE id = ?",
+                [evaluation.id, evaluation.job_id, basis, evaluation.model_dump_json(), evaluation.document_id],
+            )

@@ -1,0 +1,73 @@
+"""Jobs: an id that outlasts a new name or an edit, and the criteria saved under it."""
+
+import sqlite3
+import uuid
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from rolefit.matching.model import Requirement
+from rolefit.store.database import Table
+
+_REQUIREMENTS = TypeAdapter(list[Requirement])
+
+
+class SavedCriteria(NamedTuple):
+    requirements: list[Requirement]
+    text_hash: str
+    """Of the job, when they were saved."""
+
+
+class Jobs(Table):
+    def identify(self, location: str, text_hash: str, title: str, exists: Callable[[str], bool]) -> str:
+        """The id of the job with this text at this place. `exists` says whether a file is still at a location."""
+        with self._database.transaction() as connection:
+            job_id = _recognise(connection, location, text_hash, exists) or uuid.uuid4().hex[:16]
+            connection.execute(
+                "INSERT INTO jobs (id, title, text_hash) VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET (title, text_hash) = (excluded.title, excluded.text_hash)",
+                [job_id, title, text_hash],
+            )
+            connection.execute(
+                "INSERT INTO job_files VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET (job_id, text_hash) = (excluded.job_id, excluded.text_hash)",
+                [location, job_id, text_hash],
+            )
+        return job_id
+
+    def locations(self) -> dict[str, str]:
+        """The job id of each file that was read as a job."""
+        return dict(self._database.rows("SELECT location, job_id FROM job_files ORDER BY rowid"))
+
+    def criteria(self, job_id: str) -> SavedCriteria | None:
+        [(criteria, text_hash)] = self._database.rows(
+            "SELECT criteria, criteria_text_hash FROM jobs WHERE id = ?", [job_id]
+        )
+        return SavedCriteria(_REQUIREMENTS.validate_json(criteria), text_hash) if criteria else None
+
+    def save_criteria(self, job_id: str, requirements: list[Requirement] | None) -> None:
+        """With None, the job goes back to the requirements in its text."""
+        body = _REQUIREMENTS.dump_json(requirements).decode() if requirements else None
+        with self._database.transaction(durable=True) as connection:
+            connection.execute(
+                "UPDATE jobs SET criteria = ?, criteria_text_hash = text_hash WHERE id = ?", [body, job_id]
+            )
+
+
+def _recognise(
+    connection: sqlite3.Connection, location: str, text_hash: str, exists: Callable[[str], bool]
+) -> str | None:
+    files: list[tuple[str, str, str]] = connection.execute(
+        "SELECT location, job_id, text_hash FROM job_files ORDER BY rowid"
+    ).fetchall()
+    here = next((job for place, job, _ in files if place == location), None)
+    same_text = [(place, job) for place, job, text in files if text == text_hash]
+    if (location, here) in same_text:
+        return here
+    if renamed := [job for place, job in same_text if not exists(place)]:
+        return renamed[-1]
+    if here is None:  # a copy is the same job until it is edited
+        return same_text[-1][1] if same_text else None
+    original = next(place for place, job, _ in files if job == here and (place == location or exists(place)))
+    return here if original == location else None

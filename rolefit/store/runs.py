@@ -1,0 +1,133 @@
+"""Past runs, from which a report can be made again. A row for each file, so that a person can be taken out."""
+
+import json
+from collections.abc import Callable, Collection
+from typing import Any, Literal, NamedTuple
+
+from rolefit.reports.model import Candidate, Report, SetAside
+from rolefit.store.database import Table
+from rolefit.store.evaluations import Evaluation
+
+_NOT_STORED = {"assessments", "review", "shortlisted"}  # the evaluation and the decisions hold these
+
+
+class PastRun(NamedTuple):
+    head: Report
+    """Without its candidates and its files set aside."""
+    job_location: str
+    job_text_hash: str
+    candidates: int
+
+
+class PastResult(NamedTuple):
+    candidate: Candidate
+    location: str
+    job_id: str
+    job_location: str
+
+
+class Runs(Table):
+    def save(
+        self,
+        report: Report,
+        job_location: str,
+        job_text_hash: str,
+        locate: Callable[[str], str],
+        kind: Literal["ranking", "comparison"] = "ranking",
+    ) -> None:
+        """Store a run, in place of an earlier state of the same one."""
+        head = report.model_copy(update={"candidates": [], "set_aside": []}).model_dump_json()
+        owners = {candidate.path: candidate.document_id for candidate in report.candidates}
+        entries: list[tuple[str | None, ...]] = [
+            (
+                "candidate",
+                locate(c.source),
+                c.document_id,
+                None,
+                c.evaluation_id,
+                c.model_dump_json(exclude=_NOT_STORED),
+            )
+            for c in report.candidates
+        ]
+        entries += [
+            ("set_aside", s.source and locate(s.source), s.document_id, owners.get(s.belongs_to or ""), None, body)
+            for s in report.set_aside
+            for body in [s.model_dump_json()]
+        ]
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM runs WHERE id = ?", [report.run_id])
+            number = connection.execute(
+                "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                [report.run_id, report.job.id, job_location, job_text_hash, kind, head],
+            ).lastrowid
+            connection.executemany(
+                "INSERT INTO run_entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [(number, position, *entry) for position, entry in enumerate(entries)],
+            )
+
+    def note_file(self, run_id: str, location: str) -> None:
+        """Remember where a report goes, so that an erasure can find it. Call this before writing it."""
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO report_files VALUES (?, ?)", [location, run_id])
+
+    def rankings(self, job_id: str | None = None) -> list[PastRun]:
+        """Newest first."""
+        rows = self._database.rows(
+            "SELECT head, job_location, job_text_hash, "
+            "(SELECT count(*) FROM run_entries e WHERE run = number AND e.kind = 'candidate') "
+            "FROM runs WHERE kind = 'ranking' AND (:job IS NULL OR job_id = :job) ORDER BY number DESC",
+            {"job": job_id},
+        )
+        return [PastRun(Report.model_validate_json(head), *rest) for head, *rest in rows]
+
+    def report(self, run_id: str) -> Report | None:
+        """The run as it was computed, without the reviewers' decisions."""
+        heads = self._database.rows("SELECT number, head FROM runs WHERE id = ?", [run_id])
+        if not heads:
+            return None
+        report = Report.model_validate_json(heads[0][1])
+        for kind, body, evaluation in self._database.rows(
+            "SELECT kind, e.body, evaluations.body FROM run_entries e "
+            "LEFT JOIN evaluations ON evaluations.id = evaluation_id WHERE run = ? ORDER BY position",
+            [heads[0][0]],
+        ):
+            if kind == "candidate":
+                report.candidates.append(_candidate(body, evaluation))
+            else:
+                report.set_aside.append(SetAside.model_validate_json(body))
+        return report
+
+    def results(
+        self,
+        wanted: Callable[[str, str], bool],
+        evaluation_id: str | None = None,
+        document_id: str | None = None,
+        job_id: str | None = None,
+        statuses: Collection[str] | None = None,
+    ) -> list[PastResult]:
+        """The latest result of each document and job whose two locations are `wanted`, newest run first."""
+        filters = {"evaluation_id": evaluation_id, "document_id": document_id, "job_id": job_id}
+        where = "".join(f" AND {name} = :{name}" for name, value in filters.items() if value is not None)
+        latest: dict[tuple[str, str], Any] = {}
+        for row in self._database.rows(
+            "SELECT document_id, job_id, location, job_location, evaluation_id, body "
+            f"FROM run_entries e JOIN runs ON number = run WHERE e.kind = 'candidate'{where} "
+            "ORDER BY number DESC, position",
+            filters,
+        ):
+            if row[:2] not in latest and wanted(row[2], row[3]):
+                latest[row[:2]] = row
+        rows = [row for row in latest.values() if statuses is None or json.loads(row[5])["status"] in statuses]
+        query = "SELECT id, body FROM evaluations WHERE id IN (SELECT value FROM json_each(?))"
+        bodies = dict(self._database.rows(query, [json.dumps([row[4] for row in rows])]))
+        return [
+            PastResult(_candidate(body, bodies.get(evaluation)), location, job, job_location)
+            for _, job, location, job_location, evaluation, body in rows
+        ]
+
+
+def _candidate(body: str, evaluation: str | None) -> Candidate:
+    candidate = Candidate.model_validate_json(body)
+    if evaluation:
+        candidate.assessments = Evaluation.model_validate_json(evaluation).assessments
+    return candidate
