@@ -3,12 +3,17 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from rolefit.matching.model import Assessment, Evidence
 from rolefit.reports.model import Candidate, Report, SetAside
 from rolefit.reports.redaction import MARK, Range, find_contacts, find_phrases, fold, redact, words
 from rolefit.reports.wording import reference
 from rolefit.resume.model import Resume
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Mentions:
@@ -26,10 +31,13 @@ class Mentions:
         self._phrases = {fold(phrase) for phrase in phrases} - set(keep)
         self._words = words(" ".join(names)) - set(keep)
 
-    def find(self, text: str) -> list[Range]:
-        # Over a whole pool many plain words are somebody's name (will, young, park), so one alone needs its capital.
-        alone = [found for found in find_phrases(text, self._words & words(text)) if not text[found[0]].islower()]
-        return alone + find_phrases(text, self._phrases) if text else []
+    def in_full(self, text: str) -> list[Range]:
+        """Whole names, e-mail addresses and file names: the only ways in which the program speaks of somebody."""
+        return find_phrases(text, self._phrases) if text else []
+
+    def in_part(self, text: str) -> list[Range]:
+        """Those, and a first or last name alone, as a reviewer writes it."""
+        return _capitalised(text, self._words & words(text)) + self.in_full(text)
 
 
 class Identity:
@@ -40,7 +48,8 @@ class Identity:
         self._spans = [(span.start, span.end) for span in resume.spans if span.kind == "identity"] if resume else []
         self._phones = resume.phones if resume else []
         names = {name for name in (candidate.name, resume and resume.name) if name}
-        self._words = words(" ".join(names))
+        # Where no name was found, it may well be the file's.
+        self._words = words(" ".join(names) or PurePosixPath(candidate.path).stem)
         # Ruby and Julia are skills too. Hiding the skill would spoil the evidence, and give the name away.
         self._name_words = self._words - job_words - words(" ".join(resume.skills if resume else []))
         phrases = [
@@ -49,13 +58,18 @@ class Identity:
             *file_names(candidate.path, *candidate.possible_duplicates),
             candidate.source,
         ]
-        phrases += ["".join(name.split()) for name in names]
-        self._phrases = {fold(unicodedata.normalize("NFC", phrase)) for phrase in phrases}
+        phrases += [joint.join(name.split()) for name in names for joint in ("", ".", "-", "_")]
+        self._phrases = {fold(unicodedata.normalize("NFC", phrase)) for phrase in phrases if phrase}
+        # Few texts hold anything to hide, and a look for these few words tells which.
+        self._clues = [*self._words, *(each for each in self._phrases if not any(word in each for word in self._words))]
 
     def judged(self, text: str, known: Iterable[Range] = ()) -> str:
         """Text of the resume, or by a judge, who saw only the blind text."""
-        alone = [found for found in find_phrases(text, self._name_words) if not text[found[0]].islower()]
-        return redact(text, [*known, *alone, *find_phrases(text, self._phrases), *find_contacts(text, self._phones)])
+        found = [*known, *find_contacts(text, self._phones)]
+        folded = fold(text)
+        if any(clue in folded for clue in self._clues):
+            found += _capitalised(text, self._name_words) + find_phrases(text, self._phrases)
+        return redact(text, found) if found else text
 
     def free(self, text: str, known: Iterable[Range] = ()) -> str:
         """Text that was never blind, such as a note or hidden text: any part of the name goes, in any case."""
@@ -69,6 +83,11 @@ class Identity:
         return self.judged(
             text, [(max(a, start) - start, min(b, end) - start) for a, b in self._spans if a < end and b > start]
         )
+
+
+def _capitalised(text: str, names: set[str]) -> list[Range]:
+    """Many plain words are somebody's name (will, young, park), so a name on its own needs its capital."""
+    return [found for found in find_phrases(text, names) if not text[found[0]].islower()]
 
 
 def file_names(*paths: str) -> list[str]:
@@ -87,7 +106,7 @@ def anonymize(report: Report, resumes: Mapping[str, Resume]) -> Report:
         _candidate(each, resumes.get(each.document_id), job_words, labels, pool) for each in report.candidates
     ]
     set_aside = [_set_aside(each, number, labels) for number, each in enumerate(report.set_aside, 1)]
-    notices = [redact(notice, pool.find(notice)) for notice in report.notices]
+    notices = [redact(notice, pool.in_full(notice)) for notice in report.notices]
     return report.model_copy(
         update={"candidates": candidates, "set_aside": set_aside, "notices": notices, "resumes": ""}
     )
@@ -125,26 +144,31 @@ def _candidate(
             "doubts": [identity.judged(doubt) for doubt in candidate.doubts],
             "warnings": [identity.free(warning) for warning in candidate.warnings],
             "hidden_text": candidate.hidden_text and identity.free(candidate.hidden_text),
-            "review": review and review.model_copy(update={"note": identity.free(review.note, pool.find(review.note))}),
+            "review": review
+            and review.model_copy(update={"note": identity.free(review.note, pool.in_part(review.note))}),
             "assessments": [_assessment(each, identity) for each in candidate.assessments],
         }
     )
 
 
 def _assessment(assessment: Assessment, identity: Identity) -> Assessment:
-    def quotes(evidence: list[Evidence]) -> list[Evidence]:
-        return [each.model_copy(update={"quote": identity.excerpt(each.quote, each.start)}) for each in evidence]
-
     llm, error = assessment.llm, assessment.llm_error
-    return assessment.model_copy(
-        update={
-            "reason": identity.judged(assessment.reason),
-            "evidence": quotes(assessment.evidence),
-            "llm": llm
-            and llm.model_copy(update={"reason": identity.judged(llm.reason), "evidence": quotes(llm.evidence)}),
-            "llm_error": error and identity.judged(error),
-        }
+    return _changed(
+        assessment,
+        reason=identity.judged(assessment.reason),
+        evidence=_quotes(assessment.evidence, identity),
+        llm=llm and _changed(llm, reason=identity.judged(llm.reason), evidence=_quotes(llm.evidence, identity)),
+        llm_error=error and identity.judged(error),
     )
+
+
+def _quotes(evidence: list[Evidence], identity: Identity) -> list[Evidence]:
+    return [_changed(each, quote=identity.excerpt(each.quote, each.start)) for each in evidence]
+
+
+def _changed(model: Model, **fields: object) -> Model:
+    """A copy only where a field differs: copying every assessment of a big pool would be most of the work."""
+    return model if fields.items() <= vars(model).items() else model.model_copy(update=fields)
 
 
 def _set_aside(file: SetAside, number: int, labels: dict[str, str]) -> SetAside:

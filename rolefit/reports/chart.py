@@ -36,9 +36,10 @@ def lay_out(outline: Outline) -> Chart:
     )
     last_in = outline.cut.above if outline.cut else None
     inside = next((number for number, each in enumerate(scored, 1) if each is last_in), len(scored))
+    named = len(scored) if len(scored) <= inside + 2 * BELOW_THE_CUT else inside + BELOW_THE_CUT
     bars, rest, y, cut_y = [], [], ROW, None
     for number, candidate in enumerate(scored, 1):
-        if number <= inside + BELOW_THE_CUT or candidate.shortlisted:
+        if number <= named or candidate.shortlisted:
             note = _note(candidate, below=number > inside)
             bars.append(Bar(y, clip(wording.name(candidate), 26), candidate.score or 0, candidate.shortlisted, note))
             y += ROW

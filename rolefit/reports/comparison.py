@@ -32,9 +32,7 @@ class Comparison(NamedTuple):
 def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True) -> Comparison:
     """The LLM's scores decide only where both have one; a built-in score is never set against an LLM's."""
     by_llm = use_llm and a.llm_score is not None and b.llm_score is not None
-    above, below = sorted(
-        (a, b), key=lambda each: (each.score is None, -((by_llm and each.llm_score) or 0), -(each.score or 0), each.rank)
-    )
+    above, below = sorted((a, b), key=lambda each: _order(each, by_llm))
     names = wording.name(above), wording.name(below)
     if names[0] == names[1]:
         names = f"{names[0]} ({above.path})", f"{names[1]} ({below.path})"
@@ -48,6 +46,11 @@ def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True)
 def llm_status(finding: Finding) -> str:
     """The status that went into the LLM score: the built-in one where the LLM gave none."""
     return (finding.assessment.llm or finding.assessment).status
+
+
+def _order(candidate: Candidate, by_llm: bool) -> tuple[bool, float, float, int]:
+    llm_score = candidate.llm_score if by_llm else None
+    return candidate.score is None, -(llm_score or 0), -(candidate.score or 0), candidate.rank
 
 
 def _headline(above: Candidate, below: Candidate, names: tuple[str, str], by_llm: bool) -> str:

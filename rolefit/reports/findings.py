@@ -25,12 +25,6 @@ class Finding(NamedTuple):
         return self.assessment.status
 
     @property
-    def status(self) -> str:
-        """The built-in status, and the LLM's where it differs."""
-        llm = self.assessment.llm
-        return f"{self.assessment.status} (LLM: {llm.status})" if llm and self.disputed else self.assessment.status
-
-    @property
     def question(self) -> str:
         return question(self.requirement, self.doubted_status)
 
@@ -40,6 +34,12 @@ class Finding(NamedTuple):
         given = {(each.start, each.end) for each in self.assessment.evidence}
         llm = self.assessment.llm
         return [each for each in llm.evidence if (each.start, each.end) not in given] if llm else []
+
+
+def status(assessment: Assessment) -> str:
+    """The built-in status, and the LLM's where it differs."""
+    llm = assessment.llm
+    return f"{assessment.status} (LLM: {llm.status})" if llm and llm.status != assessment.status else assessment.status
 
 
 def findings(job: ReportJob, candidate: Candidate) -> list[Finding]:

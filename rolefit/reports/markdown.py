@@ -10,9 +10,9 @@ from rolefit.reports.outline import Outline
 from rolefit.reports.text import line
 
 # An underscore inside a word and the # of C# mean nothing to Markdown, and read better left alone.
-_MARKUP = re.compile(r"[\\*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])[_#]|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\*\[\]<>|~$]|&(?=#?\w+(?:;|$))|(?<![^\W_])[_#]|_(?![^\W_])")
 _SUSPECT = re.compile(r"[\\*\[\]<>|~$&_#`]")
-_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+](?:[- ]|$)))")
 _ADDRESS = re.compile(r"@|://|www\.", re.IGNORECASE)
 _TOKEN = re.compile(r"([^\s`|\\<>\[\]()“”,;]+)")
 
@@ -138,7 +138,8 @@ def _facts(candidate: Candidate) -> list[tuple[str, str]]:
 def _finding(finding: Finding) -> Iterator[str]:
     requirement, assessment = finding.requirement, finding.assessment
     title = escape(f"{requirement.id} {requirement.text}")
-    yield f"- **{title}** ({wording.PRIORITIES[requirement.priority]}): {assessment.status}. {escape(assessment.reason)}"
+    priority = wording.PRIORITIES[requirement.priority]
+    yield f"- **{title}** ({priority}): {assessment.status}. {escape(assessment.reason)}"
     yield from (f"  - {escape(wording.quote(each))}" for each in assessment.evidence)
     if assessment.llm:
         yield f"  - LLM: {assessment.llm.status}. {escape(assessment.llm.reason)}"
@@ -183,7 +184,7 @@ def _notes(candidates: list[Candidate]) -> Iterator[str]:
     for candidate in candidates:
         remarks = wording.remarks(candidate)
         if hidden := wording.hidden_text(candidate):
-            remarks.append(("What was hidden", f"“{hidden}”"))
+            remarks.append(("Hidden text, not scored", f"“{hidden}”"))
         if remarks:
             lines.append(f"- **{escape(wording.name(candidate))}**, rank {candidate.rank}")
             lines += [f"  - {escape(f'{title}: {text}')}" for title, text in remarks]

@@ -40,7 +40,7 @@ class Candidate(BaseModel):
     flags: list[str] = []
     review: Decision | None = None
     shortlisted: bool = False
-    """After the reviewers' decisions. Possible duplicates share one place, so all of them or none is on it."""
+    """After the reviewers' decisions. Possible duplicates share one place; one that was rejected is left out."""
     possible_duplicates: list[str] = []
     """The paths of the other resumes with this e-mail address or phone number."""
     first_seen: str | None = None

@@ -9,14 +9,14 @@ from pathlib import PurePosixPath
 
 from rolefit.errors import RolefitError
 from rolefit.reports.anonymous import Mentions, anonymize, blind_text
-from rolefit.reports.model import Candidate, Report
+from rolefit.reports.model import Candidate, Report, SetAside
 from rolefit.reports.outline import Outline
 from rolefit.reports.redaction import fold, redact, words
 from rolefit.reports.shortlist import place_numbers
 from rolefit.reports.text import plain
 from rolefit.resume.model import Resume
 
-__all__ = ["anonymize", "build_pack"]
+__all__ = ["anonymize", "attachments", "build_pack"]
 
 # A file is read by its content, so a resume may be called anything. Only these open as a document when clicked.
 _EXTENSIONS = re.compile(r"\.(pdf|docx?|odt|rtf|html?|md|markdown|txt|eml|png|jpe?g|tiff?|bmp|gif|webp)")
@@ -49,11 +49,15 @@ def build_pack(
             links[seen.path] = _add(members, stem, _extension(candidate.path), originals[candidate.document_id])
         else:
             notices.append(f"The resume of {seen.name or seen.path} was not available, and is not in this pack.")
-        for file in () if anonymous else report.set_aside:
-            if file.reason == "attachment" and file.belongs_to == candidate.path and file.document_id in originals:
-                _add(members, f"{stem}_attachment", _extension(file.path or ""), originals[file.document_id])
+        for file in () if anonymous else attachments(report, candidate):
+            if content := originals.get(file.document_id or ""):
+                _add(members, f"{stem}_attachment", _extension(file.path or ""), content)
     outline = replace(Outline.of(shown.model_copy(update={"notices": notices})), shortlist_only=True, links=links)
     return _zip({"shortlist.html": page.write(outline), "shortlist.xlsx": workbook.write(outline), **members})
+
+
+def attachments(report: Report, candidate: Candidate) -> list[SetAside]:
+    return [file for file in report.set_aside if file.reason == "attachment" and file.belongs_to == candidate.path]
 
 
 def _shortlist_alone(report: Report) -> Report:
@@ -71,13 +75,13 @@ def _shortlist_alone(report: Report) -> Report:
     )
     others = Mentions([each for each in report.candidates if not each.shortlisted], report.set_aside, keep=theirs)
     candidates = [_without_others(each, {each.path for each in chosen}, others) for each in chosen]
-    notices = [notice for notice in report.notices if not others.find(notice)]
+    notices = [notice for notice in report.notices if not others.in_full(notice)]
     return report.model_copy(update={"candidates": candidates, "set_aside": [], "notices": notices, "resumes": ""})
 
 
 def _without_others(candidate: Candidate, chosen: set[str], others: Mentions) -> Candidate:
     def scrub(text: str) -> str:
-        return redact(text, others.find(text))
+        return redact(text, others.in_full(text))
 
     duplicates, review = [path for path in candidate.possible_duplicates if path in chosen], candidate.review
     return candidate.model_copy(
@@ -86,7 +90,7 @@ def _without_others(candidate: Candidate, chosen: set[str], others: Mentions) ->
             "flags": [flag for flag in candidate.flags if flag != "possible_duplicate" or duplicates],
             "doubts": [scrub(doubt) for doubt in candidate.doubts],
             "warnings": [scrub(warning) for warning in candidate.warnings],
-            "review": review and review.model_copy(update={"note": scrub(review.note)}),
+            "review": review and review.model_copy(update={"note": redact(review.note, others.in_part(review.note))}),
         }
     )
 

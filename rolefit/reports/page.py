@@ -9,6 +9,7 @@ from markupsafe import Markup
 from rolefit.reports import chart, findings, wording
 from rolefit.reports.model import Candidate, ReportJob
 from rolefit.reports.outline import Outline
+from rolefit.reports.questions import topic
 from rolefit.reports.shortlist import verdict_shown
 from rolefit.reports.text import clip, plain
 
@@ -34,7 +35,7 @@ def _template() -> Template:
     environment.globals.update(
         say=wording, findings=findings, verdict_shown=verdict_shown, cells=_cells, RUNNERS_UP=RUNNERS_UP
     )
-    environment.filters.update(clip=clip, url=quote)
+    environment.filters.update(clip=clip, url=quote, topic=topic)
     return environment.get_template("report.html")
 
 

@@ -18,6 +18,13 @@ def question(requirement: Requirement, status: Status) -> str:
     return ""
 
 
+def topic(requirement: Requirement) -> str:
+    """The requirement without an opening such as "Experience with", for a heading that has little room."""
+    text = line(requirement.text).rstrip(".;,")
+    topics = (pattern.search(text) for pattern, _ in _kinds() if "topic" in pattern.groupindex)
+    return next((found["topic"] for found in topics if found), text)
+
+
 @cache
 def _kinds() -> list[tuple[re.Pattern[str], dict[str, str]]]:
     kinds = tomllib.loads(files("rolefit.reports").joinpath("questions.toml").read_text(encoding="utf-8"))["kind"]

@@ -10,7 +10,7 @@ Range = tuple[int, int]
 
 _EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _LINK = re.compile(r"(?:https?://|www\.|\b(?:linkedin|github|gitlab|xing)\.com/)[^\s”\"<>)]+", re.IGNORECASE)
-_NUMBER = re.compile(r"(?<![\w.,])[+(]{0,2}\d(?:[ ./()\-–]{0,2}\d){6,}")
+_NUMBER = re.compile(r"[+(]{0,2}\d(?:[ ./()\-–]{0,2}\d){6,}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _WORD = re.compile(r"[^\W\d_]+")
 _PHONE_DIGITS = 9
@@ -60,7 +60,8 @@ def _is_phone(number: str, known: Iterable[str]) -> bool:
     digits = re.sub(r"\D", "", number)
     if any(re.sub(r"\D", "", phone)[-7:] in digits for phone in known if phone):
         return True
-    return len(digits) >= _PHONE_DIGITS and (number.startswith("+") or len(_YEAR.findall(number)) < 2)
+    dates_or_amount = len(_YEAR.findall(number)) > 1 or digits.endswith("000000")
+    return len(digits) >= _PHONE_DIGITS and (number.startswith("+") or not dates_or_amount)
 
 
 def redact(text: str, ranges: Iterable[Range], mark: str = MARK) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from rolefit.reports import wording
-from rolefit.reports.findings import Finding, findings, met
+from rolefit.reports.findings import Finding, findings, met, status
 from rolefit.reports.model import Candidate
 from rolefit.reports.outline import Outline
 from rolefit.reports.text import clip, line
@@ -29,15 +29,13 @@ def candidate_rows(outline: Outline) -> Iterator[list[Cell]]:
     """The shortlist first, then everyone else in rank order."""
     job, parts = outline.report.job, _parts(outline)
     for each in (*outline.shortlisted, *outline.others, *outline.screened):
-        statuses = (
-            {finding.requirement.id: finding.status for finding in findings(job, each)} if each.assessments else {}
-        )
+        statuses = {assessment.requirement: status(assessment) for assessment in each.assessments}
         points = {wording.label(part.name): round(part.points, 2) for part in each.parts}
         summary = f"{wording.summary_label(each)}: {each.summary}" if each.summary_by == "llm" else each.summary
         yield [
             *(outline.places.get(each.path), each.rank, each.name, each.path, each.score, each.llm_score),
             *(wording.verdict(each) if each.verdict or each.review else None, wording.decision_tag(each)),
-            *(_status(each), met(job, each) if statuses else None),
+            *(_standing(each), met(job, each) if statuses else None),
             *[statuses.get(requirement.id) for requirement in job.requirements],
             *[points.get(name) for name, _ in parts],
             *(
@@ -58,7 +56,7 @@ def _parts(outline: Outline) -> list[tuple[str, float]]:
     return [(wording.label(part.name), part.weight) for part in parts]
 
 
-def _status(candidate: Candidate) -> str:
+def _standing(candidate: Candidate) -> str:
     if candidate.status == "screened":
         return "only screened"
     return "needs review" if candidate.status == "escalated" and not candidate.review else "assessed"
@@ -77,16 +75,16 @@ def write(outline: Outline) -> bytes:
     for row, candidate in zip(rows, outline.shortlisted, strict=False):
         row[-2] = " | ".join(map(_evidence, findings(outline.report.job, candidate)))
     for file in outline.set_aside:
-        status = f"set aside: {wording.SET_ASIDE[file.reason].lower()}"
-        cells = {"File": wording.aside_path(file), "Status": status, "Notes": wording.aside_detail(file)}
+        standing = f"set aside: {wording.SET_ASIDE[file.reason].lower()}"
+        cells = {"File": wording.aside_path(file), "Status": standing, "Notes": wording.aside_detail(file)}
         rows.append([cells.get(column) for column in columns])
     if rows:
         facts = [*wording.run_facts(outline.report), *(("Notice", notice) for notice in outline.report.notices)]
         rows[0][-1] = " | ".join([outline.counts, *(f"{title}: {text}" for title, text in facts)])
     output = io.StringIO()
-    csv.writer(output).writerows(
-        [_inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in (columns, *rows)
-    )
+    writer = csv.writer(output)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows)
     return output.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 

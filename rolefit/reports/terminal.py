@@ -1,5 +1,6 @@
 """The requirements and the shortlist, for a terminal or a pipe."""
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -18,10 +19,11 @@ QUOTE_LIMIT = 140
 GAPS = 5
 OTHERS = 5
 SET_ASIDE = 10
+NAME_WIDTH = 24
 WIDEST = 110
 
 _COLOURS = {"strong_match": "green", "possible_match": "yellow", "weak_match": "red"}
-_COLOURS |= {"met": "green", "partial": "yellow", "missing": "red", "unclear": "magenta"}
+_COLOURS |= {"met": "green", "partial": "yellow", "missing": "red", "unclear": "magenta", "disputed": "magenta"}
 
 
 def print_requirements(job: ReportJob, console: Console) -> None:
@@ -48,7 +50,7 @@ def print_report(report: Report, console: Console) -> None:
     for candidate in outline.shortlisted:
         console.print()
         _profile(console, outline, candidate)
-    _others(console, outline)
+    _ranking(console, outline)
     _set_aside(console, outline)
     console.print()
     for notice in report.notices:
@@ -74,12 +76,15 @@ def _profile(console: Console, outline: Outline, candidate: Candidate) -> None:
         f"rank {candidate.rank}" if candidate.rank != place else "",
     ]
     _say(console, _text(", ".join(filter(None, facts)), "dim"), Text("    "))
-    _evidence(console, strengths(job, candidate), gaps(job, candidate))
+    if candidate.summary_by == "llm":
+        _say(console, _text(clip(candidate.summary, 400)), _lead("LLM says", "magenta"))
+    _strengths(console, strengths(job, candidate))
+    _gaps(console, gaps(job, candidate))
     for title, text in wording.remarks(candidate):
         _say(console, _text(clip(f"{title}: {text}", 300)), _lead("note", "yellow"))
 
 
-def _evidence(console: Console, strong: list[Finding], weak: list[Finding]) -> None:
+def _strengths(console: Console, strong: list[Finding]) -> None:
     quoted: dict[str, list[Finding]] = {}
     for each in strong:
         quoted.setdefault(
@@ -90,31 +95,39 @@ def _evidence(console: Console, strong: list[Finding], weak: list[Finding]) -> N
         _say(console, _text("; ".join(clip(each.requirement.text, 66) for each in found)), _lead("met"))
         _say(console, _text(quote, "italic dim"), _lead(""))
     if more := len(strong) - sum(len(found) for _, found in shown):
-        _say(console, _text(f"and {more} more", "dim"), _lead("met"))
+        _say(console, _text(f"and {more} more met", "dim"), _lead(""))
+
+
+def _gaps(console: Console, weak: list[Finding]) -> None:
     for each in weak[:GAPS]:
         text = _text(clip(each.requirement.text, 120))
         text.append(" (nice to have)" if each.requirement.priority == "nice" else "", "dim")
-        text.append(f" (LLM: {each.assessment.llm.status})" if each.assessment.llm and each.disputed else "", "magenta")
-        _say(console, text, _lead(each.assessment.status))
+        if each.assessment.llm and each.disputed:
+            text.append(f" (built-in: {each.assessment.status}, LLM: {each.assessment.llm.status})", "magenta")
+        _say(console, text, _lead("disputed" if each.disputed else each.assessment.status))
         if each.assessment.evidence and each.requirement.priority == "must":
             _say(console, _text(wording.quote(each.assessment.evidence[0], QUOTE_LIMIT), "italic dim"), _lead(""))
     if len(weak) > GAPS:
         _say(console, _text(f"and {wording.count(len(weak) - GAPS, 'more gap')}", "dim"), _lead(""))
 
 
-def _others(console: Console, outline: Outline) -> None:
-    if outline.others:
+def _ranking(console: Console, outline: Outline) -> None:
+    """A line each, last of all: by now the first candidates have scrolled off the screen."""
+    listed = [*outline.shortlisted, *outline.others[:OTHERS]]
+    longest = max((cell_len(wording.name(each)) for each in listed), default=0)
+    width, llm = min(max(longest, len("Name")), NAME_WIDTH), outline.has_llm_scores
+    if listed:
         console.print()
-        _say(console, _text("Not on the shortlist", "bold"))
-    for each in outline.others[:OTHERS]:
-        facts = ", ".join([wording.verdict(each), *wording.tags(each)])
-        _say(
-            console,
-            _text(wording.name(each)) + f"  {wording.score(each.score)}  " + _text(facts, "dim"),
-            Text(f"  rank {each.rank}  "),
-        )
+        _say(console, Text(f"Place  Rank  {'Name':<{width}}   Score  {'   LLM  ' * llm}Verdict", "bold"))
+    for each in listed:
+        name = set_cell_size(clip(wording.name(each), NAME_WIDTH), width)
+        scores = f"{wording.score(each.score):>6}  " + f"{wording.score(each.llm_score):>6}  " * llm
+        lead = Text(f"{outline.places.get(each.path, '-'):>5}{each.rank:>6}  {name}  {scores}")
+        shown = verdict_shown(each)
+        verdict = _text(wording.label(shown) or "Only screened", _COLOURS.get(shown or "", ""))
+        _say(console, verdict.append(line(", ".join(["", *wording.tags(each)])), "dim"), lead)
     if len(outline.others) > OTHERS:
-        _say(console, _text(f"and {len(outline.others) - OTHERS:,} more, in the report", "dim"), Text("  "))
+        _say(console, _text(f"and {len(outline.others) - OTHERS:,} more, in the report", "dim"), Text(" " * 13))
     if outline.screened:
         console.print()
         _say(console, _text(f"Only screened: {len(outline.screened):,}", "bold"))
@@ -143,8 +156,8 @@ def _lead(word: str, style: str = "") -> Text:
 def _say(console: Console, text: Text, lead: Text | None = None) -> None:
     """Print with a hanging indent. A rich table would pad each line with spaces, and cut long words short."""
     lead = lead or Text()
-    # A pipe on Windows may have a code page that lacks an applicant's letters.
-    text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
+    for each in lead, text:  # a pipe on Windows may have a code page that lacks an applicant's letters
+        each.plain = each.plain.encode(console.encoding, "replace").decode(console.encoding)
     for number, part in enumerate(text.wrap(console, max(min(console.width, WIDEST) - lead.cell_len, 20))):
         whole = Text.assemble(" " * lead.cell_len if number else lead, part)
         whole.rstrip()

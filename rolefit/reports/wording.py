@@ -38,12 +38,10 @@ SET_ASIDE = {
     "erased": "Erased on request",
 }
 SCREENED = (
-    "A quick screen placed these resumes below the ones that were assessed. Their requirements were not checked, so they "
-    "have no score, and none has been rejected. Run with --depth all to assess everyone."
+    "A quick screen placed these resumes below the ones that were assessed. Their requirements were not checked, so "
+    "they have no score, and the screen rejects nobody. Run with --depth all to assess everyone."
 )
-CAUTION = (
-    "A score measures what a resume shows, not what a person can do. Nobody is rejected automatically: people decide."
-)
+CAUTION = "A score measures what a resume shows, not what a person can do. It rejects nobody: people decide."
 TWO_SCORES = (
     "The built-in score picks the shortlist, and the LLM score orders it. They come from different judges: compare "
     "each only with its own kind."
@@ -173,7 +171,8 @@ def aside_path(file: SetAside) -> str:
 
 def aside_detail(file: SetAside) -> str:
     if file.belongs_to and file.belongs_to not in file.detail:
-        return f"{file.detail} See {file.belongs_to}.".strip()
+        link = "Same text as" if file.reason == "duplicate" else "Belongs to"
+        return f"{file.detail} {link} {file.belongs_to}.".strip()
     return file.detail
 
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -65,14 +66,14 @@ def _sheet(
     wrapped = book.add_format({"text_wrap": True, "valign": "top"}) if wrap else None
     for column, (title, width) in enumerate(columns):
         sheet.set_column(column, column, width, wrapped)
-        sheet.write_string(0, column, _text(title), heading)
-    number = 0
+        sheet.write_string(0, column, clip(title, rows.CELL_LIMIT), heading)
+    number, text = 0, cache(partial(clip, limit=rows.CELL_LIMIT))  # most cells hold one of a few words
     for number, row in enumerate(body, 1):
         for column, cell in enumerate(row):
             # Never `write`, which makes a formula or a link of any text that looks like one.
             if isinstance(cell, str):
                 if cell:
-                    sheet.write_string(number, column, _text(cell))
+                    sheet.write_string(number, column, text(cell))
             elif cell is not None:
                 sheet.write_number(number, column, cell)
     sheet.autofilter(0, 0, number, len(columns) - 1)
@@ -80,12 +81,6 @@ def _sheet(
     sheet.set_landscape()
     sheet.repeat_rows(0)
     return sheet
-
-
-def _text(text: str) -> str:
-    text = clip(text, rows.CELL_LIMIT)
-    # XlsxWriter takes text between <r> and </r> for its own rich-text XML, and writes it unescaped.
-    return f"{text} " if text.endswith("</r>") else text
 
 
 def _evidence(outline: Outline) -> Iterator[Sequence[Cell]]:

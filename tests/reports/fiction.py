@@ -31,10 +31,8 @@ NEEDS = [
     ("AWS certification", "AWS Certified Solutions Architect, 2024"),
     ("Fluent German", "Languages: English (native), German (C1)"),
 ]
-NEEDS += [
-    (f"Experience with {tool}", f"Introduced {tool} to the billing team and ran it in production for two years")
-    for tool in ["Kafka", "Terraform", "Airflow", "Redis", "GraphQL", "Go", "Spark", "dbt", "Docker", "gRPC", "React", "Linux", "Grafana", "Snowflake", "Rust", "C#", "Celery"]
-]
+TOOLS = "Kafka Terraform Airflow Redis GraphQL Go Spark dbt Docker gRPC React Linux Grafana Snowflake Rust C# Celery"
+NEEDS += [(f"Experience with {tool}", f"Brought {tool} to the billing team and ran it") for tool in TOOLS.split()]
 REASONS = {
     "met": "Used in a dated job.",
     "partial": "Listed, but not shown in a job.",
