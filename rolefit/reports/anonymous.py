@@ -1,5 +1,6 @@
 """A report without the applicants' names, e-mail addresses, phone numbers and file names."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
@@ -13,6 +14,7 @@ from rolefit.reports.redaction import MARK, Range, find_contacts, find_phrases, 
 from rolefit.reports.wording import reference
 from rolefit.resume.model import Resume
 
+_USER_NAME = re.compile(r"[._]\w|[\d@]")
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -37,7 +39,7 @@ class Mentions:
 
     def in_part(self, text: str) -> list[Range]:
         """Those, and a first or last name alone, as a reviewer writes it."""
-        return _capitalised(text, self._words & words(text)) + self.in_full(text)
+        return _used_as_names(text, self._words & words(text)) + self.in_full(text)
 
 
 class Identity:
@@ -48,8 +50,9 @@ class Identity:
         self._spans = [(span.start, span.end) for span in resume.spans if span.kind == "identity"] if resume else []
         self._phones = resume.phones if resume else []
         names = {name for name in (candidate.name, resume and resume.name) if name}
-        # Where no name was found, it may well be the file's.
-        self._words = words(" ".join(names) or PurePosixPath(candidate.path).stem)
+        # Where no name was found, or the wrong one, the file's name or the e-mail address may well hold the real one.
+        mailbox = {word for word in words((candidate.email or "").partition("@")[0]) if len(word) > 2}
+        self._words = words(" ".join(names) or PurePosixPath(candidate.path).stem) | mailbox
         # Ruby and Julia are skills too. Hiding the skill would spoil the evidence, and give the name away.
         self._name_words = self._words - job_words - words(" ".join(resume.skills if resume else []))
         phrases = [
@@ -68,7 +71,7 @@ class Identity:
         found = [*known, *find_contacts(text, self._phones)]
         folded = fold(text)
         if any(clue in folded for clue in self._clues):
-            found += _capitalised(text, self._name_words) + find_phrases(text, self._phrases)
+            found += _used_as_names(text, self._name_words) + find_phrases(text, self._phrases)
         return redact(text, found) if found else text
 
     def free(self, text: str, known: Iterable[Range] = ()) -> str:
@@ -85,9 +88,13 @@ class Identity:
         )
 
 
-def _capitalised(text: str, names: set[str]) -> list[Range]:
-    """Many plain words are somebody's name (will, young, park), so a name on its own needs its capital."""
-    return [found for found in find_phrases(text, names) if not text[found[0]].islower()]
+def _used_as_names(text: str, names: set[str]) -> list[Range]:
+    """Many plain words are somebody's name (will, young, park), so one counts with a capital, or inside a user name."""
+    return [
+        (start, end)
+        for start, end in find_phrases(text, names)
+        if not text[start].islower() or text[start - 1 : start] in ("@", "_") or _USER_NAME.match(text, end)
+    ]
 
 
 def file_names(*paths: str) -> list[str]:

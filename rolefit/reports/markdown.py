@@ -205,10 +205,7 @@ def _screened(outline: Outline) -> Iterator[str]:
 
 def _set_aside(outline: Outline) -> Iterator[str]:
     yield f"## Files set aside ({len(outline.set_aside):,})"
-    rows = [
-        (wording.aside_path(each), wording.SET_ASIDE[each.reason], wording.aside_detail(each))
-        for each in outline.set_aside
-    ]
+    rows = [wording.set_aside(each) for each in outline.set_aside]
     yield _table(["File", "Reason", "Detail"], rows) if rows else "None: every file is a candidate."
 
 

@@ -8,7 +8,8 @@ from functools import cache
 MARK = "[hidden]"
 Range = tuple[int, int]
 
-_EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
+# Any characters may come before the @: in a scan, some of an address is often misread.
+_EMAIL = re.compile(r"(?<![^\s(<“\"|,;:])[^\s(<“\"|,;:]+@[\w-]+(?:\.[\w-]+)+")
 _LINK = re.compile(r"(?:https?://|www\.|\b(?:linkedin|github|gitlab|xing)\.com/)[^\s”\"<>)]+", re.IGNORECASE)
 _NUMBER = re.compile(r"[+(]{0,2}\d(?:[ ./()\-–]{0,2}\d){6,}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")

@@ -22,7 +22,11 @@ _FORMULA = re.compile(r"""(^|;)(?="*[-=+@＝＋－＠])""")
 
 def header(outline: Outline) -> list[str]:
     requirements = [f"{each.id} {each.text} ({wording.priority(each)})" for each in outline.report.job.requirements]
-    return [*LEADING, *requirements, *(f"{name} (of {weight:g})" for name, weight in _parts(outline)), *TRAILING]
+    return [*LEADING, *requirements, *part_titles(outline), *TRAILING]
+
+
+def part_titles(outline: Outline) -> list[str]:
+    return [f"{name} (of {weight:g})" for name, weight in _parts(outline)]
 
 
 def candidate_rows(outline: Outline) -> Iterator[list[Cell]]:
@@ -74,9 +78,8 @@ def write(outline: Outline) -> bytes:
     rows = [[*row, None, None] for row in candidate_rows(outline)]
     for row, candidate in zip(rows, outline.shortlisted, strict=False):
         row[-2] = " | ".join(map(_evidence, findings(outline.report.job, candidate)))
-    for file in outline.set_aside:
-        standing = f"set aside: {wording.SET_ASIDE[file.reason].lower()}"
-        cells = {"File": wording.aside_path(file), "Status": standing, "Notes": wording.aside_detail(file)}
+    for path, reason, detail in map(wording.set_aside, outline.set_aside):
+        cells = {"File": path, "Status": f"set aside: {reason.lower()}", "Notes": detail}
         rows.append([cells.get(column) for column in columns])
     if rows:
         facts = [*wording.run_facts(outline.report), *(("Notice", notice) for notice in outline.report.notices)]

@@ -138,9 +138,8 @@ def _set_aside(console: Console, outline: Outline) -> None:
     if outline.set_aside:
         console.print()
         _say(console, _text("Set aside", "bold"))
-    for each in outline.set_aside[:SET_ASIDE]:
-        why = f"{wording.SET_ASIDE[each.reason].lower()}. {wording.aside_detail(each)}"
-        _say(console, _text(wording.aside_path(each), "cyan").append(f": {line(why)}", "default"), Text("  - "))
+    for path, reason, detail in map(wording.set_aside, outline.set_aside[:SET_ASIDE]):
+        _say(console, _text(path, "cyan") + line(f": {reason.lower()}. {detail}"), Text("  - "))
     if len(outline.set_aside) > SET_ASIDE:
         _say(console, _text(f"and {len(outline.set_aside) - SET_ASIDE:,} more, in the report", "dim"), Text("  "))
 

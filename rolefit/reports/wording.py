@@ -114,7 +114,7 @@ def hidden_text(candidate: Candidate) -> str:
 
 
 def summary_label(candidate: Candidate) -> str:
-    return "Summary written by the LLM, not checked against the resume" if candidate.summary_by == "llm" else "Summary"
+    return "Summary written by the LLM (unchecked)" if candidate.summary_by == "llm" else "Summary"
 
 
 def moment(timestamp: str) -> str:
@@ -165,15 +165,13 @@ def _flag(candidate: Candidate, flag: str) -> str:
     return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."
 
 
-def aside_path(file: SetAside) -> str:
-    return file.path or "(name withheld)"
-
-
-def aside_detail(file: SetAside) -> str:
-    if file.belongs_to and file.belongs_to not in file.detail:
+def set_aside(file: SetAside) -> tuple[str, str, str]:
+    """The file, the reason and the detail."""
+    detail = file.detail
+    if file.belongs_to and file.belongs_to not in detail:
         link = "Same text as" if file.reason == "duplicate" else "Belongs to"
-        return f"{file.detail} {link} {file.belongs_to}.".strip()
-    return file.detail
+        detail = f"{detail} {link} {file.belongs_to}.".strip()
+    return file.path or "(name withheld)", SET_ASIDE[file.reason], detail
 
 
 def accounting(report: Report) -> str:

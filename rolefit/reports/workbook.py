@@ -1,9 +1,10 @@
 """The report as an Excel workbook."""
 
 import io
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
 
@@ -14,73 +15,98 @@ from rolefit.reports.rows import Cell
 from rolefit.reports.text import clip
 
 _STATUS_COLOURS = {"met": "#DCEFE2", "partial": "#FCF0CF", "missing": "#F8E0DD", "unclear": "#E6E3F5"}
-_WIDTHS = {"Place": 8, "Rank": 8, "Name": 24, "File": 30, "Score": 9, "LLM score": 9, "Verdict": 16, "E-mail": 30}
-_WIDTHS |= {"Summary": 60, "Notes": 60, "Hidden text (not scored)": 40}
-_EVIDENCE = {"Place": 8, "Name": 22, "Requirement": 36, "Status": 10, "Points": 9, "Reason": 40, "Quotes": 60}
-_EVIDENCE |= {"LLM": 40, "Question to ask": 50}
+_LINE_HEIGHT = 15
+_TALLEST_ROW = 409  # Excel's limit, in points
+
+
+class Column(NamedTuple):
+    title: str
+    width: int = 16
+    number_format: str = ""
+
+
+_PLACE, _NAME = Column("Place", 8, "0"), Column("Name", 24)
+_CANDIDATES = [
+    *(_PLACE, Column("Rank", 8, "0"), _NAME, Column("File", 30), Column("Score", 9, "0.00")),
+    *(Column("LLM score", 9, "0.00"), Column("Must-haves met", 12), Column("E-mail", 30)),
+    *(
+        Column("Confidence", 13, "0%"),
+        Column("Summary", 60),
+        Column("Notes", 60),
+        Column("Hidden text (not scored)", 40),
+    ),
+]
+_EVIDENCE = [
+    *(_PLACE, _NAME, Column("Requirement", 36), Column("Status", 10), Column("Points", 9, "0.00")),
+    *(Column("Reason", 40), Column("Quotes", 60), Column("LLM", 40), Column("Question to ask", 50)),
+]
+_SET_ASIDE = [Column("File", 44), Column("Reason", 22), Column("Detail", 80)]
+_ABOUT = [Column("About this run", 24), Column("Value", 110)]
 
 
 def write(outline: Outline) -> bytes:
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:  # otherwise resume text would pass through temporary files
         _candidates(book, outline)
-        _sheet(book, "Shortlist evidence", list(_EVIDENCE.items()), _evidence(outline), wrap=True)
+        _sheet(book, "Shortlist evidence", _EVIDENCE, _evidence(outline), wrap=True)
         if not outline.shortlist_only:
-            aside = [
-                (wording.aside_path(each), wording.SET_ASIDE[each.reason], wording.aside_detail(each))
-                for each in outline.set_aside
-            ]
-            _sheet(book, "Set aside", [("File", 44), ("Reason", 22), ("Detail", 80)], aside, wrap=True)
-        _sheet(book, "About", [("About this run", 24), ("Value", 110)], _about(outline), wrap=True)
+            _sheet(book, "Set aside", _SET_ASIDE, map(wording.set_aside, outline.set_aside), wrap=True)
+        _sheet(book, "About", _ABOUT, _about(outline), wrap=True)
     return output.getvalue()
 
 
 def _candidates(book: Any, outline: Outline) -> None:
-    columns = [(title, _WIDTHS.get(title, 15)) for title in rows.header(outline)]
+    known = {column.title: column for column in _CANDIDATES}
+    known |= {title: Column(title, 14, "0.00") for title in rows.part_titles(outline)}
+    columns = [known.get(title, Column(title)) for title in rows.header(outline)]
     sheet = _sheet(book, "Candidates", columns, rows.candidate_rows(outline))
-    sheet.set_row(0, 78)
-    sheet.freeze_panes(1, rows.LEADING.index("Name") + 1)
-    for title, style in ("Score", "0.00"), ("LLM score", "0.00"), ("Confidence", "0%"):
-        index = columns.index((title, width := _WIDTHS.get(title, 15)))
-        hidden = title == "LLM score" and not outline.has_llm_scores
-        sheet.set_column(index, index, width, book.add_format({"num_format": style}), {"hidden": hidden})
+    sheet.freeze_panes(1, columns.index(_NAME) + 1)
+    if not outline.has_llm_scores:
+        index = rows.LEADING.index("LLM score")
+        sheet.set_column(index, index, options={"hidden": True})
     first, requirements = len(rows.LEADING), len(outline.report.job.requirements)
     if requirements and outline.report.candidates:
         for status, colour in _STATUS_COLOURS.items():
-            rule = {
-                "type": "text",
-                "criteria": "begins with",
-                "value": status,
-                "format": book.add_format({"bg_color": colour}),
-            }
-            sheet.conditional_format(1, first, len(outline.report.candidates), first + requirements - 1, rule)
+            rule = {"type": "text", "criteria": "begins with", "value": status}
+            area = 1, first, len(outline.report.candidates), first + requirements - 1
+            sheet.conditional_format(*area, rule | {"format": book.add_format({"bg_color": colour})})
 
 
-def _sheet(
-    book: Any, name: str, columns: list[tuple[str, int]], body: Iterable[Sequence[Cell]], *, wrap: bool = False
-) -> Any:
+def _sheet(book: Any, name: str, columns: list[Column], body: Iterable[Sequence[Cell]], *, wrap: bool = False) -> Any:
     sheet = book.add_worksheet(name)
-    heading = book.add_format(
-        {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#1F3A5F", "font_color": "white"}
-    )
-    wrapped = book.add_format({"text_wrap": True, "valign": "top"}) if wrap else None
-    for column, (title, width) in enumerate(columns):
-        sheet.set_column(column, column, width, wrapped)
-        sheet.write_string(0, column, clip(title, rows.CELL_LIMIT), heading)
+    _heading(book, sheet, columns, wrap)
     number, text = 0, cache(partial(clip, limit=rows.CELL_LIMIT))  # most cells hold one of a few words
     for number, row in enumerate(body, 1):
-        for column, cell in enumerate(row):
+        if wrap:
+            sheet.set_row(number, _height(columns, row))
+        for index, cell in enumerate(row):
             # Never `write`, which makes a formula or a link of any text that looks like one.
-            if isinstance(cell, str):
-                if cell:
-                    sheet.write_string(number, column, text(cell))
-            elif cell is not None:
-                sheet.write_number(number, column, cell)
+            if cell and isinstance(cell, str):
+                sheet.write_string(number, index, text(cell))
+            elif isinstance(cell, int | float):
+                sheet.write_number(number, index, cell)
     sheet.autofilter(0, 0, number, len(columns) - 1)
-    sheet.freeze_panes(1, 0)
     sheet.set_landscape()
-    sheet.repeat_rows(0)
+    if wrap:
+        sheet.fit_to_pages(1, 0)
     return sheet
+
+
+def _heading(book: Any, sheet: Any, columns: list[Column], wrap: bool) -> None:
+    heading = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#1F3A5F", "font_color": "white"}
+    for index, (title, width, number_format) in enumerate(columns):
+        align = {"align": "center", "num_format": number_format} if number_format else {}
+        sheet.set_column(index, index, width, book.add_format({"text_wrap": wrap, "valign": "top"} | align))
+        sheet.write_string(0, index, clip(title, rows.CELL_LIMIT), book.add_format(heading | align))
+    sheet.set_row(0, min(_height(columns, [column.title for column in columns]), 7 * _LINE_HEIGHT))
+    sheet.freeze_panes(1, 0)
+    sheet.repeat_rows(0)
+
+
+def _height(columns: list[Column], row: Sequence[Cell]) -> int:
+    """Room for the wrapped text: not every program fits rows to their text when it opens a file."""
+    lines = max(len(textwrap.wrap(str(cell), column.width - 2)) for column, cell in zip(columns, row, strict=True))
+    return min(max(lines, 1) * _LINE_HEIGHT + 2, _TALLEST_ROW)
 
 
 def _evidence(outline: Outline) -> Iterator[Sequence[Cell]]:

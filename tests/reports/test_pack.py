@@ -134,3 +134,17 @@ def test_a_label_outlasts_a_change_of_rank_and_duplicates_still_share_a_place():
     one, other = anonymize(report([ann, ben]), {}), anonymize(report([ben, ann]), {})
     assert one.candidates[0].name == other.candidates[1].name != one.candidates[1].name
     assert len(places(one)) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "quote", "left"),
+    [
+        ("Will Park", "will.p{ark@examp1e.com", "[hidden]"),
+        ("Will Park", "Blog at will.dev, where I will post", "Blog at [hidden].dev, where I will post"),
+        ("Curriculum Vitae", "Park, W. (2020). A paper.", "[hidden], W. (2020). A paper."),
+    ],
+)
+def test_a_misread_address_a_user_name_or_a_misread_name_gives_nobody_away(name, quote, left):
+    person = candidate(name, email="will.park@example.com")
+    person.assessments[0].evidence = [evidence(quote)]
+    assert anonymize(report([person]), {}).candidates[0].assessments[0].evidence[0].quote == left
