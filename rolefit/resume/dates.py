@@ -129,13 +129,13 @@ def _find_period(line: str) -> Period | None:
     return lone
 
 
-def closing_date(folded: str) -> tuple[str, int] | None:
-    """The second half of a wrapped range, where a line starts with one, and where it ends."""
-    if found := _ONLY_PRESENT.match(folded):
-        return PRESENT, found.end()
+def closing_date(folded: str) -> str | None:
+    """The second half of a wrapped range, where a line starts with one."""
+    if _ONLY_PRESENT.match(folded):
+        return PRESENT
     period = find_period(folded)
     if period and period.start <= 3 and not period.is_range and not period.dangling:
-        return period.ended or period.began, period.end
+        return period.ended or period.began
     return None
 
 

@@ -1,11 +1,12 @@
 """Divides a resume at its headings, telling them from labels inside a job and from items in a list."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from typing import NamedTuple
 
 from rolefit.resume.dates import find_period
 from rolefit.resume.headings import Heading, read_heading
-from rolefit.resume.lines import Line
+from rolefit.resume.lines import Line, marker_length
 
 UNTITLED = "untitled"
 _WITH_ENTRIES = ("experience", "education", "projects")
@@ -32,6 +33,17 @@ def find_sections(lines: list[Line], length: int) -> list[Section]:
     if chosen and chosen[0][0] == 0:
         return [sections[0]._replace(start=0), *sections[1:]]
     return [Section(UNTITLED, 0, 0, starts[0]), *sections]
+
+
+def lines_of(section: Section, lines: list[Line]) -> list[Line]:
+    """The section's lines without its heading, which may share the first of them."""
+    first = bisect_right(lines, section.body, key=lambda line: line.end)
+    body = lines[first : bisect_left(lines, section.end, key=lambda line: line.start)]
+    if body and (cut := section.body - body[0].start) > 0:
+        text = body[0].text[cut:].lstrip()
+        start = body[0].end - len(text)
+        body[0] = Line(start, body[0].end, text, body[0].folded[-len(text) :], False, marker_length(text))
+    return body
 
 
 def _in_house_style(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:

@@ -1,0 +1,247 @@
+"""Finds each job: the lines of its heading, its title and its dates."""
+
+import re
+from typing import NamedTuple
+
+from rolefit.resume.dates import PRESENT, Period, closing_date, find_period
+from rolefit.resume.lexicon import WORD, either, phrases, terms
+from rolefit.resume.lines import Line
+from rolefit.resume.model import Position
+from rolefit.resume.work import find_title, has_occupation, is_occupation, is_study
+
+_MOST_LINES = 3  # of a heading, above or below its dates
+_MOST_WORDS = 14  # in a line of a heading
+_OPENERS = terms("work", "prose_openers")
+_PARTICIPLES = terms("work", "participles")
+_LABEL = re.compile(rf"\W*{either(terms('work', 'title_labels', 'heading_labels'))}\W{{0,3}}:")
+_NOT_A_JOB = phrases("work", "not_jobs")
+_ABBREVIATION = re.compile(r"(?:\b(?:inc|ltd|co|corp|llc|plc|jr|sr|etc)|[ .][a-z]|\d|\))\.$")
+_DESCRIPTION = re.compile(r": | - |\. ")
+
+
+class Entry(NamedTuple):
+    """A job or a course of study."""
+
+    position: Position
+    is_study: bool
+    is_plain: bool
+    """It has a date range and a known title, so it is a job wherever it stands."""
+
+
+class _Anchor(NamedTuple):
+    """The line that shows that an entry is there."""
+
+    row: int
+    period: Period | None
+    rest: str
+    """The line without its bullet and its dates."""
+
+
+def find_entries(lines: list[Line], end: int, titled: bool) -> list[Entry]:
+    """The entries in one section's lines. Only a section `titled` as experience has jobs in prose or without a range."""
+    anchors = _dated(lines, titled)
+    blocks = _headings(lines, anchors)
+    if titled:
+        blocks = sorted(blocks + _undated(lines, blocks), key=lambda block: block[0])
+    ends = [lines[first].start for first, _, _ in blocks[1:]] + [end]
+    entries = (_entry(lines, *block, stop) for block, stop in zip(blocks, ends, strict=False))
+    return [entry for entry in entries if entry]
+
+
+def _dated(lines: list[Line], titled: bool) -> list[_Anchor]:
+    anchors: list[_Anchor] = []
+    used = -1
+    for row, line in enumerate(lines):
+        if row <= used or not (period := find_period(line.folded)):
+            continue
+        if period.dangling or (not period.is_range and _LABEL.match(line.folded)):
+            period, used = _join_wrapped(lines, row, period)
+        rest = f"{line.text[line.marker : period.start]}\t{line.text[period.end :]}"
+        if _heads_entry(line, period, titled, anchors[-1].period if anchors else None):
+            anchors.append(_Anchor(row, period, rest))
+    return anchors
+
+
+def _join_wrapped(lines: list[Line], row: int, period: Period) -> tuple[Period, int]:
+    """A narrow column breaks a range after its dash. With no second half, the job is still held."""
+    for below in range(row + 1, min(row + 3, len(lines))):
+        label = _LABEL.match(lines[below].folded)
+        closing = closing_date(lines[below].folded[label.end() if label else 0 :].lstrip())
+        if closing and closing >= period.began[: len(closing)]:
+            return period._replace(ended=closing, is_range=True), below
+    after = lines[row].folded[period.end :].strip(" ")
+    if after in ("-", "-)") or after.startswith(("-\t", "-   ")):
+        return period._replace(ended=PRESENT, is_range=True), row
+    return period, row
+
+
+def _heads_entry(line: Line, period: Period, titled: bool, previous: Period | None) -> bool:
+    before, after = line.folded[line.marker : period.start], line.folded[period.end :]
+    opens = not WORD.search(before) or bool(_LABEL.match(before))
+    lead = _DESCRIPTION.split(after.lstrip(" ):,-"), maxsplit=1)[0] if opens else before
+    named = has_occupation(lead)
+    prose = _is_prose(line.text[line.marker :], lead) if not opens else line.text[:1].islower() and not period.is_range
+    inside = previous is not None and previous.began[:4] <= period.began[:4] < (previous.ended or "")[:4]
+    if not period.is_range:
+        at_edge = opens or len(after.strip(" ).]*")) == 0 or after.startswith(("\t", "  ", " |", "):"))
+        short = len(lead.split()) <= _MOST_WORDS and not (opens and after[:2].strip().isalpha() and not named)
+        return titled and at_edge and short and not prose and (named or not (line.marker or inside))
+    if prose:
+        return (
+            titled
+            and not inside
+            and (named or previous is None or has_occupation(after))
+            and not (line.marker and previous and not named)
+        )
+    if line.marker and inside and not line.text[0].isdigit():
+        return named
+    return len(lead.split()) <= 2 * _MOST_WORDS or opens
+
+
+def _is_prose(text: str, folded: str) -> bool:
+    """Whether these words begin a sentence about the work, rather than a title or an employer."""
+    words = folded.split(maxsplit=3)
+    if not words:
+        return False
+    first = words[0]
+    if (
+        first in _OPENERS
+        or first.rstrip(":") in _OPENERS
+        or (first.endswith("ed") and len(first) > 4 and first not in _PARTICIPLES)
+    ):
+        shown = text.split(maxsplit=3)
+        return first.endswith(":") or len(shown) == 1 or any(word.islower() for word in shown[:3])
+    return text[:1].islower() and text.split(maxsplit=1)[0].islower() and len(folded.split()) > 5
+
+
+def _may_head(line: Line) -> bool:
+    """Whether a line without dates could be part of a job's heading."""
+    if _LABEL.match(line.folded):
+        return len(line.text) < 120
+    if line.marker and not line.text[0].isdigit():
+        return False
+    words = line.text[line.marker :].split()
+    if not words or len(words) > _MOST_WORDS or (words[0].islower() and "." not in words[0][:-1]):
+        return False
+    if line.text.endswith((".", ";")) and not _ABBREVIATION.search(line.folded):
+        return False
+    small = sum(word.islower() and len(word) > 3 for word in words)
+    if small > 2 and (small > 4 or not any(map(is_occupation, WORD.findall(line.folded)[:4]))):
+        return False
+    return not _is_prose(line.text[line.marker :], line.folded[line.marker :])
+
+
+def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[tuple[int, int, _Anchor]]:
+    """The first and last row of each anchor's heading."""
+    firsts: list[int] = []
+    floor, usual = 0, _MOST_LINES
+    for anchor in anchors:
+        firsts.append(_first_row(lines, anchor, floor, usual))
+        if len(firsts) == 1:
+            usual = anchor.row - firsts[0]
+        floor = anchor.row + 1
+    ceilings = [*firsts[1:], len(lines)]
+    return [
+        (first, _last_row(lines, first, anchor, ceiling), anchor)
+        for first, anchor, ceiling in zip(firsts, anchors, ceilings, strict=False)
+    ]
+
+
+def _first_row(lines: list[Line], anchor: _Anchor, floor: int, usual: int) -> int:
+    """`usual` is how many lines the section's first job has above its dates: the others are laid out alike."""
+    first = anchor.row
+    if lines[first].marker and not _LABEL.match(lines[first].folded) and WORD.search(anchor.rest):
+        return first
+    while first > floor and anchor.row - first < _MOST_LINES and _may_head(lines[first - 1]):
+        lacks = not any(has_occupation(line.folded) for line in lines[first : anchor.row + 1])
+        if lines[first].after_gap and first - 1 > 0 and not (anchor.row - first < usual and (lacks or floor)):
+            break
+        first -= 1
+        if lines[first].marker and lines[first].text[0].isdigit():
+            return first
+    if first > floor or lines[first].after_gap or not floor:
+        if lines[first].after_gap or not floor or lines[first - 1].marker:
+            return first
+        if (
+            first < anchor.row - usual
+            and has_occupation(lines[anchor.row - usual - 1].folded)
+            and not has_occupation(lines[anchor.row].folded)
+        ):
+            usual += 1
+    return max(first, anchor.row - usual)
+
+
+def _last_row(lines: list[Line], first: int, anchor: _Anchor, ceiling: int) -> int:
+    last = anchor.row
+    while last + 1 < ceiling and last - anchor.row < _MOST_LINES:
+        below = lines[last + 1]
+        named = any(has_occupation(line.folded) for line in lines[first : last + 1])
+        wrapped = closing_date(below.folded) is not None
+        if not (wrapped or _may_head(below)) or below.text.endswith(":") or (below.after_gap and named):
+            break
+        if named and not wrapped and not _LABEL.match(below.folded) and (last - first >= 2 or _has_small_words(below)):
+            break
+        last += 1
+    return last
+
+
+def _has_small_words(line: Line) -> bool:
+    return sum(word.islower() and len(word) > 3 for word in line.text.split()) > 1
+
+
+def _undated(lines: list[Line], blocks: list[tuple[int, int, _Anchor]]) -> list[tuple[int, int, _Anchor]]:
+    """Jobs without dates, so that their work is not credited to the dates of the job above."""
+    taken = {row for first, last, _ in blocks for row in range(first, last + 2)}
+    firsts = {first for first, _, _ in blocks}
+    found = []
+    for row, line in enumerate(lines):
+        numbered = line.marker and line.text[0].isdigit()
+        between_bullets = (
+            0 < row < len(lines) - 1 and lines[row - 1].marker and lines[row + 1].marker and not line.marker
+        )
+        if row in taken or not (row == 0 or line.after_gap or between_bullets or (numbered and not blocks)):
+            continue
+        lead = _DESCRIPTION.split(line.text[line.marker :], maxsplit=1)[0]
+        head = line._replace(text=lead, folded=line.folded[line.marker : line.marker + len(lead)], marker=0)
+        if (
+            (numbered or not line.marker or not blocks)
+            and row + 1 not in firsts
+            and _may_head(head)
+            and has_occupation(head.folded)
+        ):
+            anchor = _Anchor(row, None, line.text[line.marker :])
+            ceiling = next((below for below in range(row + 1, row + _MOST_LINES) if below in firsts), row + 2)
+            last = _last_row(lines, row, anchor, min(ceiling, len(lines)))
+            taken.update(range(row, last + 1))
+            found.append((row, last, anchor))
+    return found
+
+
+def _entry(lines: list[Line], first: int, last: int, anchor: _Anchor, end: int) -> Entry | None:
+    rows = [
+        anchor.rest if row == anchor.row else lines[row].text[lines[row].marker :] for row in range(first, last + 1)
+    ]
+    heading = "\t".join(line.folded[:300] for line in lines[first : last + 1])
+    title, period = find_title([row[:300] for row in rows]), anchor.period
+    named = has_occupation(heading)
+    if not named and _NOT_A_JOB.search(heading):
+        return None
+    position = Position(
+        start=lines[first].start,
+        heading_end=_heading_end(lines[last], period) if last == anchor.row else lines[last].end,
+        end=end,
+        title=title,
+        began=period.began if period else None,
+        ended=period.ended if period else None,
+    )
+    return Entry(position, is_study(heading), named and bool(period and period.is_range))
+
+
+def _heading_end(line: Line, period: Period | None) -> int:
+    """In a job written on one line, the heading stops where the description starts."""
+    start = period.end if period else line.marker
+    for found in _DESCRIPTION.finditer(line.folded, start, start + 300):
+        named = has_occupation(line.folded[: found.start()])
+        if named and sum(word.islower() for word in line.text[found.end() : found.end() + 200].split()) > 2:
+            return line.start + found.start()
+    return line.end
