@@ -70,7 +70,8 @@ def _read(data: bytes, name: str) -> Document:
     if reader == "other":
         raise DocumentError("This type of file cannot be read. Unpack it, or save it as a PDF or DOCX.", "unsupported")
     if reader:
-        document: Document = importlib.import_module(f"rolefit.documents.{reader}").read(data)
+        module = importlib.import_module(f"rolefit.documents.{'pdf.reader' if reader == 'pdf' else reader}")
+        document: Document = module.read(data)
         return document
     from rolefit.documents import markup
 

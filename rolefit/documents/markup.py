@@ -1,9 +1,69 @@
-"""Files made of characters."""
+"""Files made of characters: text and Markdown, and those that turn out to be HTML or a word processor's XML."""
+
+import re
 
 from rolefit.documents.encodings import decode
 from rolefit.documents.model import Document
-from rolefit.documents.text import tidy
+from rolefit.documents.text import has_words, tidy
+
+_DECLARED = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_WEB_ARCHIVE = re.compile(r"(?i)\s*(MIME-Version:|From: <Saved by)")
+_OFFICE_XML = re.compile(r"<(?:\w+:wordDocument|pkg:package|office:document)\s")
+_PAGE = re.compile(r"(?i)<(?:!doctype\s+html|html|head|body|meta)[\s>]")
+_TAGS = "a|b|br|center|details|div|em|font|h[1-6]|i|img|li|ol|p|small|span|strong|sub|summary|sup|table|td|th|tr|u|ul"
+_TAG = re.compile(rf"(?i)(?<![\\`])</?(?:{_TAGS})(?:\s[^<>]*)?/?>")
+_UNSEEN_IN_MARKDOWN = re.compile(
+    r"(?is)(?<![\\`])(?:<!--(?P<comment>(?:(?!<!--).)*?)-->"
+    r"|<(?P<tag>div|font|p|span)\s[^<>]*\b(?:style|hidden|color)\b[^<>]*>(?:(?!<(?P=tag)\b).)*?</(?P=tag)>)"
+)
 
 
 def read(data: bytes, markdown: bool) -> Document:
-    return Document("markdown" if markdown else "text", tidy(decode(data)))
+    declared = _DECLARED.search(data, 0, 4096)
+    source = decode(data, declared[1].decode() if declared else None)
+    start = source[:8192].lstrip()
+    if _WEB_ARCHIVE.match(start):
+        from rolefit.documents import mail
+
+        if page := mail.web_page(data):
+            return _page(page)
+    if re.match("<[a-zA-Z!?]", start):
+        if _OFFICE_XML.search(start) and not _PAGE.search(start):
+            return _office_xml(source)
+        if _PAGE.search(start) or (not markdown and _TAG.search(source)):
+            return _page(source)
+    return _markdown(tidy(source)) if markdown else Document("text", tidy(source))
+
+
+def _page(source: str) -> Document:
+    from rolefit.documents import html
+
+    return html.read(source)
+
+
+def _office_xml(source: str) -> Document:
+    from rolefit.documents import docx, odt, trees
+
+    root = trees.parse(re.sub(r"^\s*<\?xml\s[^>]*>", "", source).encode(errors="replace"))
+    return odt.read(root, None) if trees.name(root) == "document" else docx.read_single_file(root)
+
+
+def _markdown(text: str) -> Document:
+    """Markdown stays as it was typed, but for the HTML in it: a viewer shows no tag, comment or hidden element."""
+    hidden: list[str] = []
+
+    def visible(found: re.Match[str]) -> str:
+        if found["comment"] is not None:
+            hidden.append(found["comment"].strip())
+            return ""
+        part = _page(found[0])
+        hidden.append(part.hidden_text)
+        return part.text if part.hidden_text else found[0]
+
+    def gap(tag: re.Match[str]) -> str:
+        return (
+            "\n" if re.match(r"(?i)<br|</(?:div|h\d|li|p|tr)>", tag[0]) else " " if tag[0] in ("</td>", "</th>") else ""
+        )
+
+    text = _TAG.sub(gap, _UNSEEN_IN_MARKDOWN.sub(visible, text))
+    return Document("markdown", text, "\n".join(filter(has_words, hidden)))

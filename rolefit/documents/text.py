@@ -29,3 +29,19 @@ def tidy(text: str) -> str:
     if "\u200c" in text or "\u200d" in text:
         text = _JOINERS_IN_LATIN.sub("", text)
     return unicodedata.normalize("NFC", _UNUSUAL.sub(lambda found: _REPLACEMENTS.get(found[0], ""), text))
+
+
+BULLET = re.compile(r"^[•◦▪▫■□●○‣⁃∙·►▶▸▹➢➣➤➔→✓✔❖◆◇♦★✦»›∘⚫❑☐][ \t]*(?=\S)|^[-–—*][ \t]+(?=\S)")
+"""The mark that starts an item of a list."""
+_ICONS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+# Where the Symbol and Wingdings fonts have their bullets, arrows and ticks.
+_SYMBOL_BULLET = re.compile("^\\s*[\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076\uf06c\uf06e\uf071\uf09f\uf0e0\uf0e8]")
+
+
+def without_icons(line: str) -> str:
+    """The line without private-use characters, which are pictures in one font and nothing in any other."""
+    return _ICONS.sub(" ", _SYMBOL_BULLET.sub("• ", line)) if _ICONS.search(line) else line
+
+
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)

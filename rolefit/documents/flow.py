@@ -1,0 +1,148 @@
+"""Collect styled runs into a document, for the formats whose text flows: DOCX, ODT, RTF and HTML."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rolefit.documents.model import Document
+from rolefit.documents.text import BULLET, has_words, tidy, without_icons
+
+Colour = tuple[int, int, int]
+WHITE: Colour = (255, 255, 255)
+BLACK: Colour = (0, 0, 0)
+
+TINY_POINTS = 3.0
+"""Type below this size cannot be read."""
+LEAST_CONTRAST = 20
+"""Of 255, in some channel. Pale grey on white (#e0e0e0) has 31, and can still be read."""
+_HEADLINE_WITHIN = 150
+"""The lines that may be on the first page, counting a sidebar."""
+
+
+class Look(NamedTuple):
+    """How a run of text is shown."""
+
+    size: float = 11.0
+    colour: Colour | None = None
+    """None where it is unknown, or chosen by the viewer to stand out."""
+    behind: tuple[Colour | None, ...] = (WHITE,)
+    """Every colour that may lie behind it. None stands for a picture, or a colour that is unknown."""
+    marked_hidden: bool = False
+
+    @property
+    def hidden(self) -> bool:
+        return self.marked_hidden or self.size < TINY_POINTS or all(_alike(self.colour, each) for each in self.behind)
+
+
+def _alike(one: Colour | None, other: Colour | None) -> bool:
+    return bool(one and other and max(abs(a - b) for a, b in zip(one, other, strict=True)) < LEAST_CONTRAST)
+
+
+def hex_colour(value: str | None) -> Colour | None:
+    if found := re.match(r"#?([0-9a-fA-F]{6})\b", value or ""):
+        red, green, blue = bytes.fromhex(found[1])
+        return red, green, blue
+    return {"white": WHITE, "black": BLACK}.get(value or "")
+
+
+def number(value: str | None, default: float = 0.0) -> float:
+    found = re.match(r"\s*[-+]?(\d{1,9}(\.\d*)?|\.\d+)", value or "")
+    return float(found[0]) if found else default
+
+
+def points(length: str | None, relative_to: float = 0.0) -> float | None:
+    """A length as CSS and ODF write it."""
+    units = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "pc": 12, "rem": 12}
+    units |= {"em": relative_to, "%": relative_to / 100}
+    found = re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))([a-z%]*)\s*", length or "")
+    return float(found[1]) * units[found[2]] if found and found[2] in units else None
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+        self._lines: list[str] = []
+        self._hidden: list[str] = []
+        self._runs: list[str] = []
+        self._hidden_runs: list[str] = []
+        self._size = 0.0
+        self._sizes: list[tuple[float, str]] = []
+        self._bullet = False
+
+    def add(self, text: str, look: Look) -> None:
+        if text.isspace():
+            self._runs.append(text)
+            self._hidden_runs.append(" ")
+        elif look.hidden:
+            self._hidden_runs.append(text)
+        elif text:
+            self._runs.append(text)
+            self._hidden_runs.append(" ")
+            if has_words(text):
+                self._size = max(self._size, look.size)
+
+    def start_item(self) -> None:
+        """The next line with any text is an item of a list."""
+        self.end_line()
+        self._bullet = True
+
+    def end_item(self) -> None:
+        self.end_line()
+        self._bullet = False
+
+    def end_line(self, *, keep_empty: bool = False) -> None:
+        line = re.sub(r" ?\t[\t ]*", "\t", re.sub(" +", " ", without_icons(tidy("".join(self._runs))))).strip()
+        if has_words(hidden := " ".join(tidy("".join(self._hidden_runs)).split())):
+            self._hidden.append(hidden)
+        if line:
+            line = BULLET.sub("• ", f"• {line}" if self._bullet and not BULLET.match(line) else line)
+            self._bullet = False
+            if len(self._sizes) < _HEADLINE_WITHIN:
+                self._sizes.append((self._size, line))
+        if line or keep_empty:
+            self._lines.append(line)
+        self._runs, self._hidden_runs, self._size = [], [], 0.0
+
+    def include(self, document: Document) -> None:
+        self.end_line()
+        self._lines += document.text.split("\n")
+        self._hidden += document.hidden_text.splitlines()
+        self.warnings += document.warnings
+
+    @contextlib.contextmanager
+    def row(self) -> Iterator[list[int]]:
+        """A table's row, to which `end_cell` adds. Cells of one line each share a line; longer ones follow in turn."""
+        cuts = self.start_row()
+        yield cuts
+        self.end_row(cuts)
+
+    def start_row(self) -> list[int]:
+        self.end_line()
+        return [len(self._lines)]
+
+    def end_cell(self, cuts: list[int]) -> None:
+        self.end_line()
+        cuts.append(len(self._lines))
+
+    def end_row(self, cuts: list[int]) -> None:
+        self.end_cell(cuts)
+        cells = [[line for line in self._lines[start:end] if line] for start, end in itertools.pairwise(cuts)]
+        if all(len(cell) == 1 and not cell[0].startswith("• ") for cell in cells if cell):
+            self._lines[cuts[0] :] = [BULLET.sub("• ", "\t".join(cell[0] for cell in cells if cell))]
+
+    def document(self, format: str) -> Document:
+        self.end_line()
+        text = re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines)).strip()
+        return Document(format, text, "\n".join(self._hidden), tuple(self.warnings), (), self._headline())
+
+    def _headline(self) -> str:
+        """The first line in the largest type, unless headings or the body share that size."""
+        largest = max((size for size, _ in self._sizes), default=0.0)
+        places = [place for place, (size, _) in enumerate(self._sizes) if size == largest]
+        if not places or len(places) == len(self._sizes) or (len(places) > 2 and places[0] > 0) or len(places) > 12:
+            return ""
+        lines = [self._sizes[place][1] for place in places[:2]]
+        stacked = places[1:2] == [places[0] + 1] and " " not in lines[0]  # a given name above a family name
+        return " ".join(lines) if stacked else lines[0].split("\t")[0]

@@ -1,0 +1,51 @@
+"""Find the white strip that runs furthest down between two bodies of text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rolefit.documents.pdf.model import Line
+
+_NARROWEST = 3.0
+_MOST_EDGES = 60
+
+
+class Gutter(NamedTuple):
+    """Rows `start` to `end` have no text across `x`."""
+
+    x: float
+    start: int
+    end: int
+
+
+def longest(rows: Sequence[Sequence[Line]]) -> Gutter | None:
+    """The gutter with the most text on both sides of it. One beside a single row is only a gap."""
+    best, found = (0.0, 0.0), None
+    for x in _edges(rows):
+        start = 0
+        for end in range(len(rows) + 1):
+            if end < len(rows) and not any(line.left < x < line.right + _NARROWEST for line in rows[end]):
+                continue
+            if end - start > 1 and (score := _score(rows[start:end], x)) > best:
+                best, found = score, Gutter(x, start, end)
+            start = end + 1
+    return found
+
+
+def _edges(rows: Sequence[Sequence[Line]]) -> list[float]:
+    """Just left of each line that has other text to its left, at about its height."""
+    edges: dict[int, list[float]] = {}
+    for place, row in enumerate(rows):
+        near = min(line.right for each in rows[max(0, place - 1) : place + 2] for line in each)
+        for line in row:
+            if near + _NARROWEST < line.left:
+                edges.setdefault(int(line.left // 2), []).append(line.left)
+    return sorted(min(each) - 0.01 for each in sorted(edges.values(), key=len, reverse=True)[:_MOST_EDGES])
+
+
+def _score(rows: Sequence[Sequence[Line]], x: float) -> tuple[float, float]:
+    left = [line for row in rows for line in row if line.left < x]
+    right = [line for row in rows for line in row if line.left >= x]
+    if not left or not right or left[0].top > right[-1].baseline or right[0].top > left[-1].baseline:
+        return 0.0, 0.0
+    # Of two gutters as long, the one between the sidebar and the rest has the more even sides.
+    return len(rows), min(sum(len(line.text) for line in side) for side in (left, right))

@@ -1,0 +1,60 @@
+"""Text with its place on a page. Points from the top left corner, with the page turned so that its text is upright."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: str = ""
+    order: int = 0
+    """When it was drawn: the index of its first character on the page."""
+    last: int = 0
+    """The index of its last character."""
+    attached: bool = False
+    """It follows the word before with no space, in other type."""
+    box: tuple[float, float] | None = None
+    """The top and bottom of a word that is not upright."""
+
+    @property
+    def top(self) -> float:
+        return self.box[0] if self.box else self.baseline - 0.72 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.box[1] if self.box else self.baseline + 0.1 * self.size
+
+
+Style = tuple[str, float]
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Words on one baseline. Before layout, a line ends at any wide gap."""
+
+    words: list[Word]
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    style: Style
+    """The font and size of most of it."""
+    bullet: bool = False
+    margin: float = 0.0
+    """Where its column ends on the right."""
+    before: list["Line"] = field(default_factory=list)
+    """What stands beside it in a gutter on the left, such as dates."""
+    after: list["Line"] = field(default_factory=list)
+
+    @property
+    def top(self) -> float:
+        return self.baseline - 0.72 * self.size
+
+    @property
+    def order(self) -> int:
+        return self.words[0].order

@@ -1,0 +1,86 @@
+"""A rendered page, and what its pixels show."""
+
+import ctypes
+import math
+import re
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+from PIL import Image
+
+from rolefit.documents.pdf.glyphs import Frame
+from rolefit.documents.pdf.model import Word
+
+_INK = 40
+
+
+def render(page: pypdfium2.PdfPage, frame: Frame, zoom: float, *, grey: bool = False) -> Image.Image:
+    """The page in our coordinates, at `zoom` pixels to the point."""
+    size = max(1, math.ceil(frame.width * zoom)), max(1, math.ceil(frame.height * zoom))
+    stride = size[0] * (1 if grey else 4)
+    pixels = bytearray(b"\xff") * (stride * size[1])
+    kind = pdfium.FPDFBitmap_Gray if grey else pdfium.FPDFBitmap_BGRx
+    bitmap = pdfium.FPDFBitmap_CreateEx(*size, kind, (ctypes.c_char * len(pixels)).from_buffer(pixels), stride)
+    turns = (frame.rotation - page.get_rotation()) // 90 % 4
+    pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, turns, pdfium.FPDF_RENDER_LIMITEDIMAGECACHE)
+    pdfium.FPDFBitmap_Destroy(bitmap)
+    return Image.frombytes("L" if grey else "RGB", size, pixels, "raw", "L" if grey else "BGRX")
+
+
+class Picture:
+    """A page in grey, a pixel to the point. Slices of bytes are many times cheaper here than arrays."""
+
+    def __init__(self, image: Image.Image) -> None:
+        self.image, self._pixels = image, image.tobytes()
+        self._width, self._height = image.size
+
+    def row(self, y: float, left: float, right: float) -> bytes:
+        if not 0 <= y < self._height:
+            return b""
+        start = int(y) * self._width
+        return self._pixels[start + max(0, int(left)) : start + max(0, min(self._width, int(right) + 1))]
+
+    def paper(self, word: Word) -> int | None:
+        """The shade behind a word, if that is one flat shade."""
+        for y in (word.baseline + 0.15 * word.size + 0.5, word.baseline - 0.85 * word.size):
+            if row := self.row(y, word.left - 1, word.right + 1):
+                for shade in (row[0], row[-1], row[len(row) // 2]):
+                    if 2 * row.count(shade) > len(row):
+                        return shade
+        return None
+
+    def middle(self, word: Word) -> bytes:
+        return self.row(word.baseline - 0.3 * word.size, word.left, word.right)
+
+    def has_ink(self, word: Word) -> bool:
+        rows = self.middle(word) + self.row(word.baseline - 0.55 * word.size, word.left, word.right)
+        return bool(rows) and max(rows) - min(rows) > _INK
+
+    def has_lettering(self, word: Word) -> bool:
+        """Whether there are strokes on flat paper, about as many as the word's letters would have."""
+        paper = self.paper(word)
+        return (
+            paper is not None and len(_strokes(self.middle(word), paper)) >= len(word.text) / 3 and self.has_ink(word)
+        )
+
+    def dot_before(self, word: Word) -> float | None:
+        """The left edge of a bullet that is drawn as a shape, as browsers draw them."""
+        size, start = word.size, max(0, int(word.left - 2.4 * word.size))
+        for height in (0.3, 0.42):
+            y = word.baseline - height * size
+            row = self.row(y, start, word.left - 2)
+            strokes = _strokes(row, row[-1]) if row and max(row) - min(row) > _INK else []
+            if not strokes:
+                continue
+            left, right = strokes[-1]
+            if len(strokes) > 1 and right - strokes[-2][0] <= 0.6 * size:  # a ring
+                left = strokes[-2][0]
+            around = [self.row(y + side * 0.5 * size, start + left - 1, start + right) for side in (-1, 1)]
+            around.append(self.row(y, start + left - 0.4 * size - 1, start + left - 2))
+            if 0.15 * size <= right - left <= 0.65 * size and not _strokes(b"".join(around), row[-1]):
+                return start + left
+        return None
+
+
+def _strokes(row: bytes, paper: int) -> list[tuple[int, int]]:
+    return [found.span() for found in re.finditer(b"\1+", bytes(abs(shade - paper) > _INK for shade in row))]

@@ -1,0 +1,128 @@
+"""What a PDF's glyphs spell: icons, ligatures, accents, broken words, and fonts whose map is garbled."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable
+from importlib import resources
+
+from rolefit.documents.pdf.model import Word
+from rolefit.documents.text import tidy
+
+ICON = "\ue000"
+"""Stands for any picture from an icon font."""
+
+_PICTORIAL = re.compile(
+    r"(?i)awesome|icon|dings|dingbat|marvosym|phosphor|material.?symbols|icomoon|fontello|feather|^fa-|^FA\d|ifsym|wasy"
+)
+# A ligature or dash with no entry in the font's map comes as its code in TeX's T1 encoding, or as Calibri's glyph number.
+_UNMAPPED = {
+    "\x1b": "ff",
+    "\x1c": "fi",
+    "\x1d": "fl",
+    "\x1e": "ffi",
+    "\x1f": "ffl",
+    "\x15": "–",
+    "\x16": "—",
+    "\x88": "•",
+}
+_UNMAPPED |= {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x10": "“", "\x11": "”", "\x0f": "•"}
+_CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "Ō": "ft", "ƞ": "tf", "ƫ": "tti"}
+# Adobe's private code points for small capitals and old-style figures.
+_VARIANTS = {0xF700 + code: chr(code).upper() for code in (*range(0x30, 0x3A), *range(0x61, 0x7B), *range(0xE0, 0xFF))}
+_ACCENTS = dict(
+    zip("´`¨ˆ˜ˇ˘˚˙˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0307\u030b\u0304\u0327\u0328", strict=True)
+)
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
+_LOST = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
+_LOST_IN_WORD = re.compile(rf"(?<=[a-z]){_LOST.pattern}(?=[a-z])")
+_PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc\u2e80-\u2fdf\U0001d400-\U0001d7ff]")
+
+
+@functools.lru_cache(maxsize=256)
+def is_pictorial(font: str) -> bool:
+    return bool(_PICTORIAL.search(font))
+
+
+def mend(text: str, font: str) -> str:
+    if is_pictorial(font):
+        return ICON
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_VARIANTS)
+    text = _PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    if len(_LOST.findall(text)) < max(2, len(text) / 3):
+        text = "".join(_UNMAPPED.get(character, character) for character in text)
+    if re.search("(?i)calibri|carlito|cidfont", font) and re.search("[a-z]", text):
+        text = text[0].replace("Ɵ", "ti") + "".join(_CALIBRI.get(character, character) for character in text[1:])
+    text = _LOOSE_ACCENT.sub(_accented, _LOST_IN_WORD.sub("\ufffd", text))
+    return "-" if text == "\xad" else text.replace("\xad", "-")  # one that was drawn is a hyphen
+
+
+def _accented(found: re.Match[str]) -> str:
+    """TeX draws an accent, then the letter under it."""
+    letter = unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
+    return letter if len(letter) == 1 and found[1] + found[2] not in ("´s", "´m") else found[0]
+
+
+def is_garbled(words: Iterable[Word]) -> bool:
+    """Whether a font that carries much of the page gives other characters than it shows."""
+    by_font: dict[str, list[str]] = {}
+    for word in words:
+        if word.text != ICON:
+            by_font.setdefault(word.font, []).append(word.text)
+    texts = [" ".join(each) for each in by_font.values()]
+    return any(map(_is_nonsense, texts)) or (len(texts) > 1 and _is_nonsense(" ".join(texts)))
+
+
+def _is_nonsense(text: str) -> bool:
+    text = re.sub(r"([^\w\s])(?: ?\1){2,}", " ", text)  # leaders, rules and rows of stars
+    length = len(text) - text.count(" ")
+    if length < 40:
+        return False
+    if len(text.split()) < 0.8 * length and len(_LOST.findall(text)) > length / 5:
+        return True
+    if len(re.findall(r"[!\"#$%&*;<=>?@\[\\\]^`{}~¡-¿]", text)) > length / 5:
+        return True
+    latin = re.findall("[a-z]{5,}", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.lower())))
+    letters = "".join(latin)
+    unsayable = sum(bool(re.search("[^aeiouy]{5}", word)) for word in latin)
+    return len(latin) >= 15 and (
+        sum(map(letters.count, "aeiouy")) < 0.22 * len(letters) or unsayable > 0.4 * len(latin)
+    )
+
+
+class Hyphens:
+    """Mends words broken at a line's end, by the document's own spelling where it has the word elsewhere."""
+
+    def __init__(self, words: Iterable[Word], *, breaks_words: bool) -> None:
+        self._known = set(re.findall(r"\w+(?:-\w+)*", tidy(" ".join(word.text for word in words)).lower()))
+        self._breaks_words = breaks_words
+
+    def join(self, before: str, after: str) -> str:
+        start, end = re.search(r"([\w-]*[^\W\d_])-$", before[-60:]), re.match(r"[^\W\d_][\w-]*", after)
+        if start and end and not self._is_compound(start[1], end[0]):
+            return before[:-1] + after
+        unspaced = all(
+            unicodedata.east_asian_width(each) == "W" and not "가" <= each <= "힣" for each in before[-1] + after[0]
+        )
+        return before + ("" if unspaced or re.search(r"\w[-/]$|\w[–—]$", before[-2:]) else " ") + after
+
+    def _is_compound(self, start: str, end: str) -> bool:
+        if f"{start}{end}".lower() in self._known:
+            return False
+        if f"{start}-{end}".lower() in self._known or start[-1].isupper() != end[0].isupper():
+            return True
+        lists, start, end = _hyphen_lists(), start.lower(), end.lower()
+        if end in lists["ending"]:
+            return False
+        if not self._breaks_words or "-" in start + end or end in lists["last"]:
+            return True
+        return start in lists["first"] and len(start) > 2
+
+
+@functools.cache
+def _hyphen_lists() -> dict[str, set[str]]:
+    lists: dict[str, set[str]] = {}
+    for line in resources.files("rolefit.documents").joinpath("data/hyphens.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            lists.setdefault(line.split()[0], set()).update(line.split()[1:])
+    return lists

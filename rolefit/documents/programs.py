@@ -1,0 +1,31 @@
+"""Run the converters that are installed beside rolefit: tesseract, antiword and LibreOffice."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+
+from rolefit.documents import limits
+
+
+def find(*names: str) -> str | None:
+    """The first of these programs that is installed. Never one in the working folder, where Windows looks first."""
+    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    suffix = ".exe" if os.name == "nt" else ""
+    places = (os.path.join(folder, name + suffix) for name in names for folder in folders)
+    return next(filter(shutil.which, places), None)
+
+
+def run(command: Sequence[str], data: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes | None:
+    """What the program prints, or None if it fails. It is stopped before its worker is, which can then clear up."""
+    try:
+        done = subprocess.run(
+            command,
+            input=data,
+            capture_output=True,
+            timeout=limits.SECONDS / 2,
+            env={**os.environ, **(environment or {})},
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout
