@@ -1,0 +1,1 @@
+"""The file server: the sandbox, the watcher and the eight tools."""

@@ -1,0 +1,141 @@
+"""Run operations on many files: in order, on all cores, and with each failure kept to its own file."""
+
+import zlib
+from collections.abc import Iterator
+
+from rolefit.documents.model import DocumentError
+from rolefit.documents.workers import WorkerPool
+from rolefit.files import disk, limits
+from rolefit.files.arguments import BatchProcess
+from rolefit.files.operations import Fields, Operation, apply, run_operations
+from rolefit.files.pacing import Turns, in_order
+from rolefit.files.reading import is_short_text, read_plain
+from rolefit.files.results import Batch, failure
+from rolefit.files.sandbox import Place, Sandbox
+from rolefit.mcp.context import Context
+from rolefit.mcp.errors import ToolError
+from rolefit.mcp.paging import Page, bad_cursor, make_cursor, read_cursor
+from rolefit.rpc.messages import to_json
+
+_Job = Place | Fields
+"""A file to work on, or the result for a path that was refused."""
+
+_CHUNK_FILES = 32  # short texts travel to a worker together, since the trip costs as much as parsing one
+_NEEDS_WORKER = {"parse_resume", "extract_emails"}  # their patterns run on a stranger's text, so under the time limit
+_TOO_LONG = ToolError("too_large", "The file holds too much text for a batch. Read it with read_file, in pages.")
+
+
+async def process(arguments: BatchProcess, sandbox: Sandbox, pool: WorkerPool, context: Context) -> Batch:
+    if len(arguments.files) > limits.BATCH_FILES:
+        raise ToolError("too_large", f"A batch holds at most {limits.BATCH_FILES:,} files. Send them in several.")
+    jobs = await _distinct(arguments.files, sandbox)
+    identity = zlib.crc32(to_json([arguments.files, arguments.operations]))
+    start, failed, continues = read_cursor(arguments.cursor, int, int, int) if arguments.cursor else (0, 0, identity)
+    if continues != identity:
+        raise bad_cursor()
+    results = await _fill_page(jobs, start, arguments, pool, context)
+    done, failed = start + len(results), failed + sum(not result["ok"] for result in results)
+    batch = Batch(
+        requested=len(arguments.files),
+        duplicates_ignored=len(arguments.files) - len(jobs),
+        processed=done,
+        successful=done - failed,
+        failed=failed,
+        results=results,
+    )
+    if done < len(jobs):
+        batch["next_cursor"] = make_cursor(done, failed, identity)
+    return batch
+
+
+async def _distinct(paths: list[str], sandbox: Sandbox) -> list[_Job]:
+    """Two spellings of one path are a repeat too."""
+    jobs: dict[str, _Job] = {}
+    turns = Turns()
+    for path in paths:
+        try:
+            place = sandbox.locate_file(path or ".")
+            jobs.setdefault(place.shown, place)
+        except ToolError as error:
+            jobs.setdefault(path, _failed(path[: limits.PATH_CHARS], error))
+        await turns.give_way()
+    return list(jobs.values())
+
+
+async def _fill_page(
+    jobs: list[_Job], start: int, arguments: BatchProcess, pool: WorkerPool, context: Context
+) -> list[Fields]:
+    operations, at_once = set(arguments.operations), min(arguments.max_concurrency, pool.size)
+    page, turns = Page(context.revision), Turns()
+    results: list[Fields] = []
+
+    async def work(chunk: list[_Job]) -> list[Fields]:
+        return await _run_chunk(chunk, operations, pool, turns)
+
+    async with in_order(work, _chunks(jobs[start:], at_once), at_once) as finished:
+        async for chunk in finished:
+            count = page.take_some(chunk)
+            results += chunk[:count]
+            if not results:
+                return [_failed(chunk[0]["path"], _TOO_LONG)]
+            context.progress(start + len(results), len(jobs))
+            if count < len(chunk):
+                break
+    return results
+
+
+def _chunks(jobs: list[_Job], at_once: int) -> Iterator[list[_Job]]:
+    """Runs of short texts, small enough that every worker gets some. Any other file goes alone."""
+    size = min(_CHUNK_FILES, len(jobs) // (at_once * 4) + 1)
+    run: list[_Job] = []
+    for job in jobs:
+        alone = isinstance(job, Place) and not is_short_text(job)
+        if run and (alone or len(run) == size):
+            yield run
+            run = []
+        if alone:
+            yield [job]
+        else:
+            run.append(job)
+    if run:
+        yield run
+
+
+async def _run_chunk(chunk: list[_Job], operations: set[Operation], pool: WorkerPool, turns: Turns) -> list[Fields]:
+    await turns.give_way()
+    jobs = [_try_in_place(job, operations) if isinstance(job, Place) else job for job in chunk]
+    places = [job for job in jobs if isinstance(job, Place)]
+    outcomes = iter(await _in_worker(places, operations, pool) if places else [])
+    return [_result(job, next(outcomes)) if isinstance(job, Place) else job for job in jobs]
+
+
+def _try_in_place(place: Place, operations: set[Operation]) -> _Job:
+    """The result if it can be had without a worker, else the job as it was."""
+    try:
+        if operations.isdisjoint(_NEEDS_WORKER) and (plain := read_plain(place)):
+            return _result(place, apply(operations, *plain))
+        with disk.explained(place.asked):
+            disk.require_readable(place)
+    except ToolError as error:
+        return _result(place, error)
+    return place
+
+
+async def _in_worker(places: list[Place], operations: set[Operation], pool: WorkerPool) -> list[Fields | ToolError]:
+    """If the worker dies on a chunk, each file goes again alone, so that only the guilty one fails."""
+    try:
+        return await pool.run(run_operations, places, operations)
+    except DocumentError as error:
+        if len(places) == 1:
+            return [disk.explain(error, places[0].asked)]
+    return [(await _in_worker([place], operations, pool))[0] for place in places]
+
+
+def _result(place: Place, outcome: Fields | ToolError) -> Fields:
+    if isinstance(outcome, ToolError):
+        return _failed(place.asked, outcome)
+    return {"path": place.shown, "ok": True, **outcome}
+
+
+def _failed(path: str, error: ToolError) -> Fields:
+    return {"path": path, "ok": False, "error": failure(error)}

@@ -1,0 +1,129 @@
+"""Blocking reads of the disk: a file's bytes, its version, and what a failure means to the caller."""
+
+import contextlib
+import errno
+import os
+import stat
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from rolefit.documents.containers import read_member
+from rolefit.documents.limits import FILE_BYTES, MIB
+from rolefit.documents.model import DocumentError
+from rolefit.files.sandbox import Place
+from rolefit.mcp.errors import ToolError
+
+T = TypeVar("T")
+
+# Without O_NONBLOCK, a FIFO put in the file's place after the check would hang the open.
+READ_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOFOLLOW", "O_NOCTTY", "O_BINARY"))
+_SECOND = 1_000_000_000
+_TICK = _SECOND // 50  # file times move in steps of up to 10 ms on Linux, and 16 ms on Windows
+_COARSE_TICK = 2 * _SECOND  # FAT, and some network folders
+
+
+def explain(error: OSError | DocumentError | UnicodeError, asked: str) -> ToolError:
+    """The caller's error. An OSError's own text holds the real path, so it is never passed on."""
+    if isinstance(error, DocumentError):
+        return ToolError(error.kind, error.message)
+    if isinstance(error, UnicodeError) or error.errno in (errno.ENAMETOOLONG, errno.EILSEQ):
+        return ToolError("invalid_arguments", f"{asked[:200]} is not a name that this disk can hold. Choose another.")
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return ToolError("not_found", f"{asked} does not exist. Check its spelling, or list its folder.")
+    if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        return ToolError("forbidden", f"The system denies access to {asked}. Check its permissions.")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return ToolError("disk_full", f"There is no room for {asked}, so nothing was written. Free some disk space.")
+    return ToolError("unreadable", f"The system failed on {asked}: {os.strerror(error.errno or errno.EIO)}. Try again.")
+
+
+@contextlib.contextmanager
+def explained(asked: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, DocumentError, UnicodeError) as error:
+        raise explain(error, asked) from None
+
+
+def in_worker(function: Callable[..., T], *args: object) -> T | ToolError:
+    """Hands a ToolError back as a value: the worker pool would take a raised one for a parser's crash."""
+    try:
+        return function(*args)
+    except ToolError as error:
+        return error
+
+
+def require_readable(place: Place) -> None:
+    """Refuse what is missing, too large or no regular file, without opening it: opening a device may act on it."""
+    _require_file(place.status or os.lstat(place.real), place)
+
+
+def read_bytes(place: Place, start: int = 0, count: int = FILE_BYTES) -> tuple[bytes, int]:
+    """Part or all of a file or a member, and its whole size."""
+    require_readable(place)
+    if place.member:
+        data = read_member(place.real, place.member)
+        return data[start : start + count], len(data)
+    descriptor = os.open(place.real, READ_FLAGS)
+    try:
+        _require_file(status := os.fstat(descriptor), place)
+        if start:
+            os.lseek(descriptor, min(start, status.st_size), os.SEEK_SET)
+        wanted, data = min(count, status.st_size - start), b""
+        while len(data) < wanted and (block := os.read(descriptor, wanted - len(data))):
+            data += block
+        return data, status.st_size
+    finally:
+        os.close(descriptor)
+
+
+def _require_file(status: os.stat_result, place: Place) -> None:
+    if stat.S_ISDIR(status.st_mode):
+        raise ToolError("unreadable", f"{place.asked} is a folder. List it, or name a file in it.")
+    if not stat.S_ISREG(status.st_mode):
+        raise not_a_file(place.asked)
+    if status.st_size > FILE_BYTES and not place.member:
+        raise ToolError("too_large", f"The file is over {FILE_BYTES // MIB} MB. Ask for a smaller copy.")
+
+
+def not_a_file(asked: str) -> ToolError:
+    return ToolError("unreadable", f"{asked} is a pipe, a device or a socket, and not a file. Name a document.")
+
+
+def stamp(status: os.stat_result) -> str:
+    """Differs between two states of a file, unless both fall into one tick of the disk's clock."""
+    return f"{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}-{status.st_ctime_ns:x}"
+
+
+def settled_version(real: str, status: os.stat_result) -> tuple[str, os.stat_result]:
+    """A version that any later change will alter, and the status that it belongs to.
+
+    A second write in the tick of the first would leave the same times. So a file that has just changed is looked at
+    again once its tick is over, and one that keeps changing gets a version that matches no other.
+    """
+    if wait := rest_of_tick(status):
+        time.sleep(wait)
+        if rest_of_tick(status := os.lstat(real)):
+            return f"{stamp(status)}-{os.urandom(4).hex()}", status
+    return stamp(status), status
+
+
+def rest_of_tick(status: os.stat_result) -> float:
+    """Seconds until a new write would get a new time. A time far in the future is another machine's clock."""
+    tick = _TICK if status.st_ctime_ns % (_SECOND // 100) else _COARSE_TICK
+    now, rest = time.time_ns(), 0
+    for changed in (status.st_mtime_ns, status.st_ctime_ns):
+        if -_TICK < now - changed < tick:
+            rest = max(rest, changed + tick - now)
+    return rest / _SECOND
+
+
+def member_version(container_version: str, member: str) -> str:
+    return f"{container_version}-{zlib.crc32(member.encode()):x}" if member else container_version
+
+
+def timestamp(seconds: float) -> str:
+    """ISO 8601, in UTC."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(max(seconds, 0), 2**34)))

@@ -1,0 +1,129 @@
+"""List a folder, with ZIPs, e-mails and mailboxes as read-only folders."""
+
+import asyncio
+from typing import NamedTuple
+
+from rolefit.documents.containers import Member
+from rolefit.files import disk, limits, names, walking
+from rolefit.files.pacing import Turns, in_order
+from rolefit.files.reading import Reader
+from rolefit.files.results import Entry, FileInfo, failure
+from rolefit.files.sandbox import Place, Sandbox, is_folder
+from rolefit.files.walking import Item
+from rolefit.mcp.context import Context
+from rolefit.mcp.errors import ToolError
+
+
+class Listed(NamedTuple):
+    entry: Entry
+    place: Place
+
+
+class Lister:
+    def __init__(self, sandbox: Sandbox, reader: Reader) -> None:
+        self._sandbox, self._reader = sandbox, reader
+
+    async def list_all(
+        self, top: Place, pattern: str | None, recursive: bool, context: Context | None = None
+    ) -> list[Listed]:
+        """Sorted by path. A container gives all its members, and a file gives itself."""
+        items = await asyncio.to_thread(walking.walk, self._sandbox, top, recursive)
+        if top.member or (items and not is_folder(top) and items[0].type == "container"):
+            found = await self._inside(top, items[0])
+        else:
+            found = await self._with_members(items, recursive, context)
+        matches = names.matcher(pattern)
+        kept = [each for each in found if not pattern or matches(walking.path_below(top, each.entry["path"]))]
+        if pattern:  # what could not be opened may hold matches, so it stays in view
+            shown = {each.entry["path"] for each in kept}
+            kept += [each for each in found if _is_closed(each.entry) and each.entry["path"] not in shown]
+        return sorted(kept, key=lambda each: each.entry["path"])
+
+    async def info(self, place: Place) -> FileInfo:
+        with disk.explained(place.asked):
+            if place.status is None:
+                disk.require_readable(place)
+            item = await asyncio.to_thread(walking.describe, place)
+        entry = _entry(item)
+        if place.member:
+            first = (await self._inside(place, item))[0].entry
+            entry = first if first["path"] == place.shown else {**entry, "type": "directory", "size_bytes": 0}
+        sha256 = None
+        if entry["type"] in ("file", "container") and "error" not in entry:
+            try:
+                sha256 = await self._reader.digest(self._sandbox.locate_file(place.asked))
+            except ToolError as error:
+                if error.kind == "unsupported":
+                    raise
+                entry["error"] = failure(error)
+        return {**entry, "sha256": sha256}
+
+    async def _with_members(self, items: list[Item], recursive: bool, context: Context | None) -> list[Listed]:
+        found, turns = [], Turns()
+        containers = [item for item in items if recursive and item.type == "container"]
+        for item in items:
+            if not recursive or item.type != "container":
+                found.append(Listed(_entry(item), item.place))
+                await turns.give_way()
+        async with in_order(self._container_and_members, containers, self._reader.pool.size) as unpacked:
+            async for listed in unpacked:
+                found += listed
+                if len(found) > limits.LISTED_ENTRIES:
+                    raise walking.too_many()
+                if context:
+                    context.progress(len(found))
+        return found
+
+    async def _container_and_members(self, container: Item) -> list[Listed]:
+        try:
+            members = await self._reader.members(container.place)
+        except ToolError as error:
+            return [Listed(_entry(container._replace(error=error)), container.place)]
+        entry = _entry(container)
+        return [Listed(entry, container.place), *(_member(entry, container.place, member) for member in members)]
+
+    async def _inside(self, top: Place, item: Item) -> list[Listed]:
+        """The members at or under `top`, which is a container or a path in one."""
+        shown = top.shown.removesuffix(top.member).removesuffix("/") or "."
+        container = item.place._replace(shown=shown, member="")
+        entry = _entry(item._replace(place=container))
+        members = await self._reader.members(container)
+        if top.member:
+            members = [each for each in members if f"{each.name}/".startswith(f"{top.member}/")]
+            if not members:
+                raise disk.explain(FileNotFoundError(), top.asked)
+        return [_member(entry, container, member) for member in members]
+
+
+def _entry(item: Item) -> Entry:
+    status = item.place.status
+    entry: Entry = {
+        "path": item.place.shown,
+        "type": item.type,
+        "size_bytes": status.st_size if status and item.type != "directory" else 0,
+        "modified": disk.timestamp(status.st_mtime if status else 0),
+        "version": item.version,
+    }
+    if item.error:
+        entry["error"] = failure(item.error)
+    return entry
+
+
+def _member(outer: Entry, container: Place, member: Member) -> Listed:
+    prefix = "" if container.shown == "." else f"{container.shown}/"
+    entry: Entry = {
+        "path": prefix + member.name,
+        "type": "file",
+        "size_bytes": member.size_bytes,
+        "modified": outer["modified"],
+        "version": disk.member_version(outer["version"], member.name),
+    }
+    if member.message is not None:
+        entry["message"] = prefix + member.message if member.message else container.shown
+    if member.error:
+        entry["error"] = failure(ToolError("unreadable", member.error))
+    return Listed(entry, Place(member.name, entry["path"], container.real, member.name, False, container.status))
+
+
+def _is_closed(entry: Entry) -> bool:
+    return "error" in entry and entry["type"] in ("directory", "container")

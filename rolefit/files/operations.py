@@ -1,0 +1,67 @@
+"""What can be done with one file's content. These functions run in worker processes, and for plain text in place."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from typing import Any, Literal
+
+from rolefit.documents.extract import extract
+from rolefit.documents.model import Document, DocumentError
+from rolefit.files import disk, names
+from rolefit.files.sandbox import Place
+from rolefit.mcp.errors import ToolError
+
+Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume"]
+Fields = dict[str, Any]
+
+
+def read_document(place: Place) -> Document:
+    return _read(place)[1]
+
+
+def run_operations(places: list[Place], operations: Collection[Operation]) -> list[Fields | ToolError]:
+    return [_run(place, operations) for place in places]
+
+
+def _run(place: Place, operations: Collection[Operation]) -> Fields | ToolError:
+    try:
+        with disk.explained(place.asked):
+            # Taken before the read: if the file changes meanwhile, the next listing shows another version.
+            version, _ = disk.settled_version(place.real, os.lstat(place.real))
+            fields = apply(operations, *_read(place))
+    except ToolError as error:
+        return error
+    return fields | {"version": disk.member_version(version, place.member)} if "parse_resume" in operations else fields
+
+
+def _read(place: Place) -> tuple[bytes, Document]:
+    if names.is_container(place.shown) and not place.member and place.status:
+        raise DocumentError("This is an archive or an e-mail. List it, and read the files in it.", "unsupported")
+    data, _ = disk.read_bytes(place)
+    return data, extract(data, place.shown)
+
+
+def apply(operations: Collection[Operation], data: bytes, document: Document) -> Fields:
+    text = document.text
+    fields: Fields = {}
+    if "read_all" in operations:
+        fields["content"] = text
+    if "word_count" in operations:
+        fields |= {"words": len(text.split()), "lines": text.count("\n") + (text[-1:] != "\n"), "chars": len(text)}
+    if "extract_emails" in operations:
+        from rolefit.resume.contact import find_emails
+
+        fields["emails"] = find_emails(text)
+    if "summarize_stats" in operations:
+        sha256 = hashlib.sha256(data).hexdigest()
+        fields |= {"format": document.format, "size_bytes": len(data), "sha256": sha256, "words": len(text.split())}
+    if "parse_resume" in operations:
+        from rolefit.resume.parse import parse_resume, sections_of
+
+        resume = parse_resume(document, hashlib.sha256(data).hexdigest())
+        fields |= resume.model_dump() | {"sections": sections_of(resume)}
+    return fields
+
+
+def digest(place: Place) -> str:
+    return hashlib.sha256(disk.read_bytes(place)[0]).hexdigest()

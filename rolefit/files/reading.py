@@ -1,0 +1,144 @@
+"""Read one file: short plain text in place, and everything else in a worker process."""
+
+import asyncio
+import base64
+import collections
+from collections.abc import Callable
+from typing import TypeVar
+
+from rolefit.documents.containers import Member, list_members
+from rolefit.documents.extract import extract_plain
+from rolefit.documents.model import Document
+from rolefit.documents.workers import WorkerPool
+from rolefit.files import disk, limits, names, operations
+from rolefit.files.results import FileContent
+from rolefit.files.sandbox import Place
+from rolefit.mcp.errors import ToolError
+from rolefit.mcp.paging import Page, make_cursor, read_cursor
+
+T = TypeVar("T")
+_Key = tuple[str, str, str]
+
+_MEMBER_CHARS = 200
+_HIDDEN_CHARS = 100_000
+
+
+def is_short_text(place: Place) -> bool:
+    """Going by its name and size."""
+    short = place.status is not None and place.status.st_size <= limits.INLINE_BYTES and not place.member
+    return short and names.extension(place.real) in names.TEXT_EXTENSIONS
+
+
+def read_plain(place: Place) -> tuple[bytes, Document] | None:
+    """A short file of ordinary text, which needs no parser. None for any other."""
+    if not is_short_text(place):
+        return None
+    try:
+        data, _ = disk.read_bytes(place, 0, limits.INLINE_BYTES + 1)
+    except OSError as error:
+        raise disk.explain(error, place.asked) from None
+    document = extract_plain(data, place.shown) if len(data) <= limits.INLINE_BYTES else None
+    return (data, document) if document else None
+
+
+class _Cache(collections.OrderedDict[_Key, tuple[T, int]]):
+    """What workers have read lately, by the file's state. In memory only, so that erasing a file erases it."""
+
+    size = 0
+
+    def recall(self, key: _Key | None) -> T | None:
+        if key is None or key not in self:
+            return None
+        self.move_to_end(key)
+        return self[key][0]
+
+    def keep(self, key: _Key | None, value: T, size: int) -> T:
+        if key is not None and key not in self:
+            self[key] = value, size
+            self.size += size
+            while self.size > limits.CACHED_CHARS:
+                self.size -= self.popitem(last=False)[1][1]
+        return value
+
+
+def _key(place: Place) -> _Key | None:
+    """None for a file so new that it could change again and look the same."""
+    if place.status is None or disk.rest_of_tick(place.status):
+        return None
+    return place.real, place.shown, disk.stamp(place.status)
+
+
+class Reader:
+    def __init__(self, pool: WorkerPool) -> None:
+        self.pool = pool
+        self._documents: _Cache[Document] = _Cache()
+        self._members: _Cache[list[Member]] = _Cache()
+
+    async def document(self, place: Place) -> Document:
+        if plain := read_plain(place):
+            return plain[1]
+        if known := self._documents.recall(key := _key(place)):
+            return known
+        document = await self._run(operations.read_document, place, parses=True)
+        return self._documents.keep(key, document, len(document.text) + len(document.hidden_text) + _MEMBER_CHARS)
+
+    async def members(self, container: Place) -> list[Member]:
+        if (known := self._members.recall(key := _key(container))) is not None:
+            return known
+        with disk.explained(container.asked):
+            members = await self.pool.run(list_members, container.real)
+        return self._members.keep(key, members, (len(members) + 1) * _MEMBER_CHARS)
+
+    async def digest(self, place: Place) -> str:
+        return await self._run(operations.digest, place)
+
+    async def text_page(self, place: Place, cursor: str | None, page: Page) -> FileContent:
+        start = _offset(place, cursor)
+        document = await self.document(place)
+        hidden, warnings = document.hidden_text, list(document.warnings)
+        if hidden:
+            if len(hidden) > _HIDDEN_CHARS:
+                warnings.append(f"Only the first {_HIDDEN_CHARS:,} characters of the hidden text are shown.")
+            page.take(hidden := hidden[:_HIDDEN_CHARS])
+        content = page.take_text(document.text, start)
+        result = FileContent(
+            path=place.shown,
+            format=document.format,
+            content=content,
+            hidden_text=hidden,
+            warnings=[] if start else warnings,
+        )
+        return _continued(result, place, start + len(content), len(document.text))
+
+    async def bytes_page(self, place: Place, cursor: str | None, page: Page) -> FileContent:
+        start = _offset(place, cursor)
+        data, size = await self._run(disk.read_bytes, place, start, page.bytes_that_fit())
+        content, format = base64.b64encode(data).decode(), names.extension(place.shown)[1:]
+        result = FileContent(path=place.shown, format=format, content=content, hidden_text="", warnings=[])
+        return _continued(result, place, start + len(data), size)
+
+    async def _run(self, function: Callable[..., T], place: Place, *args: object, parses: bool = False) -> T:
+        """In a worker if it parses the file or unpacks it, else in a thread."""
+        with disk.explained(place.asked):
+            disk.require_readable(place)
+            if not parses and not place.member:
+                return await asyncio.to_thread(function, place, *args)
+            outcome: T | ToolError = await self.pool.run(disk.in_worker, function, place, *args)
+        if isinstance(outcome, ToolError):
+            raise outcome
+        return outcome
+
+
+def _offset(place: Place, cursor: str | None) -> int:
+    if not cursor:
+        return 0
+    offset, stamp = read_cursor(cursor, int, str)
+    if place.status and stamp != disk.stamp(place.status):
+        raise ToolError("invalid_arguments", f"{place.asked} has changed since its first page. Start again.")
+    return int(offset)
+
+
+def _continued(result: FileContent, place: Place, end: int, size: int) -> FileContent:
+    if end < size and place.status:
+        result["next_cursor"] = make_cursor(end, disk.stamp(place.status))
+    return result

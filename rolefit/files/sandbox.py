@@ -1,0 +1,237 @@
+"""The path check. Every path that a caller sends goes through `Sandbox.locate`, and none leaves the roots."""
+
+import os
+import stat
+import sys
+from typing import NamedTuple
+
+from rolefit.files import limits, names
+from rolefit.files.roots import Roots
+from rolefit.mcp.errors import CODES, ToolError
+
+_Parts = tuple[str, ...]
+
+
+class Place(NamedTuple):
+    """A path that lies inside the roots. Nothing need exist there."""
+
+    asked: str
+    """As the caller sent it: the only form that an error may show."""
+    shown: str
+    """As results show it."""
+    real: str
+    """On disk, with no symlink in it. For a member, its container."""
+    member: str = ""
+    writable: bool = False
+    status: os.stat_result | None = None
+    """Of `real`, where that exists."""
+
+
+class _Anchor(NamedTuple):
+    """One way to spell a root: as it was given, or with its symlinks resolved."""
+
+    parts: _Parts
+    path: str
+    real: str
+    writable: bool
+
+
+class Sandbox:
+    def __init__(self, roots: Roots) -> None:
+        self.roots = roots
+        self._bases = [os.path.join(base, "") for base in (roots.base, os.path.realpath(roots.base))]
+        reals = [os.path.realpath(root.path) for root in roots.served]
+        writable = {real for real, root in zip(reals, roots.served, strict=True) if root.writable}
+        anchors = {
+            _Anchor(_key(path), path, real, real in writable)
+            for real, root in zip(reals, roots.served, strict=True)
+            for path in (root.path, real)
+        }
+        self._anchors = sorted(anchors, key=lambda anchor: (-len(anchor.parts), anchor))  # the most specific decides
+
+    def locate(self, path: str | None, *, asked: str = "", bare_is_resume: bool = True, follow: bool = True) -> Place:
+        """Where the path leads. None is the resume folder.
+
+        `asked` is what errors call it, if not `path`. With `follow` off, a symlink at the end stands for itself.
+        """
+        if not path:
+            return self._locate(self.name_of(self.roots.resumes), self.roots.resumes, follow)
+        if "\0" in path or len(path) > limits.PATH_CHARS:
+            raise ToolError("invalid_arguments", f"A path has at most {limits.PATH_CHARS} characters, and no NUL.")
+        full = os.path.normpath(path if os.path.isabs(path) else os.path.join(self.roots.base, path))
+        if bare_is_resume and _is_bare(path) and not self._anchor(full):
+            full = os.path.join(self.roots.resumes, path)
+        return self._locate(asked or path, full, follow)
+
+    def locate_file(self, path: str, *, asked: str = "") -> Place:
+        """The place of a file of a type that may be read."""
+        place = self.locate(path, asked=asked)
+        if not is_folder(place):
+            require_served_type(place)
+        return place
+
+    def locate_for_change(self, path: str, *, follow: bool = True) -> Place:
+        """The place of a file that may be written or deleted."""
+        place = self.locate(path, bare_is_resume=False, follow=follow)
+        if place.member:
+            raise ToolError("forbidden", f"{path} lies inside an archive or an e-mail, which is read-only.")
+        if not place.writable or self._is_guarded(place.real):
+            raise ToolError("forbidden", f"{path} is read-only on this server.{self._choices(writable=True)}")
+        if is_folder(place) or self.is_root(place):
+            raise ToolError("forbidden", f"{path} is a folder. Name one file.")
+        require_served_type(place)
+        return place
+
+    def is_root(self, place: Place) -> bool:
+        return any(anchor.real == place.real for anchor in self._anchors)
+
+    def show(self, full: str) -> str:
+        """An absolute path as results show it."""
+        for base in self._bases:
+            if full.startswith(base) or full == base[:-1]:
+                full = full[len(base) :] or "."
+                break
+        return names.printable(full.replace(os.sep, "/"))
+
+    def name_of(self, full: str) -> str:
+        """A root as an error may show it, which is never by an absolute path."""
+        return os.path.basename(shown) if os.path.isabs(shown := self.show(full)) else shown
+
+    def _locate(self, asked: str, full: str, follow: bool) -> Place:
+        """Walk down from a root. A symlink is resolved, and where it leads is checked afresh from its own root."""
+        anchor = self._anchor(full) or self._enter(asked, full := _resolve_outside(full))
+        rest = _split(full)[len(anchor.parts) :]
+        spelt, real, writable, hops = anchor.path, anchor.real, anchor.writable, 0
+        status = None if rest and not names.is_container(real) else _status(real)
+        _require_ordinary(asked, rest)
+        while rest and not (status and stat.S_ISREG(status.st_mode) and names.is_container(real)):
+            name = names.spelling_on_disk(real, rest.pop(0))
+            spelt, real = _join(spelt, name), _join(real, name)
+            status = _status(real)
+            if status and is_link(status) and (rest or follow):
+                real, status, hops = self._follow(asked, real, hops)
+        if spelt != real:  # a link may have led into another root, and both must allow a change
+            writable = writable and self._enter(asked, real).writable
+        member = names.fold("/".join(rest))
+        shown = f"{self.show(spelt)}/{member}".removeprefix("./") if member else self.show(spelt)
+        return Place(asked, shown, real, member, writable, status)
+
+    def _follow(self, asked: str, link: str, hops: int) -> tuple[str, os.stat_result | None, int]:
+        try:
+            real = os.path.realpath(link, strict=True)
+        except FileNotFoundError:
+            real = os.path.realpath(link)
+        except OSError:
+            real, hops = link, limits.LINK_HOPS
+        if hops >= limits.LINK_HOPS or real != os.path.realpath(real):
+            raise ToolError("unreadable", f"{asked} is a link that leads nowhere, or in a circle. Mend the link.")
+        _require_ordinary(asked, _split(real)[len(self._enter(asked, real).parts) :])
+        return real, _status(real), hops + 1
+
+    def _anchor(self, full: str) -> _Anchor | None:
+        key = _key(full)
+        for anchor in self._anchors:
+            if key[: len(anchor.parts)] == anchor.parts and _is_same_folder(anchor, full):
+                return anchor
+        return None
+
+    def _enter(self, asked: str, full: str) -> _Anchor:
+        if anchor := self._anchor(full):
+            return anchor
+        raise ToolError("forbidden", f"{asked} lies outside the folders that this server serves.{self._choices()}")
+
+    def _is_guarded(self, real: str) -> bool:
+        """Where the disk ignores case, `RESUMES/` reaches a read-only `resumes/` through the writable root above."""
+        parts, deciding = _split(real), self._enter(real, real)
+        return any(
+            _same_file(os.sep.join(parts[: len(anchor.parts)]), anchor.real)
+            for anchor in self._anchors
+            if not anchor.writable and len(deciding.parts) < len(anchor.parts) <= len(parts)
+        )
+
+    def _choices(self, writable: bool = False) -> str:
+        shown = [self.show(root.path) for root in self.roots.served if root.writable or not writable]
+        relative = [path for path in shown if not os.path.isabs(path) and path != "."]
+        return f" Use a path in: {', '.join(relative)}." if relative else ""
+
+
+def is_folder(place: Place) -> bool:
+    return place.status is not None and stat.S_ISDIR(place.status.st_mode)
+
+
+def require_served_type(place: Place) -> None:
+    """Both the name and, behind a symlink, the file's own name must be of a served type."""
+    if names.extension(place.shown) not in names.SERVED_EXTENSIONS:
+        suffix = os.path.splitext(place.shown)[1][:20]
+        what = f"{suffix} files" if suffix else "files with no extension"
+    elif names.extension(place.real) not in names.SERVED_EXTENSIONS:
+        what = "the type of file that this link leads to"
+    else:
+        return
+    raise ToolError("unsupported", f"rolefit does not open {what}. Save it as PDF, DOCX or text.", CODES["forbidden"])
+
+
+def _require_ordinary(asked: str, parts: list[str]) -> None:
+    for part in parts:
+        if part.startswith("."):
+            raise ToolError("forbidden", f"{asked} is hidden: a name that starts with a dot is never served.")
+        if sys.platform == "win32" and _is_special_on_windows(part):
+            raise ToolError("forbidden", f"{asked} is not a name that a file can have on Windows.")
+
+
+def _is_special_on_windows(part: str) -> bool:
+    """A stream, a device, or a name that Windows would shorten into another."""
+    from pathlib import PureWindowsPath
+
+    return ":" in part or part.endswith((".", " ")) or PureWindowsPath(part).is_reserved()
+
+
+def _resolve_outside(full: str) -> str:
+    """A root may be reached through a symlink above it, as /tmp is on macOS. Another machine is never contacted."""
+    try:
+        return full if full.startswith("\\\\") else os.path.realpath(full)
+    except (OSError, UnicodeError):
+        return full
+
+
+def _is_same_folder(anchor: _Anchor, full: str) -> bool:
+    """Two spellings of a name may be two folders, and only one of them the root."""
+    if full.isascii() or full.startswith(anchor.path):
+        return True
+    spelt = os.sep.join(_split(full)[: len(anchor.parts)])
+    return not os.path.lexists(spelt) or _same_file(spelt, anchor.real)
+
+
+def _same_file(one: str, other: str) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return False
+
+
+def _is_bare(path: str) -> bool:
+    return os.path.basename(path) == path and path not in (".", "..")
+
+
+def is_link(status: os.stat_result) -> bool:
+    """A Windows junction is a link too, though not a symlink."""
+    return stat.S_ISLNK(status.st_mode) or (sys.platform == "win32" and bool(status.st_reparse_tag & 0x2000_0000))
+
+
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except (OSError, UnicodeError):
+        return None
+
+
+def _join(folder: str, name: str) -> str:
+    return folder.rstrip(os.sep) + os.sep + name
+
+
+def _split(full: str) -> list[str]:
+    return full.rstrip(os.sep).split(os.sep)
+
+
+def _key(full: str) -> _Parts:
+    return tuple(_split(names.fold(os.path.normcase(full))))

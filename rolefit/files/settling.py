@@ -1,0 +1,85 @@
+"""Tell when a file that is arriving is whole."""
+
+import os
+import re
+import signal
+import sys
+import time
+
+from rolefit.files import disk
+from rolefit.files.walking import Item
+
+_TEMPORARY = re.compile(
+    r"(?:^|/)(?:~\$[^/]*|#[^/]*#|thumbs\.db|desktop\.ini|4913)$"  # Office, Emacs, Windows and Vim
+    r"|(?:~|\.(?:tmp|temp|swp|swx|part|partial|filepart|crdownload|crswap|download|opdownload))$"
+    r"|\.download/",  # Safari's is a folder
+    re.IGNORECASE,
+)
+
+# How long a file must have stayed the same.
+CLOSED_SECONDS = 0.75  # some programs copy by opening, appending and closing again
+UNKNOWN_SECONDS = 1.5
+EMPTY_SECONDS = 5.0  # a browser makes an empty file first, and renames the download over it
+OPEN_SECONDS = 30.0  # not for ever: some programs never close a file, and some network disks always say that it is open
+
+
+def is_temporary(path: str) -> bool:
+    return bool(_TEMPORARY.search(path))
+
+
+class Settling:
+    """Remembers since when each changed file has looked as it does now."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, tuple[str, float]] = {}
+        self._first_look = True
+
+    def seconds_left(self, changed: list[Item]) -> list[float]:
+        """For each file, how much longer it must stay the same. Blocks."""
+        self._seen = {item.place.shown: (item.version, self._same_since(item)) for item in changed}
+        self._first_look = False
+        return [_seconds_left(item, time.monotonic() - self._seen[item.place.shown][1]) for item in changed]
+
+    def _same_since(self, item: Item) -> float:
+        """The file's own times count only at the first look, since a network disk's clock may be wrong."""
+        version, since = self._seen.get(item.place.shown, ("", 0.0))
+        if version == item.version:
+            return since
+        return time.monotonic() - (_age(item.place.status) if self._first_look and item.place.status else 0)
+
+
+def _age(status: os.stat_result) -> float:
+    """Seconds since the last change. A time in the future was set by hand or by an archive, and says nothing."""
+    now = time.time()
+    return min((now - then for then in (status.st_mtime, status.st_ctime) if then <= now), default=0)
+
+
+def _seconds_left(item: Item, quiet: float) -> float:
+    if quiet >= OPEN_SECONDS:
+        return 0
+    needed = {True: OPEN_SECONDS, False: CLOSED_SECONDS, None: UNKNOWN_SECONDS}[_is_being_written(item.place.real)]
+    if item.place.status and not item.place.status.st_size:
+        needed = max(needed, EMPTY_SECONDS)
+    return max(needed - quiet, 0)
+
+
+def _is_being_written(path: str) -> bool | None:
+    """Linux grants a read lease only while nobody has the file open for writing. None where we cannot tell."""
+    if sys.platform != "linux":
+        return None
+    import fcntl
+
+    try:
+        descriptor = os.open(path, disk.READ_FLAGS)
+    except OSError:
+        return None
+    try:
+        # A writer that came in this instant would raise SIGIO, which kills. SIGURG is ignored.
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except OSError as error:
+        return True if isinstance(error, BlockingIOError) else None
+    finally:
+        os.close(descriptor)
+    return False

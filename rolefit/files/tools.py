@@ -1,0 +1,91 @@
+"""The eight tools. Each one's docstring is what a host shows its model."""
+
+import asyncio
+
+from rolefit.documents import READER_VERSION
+from rolefit.documents.workers import WorkerPool
+from rolefit.files import arguments as takes
+from rolefit.files import batch, search, writing
+from rolefit.files.listing import Lister
+from rolefit.files.reading import Reader
+from rolefit.files.resources import Resumes
+from rolefit.files.results import Batch, Changes, Deleted, FileContent, FileInfo, Found, Listing, Written
+from rolefit.files.roots import Roots
+from rolefit.files.sandbox import Sandbox
+from rolefit.files.watch import Watcher
+from rolefit.mcp.context import Context
+from rolefit.mcp.paging import Page, index_after, make_cursor
+from rolefit.mcp.server import Offer
+from rolefit.mcp.tools import Tool
+from rolefit.resume import PARSER_VERSION
+
+
+class FileTools:
+    def __init__(self, roots: Roots) -> None:
+        self._sandbox, self._pool = Sandbox(roots), WorkerPool()
+        self._reader, self._writer = Reader(self._pool), writing.Writer()
+        self._lister, self._watcher = Lister(self._sandbox, self._reader), Watcher(self._sandbox)
+
+    def offer(self) -> Offer:
+        tools = [
+            Tool(self.read_file),
+            Tool(self.write_file, read_only=False, destructive=True),
+            Tool(self.list_directory),
+            Tool(self.search_files),
+            Tool(self.get_file_info),
+            Tool(self.delete_file, read_only=False, destructive=True, idempotent=True),
+            Tool(self.watch_directory),
+            Tool(self.batch_process),
+        ]
+        return Offer(tools, Resumes(self._sandbox, self._reader, self._lister), self._close)
+
+    async def read_file(self, arguments: takes.ReadFile, context: Context) -> FileContent:
+        """Read a document's visible text: PDF, Word, ODT, RTF, HTML, Markdown, text or a scan, also inside a ZIP or
+        an e-mail. A bare file name is looked for in the resume folder."""
+        read = self._reader.text_page if arguments.encoding == "text" else self._reader.bytes_page
+        return await read(self._sandbox.locate_file(arguments.path), arguments.cursor, Page(context.revision))
+
+    async def write_file(self, arguments: takes.WriteFile, context: Context) -> Written:
+        """Write a document or a report, all or nothing, and make its folders. A big file goes in parts."""
+        return await self._writer.write(self._sandbox.locate_for_change(arguments.path), arguments)
+
+    async def list_directory(self, arguments: takes.ListDirectory, context: Context) -> Listing:
+        """List a folder, sorted by path. A ZIP, an e-mail or a mailbox is a container: it lists like a folder."""
+        top = self._sandbox.locate(arguments.path)
+        listed = await self._lister.list_all(top, arguments.pattern, arguments.recursive, context)
+        start = index_after([entry["path"] for entry, _ in listed], arguments.cursor)
+        entries = [entry for entry, _ in listed[start:]]
+        count = Page(context.revision).take_some(entries)
+        listing = Listing(entries=entries[:count], parser_version=PARSER_VERSION + READER_VERSION)
+        if count < len(entries):
+            listing["next_cursor"] = make_cursor(entries[count - 1]["path"])
+        return listing
+
+    async def search_files(self, arguments: takes.SearchFiles, context: Context) -> Found:
+        """Find the lines that hold a word or phrase, in any case, in every document under a folder, PDF and Word
+        included."""
+        listed = await self._lister.list_all(self._sandbox.locate(arguments.path), arguments.pattern, recursive=True)
+        return await search.search(arguments.query, listed, arguments.cursor, self._reader, context)
+
+    async def get_file_info(self, arguments: takes.GetFileInfo, context: Context) -> FileInfo:
+        """Give the type, size, time of change and SHA-256 of a file or folder."""
+        return await self._lister.info(self._sandbox.locate(arguments.path))
+
+    async def delete_file(self, arguments: takes.DeleteFile, context: Context) -> Deleted:
+        """Delete one document or report, for good. Never a folder."""
+        place = self._sandbox.locate_for_change(arguments.path, follow=False)
+        await asyncio.to_thread(writing.delete, place)
+        return Deleted(path=place.shown)
+
+    async def watch_directory(self, arguments: takes.WatchDirectory, context: Context) -> Changes:
+        """Report the files under a folder that are not in `known_files`, or every change `since` an earlier call.
+        With nothing to report, wait up to the time-out for a change. A file is announced once it is whole."""
+        return await self._watcher.watch(arguments, context)
+
+    async def batch_process(self, arguments: takes.BatchProcess, context: Context) -> Batch:
+        """Read, count or parse many files in one call. Results keep the files' order, a repeated path is done once,
+        and a file that fails does not stop the others."""
+        return await batch.process(arguments, self._sandbox, self._pool, context)
+
+    async def _close(self) -> None:
+        await asyncio.gather(self._writer.close(), self._pool.close())

@@ -1,0 +1,103 @@
+"""Walk a folder on disk. Nothing but dot files is left out: what cannot be read is an item with an error."""
+
+import os
+import stat
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rolefit.files import disk, limits, names
+from rolefit.files.results import EntryType
+from rolefit.files.sandbox import Place, Sandbox, is_folder, is_link
+from rolefit.mcp.errors import ToolError
+
+
+class Item(NamedTuple):
+    place: Place
+    type: EntryType
+    version: str
+    error: ToolError | None = None
+
+
+def walk(sandbox: Sandbox, top: Place, recursive: bool) -> list[Item]:
+    """What lies in a folder, or the one item for anything else. Blocks."""
+    if top.status is None and top.writable and sandbox.is_root(top):
+        return []  # such a root is made by the first write
+    if not is_folder(top):
+        with disk.explained(top.asked):
+            return [describe(top._replace(status=top.status or os.lstat(top.real)))]
+    with disk.explained(top.asked):
+        items = list(_children(sandbox, top))
+    entered = {top.real}
+    for position, item in enumerate(items if recursive else []):  # the list grows as the loop goes
+        if item.type == "directory" and _is_new(item.place, top, entered):
+            try:
+                items += _children(sandbox, item.place)
+            except OSError as error:
+                items[position] = item._replace(error=disk.explain(error, item.place.asked))
+        _require_few(len(items))
+    return items
+
+
+def describe(place: Place) -> Item:
+    if place.status is None:
+        return Item(place, "other", "", ToolError("not_found", "This link leads to nothing. Mend it, or remove it."))
+    if stat.S_ISDIR(place.status.st_mode):
+        return Item(place, "directory", disk.stamp(place.status))
+    if not stat.S_ISREG(place.status.st_mode):
+        return Item(place, "other", disk.stamp(place.status), disk.not_a_file(place.asked))
+    version, status = disk.settled_version(place.real, place.status)
+    is_container = names.is_container(place.shown) and names.is_container(place.real)
+    current = place if status is place.status else place._replace(status=status)
+    return Item(current, "container" if is_container else "file", version)
+
+
+def _children(sandbox: Sandbox, folder: Place) -> Iterator[Item]:
+    shown, asked = ("" if path == "." else path.rstrip("/") + "/" for path in (folder.shown, folder.asked))
+    with os.scandir(folder.real) as entries:
+        for count, entry in enumerate(entries):
+            if entry.name.startswith("."):
+                continue
+            _require_few(count)
+            name = names.printable(entry.name)
+            place = Place(asked + name, shown + name, entry.path)
+            try:
+                status = os.lstat(entry.path)
+                if is_link(status):
+                    yield describe(sandbox.locate(place.shown, asked=place.asked))
+                else:
+                    yield describe(Place(place.asked, place.shown, place.real, "", False, status))
+            except FileNotFoundError:
+                pass  # deleted since the folder was opened
+            except OSError as error:
+                yield Item(place, "other", "", disk.explain(error, place.asked))
+            except ToolError as error:
+                yield Item(place, "other", "", error)
+
+
+def _is_new(folder: Place, top: Place, entered: set[str]) -> bool:
+    """Each folder is entered once. One that lies under `top` is entered by its own name, and not through a link."""
+    below = os.path.join(top.real, "")
+    if folder.real.startswith(below):
+        own_name = names.printable(folder.real[len(below) :].replace(os.sep, "/"))
+        if own_name != path_below(top, folder.shown):
+            return False
+    if folder.real in entered:
+        return False
+    entered.add(folder.real)
+    return True
+
+
+def path_below(top: Place, shown: str) -> str:
+    """The path from `top` down, which patterns are matched against. For `top` itself, its name."""
+    if shown == top.shown and not is_folder(top):
+        return shown.rpartition("/")[2]
+    return shown if top.shown == "." else shown[len(top.shown) :].lstrip("/")
+
+
+def _require_few(count: int) -> None:
+    if count > limits.LISTED_ENTRIES:
+        raise too_many()
+
+
+def too_many() -> ToolError:
+    return ToolError("too_large", f"The folder holds over {limits.LISTED_ENTRIES:,} entries. Name a subfolder.")

@@ -1,0 +1,232 @@
+"""An async MCP client, for a server that it starts on stdio or one that listens on TCP."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from typing import Any, Self
+
+import orjson
+
+from rolefit import __version__
+from rolefit.mcp.errors import CODES, MCPConnectionError, MCPToolError
+from rolefit.mcp.launch import StrPath
+from rolefit.mcp.links import ChildLink, Link, TcpLink
+from rolefit.mcp.paging import join_pages
+from rolefit.mcp.revisions import REVISIONS, TOKEN_KEY
+from rolefit.rpc import limits
+from rolefit.rpc.caller import Caller, Disconnected
+from rolefit.rpc.messages import Object, Request, RpcError, is_id
+
+__all__ = ["MCPClient", "MCPConnectionError", "MCPToolError", "OnProgress"]
+
+OnProgress = Callable[[float, float | None], object]
+"""Called with how much is done, and the total where the server knows it."""
+
+TIMEOUT_SECONDS = 300.0
+_HANDSHAKE_SECONDS = 60.0
+_REVISION = "2024-11-05"  # every server speaks it, and it sends a result once where later ones send it twice
+
+
+class MCPClient:
+    """Use it as `async with MCPClient.stdio(command) as client`. Calls may run side by side.
+
+    A time-out counts seconds of silence: each report of progress starts it again.
+    """
+
+    def __init__(self, link: Link, timeout: float, revision: str, token: str | None = None) -> None:
+        self.initialize_result: Object = {}
+        self._link, self._timeout, self._revision, self._token = link, timeout, revision, token
+        self._caller: Caller | None = None
+        self._slots = asyncio.Semaphore(limits.MAX_CALLS_IN_FLIGHT)
+        self._progress: dict[int, asyncio.Queue[Object | None]] = {}
+
+    @classmethod
+    def stdio(
+        cls,
+        command: Sequence[str],
+        cwd: StrPath | None = None,
+        env: Mapping[str, str] | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+        *,
+        revision: str = _REVISION,
+    ) -> Self:
+        """Start the command, and stop it on leaving the block. `env`, if given, is its whole environment."""
+        return cls(ChildLink(command, cwd, env), timeout, revision)
+
+    @classmethod
+    def tcp(
+        cls,
+        host: str,
+        port: int,
+        token: str | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+        *,
+        revision: str = _REVISION,
+    ) -> Self:
+        return cls(TcpLink(host, port), timeout, revision, token)
+
+    @property
+    def pid(self) -> int | None:
+        """The process id of a server that this client started."""
+        return self._link.process.pid if isinstance(self._link, ChildLink) and self._link.process else None
+
+    async def __aenter__(self) -> Self:
+        seconds = min(self._timeout, _HANDSHAKE_SECONDS)
+        try:
+            try:
+                async with asyncio.timeout(seconds):
+                    self._caller = Caller(*await self._link.open(), self._notice)
+                    await self._shake_hands(self._caller)
+            except TimeoutError:
+                raise MCPConnectionError(
+                    f"{self._link.name} did not answer in {seconds:g} s. Check that it is an MCP server, and running."
+                ) from None
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        caller, self._caller = self._caller, None
+        if caller is None:
+            return
+        caller.end_output()
+        try:
+            await self._link.close()
+        finally:
+            await caller.close()
+
+    async def list_tools(self) -> list[Object]:
+        return await self._list("tools/list", "tools")
+
+    async def list_resources(self) -> list[Object]:
+        return await self._list("resources/list", "resources")
+
+    async def read_resource(self, uri: str) -> str:
+        """The resource's text."""
+        result = await self.request("resources/read", {"uri": uri})
+        return "".join(part.get("text", "") for part in result.get("contents", []))
+
+    async def call_tool(
+        self,
+        name: str,
+        arguments: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Object:
+        """The tool's whole result, with its pages joined. Cancelling the task cancels the call on the server."""
+        return join_pages([p async for p in self.pages(name, arguments, timeout=timeout, on_progress=on_progress)])
+
+    async def pages(
+        self,
+        name: str,
+        arguments: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> AsyncIterator[Object]:
+        """The tool's result, a page at a time."""
+        asked = dict(arguments or {})
+        while True:
+            params = {"name": name, "arguments": asked}
+            page = _unwrap(name, await self.request("tools/call", params, timeout=timeout, on_progress=on_progress))
+            cursor = page.get("next_cursor")
+            yield page
+            if not cursor:
+                return
+            if cursor == asked.get("cursor"):
+                raise MCPConnectionError(f"{self._link.name} keeps sending the same page of {name}. Restart it.")
+            asked["cursor"] = cursor
+
+    async def request(
+        self, method: str, params: Object, *, timeout: float | None = None, on_progress: OnProgress | None = None
+    ) -> Object:
+        """Any method's raw result."""
+        subject = params["name"] if method == "tools/call" else method
+        seconds = self._timeout if timeout is None else timeout
+        try:
+            async with self._slots:
+                result = await self._exchange(method, params, seconds, on_progress)
+        except RpcError as error:
+            kind = error.data.get("kind") if isinstance(error.data, dict) else None
+            raise MCPToolError(subject, error.code, error.message, kind) from None
+        except Disconnected as last_word:
+            raise MCPConnectionError(f"{await self._link.why_lost()} {last_word}".strip()) from None
+        if not isinstance(result, dict):
+            raise MCPConnectionError(f"{self._link.name} answered {subject} with no result. Is it an MCP server?")
+        return result
+
+    async def _exchange(self, method: str, params: Object, seconds: float, on_progress: OnProgress | None) -> object:
+        if (caller := self._caller) is None:
+            raise MCPConnectionError("The client is not connected. Use it inside `async with`.")
+        id = next(caller.ids)
+        self._progress[id] = news = asyncio.Queue[Object | None]()
+        if method == "tools/call":
+            params = {**params, "_meta": {"progressToken": id}}
+        reply = asyncio.create_task(caller.request(id, method, params))
+        reply.add_done_callback(lambda _: news.put_nowait(None))
+        try:
+            while (progress := await self._next(news, seconds, params.get("name", method))) is not None:
+                if on_progress:
+                    on_progress(progress.get("progress", 0), progress.get("total"))
+            return reply.result()
+        finally:
+            del self._progress[id]
+            if not reply.cancel():
+                with contextlib.suppress(asyncio.CancelledError):
+                    reply.exception()  # or asyncio would report it as overlooked
+            elif method != "initialize":
+                caller.notify("notifications/cancelled", {"requestId": id})
+
+    async def _next(self, news: asyncio.Queue[Object | None], seconds: float, subject: str) -> Object | None:
+        try:
+            async with asyncio.timeout(seconds):
+                return await news.get()
+        except TimeoutError:
+            raise MCPConnectionError(
+                f"{self._link.name} did not answer {subject} in {seconds:g} s. Ask for less at once, or restart it."
+            ) from None
+
+    def _notice(self, notification: Request) -> None:
+        token: Any = notification.params.get("progressToken")
+        if notification.method == "notifications/progress" and is_id(token) and token in self._progress:
+            self._progress[token].put_nowait(notification.params)
+
+    async def _shake_hands(self, caller: Caller) -> None:
+        hello = {
+            "protocolVersion": self._revision,
+            "capabilities": {},
+            "clientInfo": {"name": "rolefit", "version": __version__},
+            **({"_meta": {TOKEN_KEY: self._token}} if self._token else {}),
+        }
+        try:
+            self.initialize_result = await self.request("initialize", hello, timeout=_HANDSHAKE_SECONDS * 2)
+        except MCPToolError as error:
+            raise MCPConnectionError(f"{self._link.name} refused the connection. {error.message}") from None
+        if (agreed := str(self.initialize_result.get("protocolVersion"))) not in REVISIONS:
+            raise MCPConnectionError(f"{self._link.name} speaks MCP {agreed}, which is unknown here. Upgrade rolefit.")
+        caller.notify("notifications/initialized", {})
+
+    async def _list(self, method: str, key: str) -> list[Object]:
+        page = await self.request(method, {})
+        items: list[Object] = page.get(key, [])
+        while cursor := page.get("nextCursor"):
+            page = await self.request(method, {"cursor": cursor})
+            items += page.get(key, [])
+        return items
+
+
+def _unwrap(tool: str, result: Object) -> Object:
+    """A result's JSON object. Plain text, as other servers send, comes back as `content`."""
+    text = "".join(part.get("text", "") for part in result.get("content", []))
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        value = None
+    if not isinstance(value, dict):
+        value = {"content": text}
+    if result.get("isError"):
+        error = value["error"] if isinstance(value.get("error"), dict) else {}
+        raise MCPToolError(tool, error.get("code", CODES["failed"]), error.get("message", text), error.get("kind"))
+    return value

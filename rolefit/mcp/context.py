@@ -1,0 +1,50 @@
+"""What a handler knows of the call that it serves."""
+
+import asyncio
+import time
+
+from rolefit.mcp.revisions import Revision
+from rolefit.rpc.connection import Connection
+from rolefit.rpc.messages import Id
+
+_PROGRESS_SECONDS = 0.05
+
+
+class Context:
+    """A cancelled call gets asyncio.CancelledError at its next `await`."""
+
+    def __init__(self, connection: Connection, revision: Revision, progress_token: Id | None = None) -> None:
+        self.revision = revision
+        self._connection, self._token = connection, progress_token
+        self._loop = asyncio.get_running_loop()
+        self._reported, self._reported_at = -1.0, 0.0
+
+    @property
+    def input_ended(self) -> asyncio.Event:
+        """Set once the client will send no more. A call that only waits should then answer."""
+        return self._connection.input_ended
+
+    def progress(self, done: float, total: float | None = None, message: str | None = None) -> None:
+        """Report progress, if the client asked for it, as often as you like and from any thread."""
+        if self._token is None or done <= self._reported:  # the specification wants it to rise
+            return
+        now = time.monotonic()
+        if done != total and now - self._reported_at < _PROGRESS_SECONDS:
+            return
+        self._reported, self._reported_at = done, now
+        fields = {"progressToken": self._token, "progress": done, "total": total, "message": message}
+        params = {key: value for key, value in fields.items() if value is not None}
+        if self._is_on_the_loop():
+            self._connection.notify("notifications/progress", params)
+        else:
+            self._loop.call_soon_threadsafe(self._connection.notify, "notifications/progress", params)
+
+    def finish(self) -> None:
+        """No progress may follow a reply or a cancellation, though a thread may still be at work."""
+        self._token = None
+
+    def _is_on_the_loop(self) -> bool:
+        try:
+            return asyncio.get_running_loop() is self._loop
+        except RuntimeError:
+            return False

@@ -1,0 +1,94 @@
+"""Cut a long result into pages that each fit one reply, and join them again."""
+
+import base64
+import bisect
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from rolefit.mcp.errors import ToolError
+from rolefit.mcp.revisions import Revision
+from rolefit.rpc import limits
+from rolefit.rpc.messages import Object, to_json
+
+_ENVELOPE_BYTES = 128 << 10  # for the id, the cursor and a result's small fields
+_WIDEST_CHARACTER = 7  # a control character, escaped twice
+
+
+class Page:
+    """The room that is left in a reply."""
+
+    def __init__(self, revision: Revision) -> None:
+        self.room = limits.MAX_REPLY_BYTES - _ENVELOPE_BYTES
+        self._copies = 2 if revision.structured else 1
+
+    def take(self, value: object) -> bool:
+        """Make room for the value, if it fits."""
+        size = self._size(value)
+        if fits := size <= self.room:
+            self.room -= size
+        return fits
+
+    def take_some(self, items: Sequence[object]) -> int:
+        """Make room for as many of the first items as fit, and say how many."""
+        if self.take(items):
+            return len(items)
+        return next((count for count, item in enumerate(items) if not self.take(item)), len(items))
+
+    def take_text(self, text: str, start: int) -> str:
+        """As much of the text from `start` as fits, to within a block."""
+        if (most := (len(text) - start) * _WIDEST_CHARACTER * self._copies) <= self.room // 4:
+            self.room -= max(most, 0)
+            return text[start:]
+        block = max(self.room // 128, 1)
+        end = start
+        while end < len(text) and self.take(text[end : end + block]):
+            end += block
+        return text[start:end]
+
+    def bytes_that_fit(self) -> int:
+        """As base64. A multiple of three, so that the pages can be joined before they are decoded."""
+        return self.room // self._copies // 4 * 3
+
+    def _size(self, value: object) -> int:
+        """On the wire, a result is JSON inside a JSON string, and then once more as structured content."""
+        data = to_json(value)
+        return (len(data) + 1) * self._copies + data.count(b'"') + data.count(b"\\")
+
+
+def make_cursor(*position: int | str) -> str:
+    return base64.urlsafe_b64encode(to_json(position)).decode()
+
+
+def read_cursor(cursor: str, *types: type) -> list[Any]:
+    """What `make_cursor` was given, which must be of these types."""
+    try:
+        position = orjson.loads(base64.urlsafe_b64decode(cursor))
+    except ValueError:
+        position = None
+    if not isinstance(position, list) or tuple(map(type, position)) != types:
+        raise bad_cursor()
+    if any(type(each) is int and each < 0 for each in position):
+        raise bad_cursor()
+    return position
+
+
+def bad_cursor() -> ToolError:
+    return ToolError("invalid_arguments", "That cursor does not continue this call. Start again without it.")
+
+
+def index_after(keys: Sequence[str], cursor: str | None) -> int:
+    """Where to go on in sorted keys. A cursor that holds the last key stays right when keys come and go."""
+    return bisect.bisect_right(keys, read_cursor(cursor, str)[0]) if cursor else 0
+
+
+def join_pages(pages: Sequence[Object]) -> Object:
+    """Lists and `content` run on from page to page. Of any other field, the last page has the final value."""
+    whole: Object = {}
+    for page in pages:
+        for key, value in page.items():
+            continues = key in whole and (isinstance(value, list) or key == "content")
+            whole[key] = whole[key] + value if continues else value
+    whole.pop("next_cursor", None)
+    return whole

@@ -1,0 +1,40 @@
+"""All that differs between the revisions of MCP."""
+
+from typing import NamedTuple
+
+VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
+SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo"
+TOKEN_KEY = "rolefit/token"
+
+UNSUPPORTED_VERSION = -32022
+
+
+class Revision(NamedTuple):
+    name: str
+    batches: bool = False
+    annotations: bool = False
+    failures_as_results: bool = False
+    """A failed tool call is a result with `isError`, and not a JSON-RPC error."""
+    structured: bool = False
+    """Tools have `title` and `outputSchema`, and results `structuredContent`."""
+    bad_arguments_as_results: bool = False
+    stateless: bool = False
+    """No handshake and no ping; results have `resultType`, and lists and resources say how to cache them."""
+    missing_resource_code: int = -32002
+
+
+_2024_11 = Revision("2024-11-05")
+_2025_03 = _2024_11._replace(name="2025-03-26", batches=True, annotations=True, failures_as_results=True)
+_2025_06 = _2025_03._replace(name="2025-06-18", batches=False, structured=True)
+_2025_11 = _2025_06._replace(name="2025-11-25", bad_arguments_as_results=True)
+_2026_07 = _2025_11._replace(name="2026-07-28", stateless=True, missing_resource_code=-32602)
+
+REVISIONS = {revision.name: revision for revision in (_2026_07, _2025_11, _2025_06, _2025_03, _2024_11)}
+"""Newest first."""
+
+
+def negotiate(wanted: str) -> Revision:
+    """The revision for a handshake: the one that the client wants, else the newest that has a handshake."""
+    offered = [revision for revision in REVISIONS.values() if not revision.stateless]
+    return next((revision for revision in offered if revision.name == wanted), offered[0])

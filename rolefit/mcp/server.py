@@ -1,0 +1,59 @@
+"""What one MCP server offers: its tools, and perhaps resources. Every connection shares it."""
+
+import functools
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from rolefit.rpc.messages import Object
+
+if TYPE_CHECKING:
+    from rolefit.mcp.tools import Tool
+
+
+class Resources(Protocol):
+    """Each method gives the result of the MCP method of that name, or raises ToolError."""
+
+    def templates(self) -> Object: ...
+
+    async def list(self, cursor: str | None) -> Object: ...
+
+    async def read(self, uri: str) -> Object: ...
+
+
+class Offer(NamedTuple):
+    tools: Sequence["Tool"]
+    resources: Resources | None = None
+    close: Callable[[], Awaitable[None]] | None = None
+    """Called once, when the server stops."""
+
+
+class Server:
+    """`Server("name", [Tool(handler), ...])`.
+
+    In place of the tools it takes a function that gives an Offer. That is called at the first request that needs it,
+    so the handshake does not wait for pydantic or any other library to load.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        tools: Sequence["Tool"] | Callable[[], Offer],
+        *,
+        instructions: str = "",
+        has_resources: bool = False,
+    ) -> None:
+        self.name, self.instructions = name, instructions
+        self.capabilities: Object = {"tools": {}, "resources": {}} if has_resources else {"tools": {}}
+        self._source = tools
+
+    @functools.cached_property
+    def offer(self) -> Offer:
+        return self._source() if callable(self._source) else Offer(self._source)
+
+    @functools.cached_property
+    def tools(self) -> dict[str, "Tool"]:
+        return {tool.name: tool for tool in self.offer.tools}
+
+    async def close(self) -> None:
+        if "offer" in vars(self) and self.offer.close:
+            await self.offer.close()

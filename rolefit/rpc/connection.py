@@ -1,0 +1,236 @@
+"""The serving end of one connection: read requests, run them side by side, write replies. It knows nothing of MCP."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from rolefit.rpc import limits
+from rolefit.rpc.framing import LineFramer, Oversize
+from rolefit.rpc.messages import (
+    INTERNAL_ERROR,
+    INVALID_REQUEST,
+    TOO_LARGE,
+    Id,
+    Invalid,
+    Message,
+    Object,
+    Request,
+    RpcError,
+    error_line,
+    parse,
+    request_line,
+    result_line,
+)
+
+log = logging.getLogger("rolefit.server")
+
+Work = Callable[[], Awaitable[Object]]
+_Deliver = Callable[[bytes], None]
+
+_READ_BYTES = 1 << 16
+_SMALL_BYTES = 1 << 16  # such a reply always goes out: it may be the only word that a write took place
+
+
+class Handler(Protocol):
+    """What gives the requests of one connection their meaning."""
+
+    @property
+    def accepts_batches(self) -> bool: ...
+
+    @property
+    def admitted(self) -> bool:
+        """Whether the peer has shown whatever secret it needs."""
+
+    def answer(self, request: Request) -> Object | Work:
+        """The result, or the work that gives it. Called in the order of arrival. Either may raise RpcError."""
+
+    def notice(self, notification: Request) -> None: ...
+
+
+class Connection:
+    def __init__(
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        *,
+        stall_seconds: float | None = None,
+        is_foreign: Callable[[bytes], object] | None = None,
+    ) -> None:
+        """`is_foreign` recognises a line of another protocol, which closes the connection."""
+        self.input_ended = asyncio.Event()
+        self._reader, self._writer, self._transport = reader, writer, writer.transport
+        self._stall_seconds, self._is_foreign = stall_seconds, is_foreign
+        self._calls: dict[Id, asyncio.Task[None]] = {}
+        self._jammed = self._hanging_up = False
+        self._queued_bytes = 0
+        self._stall_check: asyncio.TimerHandle | None = None
+
+    async def serve(self, handler: Handler) -> None:
+        """Run until the input has ended and all is answered, or until nobody is left to read the answers."""
+        talking = asyncio.create_task(self._talk(handler))
+        closed = asyncio.create_task(self._writer.wait_closed())
+        try:
+            await asyncio.wait([talking, closed], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            if not self._transport.is_closing() or self._transport.get_write_buffer_size():
+                self._transport.abort()
+            if self._stall_check:
+                self._stall_check.cancel()
+            tasks = [talking, closed, *self._calls.values()]
+            for task in tasks:
+                task.cancel()
+            outcome, *_ = await asyncio.gather(*tasks, return_exceptions=True)
+        if isinstance(outcome, Exception) and not isinstance(outcome, OSError):
+            raise outcome
+
+    def notify(self, method: str, params: Object) -> None:
+        """Send a notification, unless the peer is behind with its reading."""
+        if self._transport.get_write_buffer_size() < _SMALL_BYTES:
+            self._send(request_line(None, method, params))
+
+    def cancel(self, id: Id) -> None:
+        """Stop a call. It gets no reply."""
+        if call := self._calls.pop(id, None):
+            call.cancel()
+            self._jammed = False
+
+    def hang_up(self) -> None:
+        """Close after the reply to the request at hand, and read nothing more."""
+        self._hanging_up = True
+
+    async def _talk(self, handler: Handler) -> None:
+        await self._read_requests(handler)
+        self.input_ended.set()
+        if self._calls and not self._hanging_up:
+            await asyncio.wait(self._calls.values())
+        self._transport.set_write_buffer_limits(0)
+        await self._writer.drain()
+        self._writer.close()
+
+    async def _read_requests(self, handler: Handler) -> None:
+        framer = LineFramer(limits.MAX_REQUEST_BYTES)
+        while True:
+            data = await self._reader.read(_READ_BYTES)
+            for line in framer.receive_data(data):
+                if self._is_foreign and self._is_foreign(line.head if isinstance(line, Oversize) else line):
+                    log.warning("closed a connection that spoke another protocol")
+                    self.hang_up()
+                else:
+                    await self._receive(handler, parse(line))
+                if self._hanging_up:
+                    return
+            if not data:
+                return
+            if len(data) == _READ_BYTES:  # more is waiting, and reading it would not give other connections a turn
+                await asyncio.sleep(0)
+
+    async def _receive(self, handler: Handler, message: Message | list[Message]) -> None:
+        if self._transport.get_write_buffer_size():
+            await self._writer.drain()
+        if len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT and isinstance(message, Request) and message.id is not None:
+            await self._wait_for_slot()
+        if not isinstance(message, list):
+            self._dispatch(handler, message, self._send, limits.MAX_REPLY_BYTES)
+        elif not handler.accepts_batches:
+            self._send(error_line(None, RpcError(INVALID_REQUEST, "This session takes no batches: send one a line.")))
+        elif len(message) > limits.MAX_CALLS_IN_FLIGHT:
+            reason = f"A batch holds at most {limits.MAX_CALLS_IN_FLIGHT} messages."
+            self._send(error_line(None, RpcError(INVALID_REQUEST, reason)))
+        else:
+            self._dispatch_batch(handler, message)
+
+    async def _wait_for_slot(self) -> None:
+        await asyncio.sleep(0)  # most calls end in their first turn
+        if len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT and not self._jammed:
+            calls = self._calls.values()
+            done, _ = await asyncio.wait(calls, timeout=limits.SLOT_WAIT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+            self._jammed = not done
+
+    def _dispatch(self, handler: Handler, message: Message, deliver: _Deliver, room: int) -> asyncio.Task[None] | None:
+        if isinstance(message, Invalid):
+            deliver(error_line(message.id, message.error))
+        elif not isinstance(message, Request):
+            pass  # a response, though this end asks nothing; answering it could start an endless exchange
+        elif message.id is None:
+            handler.notice(message)
+        else:
+            try:
+                return self._start(message.id, handler.answer(message), deliver, room)
+            except Exception as error:
+                deliver(error_line(message.id, _as_rpc_error(error)))
+        return None
+
+    def _start(self, id: Id, answer: Object | Work, deliver: _Deliver, room: int) -> asyncio.Task[None] | None:
+        if isinstance(answer, dict):
+            deliver(self._reply(id, answer, room))
+            return None
+        if id in self._calls:
+            raise RpcError(INVALID_REQUEST, "A call with this id is still running. Give each request its own id.")
+        if len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT:
+            raise RpcError(TOO_LARGE, f"{len(self._calls)} calls are running already. Wait for one, or cancel one.")
+        self._calls[id] = call = asyncio.create_task(self._run(id, answer, deliver, room))
+        return call
+
+    async def _run(self, id: Id, work: Work, deliver: _Deliver, room: int) -> None:
+        try:
+            line = self._reply(id, await work(), room)
+        except Exception as error:
+            line = error_line(id, _as_rpc_error(error))
+        if self._calls.get(id) is asyncio.current_task():
+            del self._calls[id]
+            self._jammed = False
+            deliver(line)
+
+    def _reply(self, id: Id, result: Object, room: int) -> bytes:
+        line = result_line(id, result)
+        if len(line) > room:
+            raise RpcError(TOO_LARGE, f"The reply would pass {room:,} bytes. Ask for less, or outside a batch.")
+        if len(line) > _SMALL_BYTES and self._transport.get_write_buffer_size() > limits.MAX_UNSENT_BYTES:
+            raise RpcError(TOO_LARGE, "Too many replies are waiting to be read. Read them, then ask again.")
+        return line
+
+    def _dispatch_batch(self, handler: Handler, messages: list[Message]) -> None:
+        """The replies go out together as one line, so each has an equal share of its room."""
+        replies: list[bytes] = []
+        room = limits.MAX_REPLY_BYTES // len(messages) - 2
+        running = {call for each in messages if (call := self._dispatch(handler, each, replies.append, room))}
+
+        def send_when_complete(call: asyncio.Task[None] | None) -> None:
+            running.difference_update([call])
+            if replies and not running:
+                self._send(b"[" + b",".join(reply.rstrip() for reply in replies) + b"]\n")
+
+        for call in running:
+            call.add_done_callback(send_when_complete)
+        send_when_complete(None)
+
+    def _send(self, line: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(line)
+            self._queued_bytes += len(line)
+            if self._stall_seconds and not self._stall_check:
+                self._check_stall(self._stall_seconds, None)
+
+    def _check_stall(self, seconds: float, sent_before: int | None) -> None:
+        """A slow reader may take its time. One that takes nothing between two checks loses its connection."""
+        unsent = self._transport.get_write_buffer_size()
+        sent, self._stall_check = self._queued_bytes - unsent, None
+        if unsent and sent == sent_before:
+            log.warning("closed a connection that had stopped reading")
+            self._transport.abort()
+        elif unsent:
+            self._stall_check = asyncio.get_running_loop().call_later(seconds, self._check_stall, seconds, sent)
+
+
+def _as_rpc_error(error: Exception) -> RpcError:
+    if isinstance(error, RpcError):
+        return error
+    log_fault(error)
+    return RpcError(INTERNAL_ERROR, "The server failed at this call. Its log has the details.")
+
+
+def log_fault(error: BaseException) -> None:
+    """Log where our own code failed, without the exception's message, which may quote a document."""
+    log.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)).rstrip())

@@ -1,0 +1,15 @@
+"""What one peer may ask of a connection. docs/file-server.md lists these limits."""
+
+MAX_REQUEST_BYTES = 16 << 20
+MAX_REPLY_BYTES = 8 << 20  # the TypeScript clients drop the connection at 10 MiB
+MAX_VALUES = 500_000  # 16 MiB of `[],[],...` would otherwise become 400 MB of lists
+MAX_NESTING = 1024  # orjson's own limit, named here for the message
+MAX_ID_CHARS = 1024  # an id comes back in the reply, which has to fit
+
+MAX_CALLS_IN_FLIGHT = 64
+SLOT_WAIT_SECONDS = 2.0  # a pipelining client is slowed down first, and refused only if no call ends in this time
+MAX_UNSENT_BYTES = 32 << 20
+
+MAX_CONNECTIONS = 128
+STALL_SECONDS = 60.0
+LOGIN_SECONDS = 10.0

@@ -1,0 +1,89 @@
+"""Standard input and output as a pair of streams, whether they are pipes, files or a terminal."""
+
+import asyncio
+import contextlib
+import functools
+import os
+import socket
+import stat
+import sys
+import threading
+from collections.abc import AsyncIterator
+
+from rolefit.rpc.connection import Connection
+
+_BLOCK_BYTES = 1 << 16
+
+
+@functools.cache
+def claim_stdio() -> tuple[int, int]:
+    """Keep the real input and output for the protocol. Whatever prints from now on, even C code, goes to stderr."""
+    source, sink = os.dup(0), os.dup(1)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.setmode(source, os.O_BINARY)
+        msvcrt.setmode(sink, os.O_BINARY)
+    return source, sink
+
+
+def stdio_connection() -> contextlib.AbstractAsyncContextManager[Connection]:
+    """It has no limit on stalling: the one client may be a suspended parent, and waiting for it harms nobody."""
+    source, sink = claim_stdio()
+    return _on_the_loop(source, sink) if _are_own_pipes(source, sink) else through_threads(source, sink)
+
+
+def _are_own_pipes(source: int, sink: int) -> bool:
+    """The loop can watch only pipes, and it makes them non-blocking, which stderr must not become."""
+    if sys.platform == "win32" or os.path.sameopenfile(sink, source) or os.path.sameopenfile(sink, 2):
+        return False
+    return all(stat.S_ISFIFO(mode := os.fstat(fd).st_mode) or stat.S_ISSOCK(mode) for fd in (source, sink))
+
+
+@contextlib.asynccontextmanager
+async def _on_the_loop(source: int, sink: int) -> AsyncIterator[Connection]:
+    """The quick way, which saves two changes of thread a call."""
+    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
+    incoming, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(source, "rb", 0))
+    outgoing, protocol = await loop.connect_write_pipe(
+        lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), os.fdopen(os.dup(sink), "wb", 0)
+    )
+    try:
+        yield Connection(reader, asyncio.StreamWriter(outgoing, protocol, None, loop))
+    finally:
+        incoming.close()
+        os.set_blocking(sink, True)  # a shell may hand the same pipe to its next command
+
+
+@contextlib.asynccontextmanager
+async def through_threads(source: int, sink: int) -> AsyncIterator[Connection]:
+    """The way that works anywhere: two threads copy to and from a socket, which every event loop can watch."""
+    ours, theirs = socket.socketpair()
+    writing = threading.Thread(target=_copy_out, args=(theirs, sink), daemon=True)
+    threading.Thread(target=_copy_in, args=(source, theirs), daemon=True).start()
+    writing.start()
+    yield Connection(*await asyncio.open_connection(sock=ours))
+    while writing.is_alive():  # a join could not be interrupted by a signal
+        await asyncio.sleep(0.005)
+    theirs.close()
+
+
+def _copy_in(source: int, bridge: socket.socket) -> None:
+    with contextlib.suppress(OSError):
+        while block := os.read(source, _BLOCK_BYTES):
+            bridge.sendall(block)
+    with contextlib.suppress(OSError):
+        bridge.shutdown(socket.SHUT_WR)
+
+
+def _copy_out(bridge: socket.socket, sink: int) -> None:
+    with contextlib.suppress(OSError):
+        while block := bridge.recv(_BLOCK_BYTES):
+            while block:
+                block = block[os.write(sink, block) :]
+    with contextlib.suppress(OSError):
+        bridge.shutdown(socket.SHUT_RDWR)
