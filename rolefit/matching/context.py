@@ -1,0 +1,96 @@
+"""The parts of a statement that prove less than they seem to: denied, only intended, lapsed, or someone else's."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from rolefit.matching.wording import expand, pattern, table
+
+_HARD_END = re.compile(r"[;|()]|\s[-–—]\s|\.\s")
+_ENTRY_START = re.compile(r"[;|•·]|\)\s*,|,(?![^()]*\))")
+_LIST_WORDS = 3
+
+
+class Scope(NamedTuple):
+    mood: str
+    """negated, intended, lapsed, others or slight."""
+    start: int
+    end: int
+    cue: tuple[int, int]
+
+
+def scopes(text: str, *, formal: bool = False, as_of: datetime.date | None = None) -> list[Scope]:
+    """`formal` says that the statement is known to be about a course or a licence."""
+    found = [*_ahead(text), *_around(text), *_behind(text, "behind")]
+    if formal or pattern("cues", "resume.formal_subject").search(text):
+        found += _behind(text, "formal")
+    if as_of:
+        found += _run_out(text, as_of)
+    return sorted(found, key=lambda scope: scope.mood == "slight")
+
+
+def _ahead(text: str) -> Iterator[Scope]:
+    for mood in table("cues")["ahead"]:
+        for cue in pattern("cues", f"ahead.{mood}").finditer(text):
+            yield Scope(mood, cue.end(), _clause_end(text, cue.end()), cue.span())
+
+
+def _clause_end(text: str, start: int) -> int:
+    """A comma ends the clause too, unless a list goes on after it."""
+    ends = (_HARD_END.search(text, start), pattern("cues", "resume.clause_end").search(text, start))
+    end = min((found.start() for found in ends if found), default=len(text))
+    for comma in re.finditer(r",([^,]*)", text[start:end]):
+        item = re.split(r"\b(?:and|or)\b", comma[1])[0].split()
+        if len(item) > _LIST_WORDS or {"in", "with", "at"}.intersection(item):
+            return start + comma.start()
+    return end
+
+
+@cache
+def _around_patterns() -> list[tuple[str, re.Pattern[str]]]:
+    return [
+        (mood, re.compile(rf"(?:(?<!\w)|(?=,)){expand('cues', source)}(?!\w)", re.IGNORECASE))
+        for mood, sources in table("cues")["around"].items()
+        for source in sources
+    ]
+
+
+def _around(text: str) -> Iterator[Scope]:
+    for mood, cue in _around_patterns():
+        for found in cue.finditer(text):
+            start, end = found.span("scope")
+            yield Scope(mood, start, end, (found.start(), start) if found.start() < start else (end, found.end()))
+
+
+def _behind(text: str, group: str) -> Iterator[Scope]:
+    for mood in table("cues")[group]:
+        for cue in pattern("cues", f"{group}.{mood}").finditer(text):
+            yield Scope(mood, _entry_start(text, cue.start()), _entry_end(text, cue), cue.span())
+
+
+def _entry_end(text: str, cue: re.Match[str]) -> int:
+    """A cue that opens its statement, as in "In progress: CPA", is about what follows."""
+    return cue.start() if text[: cue.start()].strip() else _clause_end(text, cue.end())
+
+
+def _entry_start(text: str, cue: int) -> int:
+    """Where the list entry that a cue belongs to starts. In "CPA, Ohio, lapsed" the commas are inside the entry."""
+    marks = list(_ENTRY_START.finditer(text, 0, cue))
+    if (
+        marks
+        and len(text[marks[-1].end() : cue].split()) <= 1
+        and not re.search(r"\w.*[(:–—-]|[A-Z]{2}", text[marks[-1].end() : cue])
+    ):
+        marks = [mark for mark in marks[:-1] if mark[0] != ","]
+    opening = text.rfind("(", 0, cue)
+    if opening > text.rfind(")", 0, cue):
+        marks = [mark for mark in _ENTRY_START.finditer(text, 0, opening)]
+    return marks[-1].end() if marks else 0
+
+
+def _run_out(text: str, as_of: datetime.date) -> Iterator[Scope]:
+    for found in pattern("cues", "resume.valid_until").finditer(text):
+        if (int(found["year"]), int(found["month"] or 12)) < (as_of.year, as_of.month):
+            yield Scope("lapsed", _entry_start(text, found.start()), found.start(), found.span())

@@ -1,0 +1,139 @@
+"""Requirements as a CSV file that a recruiter edits, and the check that none is on a protected trait."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable
+
+from rolefit.errors import RolefitError
+from rolefit.matching.model import Requirement
+from rolefit.matching.wording import pattern, table
+
+MAX_WEIGHT = 100.0
+MAX_REQUIREMENTS = 200
+"""Far more than a job has. Past it, the text is some other document, and judging it all would take hours."""
+
+_COLUMNS = ["priority", "weight", "text"]
+_COLUMN_NAMES = {"requirement": "text", "criterion": "text", "criteria": "text"}
+_PRIORITIES = {
+    **dict.fromkeys(["must", "must have", "required", "essential", ""], "must"),
+    **dict.fromkeys(["nice", "nice to have", "preferred", "desirable", "optional"], "nice"),
+}
+_FORMULA = ("=", "+", "-", "@")
+_HELP = "# One requirement a row. Priority is must or nice. A weight of 2 counts twice as much as a weight of 1."
+
+
+def write_criteria(requirements: Iterable[Requirement]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(_COLUMNS)
+    for requirement in requirements:
+        guard = "'" if requirement.text.startswith(_FORMULA) else ""  # or a spreadsheet would run it
+        writer.writerow([requirement.priority, f"{requirement.weight:g}", guard + requirement.text])
+    return f"{out.getvalue()}{_HELP}\n"
+
+
+def read_criteria(data: bytes, name: str) -> tuple[list[Requirement], list[str]]:
+    """The requirements in a criteria file, as Notepad or Excel saves it, and warnings for those left out."""
+    rows, delimiter = _rows(decode_text(data, name), name)
+    columns = _COLUMNS
+    if rows and "text" in (header := [_column(cell) for cell in rows[0][1]]):
+        columns, rows = header, rows[1:]
+    found = [_requirement(cells, columns, delimiter, f"{name}, line {number}") for number, cells in rows]
+    kept, warnings = check_criteria(found)
+    if not kept:
+        raise RolefitError(" ".join([f"{name} has no requirements.", *warnings, "Add a row such as: must,1,Python"]))
+    return kept, warnings
+
+
+def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requirement], list[str]]:
+    """The requirements that may be used, numbered from R1, and a warning for each that may not."""
+    kept: dict[str, Requirement] = {}
+    warnings = []
+    for requirement in requirements:
+        text = " ".join(requirement.text.split())
+        if trait := protected_trait(text):
+            warnings.append(f'Left out "{text}": it selects by {trait}, a protected trait.')
+        elif not (math.isfinite(requirement.weight) and 0 < requirement.weight <= MAX_WEIGHT):
+            warnings.append(f'Left out "{text}": its weight must be above 0 and at most {MAX_WEIGHT:g}.')
+        elif text.casefold() in kept:
+            warnings.append(f'Left out a repeat of "{text}".')
+        elif len(kept) == MAX_REQUIREMENTS:
+            warnings.append(f"Only the first {MAX_REQUIREMENTS} requirements are used.")
+            break
+        elif text:
+            kept[text.casefold()] = requirement.model_copy(update={"id": f"R{len(kept) + 1}", "text": text})
+    return list(kept.values()), warnings
+
+
+def protected_trait(text: str) -> str | None:
+    return next(
+        (trait for trait in table("job")["protected"] if pattern("job", f"protected.{trait}").search(text)), None
+    )
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """A settings file's text, in whichever encoding the user's editor chose."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
+        raise RolefitError(f"{name} is not a text file. Save it as CSV or plain text, and give that file.")
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:  # Excel's plain "CSV" is in the system's code page
+        from charset_normalizer import from_bytes
+
+        western = sum(byte > 127 for byte in data) < 0.15 * len(data)
+        guess = None if western else from_bytes(data).best()
+        return str(guess) if guess else data.decode("cp1252", errors="replace")
+
+
+def _rows(text: str, name: str) -> tuple[list[tuple[int, list[str]]], str]:
+    """The rows that hold something, each with its line number, and the delimiter: Excel's depends on the country."""
+    lines = [line if not re.match(r'\s*"?#|sep=.\s*$', line) else "\n" for line in text.splitlines(keepends=True)]
+    first = re.search(r"[,;\t]", "".join(lines))
+    delimiter = first[0] if first else ","
+    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    rows, number = [], 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                rows.append((number, cells))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        advice = 'Put the whole text in quotes, and write a quote inside it twice ("").'
+        raise RolefitError(f"{name}, line {number}: a quotation mark is out of place ({error}). {advice}") from None
+    return rows, delimiter
+
+
+def _column(cell: str) -> str:
+    name = cell.strip().lower()
+    return _COLUMN_NAMES.get(name, name)
+
+
+def _requirement(cells: list[str], columns: list[str], delimiter: str, where: str) -> Requirement:
+    if columns[-1] == "text":  # typed in Notepad, a text may hold the delimiter without quotes
+        cells = [*cells[: len(columns) - 1], delimiter.join(cells[len(columns) - 1 :]).rstrip(delimiter)]
+    elif any(cell.strip() for cell in cells[len(columns) :]):
+        raise RolefitError(f'{where}: there are more cells than columns. Put a text that has "{delimiter}" in quotes.')
+    row = {column: cell.strip() for column, cell in zip(columns, cells, strict=False)}
+    priority = _PRIORITIES.get(row.get("priority", "").lower().replace("-", " "))
+    if priority is None:
+        raise RolefitError(f'{where}: the priority is "{row["priority"]}". Write must or nice, as in: must,1,Python')
+    text = row.get("text", "")
+    if not text:
+        raise RolefitError(f"{where}: the requirement has no text. Write a row such as: must,1,Python")
+    text = text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA) else text
+    weight = _weight(row.get("weight") or "1", where)
+    return Requirement(id="", text=text, priority="must" if priority == "must" else "nice", weight=weight)
+
+
+def _weight(cell: str, where: str) -> float:
+    try:
+        weight = float(cell.replace(",", "."))
+    except ValueError:
+        weight = math.nan
+    if not 0 < weight <= MAX_WEIGHT:
+        raise RolefitError(f'{where}: the weight is "{cell}". Write a number above 0 and at most {MAX_WEIGHT:g}.')
+    return weight

@@ -1,0 +1,67 @@
+"""A verdict on one part of a requirement, and how the parts' verdicts add up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rolefit.matching.model import Evidence, Status
+
+_ORDER: dict[Status, int] = {"missing": 0, "unclear": 1, "partial": 2, "met": 3}
+_MOST_QUOTES = 4
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    confidence: float
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+    topic: str = ""
+    """What it is about, for the reason of a requirement that has several parts."""
+
+
+def best(findings: Sequence[Finding]) -> Finding:
+    """Of alternatives. Where none is shown, the nearest miss is the one to tell of."""
+    return max(
+        findings,
+        key=lambda f: (
+            (_ORDER[f.status], f.confidence)
+            if f.status == "met"
+            else (_ORDER[f.status], bool(f.evidence), -f.confidence)
+        ),
+    )
+
+
+def together(findings: Sequence[Finding], enough: int | None = None) -> Finding:
+    """Of parts that are all wanted, or `enough` of them."""
+    if len(findings) == 1:
+        return findings[0]
+    met = [finding for finding in findings if finding.status == "met"]
+    short = [finding for finding in findings if finding.status != "met"]
+    shown = met + [finding for finding in short if finding.status == "partial"]
+    evidence = tuple({quote.start: quote for finding in shown for quote in finding.evidence}.values())[:_MOST_QUOTES]
+    if not short:
+        return Finding("met", min(f.confidence for f in met), f"Shows {topics(met)}.", evidence, topics(met))
+    if len(met) >= (enough or len(findings)):
+        reason = f"Shows {topics(met)}, though not {topics(short, 'or')}."
+        return Finding("met", min(0.7, *(f.confidence for f in met)), reason, evidence, topics(met))
+    confidence = max(finding.confidence for finding in short)
+    if met:
+        status: Status = "unclear" if all(finding.status == "unclear" for finding in short) else "partial"
+        gap = short[0].reason if len(short) == 1 else f"Does not show {topics(short, 'or')}."
+        return Finding(status, confidence, f"Shows {topics(met)}. {gap}", evidence, topics(short))
+    nearest = best(short)
+    if nearest.evidence:
+        return Finding(nearest.status, confidence, nearest.reason, evidence or nearest.evidence, topics(short))
+    return Finding(nearest.status, confidence, f"Nothing shows {topics(short, 'or')}.", topic=topics(short))
+
+
+def topics(findings: Sequence[Finding], link: str = "and") -> str:
+    return listing([finding.topic for finding in findings], link)
+
+
+def listing(names: Sequence[str], link: str = "and") -> str:
+    names = list(dict.fromkeys(names))
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+    return f" {link} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,200 @@
+"""The things that a requirement lists, each as weighted terms, and whether it wants all of them or any."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rolefit.matching.context import scopes
+from rolefit.matching.profile import CREDENTIAL, acronym_key, spelled_key
+from rolefit.matching.terms import GENERIC_WEIGHT, NAME_WEIGHT, PLAIN_WEIGHT, Word, read_words, weight_of
+from rolefit.matching.vocabulary import Vocabulary
+from rolefit.matching.wording import pattern, stems, words
+
+_PHRASE_WEIGHT = 1.5
+_SEPARATOR = re.compile(
+    r"\s*(?:,?\s*\b(?:and/or|and|or|as well as|plus)\b(?!-)|,|&(?=\s)|(?<=\w\w)/|/(?=\s|\w\w)|;)\s*", re.I
+)
+_MODIFIER = re.compile(r"(?:al|ic|ive|ary|ing)$")
+
+
+@dataclass(frozen=True)
+class Term:
+    keys: frozenset[str]
+    weight: float
+    name: bool = False
+    """Nothing that is only alike can stand in for it."""
+    parts: tuple["Term", ...] = ()
+    """A phrase's own words, which may show it in another order."""
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    terms: tuple[Term, ...]
+    about_others: bool = False
+    """It asks for work with or for other people, as a recruiter's is."""
+
+    @property
+    def named(self) -> bool:
+        return any(term.name for term in self.terms)
+
+    @property
+    def vague(self) -> bool:
+        return sum(term.weight for term in self.terms) <= GENERIC_WEIGHT
+
+    @property
+    def credential(self) -> bool:
+        return any(CREDENTIAL in term.keys for term in self.terms)
+
+
+Group = tuple[Item, ...]
+"""Alternatives: any one will do."""
+
+
+def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
+    """All the groups are wanted."""
+    text = pattern("cues", "need.aside").sub(" ", text)
+    if inner := re.search(r"\(([^()]*)\)?", text):
+        return _with_brackets(text, inner, vocabulary)
+    if cue := pattern("cues", "need.example").search(text):
+        return _with_examples(text[: cue.start()], text[cue.end() :], vocabulary)
+    if cue := pattern("cues", "need.including").search(text):
+        head, listed = read_groups(text[: cue.start()], vocabulary), read_groups(text[cue.end() :], vocabulary)
+        return listed if listed and all(group[0].named for group in listed) else head + listed
+    return _listed(text, vocabulary)
+
+
+def _with_brackets(text: str, inner: re.Match[str], vocabulary: Vocabulary) -> list[Group]:
+    before, after = text[: inner.start()], text[inner.end() :]
+    if len(inner[1].split()) == 1 and after.strip(" ."):  # "Registered Nurse (RN) licence": either spelling, whole
+        spelled, short = read_groups(before + after, vocabulary), read_groups(inner[1] + after, vocabulary)
+        return [spelled[0] + short[0]] if len(spelled) == len(short) == 1 else spelled
+    rest = read_groups(after, vocabulary)
+    if re.search(r"\band\b", inner[1]) and not pattern("cues", "need.example").search(inner[1]):
+        return read_groups(f"{before} including {inner[1]}", vocabulary) + rest
+    return _with_examples(before, inner[1], vocabulary) + rest
+
+
+def _with_examples(head: str, examples: str, vocabulary: Vocabulary) -> list[Group]:
+    groups = read_groups(head, vocabulary)
+    listed = tuple(item for group in read_groups(examples, vocabulary) for item in group if not item.vague)
+    if not listed:
+        return groups
+    kinds = tuple(item for item in (groups[-1] if groups else ()) if any(t.weight >= PLAIN_WEIGHT for t in item.terms))
+    if any(item.credential for item in kinds):
+        listed = tuple(_as_credential(item) for item in listed)
+    return [*groups[:-1], listed + kinds]
+
+
+def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
+    text, open_ended = pattern("cues", "need.open_ended").subn(" ", text)
+    pieces, links = _split(text, vocabulary)
+    others = any(scope.mood == "others" for scope in scopes(text))
+    cased = _is_sentence_case(text)
+    items = [read_item(piece, vocabulary, cased, first=not n) for n, piece in enumerate(_share_ending(pieces))]
+    if items[-1].credential and (len(items) == 2 or "and" not in links):  # "BLS and ACLS certification"
+        items = [_as_credential(item) if len(item.text.split()) <= 2 and item.named else item for item in items]
+    groups: list[list[Item]] = [[]]
+    for place, item in enumerate(items):
+        groups[-1].append(replace(item, about_others=others))
+        if next((link for link in links[place:] if link != ","), "or" if open_ended else "and") == "and":
+            groups.append([])
+    telling = any(not item.vague for item in items)
+    kept = [tuple(item for item in group if item.terms and not (telling and item.vague)) for group in groups]
+    return [group for group in kept if group]
+
+
+def _split(text: str, vocabulary: Vocabulary) -> tuple[list[str], list[str]]:
+    """The pieces of a list, and the link after each: "and", "or" or ",". A known phrase is never cut."""
+    found = read_words(text)
+    whole = [(found[first].start, found[last - 1].end) for first, last, _ in vocabulary.phrases(found)]
+    pieces, links, done = [], [], 0
+    for mark in _SEPARATOR.finditer(text):
+        if not any(start < mark.start() and mark.end() < end for start, end in whole):
+            link = mark[0].lower().strip(", ")
+            pieces.append(text[done : mark.start()])
+            links.append("or" if link in ("or", "and/or", "/") else "and" if link else ",")
+            done = mark.end()
+    return [*pieces, text[done:]], links
+
+
+def _share_ending(pieces: list[str]) -> list[str]:
+    """ "Installing and repairing boilers" is about boilers twice, and so is "domestic or industrial boilers"."""
+    shared = list(pieces)
+    for place in range(len(pieces) - 2, -1, -1):
+        own = [word for word in read_words(pieces[place]) if weight_of(word.key)]
+        following = shared[place + 1].split()
+        if len(own) != 1 or len(following) < 2 or own[0].end < len(pieces[place].rstrip()):
+            continue
+        word = pieces[place][own[0].start : own[0].end]
+        kind, other = _MODIFIER.search(word), _MODIFIER.search(following[0])
+        if kind and other and (kind[0] == "ing") == (other[0] == "ing"):
+            shared[place] = " ".join([pieces[place], *following[1:]])
+    return shared
+
+
+def _is_sentence_case(text: str) -> bool:
+    """Whether capitals mark names here. In Title Case they mark nothing."""
+    return any(word.islower() and (len(word) > 3 or word == "in") for word in text.split())
+
+
+def _as_credential(item: Item) -> Item:
+    return item if item.credential else replace(item, terms=(*item.terms, _CREDENTIAL_TERM))
+
+
+_CREDENTIAL_TERM = Term(frozenset([CREDENTIAL]), PLAIN_WEIGHT, name=True)
+
+
+def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: bool = True) -> Item:
+    found = read_words(text)
+    placed = list(_terms(text, found, vocabulary, cased, first))
+    terms = tuple(dict.fromkeys(term for term, _, _ in placed))
+    label = " ".join(text[placed[0][1] : placed[-1][2]].split()) if placed else ""
+    initials = "".join(text[word.start] for word in found if weight_of(word.key))
+    if len(terms) > 1 and 3 <= len(initials) <= 5 and initials.isupper() and initials.lower() not in vocabulary:
+        terms = (Term(frozenset([acronym_key(initials)]), sum(term.weight for term in terms), parts=terms),)
+    return Item(label, terms)
+
+
+def _terms(
+    text: str, found: list[Word], vocabulary: Vocabulary, cased: bool, first: bool
+) -> Iterator[tuple[Term, int, int]]:
+    longest = {start: (end, key) for start, end, key in vocabulary.phrases(found)}
+    place = 0
+    while place < len(found):
+        end, key = longest.get(place, (place + 1, found[place].key))
+        word, raw = found[place], text[found[place].start : found[place].end]
+        if end - place > 1:
+            term: Term | None = _phrase_term(key, found[place:end], vocabulary)
+        elif raw.isdigit():  # part of a name, as in ISO 9001, where it follows one
+            numbered = place and text[found[place - 1].start : found[place - 1].end].isupper() and len(raw) > 1
+            term = Term(frozenset([key]), PLAIN_WEIGHT, name=True) if numbered else None
+        else:
+            term = _word_term(word, raw, vocabulary, capital=cased and bool(place or not first))
+        if term:
+            yield term, word.start, found[end - 1].end
+        place = end
+
+
+def _phrase_term(key: str, found: list[Word], vocabulary: Vocabulary) -> Term:
+    keys = vocabulary.meanings(key)
+    if not keys.isdisjoint(vocabulary.names):
+        return Term(keys, NAME_WEIGHT, name=True)
+    parts = [Term(vocabulary.meanings(word.token), weight) for word in found if (weight := weight_of(word.token))]
+    return Term(keys, _PHRASE_WEIGHT, parts=tuple(parts) if len(parts) > 1 else ())
+
+
+def _word_term(word: Word, raw: str, vocabulary: Vocabulary, capital: bool) -> Term | None:
+    if word.token in stems("credentials"):
+        return _CREDENTIAL_TERM
+    keys, weight = vocabulary.meanings(word.key), weight_of(word.key)
+    if word.key != word.token and word.key not in vocabulary:
+        keys, weight = vocabulary.meanings(word.token), weight_of(word.token)
+    if not keys.isdisjoint(vocabulary.names):
+        return Term(keys, NAME_WEIGHT, name=True)
+    unknown = weight == PLAIN_WEIGHT and word.key not in vocabulary and raw.lower() not in words("ambiguous")
+    if unknown and raw.isupper() and 3 <= len(raw) <= 5:
+        return Term(keys | {spelled_key(raw)}, NAME_WEIGHT, name=True)
+    if "-" in word.token or (unknown and ((capital and raw[0].isupper()) or not raw[1:].islower()) and raw.isascii()):
+        return Term(keys, NAME_WEIGHT, name=True)
+    return Term(keys, weight) if weight else None

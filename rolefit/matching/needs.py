@@ -1,0 +1,127 @@
+"""One requirement's text, read as the ways in which it can be met."""
+
+import re
+from dataclasses import dataclass
+
+from rolefit.matching.degrees import DegreeNeed, degree_marks, read_degree_need
+from rolefit.matching.items import Group, read_groups
+from rolefit.matching.languages import LanguageNeed, read_language_need
+from rolefit.matching.terms import is_personal_quality
+from rolefit.matching.vocabulary import Vocabulary
+from rolefit.matching.wording import pattern
+from rolefit.matching.years import stated_months
+
+_LABEL = re.compile(r"((?:\S+ ){0,4}\S+?)(?::| [-–—]) (.+)")
+_OR = re.compile(r"[,;]?\s+or,?\s+(?![^()]*\))", re.IGNORECASE)
+_AND = re.compile(
+    r"(?:[;.]\s+(?=[A-Z])|;\s+|,?\s+(?:and|with|along with|plus|including|as well as)\s+|,\s+)(?![^()]*\))"
+)
+_OTHER_DEMAND = re.compile(
+    r"(?:[\w-]+ ){0,4}?(?:experience|knowledge|skills|licen[sc]e|certifi\w+|ability|background)\b"
+)
+
+
+@dataclass(frozen=True)
+class SkillNeed:
+    groups: tuple[Group, ...]
+    months: int = 0
+    in_practice: bool = False
+    """It asks for use in a job, so that a line in a list of skills is not enough."""
+    at_ease: bool = False
+    """It asks for no more than familiarity."""
+    quantity: tuple[int, str] | None = None
+
+
+Clause = SkillNeed | DegreeNeed | LanguageNeed
+
+
+@dataclass(frozen=True)
+class Need:
+    ways: tuple[tuple[Clause, ...], ...]
+    """Any one way will do, and a way needs all its clauses."""
+    personal: bool
+
+
+def read_need(text: str, vocabulary: Vocabulary) -> Need:
+    ways = [
+        tuple(clause for part in _conjuncts(way) if (clause := _clause(part, vocabulary)))
+        for reading in _readings(text, vocabulary)
+        for way in _alternatives(reading)
+    ]
+    return Need(tuple(way for way in ways if way), is_personal_quality(text))
+
+
+def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
+    """In "Diagnostics: able to trace faults", the label and its gloss are two ways to say one thing."""
+    labelled = _LABEL.fullmatch(text)
+    if not labelled:
+        return [text]
+    label, gloss = labelled.groups()
+    if pattern("cues", "need.plain_label").fullmatch(label):
+        return [gloss]
+    topic, detail = ([item for group in read_groups(part, vocabulary) for item in group] for part in (label, gloss))
+    if not topic or not detail or _is_measured(gloss) or read_language_need(f"{label} {gloss}"):
+        return [f"{label} {gloss}"]
+    names = {term for item in detail for term in item.terms if term.name}
+    is_list = all(item.named for item in detail) and names - {term for item in topic for term in item.terms}
+    return [gloss] if is_list else [label, gloss]
+
+
+def _is_measured(text: str) -> bool:
+    return bool(pattern("cues", "need.years").search(text) or degree_marks(text))
+
+
+def _opens_measure(text: str) -> bool:
+    return _is_measured(" ".join(text.split()[:5]).split(",")[0].split(" or ")[0].split(" with ")[0])
+
+
+def _alternatives(text: str) -> list[str]:
+    """Cuts "a degree, or six years in sales", and leaves "a bachelor's or master's degree in law" whole."""
+    for link in _OR.finditer(text):
+        left, right = text[: link.start()], text[link.end() :]
+        marks = degree_marks(left)
+        bare = marks and len(left[marks[-1].end :].split()) <= 1 and degree_marks(right[:25])
+        ranged = re.search(r"\d$", left)
+        if _is_measured(left) and _opens_measure(right) and not bare and not ranged:
+            return [left, *_alternatives(right)]
+    return [text]
+
+
+def _conjuncts(text: str) -> list[str]:
+    """Cuts where a demand of another kind begins: years after a degree, or a licence after a language."""
+    for link in _AND.finditer(text):
+        left, right = text[: link.start()], text[link.end() :]
+        marks = degree_marks(left)
+        if marks and (marks[-1].end >= link.start() and degree_marks(right[:25])):
+            continue
+        measured = _opens_measure(right) and (_is_measured(left) or link[0].strip() != "with")
+        after_formal = (marks or read_language_need(left)) and _OTHER_DEMAND.match(right)
+        if (
+            measured
+            or after_formal
+            or (link[0][0] in ";." and not marks)
+            or (read_language_need(right)
+            and _is_measured(left))
+        ):
+            return [left, *_conjuncts(right)]
+    return [text]
+
+
+def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
+    if formal := read_degree_need(text, vocabulary) or read_language_need(text):
+        return formal
+    years = pattern("cues", "need.years").search(text)
+    quantity = pattern("cues", "need.quantity").search(text)
+    in_practice = pattern("cues", "need.in_practice").search(text)
+    rest = pattern("cues", "need.years").sub(" ", text)
+    rest = re.sub(r"(?i)\b(?:production|commercial)(?= experience (?:with|in|of|using)\b)|\bin production\b", " ", rest)
+    groups = tuple(read_groups(rest, vocabulary))
+    if not groups and not years:
+        return None
+    return SkillNeed(
+        groups,
+        months=stated_months(years) if years else 0,
+        in_practice=bool(in_practice),
+        at_ease=bool(pattern("cues", "need.at_ease").search(text)),
+        quantity=(int(quantity["count"].replace(",", "")), quantity["unit"]) if quantity else None,
+    )

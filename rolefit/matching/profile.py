@@ -1,0 +1,171 @@
+"""What the judge reads from one resume, whatever the job: its statements, and where each phrase is mentioned."""
+
+import datetime
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from rolefit.matching.context import Scope, scopes
+from rolefit.matching.model import Evidence, Subject
+from rolefit.matching.terms import Word, read_words, weight_of
+from rolefit.matching.vocabulary import Vocabulary
+from rolefit.resume.dates import months
+from rolefit.retrieval.chunking import Chunk, pack, statements
+from rolefit.retrieval.keywords import STOP_WORDS, KeywordIndex, stem
+
+CREDENTIAL = stem("certification")
+_QUOTE_MARGIN = 6
+"""Words kept on either side of what a quote has to show, where its clause is longer."""
+_CLAUSE_MARK = re.compile(r"[,;|•·]\s|\t")
+_CAPITALISED_RUN = re.compile(r"[A-Z][a-z]+(?:(?: (?:of|and|&|for))? [A-Z][a-z]+){2,4}")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    segment: int
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    start: int
+    end: int
+    section: str
+    job: int | None
+    """Its place among the resume's positions."""
+    heading: bool
+    chunk: int
+
+
+def acronym_key(letters: str) -> str:
+    return f"^{letters.lower()}"
+
+
+def spelled_key(letters: str) -> str:
+    return f"~{letters.lower()}"
+
+
+class Profile:
+    def __init__(self, subject: Subject, vocabulary: Vocabulary, as_of: datetime.date) -> None:
+        self.resume, self.text, self.as_of = subject.resume, subject.text, as_of
+        self.vocabulary = vocabulary
+        parts = statements(self.resume, self.text)
+        firsts: dict[str, Chunk] = {}
+        for part in parts:
+            firsts.setdefault(part.text.casefold(), part)
+        self.chunks = pack(self.resume, list(firsts.values()))
+        """Of the statements without repeats, so that saying a thing twice buys nothing."""
+        starts = [chunk.start for chunk in self.chunks]
+        self.statements = [self._place(p, bisect_right(starts, firsts[p.text.casefold()].start) - 1) for p in parts]
+        self.tenures = [months(position, as_of) for position in self.resume.positions]
+        self.mentions: dict[str, dict[int, list[Mention]]] = {}
+        """By key, then by the statement's place."""
+        self._scopes: dict[int, list[Scope]] = {}
+        for place, statement in enumerate(self.statements):
+            self._index(place, statement)
+
+    @cached_property
+    def keywords(self) -> KeywordIndex:
+        return KeywordIndex([chunk.text for chunk in self.chunks])
+
+    @cached_property
+    def by_chunk(self) -> dict[int, list[int]]:
+        """The places of the statements, by the start of their chunk."""
+        found: dict[int, list[int]] = {}
+        for place, statement in enumerate(self.statements):
+            found.setdefault(self.chunks[statement.chunk].start, []).append(place)
+        return found
+
+    def text_of(self, place: int) -> str:
+        return self.text[self.statements[place].start : self.statements[place].end].replace("\n", " ")
+
+    def scopes_in(self, place: int) -> list[Scope]:
+        """With the resume's offsets."""
+        if place not in self._scopes:
+            statement, at = self.statements[place], self.statements[place].start
+            formal = statement.section in ("education", "certifications")
+            self._scopes[place] = [
+                Scope(scope.mood, at + scope.start, at + scope.end, (at + scope.cue[0], at + scope.cue[1]))
+                for scope in scopes(self.text_of(place), formal=formal, as_of=self.as_of)
+            ] + self._inherited(place)
+        return self._scopes[place]
+
+    def scope_at(self, place: int, offset: int) -> Scope | None:
+        return next((scope for scope in self.scopes_in(place) if scope.start <= offset < scope.end), None)
+
+    def is_employer(self, place: int, mention: Mention) -> bool:
+        """Whether a mention is in a job's heading and outside its title."""
+        statement = self.statements[place]
+        if not statement.heading or statement.job is None:
+            return False
+        title = self.resume.positions[statement.job].title
+        at = self.text.find(title, statement.start, statement.end) if title else -1
+        return at >= 0 and not at <= mention.start < at + len(title) and len(self.text_of(place).split()) < 12
+
+    def quote(self, place: int, start: int, end: int) -> Evidence:
+        """A range of a statement, widened to its clause so that it reads, and stopping short of blanked text."""
+        statement = self.statements[place]
+        marks = list(_CLAUSE_MARK.finditer(self.text, statement.start, statement.end))
+        left = max((mark.end() for mark in marks if mark.end() <= start), default=statement.start)
+        right = min((mark.start() for mark in marks if mark.start() >= end), default=statement.end)
+        before = [word.start() for word in re.finditer(r"\S+", self.text[left:start])]
+        after = [word.end() for word in re.finditer(r"\S+", self.text[end:right])]
+        left += before[-_QUOTE_MARGIN] if len(before) > _QUOTE_MARGIN + 2 else 0
+        right = end + after[_QUOTE_MARGIN - 1] if len(after) > _QUOTE_MARGIN + 2 else right
+        return self.exact_quote(left, right, (start, end))
+
+    def exact_quote(self, start: int, end: int, focus: tuple[int, int] | None = None) -> Evidence:
+        """The range, or where it holds blanked text, the clear stretch that has most of the focus."""
+        if self.text[start:end] != self.resume.text[start:end]:
+            low, high = focus or (start, end)
+            cuts = [start - 1, *(at for at in range(start, end) if self.text[at] != self.resume.text[at]), end]
+            stretches = [(a + 1, b) for a, b in zip(cuts, cuts[1:], strict=False) if self.text[a + 1 : b].strip()]
+            start, end = max(stretches, key=lambda stretch: min(stretch[1], high) - max(stretch[0], low))
+        piece = self.text[start:end]
+        return Evidence.of(self.resume, start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
+
+    def _place(self, part: Chunk, chunk: int) -> Statement:
+        positions = self.resume.positions
+        job = next((n for n, held in enumerate(positions) if held.start <= part.start < held.end), None)
+        heading = job is not None and part.start < positions[job].heading_end
+        return Statement(part.start, part.end, part.section, job, heading, chunk)
+
+    def _index(self, place: int, statement: Statement) -> None:
+        text = read_words(self.text, statement.start, statement.end)
+        for word in text:
+            if word.key not in STOP_WORDS:
+                self._note(word.key, place, word, word)
+                if word.key != word.token:
+                    self._note(word.token, place, word, word)
+                if 3 <= word.end - word.start <= 5 and self.text[word.start : word.end].isupper():
+                    self._note(acronym_key(self.text[word.start : word.end]), place, word, word)
+        for first, last, key in self.vocabulary.phrases(text):
+            for shown in self.vocabulary.shown_by(key):
+                if shown != key or last - first > 1:
+                    self._note(shown, place, text[first], text[last - 1])
+        for run in _CAPITALISED_RUN.finditer(self.text, statement.start, statement.end):
+            letters = "".join(c for c in run[0] if c.isupper())
+            self.mentions.setdefault(spelled_key(letters), {})[place] = [Mention(*run.span(), 0)]
+        if statement.section == "certifications" and place not in self.mentions.get(CREDENTIAL, ()):
+            for word in text:
+                if weight_of(word.key):
+                    self._note(CREDENTIAL, place, word, word)
+
+    def _note(self, key: str, place: int, first: Word, last: Word) -> None:
+        self.mentions.setdefault(key, {}).setdefault(place, []).append(Mention(first.start, last.end, first.segment))
+
+    def _inherited(self, place: int) -> list[Scope]:
+        """The mood of a line such as "Keen to learn:", for the entries listed under it."""
+        statement = self.statements[place]
+        if ":" in self.text_of(place):
+            return []
+        for earlier in range(place - 1, max(-1, place - 7), -1):
+            lead_in, below = self.statements[earlier], self.statements[earlier + 1]
+            if lead_in.section != statement.section or self.text.count("\n", lead_in.end, below.start) != 1:
+                break
+            if self.text[lead_in.end - 1] == ":":
+                open_ended = [s for s in self.scopes_in(earlier) if s.end >= lead_in.end and s.cue[0] >= lead_in.start]
+                return [Scope(s.mood, statement.start, statement.end, s.cue) for s in open_ended]
+        return []

@@ -1,0 +1,123 @@
+"""The verdict on a skill, a duty or a licence."""
+
+import re
+from collections.abc import Callable
+
+from rolefit.matching.findings import Finding, best, listing, together
+from rolefit.matching.items import Group, Item
+from rolefit.matching.model import Evidence, Status
+from rolefit.matching.needs import SkillNeed
+from rolefit.matching.profile import Profile
+from rolefit.matching.sightings import Likeness, Sighting, sightings
+from rolefit.matching.wording import pattern, table
+from rolefit.matching.years import judge_career, judge_years
+
+MET = 0.5
+PARTIAL = 0.22
+"""Levels of belief."""
+
+_MOODS: dict[str, tuple[Status, float, str]] = {
+    "negated": ("missing", 0.92, "Mentions {} only to deny it."),
+    "intended": ("missing", 0.9, "Mentions {} only as a plan, or as still under way."),
+    "lapsed": ("missing", 0.92, "The resume says that {} is no longer valid."),
+    "others": ("missing", 0.8, "Mentions {} only as other people's work."),
+    "slight": ("partial", 0.8, "Claims only a slight knowledge of {}."),
+}
+_PLACES = {"skills": "the list of skills", "summary": "the summary", "projects": "a project", "other": "the resume"}
+
+
+def judge_skill(need: SkillNeed, profile: Profile, likeness: Callable[[Item], Likeness | None]) -> Finding:
+    if not need.groups:
+        return judge_career(need.months, profile)
+    findings = [_judge_group(group, need, profile, likeness) for group in need.groups]
+    # A list of names is a list of demands. A long list in plain words describes one kind of work.
+    loose = len(findings) > 2 and not any(item.named for group in need.groups for item in group)
+    return together(findings, enough=(2 * len(findings) + 2) // 3 if loose else None)
+
+
+def _judge_group(
+    group: Group, need: SkillNeed, profile: Profile, likeness: Callable[[Item], Likeness | None]
+) -> Finding:
+    seen = [sightings(item, profile, likeness(item)) for item in group]
+    found = best([_judge_item(item, each, need, profile) for item, each in zip(group, seen, strict=True)])
+    if found.status == "missing" and not found.evidence:
+        topic = listing([item.text for item in group], "or")
+        return Finding("missing", found.confidence, f"Nothing shows {topic}.", topic=topic)
+    if need.months and found.status == "met":
+        own = [s for each in seen for s in each if s.belief >= (MET + PARTIAL) / 2 and not s.scope]
+        return judge_years(need.months, found, own, profile)
+    return found
+
+
+def _judge_item(item: Item, seen: list[Sighting], need: SkillNeed, profile: Profile) -> Finding:
+    own = [s for s in seen if not s.scope or (s.scope.mood == "slight" and need.at_ease)]
+    doubted = next((s for s in seen if s not in own and s.belief >= MET), None)
+    shown = [s for s in own if s.belief >= MET]
+    # A job as a nurse does not renew a licence that the resume says has lapsed.
+    overruled = doubted and doubted.scope and item.credential and doubted.scope.mood != "others"
+    if shown and overruled:
+        shown = (
+            [s for s in shown if profile.statements[s.place].job is None and s.place != doubted.place]
+            if doubted
+            else shown
+        )
+    if shown:
+        return _met(item, shown, need, profile)
+    if doubted and doubted.scope:
+        status, confidence, reason = _MOODS[doubted.scope.mood]
+        return Finding(status, confidence, reason.format(item.text), (_quote(doubted, profile),), item.text)
+    belief = own[0].belief if own else 0.0
+    if belief >= PARTIAL:
+        reason = f"Shows something near to {item.text}, but not clearly that."
+        return Finding("partial", 1 - belief, reason, (_quote(own[0], profile),), item.text)
+    return Finding(
+        "missing", 0.96 if item.named and not seen else 0.88 - belief, f"Nothing shows {item.text}.", topic=item.text
+    )
+
+
+def _met(item: Item, shown: list[Sighting], need: SkillNeed, profile: Profile) -> Finding:
+    used = [s for s in shown if _in_work(s, profile)]
+    chosen = used[0] if used and not item.credential else shown[0]
+    quote = (_quote(chosen, profile),)
+    section = profile.statements[chosen.place].section
+    if need.in_practice and not need.months and not used and section in ("skills", "education", "certifications"):
+        return Finding("partial", 0.75, f"Lists {item.text}, but no job shows it in use.", quote, item.text)
+    if short := _too_few(chosen, need, profile):
+        return Finding("partial", 0.8, short, quote, item.text)
+    where = "a job" if chosen in used and section != "projects" else _PLACES.get(section, f"the {section} section")
+    reason = f"Shows {item.text} in {where}{'' if chosen.cover >= 0.99 else ', in other words'}."
+    if section == "skills" and not used and not item.credential:
+        return Finding(
+            "met", min(chosen.belief, 0.88), f"Lists {item.text} as a skill; no job shows it.", quote, item.text
+        )
+    return Finding("met", chosen.belief, reason, quote, item.text)
+
+
+def _in_work(sighting: Sighting, profile: Profile) -> bool:
+    statement = profile.statements[sighting.place]
+    return statement.job is not None or statement.section in ("experience", "projects")
+
+
+def _too_few(sighting: Sighting, need: SkillNeed, profile: Profile) -> str | None:
+    """The reason, where the requirement sets a number (60 wpm, ten staff) and the statement gives a lower one."""
+    if not need.quantity:
+        return None
+    wanted, unit = need.quantity
+    numbers = table("cues")["numbers"]
+    text = profile.text_of(sighting.place).lower()
+    given = [
+        int(n.replace(",", "")) for n in re.findall(r"(?<![\w$£€.])(?!(?:19|20)\d\d\b)\d[\d,]{0,9}(?![\d%])", text)
+    ]
+    given += [numbers[word] for word in pattern("cues", "parts.number").findall(text) if word in numbers]
+    return f"Gives {max(given)}, where {wanted} {unit} are asked for." if given and max(given) < wanted else None
+
+
+def _quote(sighting: Sighting, profile: Profile) -> Evidence:
+    if not sighting.cover:
+        return profile.exact_quote(sighting.start, sighting.end)
+    if sighting.scope:
+        start, end = min(sighting.start, sighting.scope.cue[0]), max(sighting.end, sighting.scope.cue[1])
+        if start < profile.statements[sighting.place].start:
+            return profile.exact_quote(start, end)
+        sighting = sighting._replace(start=start, end=end)
+    return profile.quote(sighting.place, sighting.start, sighting.end)

@@ -1,0 +1,84 @@
+"""A text's words as the judge reads them: where each lies, which sense it has, and how much it says."""
+
+import re
+from typing import NamedTuple
+
+from rolefit.matching.wording import pattern, stems, words
+from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem, tokenize
+
+GENERIC_WEIGHT = 0.35
+PLAIN_WEIGHT = 1.0
+NAME_WEIGHT = 2.0
+BREAK = 3
+"""What a comma adds to a word's `segment`. A preposition adds 1."""
+
+_ARTICLES = frozenset(["a", "an", "the", "s"])
+_PUNCTUATION = re.compile(r"[,;:|•·()\[\]\t]|\s[-–—]\s")
+_OPENS = re.compile(r"(?:^|[,;:|•·(/&\n]|\b(?:in|with|using|and|or|of|ms|microsoft))\s*$", re.IGNORECASE)
+_CLOSES = re.compile(r"\s*(?:$|[,;:|•·()/&.\n]|\d|[-–] )")
+_COMPOUND = re.compile(r"-(?!based|driven|powered|native)[a-z]")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    token: str
+    key: str
+    """The token, or for an ambiguous word that is written as a name, `name_key` of it."""
+    segment: int
+    """Words with the same number have no preposition or comma between them."""
+    joined: bool
+    """No punctuation parts it from the word before, so the two may be one phrase."""
+
+
+def name_key(word: str) -> str:
+    return f"{word.lower()}!"
+
+
+def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    """The words of one statement, without articles."""
+    end = len(text) if end is None else end
+    ambiguous, prepositions = words("ambiguous"), words("prepositions")
+    found, segment, last = [], 0, start
+    for match in WORD.finditer(text, start, end):
+        raw, (left, right) = match[0], match.span()
+        token, gap, last = stem(raw), text[last:left], right
+        joined = gap == " " or not _PUNCTUATION.search(gap)
+        segment += (0 if joined else BREAK) + (token in prepositions)
+        if token not in _ARTICLES or not joined:
+            named = raw.lower() in ambiguous and _is_written_as_name(text[start:end], left - start, right - start)
+            found.append(Word(left, right, token, name_key(raw) if named else token, segment, joined))
+    return found
+
+
+def _is_written_as_name(text: str, start: int, end: int) -> bool:
+    """Whether "go", "React" or "R" is the skill here, and not the verb, the season or an initial."""
+    raw, before, after = text[start:end], text[:start], text[end : end + 30]
+    others = pattern("cues", "not_names").finditer(text, max(0, start - 12), end + 16)
+    if _COMPOUND.match(after) or any(other.start() <= start < other.end() for other in others):
+        return False
+    if raw.lower() in STOP_WORDS:
+        return raw.isupper() or text.strip() == raw
+    if raw[0].isupper() and before.strip():
+        return not (len(raw) == 1 and re.match(r"\.\s?[A-Z]", after))
+    following = after.split()[0].lower().strip(",.;") if after.strip() else ""
+    if following in words("name_followers") and following not in STOP_WORDS:
+        return raw[0].isupper() or bool(_OPENS.search(before))
+    return bool(_OPENS.search(before) and (_CLOSES.match(after) or following in words("name_followers")))
+
+
+def weight_of(token: str) -> float:
+    """A fixed weight, which no pool of resumes can move."""
+    if token in STOP_WORDS or token in stems("filler") or token.isdigit():
+        return 0.0
+    return GENERIC_WEIGHT if token in stems("generic") or token in stems("qualities") else PLAIN_WEIGHT
+
+
+def is_personal_quality(text: str) -> bool:
+    """Whether a requirement is a trait or a condition of the job, on which a resume's silence says nothing."""
+    if pattern("cues", "need.condition").search(text):
+        return True
+    tokens = [token for token in tokenize(text) if weight_of(token)]
+    traits = sum(token in stems("qualities") for token in tokens)
+    specific = sum(weight_of(token) == PLAIN_WEIGHT for token in tokens)
+    return traits > 2 * specific and 3 * traits >= len(tokens)

@@ -1,0 +1,120 @@
+"""A resume cut into statements (a bullet or a sentence each), and those packed into chunks within each section.
+
+Every boundary goes by words, never by characters, so that the length of a blanked name moves none.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rolefit.resume.headings import is_heading
+from rolefit.resume.model import Resume
+from rolefit.retrieval.keywords import ABBREVIATIONS
+
+CHUNK_WORDS = 32
+"""Statements are packed up to this size. More would blur what a chunk means, and fewer would cost more model calls."""
+STATEMENT_WORDS = 80
+"""A longer statement is cut, so that the embedder never truncates one."""
+
+BULLET = re.compile(r"\s*(?:[-–—*+>o]\s|[•·▪▫■□●○◦‣⁃∙►▶➢➤✓✔❖◆\uf000-\uf8ff]|\(?\d{1,2}[.)]\s)\s*")
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_STOP = re.compile(r"(?<!\S)(\S+)[.!?]\s+(?=[^\W\d])")
+_DOTTED = re.compile(r"\W*(?:\w{1,2}\.)+\w{0,4}")
+_UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|in|with|for|to|the|a|an|using|including|as|on|by))$")
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    start: int
+    end: int
+    section: str
+    text: str
+
+
+def chunk(resume: Resume, text: str) -> list[Chunk]:
+    """The chunks of `text`, which has the offsets of `resume.text`. None crosses a section or joins two jobs."""
+    return pack(resume, statements(resume, text))
+
+
+def pack(resume: Resume, parts: list[Chunk]) -> list[Chunk]:
+    """Statements joined into chunks."""
+    walls = _walls(resume)
+    chunks: list[Chunk] = []
+    size = 0
+    for part in parts:
+        words = part.text.count(" ") + 1
+        last = chunks[-1] if chunks else None
+        if last and size + words <= CHUNK_WORDS and bisect_right(walls, last.start) == bisect_right(walls, part.start):
+            chunks[-1] = Chunk(last.start, part.end, last.section, f"{last.text} {part.text}")
+            size += words
+        else:
+            chunks.append(part)
+            size = words
+    return chunks
+
+
+def statements(resume: Resume, text: str) -> list[Chunk]:
+    """Each bullet, sentence or line that stands alone, without its bullet mark. Section headings are left out."""
+    openings = {span.start for span in resume.section_spans}
+    found = []
+    for start, end in pairwise(sorted({0, *_walls(resume), len(text)})):
+        section = resume.section_at(start)
+        if start in openings and (first := _LINE.search(text, start, end)) and _is_bare_heading(first[0]):
+            start = first.end()
+        for block in _blocks(text, start, end):
+            for left, right in (piece for sentence in sentences(text, *block) for piece in _cut(text, *sentence)):
+                if any(c.isalnum() for c in text[left:right]):
+                    found.append(Chunk(left, right, section, " ".join(text[left:right].split())))
+    return found
+
+
+def sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The ranges of the sentences in a range of the text."""
+    for stop in _STOP.finditer(text, start, end):
+        word = stop[1]
+        initial = len(word) == 1 and word not in "CR"
+        if not (initial or word.lower().lstrip("(") in ABBREVIATIONS or _DOTTED.fullmatch(word)):
+            yield start, stop.end(1) + 1
+            start = stop.end()
+    yield start, end
+
+
+def continues(before: str, line: str) -> bool:
+    """Whether a line is the rest of the one before it, wrapped."""
+    if BULLET.match(line) or before.endswith((".", ":", ";", "!", "?")):
+        return False
+    return bool(_UNFINISHED.search(before[-12:])) or (line[0].islower() and len(before.split()) >= 5)
+
+
+def _is_bare_heading(line: str) -> bool:
+    return not line.partition(":")[2].strip("*_ ") and is_heading(" ".join(line.split()))
+
+
+def _walls(resume: Resume) -> list[int]:
+    edges = {edge for job in resume.positions for edge in (job.start, job.heading_end, job.end)}
+    return sorted(edges | {span.start for span in resume.section_spans})
+
+
+def _blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Lines, with wrapped ones joined again."""
+    blocks: list[tuple[int, int]] = []
+    before = None
+    for line in _LINE.finditer(text, start, end):
+        if before and text.count("\n", before.end(), line.start()) == 1 and continues(before[0], line[0]):
+            blocks[-1] = (blocks[-1][0], line.end())
+        else:
+            mark = BULLET.match(line[0])
+            blocks.append((line.start() + (mark.end() if mark else 0), line.end()))
+        before = line
+    return blocks
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    if end - start <= STATEMENT_WORDS:
+        yield start, end
+        return
+    words = [word.span() for word in re.finditer(r"\S+", text[start:end])]
+    for first in range(0, len(words), STATEMENT_WORDS):
+        yield start + words[first][0], start + words[first : first + STATEMENT_WORDS][-1][1]

@@ -1,0 +1,95 @@
+"""Whole, stemmed tokens, and BM25 over the chunks of one resume."""
+
+import re
+import threading
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from importlib.resources import files
+
+import snowballstemmer
+
+_LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+STOP_WORDS = frozenset(_LISTS["stop"].split())
+ABBREVIATIONS = frozenset(_LISTS["abbreviations"].split())
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese have no spaces: a character is a token
+WORD = re.compile(
+    rf"""(?:{"|".join(_LISTS["grades"].split())})[ -](?:[a-e](?:\+e|1|e)?|\d\d?|i{{1,3}}|iv)(?![\w+#'’])
+    | c\+\+ | [cf]\# | \.net\b | \b[a-z]{{1,2}}&[a-z]\b
+    | (?:a|security|network|linux)\+(?!\w)
+    | [a-z]{{4,}}(?=\d+\b) | [a-z]{{3}}(?=\d{{3,}}\b)  # a version or a standard's number: html5, iso9001
+    | [{_UNSPACED}] | [^\W_{_UNSPACED}][^\W_{_UNSPACED}]*(?:[\u0300-\u036f]+[^\W_]*)* | &""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ers|ing|ation|ations|ational)$)")
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
+_STEMMER = snowballstemmer.stemmer("english")
+_STEMMER_LOCK = threading.Lock()  # it keeps the word that it works on in itself
+
+
+def _snowball(word: str) -> str:
+    with _STEMMER_LOCK:
+        return str(_STEMMER.stemWord(_BRITISH.sub("z", word)))
+
+
+def _families() -> tuple[dict[str, str], dict[str, str]]:
+    """The token for each listed word, and for the stem of each root."""
+    families = [family.split() for family in _LISTS["families"]]
+    by_word = {word: family[0] for family in families for word in family}
+    by_stem = {_snowball(verb): verb for verb in _LISTS["roots"].split()}
+    return by_word, by_stem
+
+
+_BY_WORD, _BY_STEM = _families()
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """The token for one match of WORD."""
+    word = word.casefold()
+    if not word.isascii():
+        word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    if word == "&":
+        return "and"
+    if len(parts := re.split("[ -]", word)) == 2:
+        return f"{'category' if parts[0] == 'cat' else parts[0]}-{_ROMAN.get(parts[1], parts[1])}"
+    if word in _BY_WORD:
+        return _BY_WORD[word]
+    if word in STOP_WORDS or not word.isalpha() or not 3 < len(word) < 30:
+        return word
+    root = _snowball(word)
+    return _BY_STEM.get(root, root)
+
+
+def tokenize(text: str) -> list[str]:
+    """The text's tokens in order, without stop words. C, C++, C# and .NET each stay whole."""
+    return [token for word in WORD.findall(text) if (token := stem(word)) not in STOP_WORDS]
+
+
+class KeywordIndex:
+    """BM25 over a few texts. It is BM25L, since Okapi gives a match zero or less in so small a corpus."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        from rank_bm25 import BM25L
+
+        corpus = [tokenize(text) for text in texts]
+        self._known = {token for tokens in corpus for token in tokens}
+        self._bm25 = BM25L(corpus) if self._known else None
+        self._scores: dict[str, list[tuple[int, float]]] = {}
+
+    def rank(self, tokens: Iterable[str]) -> list[int]:
+        """The places of the texts that hold any of the tokens, best first."""
+        totals: dict[int, float] = {}
+        for token in sorted(self._known.intersection(tokens)):
+            for place, score in self._scores_for(token):
+                totals[place] = totals.get(place, 0.0) + score
+        return sorted(totals, key=lambda place: (-totals[place], place))
+
+    def _scores_for(self, token: str) -> list[tuple[int, float]]:
+        # BM25 is a sum over the query's tokens, and a job's requirements share many.
+        if token not in self._scores and self._bm25 is not None:
+            scores = self._bm25.get_scores([token]).tolist()
+            self._scores[token] = [(n, s) for n, s in enumerate(scores) if token in self._bm25.doc_freqs[n]]
+        return self._scores[token]
