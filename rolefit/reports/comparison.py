@@ -77,13 +77,13 @@ def _differences(above: Candidate, below: Candidate, pairs: list[tuple[Finding, 
         Difference(
             f"{ours.requirement.id} {ours.requirement.text}",
             (ours.points or 0) - (theirs.points or 0),
-            ours.assessment.status,
-            theirs.assessment.status,
+            _earned(ours),
+            _earned(theirs),
             (ours, theirs),
         )
         for ours, theirs in pairs
+        if _earned(ours) != _earned(theirs)
     ]
-    found = [each for each in found if abs(each.points) >= SMALLEST or each.above != each.below]
     others = {part.name: part.points for part in below.parts}
     itemised = _itemised_part(above, below)
     for part in above.parts:
@@ -91,6 +91,11 @@ def _differences(above: Candidate, below: Candidate, pairs: list[tuple[Finding, 
         if part.name != itemised and abs(gap) >= SMALLEST:
             found.append(Difference(wording.label(part.name), gap, f"{part.points:.2f}", f"{part.points - gap:.2f}"))
     return sorted(found, key=lambda each: -abs(each.points))
+
+
+def _earned(finding: Finding) -> str:
+    """With the points, since two with the same status can earn differently."""
+    return finding.assessment.status + ("" if finding.points is None else f", {finding.points:.2f}")
 
 
 def _itemised_part(*candidates: Candidate) -> str | None:

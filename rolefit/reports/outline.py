@@ -57,6 +57,10 @@ class Outline:
         return any(each.llm_score is not None for each in self.report.candidates)
 
     @property
+    def has_notes(self) -> bool:
+        return any(map(wording.tags, self.shortlisted))
+
+    @property
     def counts(self) -> str:
         sentences = [] if self.shortlist_only else [f"{wording.accounting(self.report)}."]
         shared = f" ({len(self.shortlisted)} resumes, as possible duplicates share a place)"

@@ -76,7 +76,11 @@ def _shortlist_alone(report: Report) -> Report:
     others = Mentions([each for each in report.candidates if not each.shortlisted], report.set_aside, keep=theirs)
     candidates = [_without_others(each, {each.path for each in chosen}, others) for each in chosen]
     notices = [notice for notice in report.notices if not others.in_full(notice)]
-    return report.model_copy(update={"candidates": candidates, "set_aside": [], "notices": notices, "resumes": ""})
+    # The recruiter's own folders are nothing to the manager.
+    job = report.job.model_copy(update={"path": "", "title": report.job.title or PurePosixPath(report.job.path).stem})
+    return report.model_copy(
+        update={"job": job, "candidates": candidates, "set_aside": [], "notices": notices, "resumes": ""}
+    )
 
 
 def _without_others(candidate: Candidate, chosen: set[str], others: Mentions) -> Candidate:

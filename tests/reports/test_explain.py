@@ -61,6 +61,7 @@ def test_a_screened_candidate_has_no_score_to_explain():
     [
         ("Hands-on experience with Kafka.", "missing", "Have you worked with Kafka?"),
         ("Experience with Kafka is a plus", "missing", "The role asks for “Experience with Kafka is a plus”."),
+        ("Experience mentoring nurses", "missing", "What experience do you have mentoring nurses?"),
         ("Current RN license", "unclear", "that it is current?"),
         ("3+ years in payroll", "unclear", "between which dates?"),
         ("Bachelor's degree in nursing", "missing", "What have you studied"),
