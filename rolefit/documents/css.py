@@ -15,7 +15,7 @@ from rolefit.documents.trees import Element
 Declarations = dict[str, str]
 
 _WANTED = re.compile(
-    r"display|visibility|opacity|color|font(-size)?|background(-color|-image)?|position|left|top|right|text-indent"
+    r"display|visibility|opacity|color|font(-size)?|background(-color|-image)?|position|float|left|top|right|text-indent"
     r"|margin-(left|top)|(max-)?height|width|overflow|clip|animation(-name)?|text-shadow|mso-hide|white-space|--.*"
 )
 _SIZES = {"h1": 2.0, "h2": 1.5, "h3": 1.17, "big": 1.2, "small": 0.83}
@@ -91,8 +91,9 @@ def _rules(rules: list[Any]) -> Iterator[tuple[str, list[tuple[str, str, bool]]]
     for rule in rules:
         if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             yield tinycss2.serialize(rule.prelude).strip(), declarations
-        elif rule.type == "at-rule" and rule.content and rule.lower_at_keyword in ("media", "supports", "layer"):
-            if rule.lower_at_keyword != "media" or _applies(tinycss2.serialize(rule.prelude)):
+        elif rule.type == "at-rule" and rule.content:
+            kind = rule.lower_at_keyword
+            if kind in ("supports", "layer") or (kind == "media" and _applies(tinycss2.serialize(rule.prelude))):
                 yield from _rules(tinycss2.parse_rule_list(rule.content, True, True))
 
 

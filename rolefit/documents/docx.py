@@ -123,6 +123,7 @@ class _Reader:
             match name(element):
                 case "t":
                     self._flow.add((element.text or "").replace("\n", " "), look)
+                    self._run(element, look, boxes)  # generators put line breaks inside it, and Word allows it
                 case "br" | "cr":
                     self._flow.end_line()
                 case "sym":

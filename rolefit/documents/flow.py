@@ -99,8 +99,7 @@ class Flow:
         if line:
             line = BULLET.sub("• ", f"• {line}" if self._bullet and not BULLET.match(line) else line)
             self._bullet = False
-            if len(self._sizes) < _HEADLINE_WITHIN:
-                self._sizes.append((self._size, line))
+            self._sizes.append((self._size, line))
         if line or keep_empty:
             self._lines.append(line)
         self._runs, self._hidden_runs, self._size = [], [], 0.0
@@ -128,9 +127,16 @@ class Flow:
 
     def end_row(self, cuts: list[int]) -> None:
         self.end_cell(cuts)
-        cells = [[line for line in self._lines[start:end] if line] for start, end in itertools.pairwise(cuts)]
-        if all(len(cell) == 1 and not cell[0].startswith("• ") for cell in cells if cell):
-            self._lines[cuts[0] :] = [BULLET.sub("• ", "\t".join(cell[0] for cell in cells if cell))]
+        cells = [
+            cell
+            for start, end in itertools.pairwise(cuts)
+            if (cell := [line for line in self._lines[start:end] if line])
+        ]
+        if len(cells) < 2 or any(len(cell) > 1 or cell[0].startswith("• ") for cell in cells):
+            return
+        sizes = [size for size, _ in self._sizes[-len(cells) :]]
+        if len(sizes) < 2 or not sizes[0] > 1.15 * max(sizes[1:]) > 0:  # larger type at the left is a heading
+            self._lines[cuts[0] :] = [BULLET.sub("• ", "\t".join(cell[0] for cell in cells))]
 
     def document(self, format: str) -> Document:
         self.end_line()
@@ -139,9 +145,10 @@ class Flow:
 
     def _headline(self) -> str:
         """The first line in the largest type, unless headings or the body share that size."""
-        largest = max((size for size, _ in self._sizes), default=0.0)
-        places = [place for place, (size, _) in enumerate(self._sizes) if size == largest]
-        if not places or len(places) == len(self._sizes) or (len(places) > 2 and places[0] > 0) or len(places) > 12:
+        sizes = [size for size, _ in self._sizes[:_HEADLINE_WITHIN]]
+        largest = max(sizes, default=0.0)
+        places = [place for place, size in enumerate(sizes) if size == largest]
+        if not places or len(places) == len(sizes) or (len(places) > 2 and places[0] > 0) or len(places) > 12:
             return ""
         lines = [self._sizes[place][1] for place in places[:2]]
         stacked = places[1:2] == [places[0] + 1] and " " not in lines[0]  # a given name above a family name

@@ -59,6 +59,11 @@ class _Reader:
         else:
             # Tags and chips are set apart by their boxes, with no space between them in the source.
             gap = " " if tag in _BLOCKS or display != "inline" or _follows_its_like(element) else ""
+            gap = (
+                "\t"
+                if found.get("float") in ("left", "right") and len("".join(map(str, element.itertext()))) > 1
+                else gap
+            )
             self.flow.add(gap, look)
             self._children(element, look, preformatted, apart=display in _SIDE_BY_SIDE)
             self.flow.add(gap, look)

@@ -32,7 +32,7 @@ def too_many_pages() -> DocumentError:
 
 
 def recognise(image: Image.Image, zoom: float) -> list[Word]:
-    """The words of a grey picture with `zoom` pixels to the point, whichever way up it is. None, if it is not legible."""
+    """The words of a grey picture with `zoom` pixels to the point, whichever way up it is, if it is legible."""
     tesseract = programs.find(*_TESSERACT)
     if not tesseract and not importlib.util.find_spec("rapidocr"):
         message = 'Reading it needs OCR: install tesseract, or run pip install "rolefit[ocr]".'

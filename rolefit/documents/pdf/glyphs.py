@@ -21,6 +21,8 @@ from rolefit.documents.pdf.model import Word
 _USUAL_WIDTH = 600.0
 _WORD_GAP = 0.13
 """In ems. The narrowest space in justified text is about 0.17, and kerning opens no more than 0.08."""
+_SCAN_FONT = "GlyphLessFont"
+"""What tesseract sets the text layer of a scan in."""
 _LINE_END_HYPHENS = (0x02, 0xFFFE)
 
 
@@ -85,13 +87,13 @@ def frame_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> Frame:
     return Frame(a, b, c, d, e, f, width * scale, height * scale, scale, rotation)
 
 
-def words_of(text: pypdfium2.PdfTextPage, frame: Frame) -> list[Word]:
+def words_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame) -> list[Word]:
     """In the order of drawing."""
     if text.count_chars() > limits.PAGE_CHARACTERS:
         raise DocumentError(
             f"A page has over {limits.PAGE_CHARACTERS:,} characters. Ask for another copy.", "too_large"
         )
-    glyphs = _Source(text, frame).glyphs()
+    glyphs = _Source(text, frame).glyphs(_after_lost_spaces(page, text))
     # Where a file does write its spaces, a gap without one is more likely to be loose spacing than a word's end.
     word_gap = _WORD_GAP * (1.5 if sum(glyph.spaced for glyph in glyphs) > len(glyphs) / 14 else 1)
     words = [word for run in _runs(glyphs) for word in _split(run, word_gap)]
@@ -109,6 +111,30 @@ def _unchecked(function: Any, result: Any) -> Any:
 _unicode = _unchecked(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
 _loose_box = _unchecked(pdfium.FPDFText_GetLooseCharBox, ctypes.c_int)
 _generated = _unchecked(pdfium.FPDFText_IsGenerated, ctypes.c_int)
+_object_of = _unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+_object_at = _unchecked(pdfium.FPDFPage_GetObject, ctypes.c_void_p)
+
+
+def _after_lost_spaces(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> set[int]:
+    """Qt draws each glyph as an object of its own, and PDFium leaves out those with no ink: the spaces.
+
+    Their gaps cannot be trusted either, since Qt snaps glyphs to a screen's pixels. But the objects are still there.
+    """
+    count, characters = pdfium.FPDFPage_CountObjects(page), text.count_chars()
+    if not characters / 2 < count < 4 * characters:
+        return set()
+    places = {_object_at(page.raw, place): place for place in range(count)}
+    owners = [places.get(_object_of(text.raw, index)) for index in range(characters)]
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    blanks = set()
+    for place in set(range(count)).difference(owners):
+        found = pdfium.FPDFPage_GetObject(page, place)
+        if pdfium.FPDFPageObj_GetType(found) == pdfium.FPDF_PAGEOBJ_TEXT:
+            pdfium.FPDFPageObj_GetBounds(found, left, bottom, right, top)
+            if right.value - left.value < 0.1:
+                blanks.add(place)
+    firsts = {place: index for index, place in reversed(list(enumerate(owners)))}
+    return {firsts[place + 1] for place in blanks if place + 1 in firsts}
 
 
 class _Source:
@@ -117,7 +143,7 @@ class _Source:
         self._matrix, self._x, self._y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(256)
 
-    def glyphs(self) -> list[_Glyph]:
+    def glyphs(self, after_spaces: set[int]) -> list[_Glyph]:
         """The hot loop. A character whose box has the same top and bottom as the last one's is in the same type."""
         a, b, c, d, e, f = self._frame[:6]
         text, box = self._text, (ctypes.c_float * 4)()
@@ -138,12 +164,27 @@ class _Source:
             )
             if left > right:
                 left, right = right, left
+            if (
+                glyphs
+                and left == glyphs[-1].left
+                and right == glyphs[-1].right
+                and self._is_ligature(index, glyphs[-1])
+            ):
+                glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + chr(min(code, 0x10FFFF)))
+                continue
             if kind is None or (top, bottom) != level:
                 level, kind = (top, bottom), self._type(index)
             character = "-" if code in _LINE_END_HYPHENS and self._is_hyphen(index) else chr(min(code, 0x10FFFF))
+            spaced = spaced or index in after_spaces
             glyphs.append(_Glyph(character, left, right, kind, index, spaced, top, bottom))
             spaced = False
         return glyphs
+
+    def _is_ligature(self, index: int, last: _Glyph) -> bool:
+        """Its letters share one box. So do the letters of two lines that each start with the same one."""
+        return index == last.number + len(last.text) and _object_of(self._text, index) == _object_of(
+            self._text, index - 1
+        )
 
     def _is_hyphen(self, index: int) -> bool:
         return bool(pdfium.FPDFText_IsHyphen(self._text, index) == 1)
@@ -169,12 +210,24 @@ def _runs(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
     """Stretches in one type, drawn one after another along one line."""
     run: list[_Glyph] = []
     for glyph in glyphs:
+        if run and glyph.text == run[-1].text and _is_double(run[-1], glyph):
+            continue
         if run and not _goes_on(run[-1], glyph):
             yield run
             run = []
         run.append(glyph)
     if run:
         yield run
+
+
+def _is_double(last: _Glyph, glyph: _Glyph) -> bool:
+    """A shadow, or false bold: the same glyph again, a little to one side."""
+    across, down, size = abs(glyph.left - last.left), abs(glyph.top - last.top), glyph.type.size
+    return (
+        glyph.type.upright
+        and down < 0.2 * size
+        and across < (0.2 * size if down > 0.2 else 0.4 * (last.right - last.left))
+    )
 
 
 def _goes_on(last: _Glyph, glyph: _Glyph) -> bool:
@@ -185,7 +238,7 @@ def _goes_on(last: _Glyph, glyph: _Glyph) -> bool:
     if old is not new and (old[:2] != new[:2] or abs(old.baseline - new.baseline) > 0.3 * new.size):
         return False
     reach = max(new.size, last.right - last.left)
-    return -1.5 * reach < glyph.left - last.right < 1.5 * reach or (
+    return -0.8 * reach < glyph.left - last.right < 1.5 * reach or (
         _is_rtl(glyph.text) and abs(last.left - glyph.right) < reach
     )
 
@@ -204,9 +257,9 @@ def _split(run: list[_Glyph], word_gap: float) -> Iterator[Word]:
     start = 0
     for place, gap in enumerate(gaps, 1):
         if gap > tracking + word_gap or (run[place].spaced and not typed and gap > -0.3):
-            yield _word(run[start:place])
+            yield _word(run[start:place], tracking)
             start = place
-    yield _word(run[start:])
+    yield _word(run[start:], tracking)
 
 
 def _tracking(run: list[_Glyph], gaps: list[float]) -> tuple[float, bool]:
@@ -223,14 +276,16 @@ def _tracking(run: list[_Glyph], gaps: list[float]) -> tuple[float, bool]:
     return min(statistics.median_low(tight), 1.0), typed
 
 
-def _word(glyphs: list[_Glyph]) -> Word:
+def _word(glyphs: list[_Glyph], tracking: float) -> Word:
     first, last = glyphs[0], glyphs[-1]
     text = "".join([glyph.text for glyph in glyphs])
     if not (text.isascii() and text.isprintable()) or spelling.is_pictorial(first.type.font):
         text = spelling.mend(text, first.type.font)
     left, right = min(first.left, last.left), max(first.right, last.right)
     word = Word(text, left, right, first.type.baseline, first.type.size, first.type.font, first.number, last.number)
-    word.attached = not first.spaced
+    word.attached, word.tracking = not first.spaced, tracking
+    if word.font == _SCAN_FONT:
+        word.tracking = 0.35  # its words stop short of their pictures, so its spaces look wide
     return word
 
 
@@ -255,7 +310,7 @@ def _mend_sizes(words: list[Word]) -> None:
         if word.box is None:
             groups.setdefault((word.font, word.size), []).append(word)
     for (_, size), group in groups.items():
-        count = sum(word.last - word.order + 1 for word in group)
+        count = sum(max(len(word.text), word.last - word.order + 1) for word in group)
         advance = sum(word.right - word.left for word in group) / count
         if advance > 2 * size or (count > 8 and advance < size / 7):
             for word in group:

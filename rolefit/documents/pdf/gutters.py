@@ -47,5 +47,15 @@ def _score(rows: Sequence[Sequence[Line]], x: float) -> tuple[float, float]:
     right = [line for row in rows for line in row if line.left >= x]
     if not left or not right or left[0].top > right[-1].baseline or right[0].top > left[-1].baseline:
         return 0.0, 0.0
+    width = min(line.left for line in right) - max(line.right for line in left)
+    if width < 2 * right[0].size and not _is_straight(rows, x):
+        return 0.0, 0.0
     # Of two gutters as long, the one between the sidebar and the rest has the more even sides.
     return len(rows), min(sum(len(line.text) for line in side) for side in (left, right))
+
+
+def _is_straight(rows: Sequence[Sequence[Line]], x: float) -> bool:
+    """Whether lines start in line on its right. The gaps between tags, or in a row of contact details, only wander."""
+    starts = [next(line.left for line in row if line.left >= x) for row in rows if row[-1].left >= x]
+    in_line = max(sum(abs(start - other) < 1.5 for other in starts) for start in starts[:20])
+    return in_line >= max(3 if any(len(row) > 3 for row in rows) else 2, len(starts) / 4)

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rolefit.documents.pdf import gutters
-from rolefit.documents.pdf.lines import DATE, carries_on, level, merged, rows
+from rolefit.documents.pdf.lines import DATE, DATE_RANGE, carries_on, level, merged, rows
 from rolefit.documents.pdf.model import Line, Style
 
 _DEEPEST = 40
@@ -25,7 +25,6 @@ class Layout:
         self._lines, self._continued, self._continues = lines, continued, continues
         sizes = [line.size for line in lines for _ in range(len(line.text) // 8 + 1)]
         self._body_size = statistics.median(sizes) if sizes else 0.0
-        self._largest = max(lines, key=lambda line: line.size, default=None)
 
     def in_order(self) -> list[Line]:
         return self._order(self._lines, _margin(self._lines), 0)
@@ -60,7 +59,7 @@ class Layout:
         return lines
 
     def _is_side_heading(self, label: Line, line: Line) -> bool:
-        wide_gap = line.left - label.right > label.size
+        wide_gap = line.left - label.right > label.size and not (self.is_heading(line) and line.size == label.size)
         at_the_right = DATE.search(line.text) and len(line.text) < 25 and line.left - label.right > 12 * line.size
         return self.is_heading(label) and wide_gap and not at_the_right
 
@@ -77,9 +76,17 @@ class Layout:
                 continue
             drawn_after = max(line.order for line in above) < min(line.order for line in below)
             trailing = more_below and len(table) - place <= 3 and all(line.left < x for line in below)
-            if trailing or (drawn_after and not independent):
+            if trailing or (not independent and (drawn_after or self._spans_page(row[0].style, left, right))):
                 return place
         return len(table)
+
+    def _spans_page(self, style: Style, left: list[Line], right: list[Line]) -> bool:
+        """Whether the right side makes way for every heading of this style. Beside a sidebar it runs on regardless."""
+        headings = [line for line in left if line.style == style and self.is_heading(line)]
+        blocked = any(
+            abs(line.baseline - heading.baseline) < 1.1 * heading.size for heading in headings for line in right
+        )
+        return not blocked and (len(headings) > 1 or sum(line.style == style for line in self._lines) > 1)
 
     def _sides(self, left: list[Line], right: list[Line], margin: float, depth: int) -> list[Line]:
         labels_left = _weight(left) < _weight(right)
@@ -113,26 +120,26 @@ class Layout:
     def _columns(self, left: list[Line], right: list[Line]) -> list[Line]:
         """Left, then right. But the name comes first, and a main column meets its sequel on the next page."""
         side, main = sorted((left, right), key=_width)
-        is_plan = len(main) >= _TALL and len(side) >= _TALL / 2
-        has_sidebar = is_plan and _width(side) < 0.8 * _width(main)
+        has_sidebar = len(main) >= _TALL and len(side) >= _TALL / 2 and _width(side) < 0.8 * _width(main)
         if has_sidebar and self._continued:
             return main + side
         if has_sidebar and self._continues:
-            head = self._head(main, self._heading_styles(left, right))
+            head = self._head(main, side)
             return main[:head] + side + main[head:]
-        return right + left if not self._continued and self._head(right, set()) else left + right
+        return right + left if not self._continued and self._name_in(right) else left + right
 
-    def _head(self, column: list[Line], heading_styles: set[Style]) -> int:
-        """How many lines at the top of a column are the name and what goes with it."""
-        if self._largest is None or self._largest.size < 1.3 * self._body_size:
+    def _name_in(self, column: list[Line]) -> int:
+        """How many lines at the top of a column reach to the largest type on the page. 0 if that is elsewhere."""
+        largest = max(self._lines, key=lambda line: line.size)
+        if largest.size < 1.3 * self._body_size or sum(line.size == largest.size for line in self._lines) > 2:
             return 0
-        name = [place for place, line in enumerate(column[:4]) if self._largest.words[0] in line.words]
-        if not name:
-            return 0
-        later = enumerate(column[name[0] + 1 : 12], name[0] + 1)
-        return next(
-            (place for place, line in later if line.style in heading_styles and self.is_heading(line)), name[0] + 1
-        )
+        return max((count for count, line in enumerate(column[:4], 1) if line.size == largest.size), default=0)
+
+    def _head(self, column: list[Line], other: list[Line]) -> int:
+        """How many lines at the top of a column are the name and the contact details, before its first section."""
+        styles, name = self._heading_styles(column, other), self._name_in(column)
+        later = enumerate(column[name:12], name)
+        return next((place for place, line in later if line.style in styles and self.is_heading(line)), name)
 
     def _attach(self, labels: list[Line], body: list[Line], on_left: bool) -> list[Line]:
         """Give each label to the line that it stands beside. A label's second line stays with its first."""
@@ -159,11 +166,13 @@ class Layout:
                     cell.append(label)
                 continue
             if owner is None and DATE.search(label.text):
-                owner = min(starts, key=lambda line: abs(line.baseline - label.baseline) + 2 * line.size * line.bullet)
+                owner = min(
+                    starts, key=lambda line: abs(line.baseline - label.baseline) + 2 * line.size * bool(line.bullet)
+                )
                 owner = owner if abs(owner.baseline - label.baseline) < 1.2 * label.size else None
             if owner is None or (on_left and (self.is_heading(label) or owner.bullet)):
                 following = (line for line in body if line is owner or line.baseline > label.top + 0.2 * label.size)
-                cell = ahead.setdefault(next(following, None), [])
+                cell = ahead.setdefault(_start_of(next(following, None), body, starts), [])
             else:
                 cell = owner.before if on_left else owner.after
             cell.append(label)
@@ -175,6 +184,11 @@ class Layout:
 
 def _flat(table: Sequence[Sequence[Line]]) -> list[Line]:
     return [line for row in table for line in row]
+
+
+def _start_of(line: Line | None, body: list[Line], starts: list[Line]) -> Line | None:
+    """The first line of the paragraph that this one is in."""
+    return line and next(each for each in body[body.index(line) :: -1] if each in starts)
 
 
 def _margin(lines: Sequence[Line]) -> float:
@@ -195,7 +209,7 @@ def _is_unfinished(last: Line, line: Line) -> bool:
     if last.text.endswith(("-", "–", "—", "&", "/", ",", " to")) or line.text.startswith(("-", "–", "—", "&", "to ")):
         return True
     if line.bullet and DATE.search(last.text):  # its dash was taken for a bullet
-        line.text, line.bullet = f"– {line.text}", False
+        line.text, line.bullet = f"– {line.text}", ""
         return True
     return bool(re.search(r"\d ?[-–—] ?[^\W\d]+\.?$", last.text) and re.fullmatch(r"\d{4}", line.text))
 
@@ -210,12 +224,23 @@ def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
     return blocks
 
 
+def _dates_the_body(blocks: list[list[Line]], body: list[Line]) -> bool:
+    """Beside a sidebar, the jobs have dates of their own. Beside a timeline they have none."""
+    dated = [block for block in blocks if any(DATE_RANGE.search(line.text) for line in block)]
+    in_line = sum(any(level(block[0], line) and not line.bullet for line in body) for block in dated)
+    return (
+        in_line >= max(2, 0.75 * len(dated)) and sum(bool(DATE_RANGE.search(line.text)) for line in body) < in_line / 2
+    )
+
+
 def _are_labels(labels: list[Line], body: list[Line]) -> bool:
     """Whether the lesser side of a gutter annotates the greater, rather than being a column of its own."""
     blocks = _blocks(labels)
     if sum(bool(DATE.search(line.text)) and len(line.text) < 32 for line in labels) >= 0.6 * len(labels):
         return True
-    if sum(line.bullet for line in labels) > len(labels) / 3:
+    if _dates_the_body(blocks, body):
+        return True
+    if sum(bool(line.bullet) for line in labels) > len(labels) / 3:
         return False
     in_line = sum(any(level(block[0], line) for line in body) for block in blocks) / len(blocks)
     dated = sum(any(DATE.search(line.text) for line in block) for block in blocks) / len(blocks)

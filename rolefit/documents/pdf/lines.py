@@ -1,50 +1,96 @@
 """Words into lines, and whether one line carries on from another."""
 
 import itertools
+import math
 import re
+import statistics
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from rolefit.documents.pdf.model import Line, Style, Word
 from rolefit.documents.pdf.picture import Picture
+from rolefit.documents.pdf.spelling import is_icon
 from rolefit.documents.text import BULLET, has_words, tidy, without_icons
 
 DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\b\d\d?[/.]\d\d\b|['’]\d\d\b")
 
 _WIDE_GAP = 0.9
 """In ems. Wider than any space, but in badly justified text."""
+_NARROW_GUTTER = 0.55
+_BOLD = re.compile(r"(?i)bold|black|heavy|CMBX|SFBX")
+_BULLET_LOOKALIKE = re.compile(r"[o¢°§] (?=[A-Z])")
 _MARK = re.compile(r"[^\w\s&+#$€£(\[“\"'/|@%<]|o")
 _ADDRESS = re.compile(r"\S*(?:@|://|www\.|\.(?:com|org|net|io|dev|me)\b)\S*$")
 _LABEL = re.compile(r"[^\W\d][\w &/-]{0,30}:(?:\s|$)")
 _NUMBERED = re.compile(r"\(?\d{1,2}[.)]\s|\[\d+\]")
+DATE_RANGE = re.compile(r"(?:19|20)\d\d ?(?:[-–—]|to\b)")
 _RANGE_END = re.compile(r"(?:19|20)\d\d\)?$|(?:19|20)\d\d ?[-–—] ?\w+\)?$")
 
 
 def pieces(words: Sequence[Word], picture: Picture | None = None) -> list[Line]:
     """Words that were drawn one after another with no wide gap, each bullet with its text."""
-    groups: list[list[Word]] = []
-    for word in words:
-        if groups and _is_next(groups[-1][-1], word):
-            groups[-1].append(word)
-        else:
-            groups.append([word])
+    _icons_to_bullets(words)
+    groups = _groups(words)
     marks = [group[0] for group in groups if len(group) == 1 and _MARK.fullmatch(group[0].text)]
     lines = [line for group in groups if (line := _piece(group)).text and not _MARK.fullmatch(line.text)]
     for mark in marks:
         _place_mark(mark, lines)
-    for line in lines if picture else ():
-        if picture and not line.bullet and picture.dot_before(line.words[0]) is not None:
-            line.bullet = not any(level(other, line) and 0 < line.left - other.right < line.size for other in lines)
+    if picture:
+        _find_drawn_bullets(lines, picture)
     return lines
 
 
-def _is_next(last: Word, word: Word) -> bool:
+def _icons_to_bullets(words: Sequence[Word]) -> None:
+    """An icon that starts one line after another marks a list. One that marks dates or places comes further apart."""
+    icons = sorted(
+        (word for word in words if is_icon(word.text)), key=lambda word: (word.text, round(word.left), word.baseline)
+    )
+    bullets = {
+        one.text
+        for one, other in itertools.pairwise(icons)
+        if one.text == other.text
+        and abs(one.left - other.left) < 1
+        and 0 < other.baseline - one.baseline < 3.2 * one.size
+    }
+    for word in icons:
+        if word.text in bullets:
+            word.text = "•"
+
+
+def _groups(words: Sequence[Word]) -> list[list[Word]]:
+    """A gap that is only a little wide ends a line too, where several lines start at that very place: it is a gutter."""
+    gaps = [math.inf, *(_gap(last, word) for last, word in itertools.pairwise(words))]
+    starts = Counter(round(word.left) for word, gap in zip(words, gaps, strict=False) if gap > _NARROW_GUTTER)
+    groups: list[list[Word]] = []
+    for word, gap in zip(words, gaps, strict=False):
+        in_line = gap > _NARROW_GUTTER and starts[round(word.left)] >= 3
+        after_number = bool(groups) and len(groups[-1]) == 1 and _NUMBERED.match(f"{groups[-1][0].text} ")
+        if gap > _WIDE_GAP * (1 if word.attached else 1.5) or (in_line and not after_number):
+            groups.append([word])
+        else:
+            groups[-1].append(word)
+    return groups
+
+
+def _find_drawn_bullets(lines: list[Line], picture: Picture) -> None:
+    """A dot before a heading or a job's title, which are large or bold, is an ornament or a timeline's."""
+    body = statistics.median(line.size for line in lines) if lines else 0.0
+    for line in lines:
+        prominent = line.size > 1.12 * body or all(_BOLD.search(word.font) for word in line.words)
+        if not line.bullet and not prominent and picture.has_dot_before(line.words[0]):
+            crowded = any(level(other, line) and 0 < line.left - other.right < 2 * line.size for other in lines)
+            flanked = len(line.words) < 4 and picture.has_ink_after(line.words[-1])
+            line.bullet = "" if crowded or flanked else "•"
+
+
+def _gap(last: Word, word: Word) -> float:
+    """In ems, beyond any letter-spacing. Infinite if the word does not follow on the same line."""
     size = max(last.size, word.size)
-    if last.box or word.box or abs(last.baseline - word.baseline) > 0.45 * size:
-        return False
     gap = last.left - word.right if _is_rtl(last.text + word.text) and word.left < last.left else word.left - last.right
-    return -0.7 * size < gap < _WIDE_GAP * min(size, 1.5 * min(last.size, word.size))
+    if last.box or word.box or abs(last.baseline - word.baseline) > 0.45 * size or gap < -0.7 * size:
+        return math.inf
+    return gap / min(size, 1.5 * min(last.size, word.size)) - 2 * max(last.tracking, word.tracking)
 
 
 def _is_rtl(text: str) -> bool:
@@ -55,26 +101,26 @@ def _piece(words: list[Word]) -> Line:
     parts = [words[0].text]
     for last, word in itertools.pairwise(words):
         gap = max(word.left - last.right, last.left - word.right)
-        touching = word.attached and gap < 0.13 * max(last.size, word.size) + _tracking(last, word)
+        touching = word.attached and gap < (0.13 + max(last.tracking, word.tracking)) * max(last.size, word.size)
         parts += ["" if touching else " ", word.text]
     text = " ".join(without_icons(tidy("".join(parts))).split())
+    text = re.sub(r"\b(?:mailto|tel):(?=\S)", "", text)  # the link, where a template gives it in place of the words
     lettered = [word for word in words if has_words(word.text)] or words
     weights: Counter[Style] = Counter()
     for word in lettered:
         weights[word.font, word.size] += len(word.text)
     style = max(weights, key=weights.__getitem__)
-    mark = BULLET.match(text) or re.match(r"o (?=[A-Z])", text)
+    mark = BULLET.match(text) or _BULLET_LOOKALIKE.match(text)
     if mark and len(words) > 1 and not has_words(words[0].text.strip("o")):
         words = words[1:]
     baseline = next(word.baseline for word in lettered if word.size == style[1])
     left, right = min(word.left for word in words), max(word.right for word in words)
-    return Line(words, text[mark.end() :] if mark else text, left, right, baseline, style[1], style, bool(mark))
-
-
-def _tracking(last: Word, word: Word) -> float:
-    """Small capitals change size after a word's first letter, and are often letter-spaced as well."""
-    small_capitals = len(last.text) == 1 and last.text.isupper() and word.text.isupper() and word.size < last.size
-    return 0.1 * last.size if small_capitals else 0.0
+    # Small capitals are set as a large initial and a smaller rest.
+    initial = lettered[0] if len(lettered[0].text) == 1 and len(lettered) > 1 and lettered[1].attached else None
+    size = initial.size if initial and style[1] < initial.size < 1.6 * style[1] else style[1]
+    return Line(
+        words, text[mark.end() :] if mark else text, left, right, baseline, size, style, mark[0].strip() if mark else ""
+    )
 
 
 def _place_mark(mark: Word, lines: list[Line]) -> None:
@@ -91,7 +137,7 @@ def _place_mark(mark: Word, lines: list[Line]) -> None:
         and after.left - mark.right < 3 * after.size
         and (mark.text == "o" or BULLET.match(without_icons(f"{mark.text} x")))
     ):
-        after.bullet = True
+        after.bullet = mark.text if mark.text in "-–—" else "•"
 
 
 def level(one: Line, other: Line) -> bool:
@@ -126,7 +172,9 @@ def merged(row: Sequence[Line]) -> Line:
     text = first.text
     for gap, line in zip(gaps, row[1:], strict=True):
         touching = abs(gap) < 0.1 and line.words[0].attached
-        text += ("" if touching else " " if gap < _WIDE_GAP or justified else "\t") + "• " * line.bullet + line.text
+        dash = line.bullet in ("-", "–", "—")
+        text += "" if touching else " " if gap < _NARROW_GUTTER or justified or (dash and gap < 3) else "\t"
+        text += f"{line.bullet if dash else '•'} {line.text}" if line.bullet else line.text
     main, words = max(row, key=lambda line: len(line.text)), [word for line in row for word in line.words]
     return Line(
         words, text, first.left, max(line.right for line in row), main.baseline, main.size, main.style, first.bullet
@@ -146,7 +194,7 @@ def carries_on(last: Line, line: Line, *, in_bullet: bool = False) -> bool:
     centred = abs(line.left + line.right - last.left - last.right) < size and abs(indent) > 0.3
     room = (last.margin - last.right) * (2 if centred else 1) - (line.words[0].right - line.words[0].left)
     width = last.right - last.left
-    hanging = (in_bullet or last.bullet) and abs(indent) < 0.4
+    hanging = (in_bullet or bool(last.bullet)) and abs(indent) < 0.4
     if _NUMBERED.match(line.text) or (_ADDRESS.match(line.text) and not hanging):
         return False
     if _is_mid_sentence(last.text, line.text):
@@ -155,7 +203,7 @@ def carries_on(last: Line, line: Line, *, in_bullet: bool = False) -> bool:
         return False
     same_type = last.words[-1].font == line.words[0].font
     if hanging:
-        return line.baseline - last.baseline < 1.75 * size
+        return last.text.count(" ") > 1 and (same_type or not DATE.search(line.text))
     is_prose = last.text.count(" ") >= 5 and sum(word[0].islower() for word in last.text.split()) >= 3
     ended = last.text[-1] in ".!?:" or _RANGE_END.search(last.text) or DATE.search(line.text) or line.text.isupper()
     return same_type and is_prose and not ended and (abs(indent) < 0.4 or centred) and _reads_on(line.text)
@@ -164,7 +212,11 @@ def carries_on(last: Line, line: Line, *, in_bullet: bool = False) -> bool:
 def _is_mid_sentence(before: str, after: str) -> bool:
     first = after.split(" ", 1)[0]
     starts_small = first[0].islower() and first.islower() and not _LABEL.match(after)
-    return before[-1] in ",&(" or (starts_small and before[-1] not in ".!?:")
+    last = before.rpartition(" ")[2]
+    is_connective = last.isalpha() and last.islower() and len(last) < 4 and " " in before
+    return (
+        before[-1] in ",&(" or (is_connective and not DATE.search(after)) or (starts_small and before[-1] not in ".!?:")
+    )
 
 
 def _reads_on(text: str) -> bool:

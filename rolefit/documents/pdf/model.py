@@ -16,7 +16,9 @@ class Word:
     last: int = 0
     """The index of its last character."""
     attached: bool = False
-    """It follows the word before with no space, in other type."""
+    """No space character stands between it and the word before."""
+    tracking: float = 0.0
+    """The gap between its letters, in ems."""
     box: tuple[float, float] | None = None
     """The top and bottom of a word that is not upright."""
 
@@ -44,7 +46,8 @@ class Line:
     size: float
     style: Style
     """The font and size of most of it."""
-    bullet: bool = False
+    bullet: str = ""
+    """The mark before it, which is no part of its text or its place."""
     margin: float = 0.0
     """Where its column ends on the right."""
     before: list["Line"] = field(default_factory=list)

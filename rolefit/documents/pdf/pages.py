@@ -1,18 +1,22 @@
 """Pages of placed words, from a PDF or from OCR, into one document."""
 
+import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rolefit.documents.model import Document, Page
 from rolefit.documents.pdf.layout import Layout
-from rolefit.documents.pdf.lines import carries_on, level, merged, rows
+from rolefit.documents.pdf.lines import carries_on, merged, rows
 from rolefit.documents.pdf.model import Line
 from rolefit.documents.pdf.spelling import Hyphens
 from rolefit.documents.text import has_words
 
-_PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:[^\W\d]{1,6}\.? )?(\d{1,3})(?: ?(?:/|\||[^\W\d]{2,3}) ?\d{1,3})?[-– ]*")
-_EDGE = 0.1
+_PAGE_NUMBER = re.compile(
+    r"(?i)[-– ]*(?:(?:p|p[aá]g[a-z]*|seite|str[a-z]*|sid[ae])\.? )?(\d{1,3})(?: ?(?:/|\||[^\W\d]{2,3}) ?\d{1,3})?[-– ]*"
+)
+_EDGE = 0.14
 """The share of a page's height, at each end, where running headers and footers stand."""
 
 
@@ -48,40 +52,52 @@ def _is_aside(line: Line) -> bool:
 
 def _without_running_lines(sheets: Sequence[Sheet]) -> Iterator[list[Line]]:
     """Page numbers, and headers and footers after their first showing, would land in the middle of a job."""
-    met: set[tuple[str, int]] = set()
-    for number, sheet in enumerate(sheets, 1):
-        table = rows(sheet.lines)
-        outermost = [line for row in table[:1] + table[1:][-1:] for line in row]
-        at_edge = [
-            line for line in outermost if not _EDGE < line.baseline / sheet.height < 1 - _EDGE and not line.bullet
-        ]
-        keys = {line: (re.sub(rf"\b{number}\b", "#", line.text), round(line.baseline / 4)) for line in at_edge}
-        running = {line for line, key in keys.items() if key in met}
-        running |= {
-            line
-            for line in at_edge
-            if (found := _PAGE_NUMBER.fullmatch(line.text)) and int(found[1]) == number and _is_folio(line.text)
+    keys = [
+        {
+            line: (re.sub(rf"\b{number}\b", "#", line.text, count=1), round(line.baseline / 4))
+            for line in _at_edges(sheet)
         }
-        met |= set(keys.values())
+        for number, sheet in enumerate(sheets, 1)
+    ]
+    showings = Counter(key for page in keys for key in set(page.values()))
+    met: set[tuple[str, int]] = set()
+    for number, (sheet, page) in enumerate(zip(sheets, keys, strict=True), 1):
+        numbered = {line for line, key in page.items() if showings[key] > 1 and "#" in key[0] and "@" not in key[0]}
+        running = {line for line, key in page.items() if key in met or _is_folio(line.text, number)}
+        running |= {line for line in numbered if line.baseline > sheet.height / 2}
+        met |= set(page.values())
         yield [line for line in sheet.lines if line not in running]
 
 
-def _is_folio(text: str) -> bool:
-    """ "Page 2" and "2 of 3", but not "Vue 2"."""
-    return not text.lstrip("-– ")[0].isalpha() or bool(re.match(r"(?i)[-– ]*(p\b|p[aá]g|seite|str|sid)", text))
+def _at_edges(sheet: Sheet) -> list[Line]:
+    """The rows at the top and the bottom that white space sets apart from the rest of the page."""
+    table, found = rows(sheet.lines), []
+    for inwards in (table, table[::-1]):
+        for count, (row, following) in enumerate(itertools.pairwise(inwards[:5]), 1):
+            if _EDGE < row[0].baseline / sheet.height < 1 - _EDGE:
+                break
+            if abs(row[0].baseline - following[0].baseline) > 2 * row[0].size:
+                found += [line for each in inwards[:count] for line in each]
+                break
+    return found
+
+
+def _is_folio(text: str, number: int) -> bool:
+    found = _PAGE_NUMBER.fullmatch(text)
+    return found is not None and int(found[1]) == number
 
 
 def _paragraphs(lines: Sequence[Line], hyphens: Hyphens) -> Iterator[str]:
     groups: list[list[Line]] = []
     for line in lines:
-        if groups and carries_on(groups[-1][-1], line, in_bullet=groups[-1][0].bullet):
+        if groups and carries_on(groups[-1][-1], line, in_bullet=bool(groups[-1][0].bullet)):
             groups[-1].append(line)
         else:
             groups.append([line])
     for place, (first, *others) in enumerate(groups):
         if place and _is_set_apart(groups[place - 1][-1], first):
             yield ""
-        text = "• " * first.bullet + first.text
+        text = f"• {first.text}" if first.bullet else first.text
         for line in others:
             text = hyphens.join(text, line.text)
         cells = [*(line.text for line in first.before), text, *(line.text for line in first.after)]
@@ -95,21 +111,20 @@ def _is_set_apart(last: Line, line: Line) -> bool:
 
 def _headline(lines: Sequence[Line]) -> str:
     """The largest type. A name may stand on two lines, or have its halves in two weights."""
-    lettered = [
-        line for line in lines if sum(map(str.isalpha, line.text)) > 1 and not _is_aside(line) and has_words(line.text)
-    ]
+    sizes = {
+        line: max((word.size for word in line.words if has_words(word.text)), default=0.0)
+        for line in lines
+        if any(map(str.isalpha, line.text)) and not _is_aside(line)
+    }
     # Initials in a badge are often larger than the name.
-    named = [line for line in lettered if len(line.text) > 3 or not line.text.isascii()] or lettered
-    largest = max((line.size for line in named), default=0.0)
-    top = rows([line for line in lettered if 0.93 * largest <= line.size <= largest])
+    largest = max((size for line, size in sizes.items() if len(line.text) > 3 or not line.text.isascii()), default=0.0)
+    top = rows([line for line, size in sizes.items() if 0.93 * largest <= size <= largest])
     if not top or len(top) > max(2, len(lines) / 2):
         return ""
     first = merged(top[0])
     name = first.text.split("\t")[0]
-    if len(top) > 1 and not level(first, second := merged(top[1])):
-        stacked = (
-            second.baseline - first.baseline < 1.6 * largest and second.left < first.right and first.left < second.right
-        )
+    if len(top) > 1 and first.left < (second := merged(top[1])).right and second.left < first.right:
+        stacked = second.baseline - first.baseline < 1.6 * largest
         if stacked and (" " not in name or " " not in second.text):
             return f"{name} {second.text}"
     return name

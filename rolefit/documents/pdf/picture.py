@@ -63,10 +63,14 @@ class Picture:
             paper is not None and len(_strokes(self.middle(word), paper)) >= len(word.text) / 3 and self.has_ink(word)
         )
 
-    def dot_before(self, word: Word) -> float | None:
-        """The left edge of a bullet that is drawn as a shape, as browsers draw them."""
+    def has_ink_after(self, word: Word) -> bool:
+        row = self.row(word.baseline - 0.35 * word.size, word.right + 2, word.right + 1.2 * word.size)
+        return bool(row) and max(row) - min(row) > _INK
+
+    def has_dot_before(self, word: Word) -> bool:
+        """Whether a bullet is drawn before the word as a shape, as browsers draw them."""
         size, start = word.size, max(0, int(word.left - 2.4 * word.size))
-        for height in (0.3, 0.42):
+        for height in (0.3, 0.16, 0.44):
             y = word.baseline - height * size
             row = self.row(y, start, word.left - 2)
             strokes = _strokes(row, row[-1]) if row and max(row) - min(row) > _INK else []
@@ -75,11 +79,11 @@ class Picture:
             left, right = strokes[-1]
             if len(strokes) > 1 and right - strokes[-2][0] <= 0.6 * size:  # a ring
                 left = strokes[-2][0]
-            around = [self.row(y + side * 0.5 * size, start + left - 1, start + right) for side in (-1, 1)]
+            around = [self.row(word.baseline - side * size, start + left - 1, start + right) for side in (0.8, -0.2)]
             around.append(self.row(y, start + left - 0.4 * size - 1, start + left - 2))
             if 0.15 * size <= right - left <= 0.65 * size and not _strokes(b"".join(around), row[-1]):
-                return start + left
-        return None
+                return True
+        return False
 
 
 def _strokes(row: bytes, paper: int) -> list[tuple[int, int]]:

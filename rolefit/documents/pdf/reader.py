@@ -69,7 +69,7 @@ class _Reader:
         with contextlib.closing(self._page(index)) as page, contextlib.closing(page.get_textpage()) as text:
             frame = glyphs.frame_of(page, text)
             picture = Picture(render(page, frame, 1, grey=True))
-            seen, hidden = visibility.sort_words(page, text, frame, picture, glyphs.words_of(text, frame))
+            seen, hidden = visibility.sort_words(page, text, frame, picture, glyphs.words_of(page, text, frame))
             garbled = spelling.is_garbled(seen)
             if garbled or (len(seen) < _FEW_WORDS and _has_other_print(picture, seen)):
                 scanned = self._recognise(page, frame, index + 1, garbled=garbled, has_text=len(seen) > _FEW_WORDS / 4)
@@ -133,7 +133,7 @@ def _has_other_print(picture: Picture, words: list[Word]) -> bool:
     draw.rectangle((0, 0, edges.width - 1, edges.height - 1), outline=0, width=2)
     for word in words:
         draw.rectangle((word.left - 2, word.top - word.size / 3, word.right + 2, word.bottom + word.size / 3), fill=0)
-    # Rules and the borders of panels are edges too, but straight ones: they vanish in the difference between neighbours.
+    # Rules and the borders of panels are edges too, but straight ones, which this filter cancels.
     corners = edges.filter(ImageFilter.Kernel((3, 3), (1, -2, 1, -2, 4, -2, 1, -2, 1), scale=4))
     return sum(corners.histogram()[40:]) > (_EDGE_PIXELS if words else _EDGE_PIXELS / 30)
 

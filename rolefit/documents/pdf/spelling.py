@@ -9,13 +9,12 @@ from importlib import resources
 from rolefit.documents.pdf.model import Word
 from rolefit.documents.text import tidy
 
-ICON = "\ue000"
-"""Stands for any picture from an icon font."""
+_FIRST_ICON = 0xE000
 
 _PICTORIAL = re.compile(
     r"(?i)awesome|icon|dings|dingbat|marvosym|phosphor|material.?symbols|icomoon|fontello|feather|^fa-|^FA\d|ifsym|wasy"
 )
-# A ligature or dash with no entry in the font's map comes as its code in TeX's T1 encoding, or as Calibri's glyph number.
+# A ligature or dash that the font's map lacks comes as its code in TeX's encodings, or as Calibri's glyph number.
 _UNMAPPED = {
     "\x1b": "ff",
     "\x1c": "fi",
@@ -27,6 +26,7 @@ _UNMAPPED = {
     "\x88": "•",
 }
 _UNMAPPED |= {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x10": "“", "\x11": "”", "\x0f": "•"}
+_BULLET_FONTS = re.compile(r"(?i)wingdings|dingbat|wasy")
 _CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "Ō": "ft", "ƞ": "tf", "ƫ": "tti"}
 # Adobe's private code points for small capitals and old-style figures.
 _VARIANTS = {0xF700 + code: chr(code).upper() for code in (*range(0x30, 0x3A), *range(0x61, 0x7B), *range(0xE0, 0xFF))}
@@ -44,9 +44,13 @@ def is_pictorial(font: str) -> bool:
     return bool(_PICTORIAL.search(font))
 
 
+def is_icon(text: str) -> bool:
+    return len(text) == 1 and unicodedata.category(text) == "Co"
+
+
 def mend(text: str, font: str) -> str:
     if is_pictorial(font):
-        return ICON
+        return "•" if len(text) == 1 and _BULLET_FONTS.search(font) else chr(_FIRST_ICON + ord(text[0]) % 0x1000)
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_VARIANTS)
     text = _PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     if len(_LOST.findall(text)) < max(2, len(text) / 3):
@@ -67,7 +71,7 @@ def is_garbled(words: Iterable[Word]) -> bool:
     """Whether a font that carries much of the page gives other characters than it shows."""
     by_font: dict[str, list[str]] = {}
     for word in words:
-        if word.text != ICON:
+        if not is_icon(word.text):
             by_font.setdefault(word.font, []).append(word.text)
     texts = [" ".join(each) for each in by_font.values()]
     return any(map(_is_nonsense, texts)) or (len(texts) > 1 and _is_nonsense(" ".join(texts)))
