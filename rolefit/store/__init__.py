@@ -1,11 +1,12 @@
 """The record, in SQLite. Several processes may use it at once."""
 
+import os
 from pathlib import Path
 
 from filelock import AsyncFileLock
 
 from rolefit.store.caches import ReplyCache, ScreenCache, VectorCache
-from rolefit.store.database import Database
+from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
 from rolefit.store.documents import Documents
 from rolefit.store.erasure import Erasure
@@ -29,6 +30,10 @@ class Store:
         self.runs = Runs(self.database)
         self.passages = Passages(self.database)
         self.erasure = Erasure(self.database)
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return os.path.exists(folder / FILE_NAME)
 
     def publishing(self) -> AsyncFileLock:
         """Held to write reports and to erase, so that no report names a person after their erasure."""

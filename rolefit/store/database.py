@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from rolefit.errors import RolefitError
 
+FILE_NAME = "rolefit.db"
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _BUSY_SECONDS = 120  # an erasure rewrites the whole file, and others wait for it
 
@@ -25,7 +26,7 @@ class Database:
     """One connection, which threads take turns to use. Other processes may have their own."""
 
     def __init__(self, folder: Path, migrations: Sequence[Path] = MIGRATIONS) -> None:
-        self.path = folder / "rolefit.db"
+        self.path = folder / FILE_NAME
         self.is_new = not os.path.exists(self.path)
         self._turn = threading.RLock()
         with self._explained():
@@ -68,6 +69,10 @@ class Database:
             with self._connection:
                 self._connection.execute("BEGIN IMMEDIATE")
                 yield self._connection
+
+    def outside_changes(self) -> int:
+        """A number that changes whenever another connection has written."""
+        return int(self.rows("PRAGMA data_version")[0][0])
 
     def scrub(self) -> bool:
         """Rewrite the file without its free pages, and empty the write-ahead log. False if a reader kept the log."""

@@ -23,6 +23,16 @@ class Erasure(Table):
         query = f"SELECT document_id FROM run_entries WHERE owner_id IN {_THESE} AND document_id IS NOT NULL"
         return {id for (id,) in self._database.rows(query, _values(ids))}
 
+    def seen_at(self, location: str) -> list[str]:
+        """The documents that have been at a location, the latest last."""
+        rows = self._database.rows(
+            "SELECT document_id FROM (SELECT document_id, run FROM run_entries WHERE location = :location "
+            "UNION ALL SELECT document_id, 1e18 FROM files WHERE location = :location) "
+            "WHERE document_id IS NOT NULL GROUP BY 1 ORDER BY max(run)",
+            {"location": location},
+        )
+        return [id for (id,) in rows]
+
     def locations(self, ids: Collection[str]) -> list[str]:
         """Where these documents were last seen."""
         return [place for (place,) in self._database.rows(f"SELECT * FROM {_THEIR_FILES} ORDER BY 1", _values(ids))]
@@ -44,10 +54,10 @@ class Erasure(Table):
             named = f"SELECT run, json_extract(body, '$.path') FROM run_entries WHERE {_THEIR_ENTRIES}"
             for run, path in connection.execute(named, values).fetchall():
                 connection.execute(
-                    "UPDATE run_entries SET body = json_set(body, '$.possible_duplicates', json("
-                    "(SELECT json_group_array(value) FROM json_each(body, '$.possible_duplicates') WHERE value != :path)"
-                    ")) WHERE run = :run AND json_array_length(body, '$.possible_duplicates')",
-                    {"run": run, "path": path},
+                    "UPDATE run_entries SET body = json_set(body, :links, json("
+                    "(SELECT json_group_array(value) FROM json_each(body, :links) WHERE value != :path)"
+                    ")) WHERE run = :run AND json_array_length(body, :links)",
+                    {"run": run, "path": path, "links": "$.possible_duplicates"},
                 )
             # A past run keeps its count of files, with nothing of whose they were.
             connection.execute(

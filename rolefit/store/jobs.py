@@ -40,6 +40,10 @@ class Jobs(Table):
         """The job id of each file that was read as a job."""
         return dict(self._database.rows("SELECT location, job_id FROM job_files ORDER BY rowid"))
 
+    def text_hash(self, job_id: str) -> str:
+        """Of the job as it was last read."""
+        return str(self._database.rows("SELECT text_hash FROM jobs WHERE id = ?", [job_id])[0][0])
+
     def criteria(self, job_id: str) -> SavedCriteria | None:
         [(criteria, text_hash)] = self._database.rows(
             "SELECT criteria, criteria_text_hash FROM jobs WHERE id = ?", [job_id]

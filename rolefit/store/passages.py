@@ -68,6 +68,13 @@ class Passages(Table):
     def servers(self) -> list[str]:
         return [url for (url,) in self._database.rows("SELECT url FROM chroma_servers")]
 
+    def note_folder(self, location: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO folders VALUES (?)", [location])
+
+    def folders(self) -> list[str]:
+        return [location for (location,) in self._database.rows("SELECT location FROM folders")]
+
     def store_id(self) -> str:
         return str(self._database.rows("SELECT id FROM identity")[0][0])
 

@@ -70,17 +70,17 @@ class Runs(Table):
         with self._database.transaction() as connection:
             connection.execute("INSERT OR IGNORE INTO report_files VALUES (?, ?)", [location, run_id])
 
-    def rankings(self, job_id: str | None = None) -> list[PastRun]:
+    def rankings(self, job_id: str | None = None, limit: int = -1) -> list[PastRun]:
         """Newest first."""
         rows = self._database.rows(
             "SELECT head, job_location, job_text_hash, "
             "(SELECT count(*) FROM run_entries e WHERE run = number AND e.kind = 'candidate') "
-            "FROM runs WHERE kind = 'ranking' AND (:job IS NULL OR job_id = :job) ORDER BY number DESC",
-            {"job": job_id},
+            "FROM runs WHERE kind = 'ranking' AND (:job IS NULL OR job_id = :job) ORDER BY number DESC LIMIT :limit",
+            {"job": job_id, "limit": limit},
         )
         return [PastRun(Report.model_validate_json(head), *rest) for head, *rest in rows]
 
-    def report(self, run_id: str) -> Report | None:
+    def report(self, run_id: str, *, assessments: bool = True) -> Report | None:
         """The run as it was computed, without the reviewers' decisions."""
         heads = self._database.rows("SELECT number, head FROM runs WHERE id = ?", [run_id])
         if not heads:
@@ -88,8 +88,8 @@ class Runs(Table):
         report = Report.model_validate_json(heads[0][1])
         for kind, body, evaluation in self._database.rows(
             "SELECT kind, e.body, evaluations.body FROM run_entries e "
-            "LEFT JOIN evaluations ON evaluations.id = evaluation_id WHERE run = ? ORDER BY position",
-            [heads[0][0]],
+            "LEFT JOIN evaluations ON ? AND evaluations.id = evaluation_id WHERE run = ? ORDER BY position",
+            [assessments, heads[0][0]],
         ):
             if kind == "candidate":
                 report.candidates.append(_candidate(body, evaluation))

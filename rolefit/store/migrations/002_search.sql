@@ -28,3 +28,6 @@ CREATE TABLE chroma_servers (url TEXT PRIMARY KEY) WITHOUT ROWID;
 -- Tells this store's collections from those of another on the same Chroma server.
 CREATE TABLE identity (id TEXT NOT NULL);
 INSERT INTO identity VALUES (lower(hex(randomblob(8))));
+
+-- The resume folders that were ranked or indexed, which a search covers unless it is told otherwise.
+CREATE TABLE folders (location TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""The two graphs, and typed file access over the MCP client."""

@@ -1,0 +1,144 @@
+"""Every file is a candidate, or is set aside with a reason. Nobody is merged by name or by file name."""
+
+import dataclasses
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from rolefit.agent.pool import PoolFile, Problem
+from rolefit.reports.model import SetAside
+from rolefit.store.documents import Card
+from rolefit.store.erasure import ERASED
+
+_ATTACHMENTS = {"cover_letter": "A cover letter", "certificate": "A certificate", "other": "A document"}
+_ONE_PERSON_FILES = 3
+"""More files than this with one address or number may be an agency's, so only those with one name are linked."""
+_LINKS_SHOWN = 10
+
+
+@dataclasses.dataclass
+class Applicant:
+    file: PoolFile
+    card: Card
+    messages: set[str]
+    """The e-mails in which this text came."""
+    shares_contact: bool = False
+    possible_duplicates: list[str] = dataclasses.field(default_factory=list)
+
+
+def account(pool: Sequence[PoolFile], decided: Collection[str]) -> tuple[list[Applicant], list[SetAside]]:
+    """`decided` holds the documents on which a reviewer has decided, which are kept before others."""
+    aside = [_unread(file, file.content) for file in pool if isinstance(file.content, Problem)]
+    applicants = _without_duplicates(pool, decided, aside)
+    applicants = _without_attachments(applicants, decided, aside)
+    _link_possible_duplicates(applicants)
+    return applicants, sorted(aside, key=lambda each: (each.path is None, each.path or ""))
+
+
+def same_name(one: str | None, other: str | None) -> bool:
+    """Whether two names may be one person's: all the words of one are in the other."""
+    words, others = (set(re.findall(r"\w{2,}", (name or "").casefold())) for name in (one, other))
+    return words <= others or others <= words
+
+
+def _unread(file: PoolFile, problem: Problem) -> SetAside:
+    if problem.reason == "erased":
+        return ERASED
+    return SetAside(path=file.path, source=file.source, reason=problem.reason, detail=problem.detail)
+
+
+def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], aside: list[SetAside]) -> list[Applicant]:
+    by_text: dict[str, list[tuple[PoolFile, Card]]] = defaultdict(list)
+    for file in pool:
+        if isinstance(file.content, Card):
+            by_text[file.content.text_hash].append((file, file.content))
+    applicants = []
+    for same in by_text.values():
+        kept, *copies = sorted(same, key=lambda each: (each[1].id not in decided, each[0].path))
+        applicants.append(Applicant(*kept, messages={file.message for file, _ in same if file.message}))
+        aside += [
+            SetAside(
+                path=file.path,
+                source=file.source,
+                document_id=card.id,
+                reason="duplicate",
+                detail="It has the same text as another file.",
+                belongs_to=kept[0].path,
+            )
+            for file, card in copies
+        ]
+    return applicants
+
+
+def _contacts(card: Card) -> Iterator[tuple[str, str]]:
+    if card.email:
+        yield "e-mail address", card.email.casefold()
+    yield from (("phone number", phone) for phone in card.phones)
+
+
+def _ties(applicant: Applicant) -> list[tuple[str, str]]:
+    """What may tie a document to a resume, surest first."""
+    return [*(("message", message) for message in sorted(applicant.messages)), *_contacts(applicant.card)]
+
+
+def _without_attachments(
+    applicants: list[Applicant], decided: Collection[str], aside: list[SetAside]
+) -> list[Applicant]:
+    resumes: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
+    for applicant in applicants:
+        for tie in _ties(applicant) if applicant.card.kind == "resume" else ():
+            resumes[tie].append(applicant)
+    kept = []
+    for applicant in applicants:
+        file, card = applicant.file, applicant.card
+        found = None if card.kind == "resume" or card.id in decided else _owner(applicant, resumes)
+        if found is None:
+            kept.append(applicant)
+            continue
+        aside.append(
+            SetAside(
+                path=file.path,
+                source=file.source,
+                document_id=card.id,
+                reason="attachment",
+                detail=f"{_ATTACHMENTS[card.kind]} that shares its {found[0]} with a resume.",
+                belongs_to=found[1].file.path,
+            )
+        )
+    return kept
+
+
+def _owner(document: Applicant, resumes: dict[tuple[str, str], list[Applicant]]) -> tuple[str, Applicant] | None:
+    """The tie and the one person's resume that a document belongs to."""
+    card = document.card
+    for tie in _ties(document):
+        owners = resumes.get(tie, [])
+        if card.kind == "other":
+            # It may be a resume that was not recognised, so it must come in the message, and be nobody else's.
+            owners = [each for each in owners if tie[0] == "message" and card.email in (None, each.card.email)]
+        if len(owners) > 1:
+            owners = [each for each in owners if same_name(card.name, each.card.name)]
+        if owners and all(_one_person(owners[0].card, other.card) for other in owners[1:]):
+            return tie[0], owners[0]
+    return None
+
+
+def _one_person(one: Card, other: Card) -> bool:
+    return same_name(one.name, other.name) and not set(_contacts(one)).isdisjoint(_contacts(other))
+
+
+def _link_possible_duplicates(applicants: list[Applicant]) -> None:
+    by_contact: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
+    for applicant in applicants:
+        for contact in set(_contacts(applicant.card)):
+            by_contact[contact].append(applicant)
+    for sharing in (group for group in by_contact.values() if len(group) > 1):
+        people: dict[str, list[str]] = defaultdict(list)
+        for applicant in sharing:
+            name = (applicant.card.name or applicant.card.id).casefold()
+            people[name if len(sharing) > _ONE_PERSON_FILES else ""].append(applicant.file.path)
+        person_of = {path: paths for paths in people.values() for path in paths}
+        for applicant in sharing:
+            applicant.shares_contact = True
+            linked = {*applicant.possible_duplicates, *person_of[applicant.file.path][:_LINKS_SHOWN]}
+            applicant.possible_duplicates = sorted(linked - {applicant.file.path})

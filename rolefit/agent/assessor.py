@@ -1,0 +1,96 @@
+"""One document against one job: from the store if nothing has changed, else by the judges."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from rolefit.agent.candidate_graph import Case, judge
+from rolefit.agent.events import EventLog
+from rolefit.agent.jobs import OpenJob
+from rolefit.agent.workspace import Models, Workspace
+from rolefit.hashing import digest
+from rolefit.matching.confidence import MAX_ATTEMPTS
+from rolefit.matching.model import Subject
+from rolefit.matching.summary import summarize
+from rolefit.matching.tricks import inspect
+from rolefit.store.documents import Card
+from rolefit.store.evaluations import Evaluation
+
+if TYPE_CHECKING:
+    from rolefit.matching.llm.judge import LLMJudge
+
+
+class Assessor:
+    """Its methods give None for a document that has been erased meanwhile."""
+
+    def __init__(
+        self, workspace: Workspace, models: Models, opened: OpenJob, events: EventLog, *, fresh: bool = False
+    ) -> None:
+        self._store = workspace.store
+        self._models = models
+        self._opened = opened
+        self._events = events
+        self._fresh = fresh
+        self._question = digest(opened.id, opened.job.model_dump(exclude={"warnings"}), models.fingerprint)
+
+    def stored(self, card: Card) -> Evaluation | None:
+        return None if self._fresh else self._store.evaluations.get(self._id(card))
+
+    async def built_in(self, card: Card) -> Evaluation | None:
+        if stored := self.stored(card):
+            return stored
+        if (subject := self._subject(card.id)) is None:
+            return None
+        opened, job = self._opened, self._opened.job
+        basis = digest(self._models.fingerprint, card.text_hash, card.parser_version, subject.ignored)
+        known = {} if self._fresh else self._store.evaluations.reusable(card.id, opened.id, basis)
+        assessments, scorecard = await judge(Case(subject, job, opened.id, self._models.stages, self._events), known)
+        evaluation = Evaluation(
+            id=self._id(card),
+            document_id=card.id,
+            job_id=opened.id,
+            job_text_hash=opened.text_hash,
+            requirements=job.requirements,
+            assessments=assessments,
+            scorecard=scorecard,
+            flags=subject.flags,
+            summary=summarize(job, assessments, scorecard),
+        )
+        self._store.evaluations.put(evaluation, basis)
+        return evaluation
+
+    async def second_opinion(
+        self, llm: "LLMJudge", first: Evaluation, answered: Callable[[], None]
+    ) -> Evaluation | None:
+        """The evaluation with the LLM's verdicts beside the built-in ones. `answered` is called after each reply."""
+        from rolefit.matching.llm.guards import contradictions
+        from rolefit.matching.llm.judge import as_the_model_judged
+
+        if (subject := self._subject(first.document_id)) is None:
+            return None
+        job, stages, assessments = self._opened.job, self._models.stages, []
+        retrievals = await stages.decide_retrieval(subject, job.requirements, MAX_ATTEMPTS)
+        with self._events.timed("llm", job=first.job_id, document=first.document_id):
+            for asked, retrieval, found in zip(job.requirements, retrievals, first.assessments, strict=True):
+                assessments.append(await llm.assess(subject, asked.text, retrieval.passages, found, fresh=self._fresh))
+                answered()
+            judged = as_the_model_judged(assessments)
+            summary = await llm.summarize(subject, job, judged, fresh=self._fresh)
+            answered()
+        second = first.model_copy(update={"assessments": assessments})
+        if any(each.llm for each in assessments):
+            second.llm_score = (await stages.score_comparison(subject, job, judged)).score
+        if summary:
+            second.summary, second.summary_by_llm = summary, True
+        if disputes := contradictions(job, assessments):
+            second.scorecard = first.scorecard.model_copy(update={"doubts": first.scorecard.doubts + disputes})
+            self._events.write("escalated", job=first.job_id, document=first.document_id, contradictions=len(disputes))
+        second.id = digest(llm.chat.name, second.model_dump())
+        self._store.evaluations.put(second, None)
+        return second
+
+    def _id(self, card: Card) -> str:
+        return digest(self._question, card.id, card.text_hash, card.parser_version)
+
+    def _subject(self, document_id: str) -> Subject | None:
+        resume = self._store.documents.resumes([document_id]).get(document_id)
+        return inspect(resume, self._opened.job) if resume else None

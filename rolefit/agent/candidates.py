@@ -1,0 +1,59 @@
+"""An applicant and their evaluation, as a candidate in the report."""
+
+from rolefit.agent.accounting import Applicant
+from rolefit.reports.model import Candidate
+from rolefit.store.evaluations import Evaluation
+
+_DOUBTS = {
+    "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",
+    "other_language": "It is not in English, which the judge and the embedder need, so its score may be too low.",
+}
+
+
+def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) -> Candidate:
+    """Without an evaluation, one who was only screened."""
+    file, card = applicant.file, applicant.card
+    raised = {
+        "possible_duplicate": applicant.shares_contact,
+        "hidden_text": bool(card.hidden_text),
+        "ocr": card.ocr,
+        "not_a_resume": card.kind != "resume",
+        "other_language": card.language not in (None, "en"),
+    }
+    flags = [flag for flag, holds in raised.items() if holds]
+    found = Candidate(
+        rank=rank,
+        path=file.path,
+        source=file.source,
+        name=card.name,
+        email=card.email,
+        document_id=card.id,
+        status="screened",
+        flags=flags,
+        doubts=[_DOUBTS[flag] for flag in flags if flag in _DOUBTS],
+        possible_duplicates=applicant.possible_duplicates,
+        first_seen=card.first_seen,
+        warnings=card.warnings,
+        hidden_text=card.hidden_text,
+    )
+    if evaluation is None:
+        return found
+    scorecard = evaluation.scorecard
+    doubts = found.doubts + scorecard.doubts
+    return found.model_copy(
+        update={
+            "evaluation_id": evaluation.id,
+            "score": scorecard.score,
+            "llm_score": evaluation.llm_score,
+            "verdict": scorecard.verdict,
+            "confidence": scorecard.confidence,
+            "status": "escalated" if doubts else "completed",
+            "summary": evaluation.summary,
+            "summary_by": "llm" if evaluation.summary_by_llm else "built-in",
+            "flags": flags + evaluation.flags,
+            "doubts": doubts,
+            "parts": scorecard.parts,
+            "requirement_points": scorecard.requirement_points,
+            "assessments": evaluation.assessments,
+        }
+    )

@@ -1,0 +1,96 @@
+"""Reading job descriptions, and settling what each one asks for."""
+
+import dataclasses
+import os
+from typing import Literal
+
+from rolefit.agent.files import is_remote
+from rolefit.agent.pool import is_litter
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.hashing import text_hash
+from rolefit.matching.job import parse_jd
+from rolefit.matching.model import Job, Requirement
+from rolefit.matching.stages import Stages
+from rolefit.mcp.client import MCPToolError
+from rolefit.reports.model import ReportJob
+
+STANDARD_INPUT = "-"
+
+
+class JobError(RolefitError):
+    """A job description that cannot be ranked against."""
+
+
+@dataclasses.dataclass(frozen=True)
+class OpenJob:
+    id: str
+    path: str
+    location: str
+    text_hash: str
+    job: Job
+    criteria: Literal["job", "file", "saved"] = "job"
+
+    @property
+    def for_report(self) -> ReportJob:
+        title, requirements = self.job.title, self.job.requirements
+        return ReportJob(id=self.id, path=self.path, title=title, requirements=requirements, criteria=self.criteria)
+
+    def check(self) -> None:
+        if not self.job.requirements:
+            raise JobError(
+                " ".join([f"Found no requirements in {self.path}.", *self.job.warnings])
+                + " List them under a heading, one a line, like this:\n\n"
+                "  Requirements\n  - 3+ years of bookkeeping\n  - Experience with Xero or QuickBooks"
+            )
+
+
+async def job_paths(workspace: Workspace, path: str) -> list[str]:
+    """The job at a path, or all those in a folder."""
+    files = workspace.files
+    info = await files.find(path)
+    if info is None:
+        raise JobError(f"There is no job description at {files.for_user(path)}. Give its file or folder with --jd.")
+    if info.type == "file":
+        return [info.path]
+    entries = (await files.list(info.path)).entries
+    if paths := [each.path for each in entries if each.type not in ("directory", "container") and not is_litter(each)]:
+        return paths
+    raise JobError(f"{files.for_user(path)} holds no job description. Put one there, or give its file with --jd.")
+
+
+async def read_job(workspace: Workspace, path: str, stages: Stages | None = None) -> OpenJob:
+    """The job in a file, with its saved criteria if it has any."""
+    try:
+        read = await workspace.files.read(path)
+    except MCPToolError as error:
+        raise JobError(f"Cannot read the job description {workspace.files.for_user(path)}: {error.message}") from error
+    opened = await open_job(workspace, read["path"], read["content"], stages)
+    opened.job.warnings += [f"In the job description: {warning}" for warning in read["warnings"]]
+    return opened
+
+
+async def open_job(workspace: Workspace, path: str, text: str, stages: Stages | None = None) -> OpenJob:
+    """Without `stages` the text is parsed in this process, and no model is loaded."""
+    job = await stages.parse_jd(text) if stages else parse_jd(text)
+    hashed = text_hash(text)
+    location = f"stdin:{hashed}" if path == STANDARD_INPUT else workspace.files.locate(path)
+    job_id = workspace.store.jobs.identify(location, hashed, job.title, _may_exist)
+    opened = OpenJob(job_id, path, location, hashed, job)
+    if saved := workspace.store.jobs.criteria(job_id):
+        notes = ["The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."]
+        notes += ["The job has been edited since they were saved."] * (saved.text_hash != hashed)
+        return with_criteria(opened, saved.requirements, "saved", [" ".join(notes)])
+    return opened
+
+
+def with_criteria(
+    opened: OpenJob, requirements: list[Requirement], origin: Literal["file", "saved"], warnings: list[str]
+) -> OpenJob:
+    job = opened.job.model_copy(update={"requirements": requirements, "warnings": warnings})
+    return dataclasses.replace(opened, job=job, criteria=origin)
+
+
+def _may_exist(location: str) -> bool:
+    """Tells a copied job from a renamed one. The old place is outside what the server was given, so it cannot say."""
+    return is_remote(location) or os.path.lexists(location)

@@ -1,0 +1,168 @@
+"""The five nodes of a run."""
+
+import dataclasses
+
+from langgraph.runtime import Runtime
+
+from rolefit.agent.files import is_within
+from rolefit.agent.jobs import STANDARD_INPUT, JobError, OpenJob, job_paths, open_job, read_job, with_criteria
+from rolefit.agent.observer import Outcome
+from rolefit.agent.pool import PoolFile, Problem, find_folder, is_report, read_new, resume_extensions, survey
+from rolefit.agent.publishing import render_all, write_dated, write_latest
+from rolefit.agent.ranking import Ranking, with_decisions
+from rolefit.agent.screening import screen
+from rolefit.agent.state import Run, RunState
+from rolefit.errors import RolefitError
+from rolefit.reports.model import Report
+from rolefit.store.documents import Card
+
+_WATCH_SECONDS = 30
+
+
+async def load_job_desc(state: RunState, runtime: Runtime[Run]) -> RunState:
+    run, request = runtime.context, runtime.context.request
+    paths = [STANDARD_INPUT] if request.job_text is not None else await job_paths(run.workspace, request.jd)
+    if request.criteria and len(paths) > 1:
+        raise RolefitError("--criteria is for one job, and --jd names a folder of them. Give --jd the job's file.")
+    jobs, failures = [], []
+    for path in paths:
+        try:
+            jobs.append(await _load_job(run, path))
+        except JobError as error:
+            failures.append(str(error))
+    if not jobs:
+        raise RolefitError("\n".join(failures))
+    for opened in jobs:
+        run.observer.requirements(opened.for_report)
+        for warning in opened.job.warnings:
+            run.observer.notice(warning)
+    return {"jobs": jobs, "failures": failures, "not_resumes": paths}
+
+
+async def _load_job(run: Run, path: str) -> OpenJob:
+    workspace, request = run.workspace, run.request
+    stages = (await workspace.models()).stages if workspace.settings.stages == "servers" else None
+
+    async def load() -> OpenJob:
+        if request.job_text is not None:
+            return await open_job(workspace, path, request.job_text, stages)
+        return await read_job(workspace, path, stages)
+
+    opened = await load()
+    if request.criteria:
+        workspace.store.jobs.save_criteria(opened.id, request.criteria.requirements)
+        run.observer.notice("These criteria are now saved with the job. --reset-criteria goes back to its text.")
+        opened = with_criteria(opened, request.criteria.requirements, "file", request.criteria.warnings)
+    elif request.reset_criteria and opened.criteria == "saved":
+        workspace.store.jobs.save_criteria(opened.id, None)
+        opened = await load()
+    opened.check()
+    return opened
+
+
+async def load_resumes(state: RunState, runtime: Runtime[Run]) -> RunState:
+    run = runtime.context
+    folder = await find_folder(run.workspace, run.request.resumes)
+    token = (await run.workspace.files.changes(folder, None)).token  # before the listing, so that nothing slips between
+    await run.workspace.llm()  # a model that cannot be had should fail the run before the long steps
+    pool = await _read_pool(run, folder, state["not_resumes"], [])
+    if not pool and not run.request.watch:
+        shown = run.workspace.files.for_user(folder)
+        raise RolefitError(f"There are no resumes in {shown}. Put some there, or give their folder with --resumes.")
+    return {"folder": folder, "token": token, "pool": pool}
+
+
+async def _read_pool(run: Run, folder: str, jobs: list[str], before: list[PoolFile]) -> list[PoolFile]:
+    locate, request = run.workspace.files.locate, run.request
+    never = {locate(path) for path in jobs}
+    # Where the resume folder lies inside --out, only the reports are left out.
+    own = [place for place in map(locate, (request.out, *request.own_files)) if not is_within(locate(folder), place)]
+
+    def excluded(path: str) -> bool:
+        location = locate(path)
+        return is_report(path) or location in never or any(is_within(location, place) for place in own)
+
+    pool = await survey(run.workspace, folder, excluded, resume_extensions(), before)
+    await read_new(run.workspace, pool, run.observer)
+    return pool
+
+
+async def watch_new_resumes(state: RunState, runtime: Runtime[Run]) -> RunState:
+    """Take in what arrived while the pool was read. After a report, wait until the pool changes."""
+    run, token, before = runtime.context, state["token"], state["pool"]
+    waiting = "outcomes" in state
+    while True:
+        changes = await run.workspace.files.changes(state["folder"], token, _WATCH_SECONDS if waiting else 0)
+        token, pool = changes.token, before
+        if changes.reset or not all(map(is_report, changes.paths)):
+            pool = await _read_pool(run, state["folder"], state["not_resumes"], before)
+        if not waiting or pool != before:
+            return {"token": token, "pool": pool}
+
+
+async def match_candidates(state: RunState, runtime: Runtime[Run]) -> RunState:
+    return {"reports": await _rank(runtime.context, state, state["pool"])}
+
+
+async def _rank(run: Run, state: RunState, pool: list[PoolFile]) -> list[Report]:
+    workspace, jobs = run.workspace, state["jobs"]
+    models, llm = await workspace.models(), await workspace.llm()
+    run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.chat.name)
+    documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, Card))
+    screens = None
+    if len(documents) > (workspace.settings.depth or len(documents)):
+        with run.events.timed("screen", documents=len(documents)):
+            screens = await screen(workspace, models, jobs, documents, run.observer)
+    top = run.request.top or workspace.settings.top
+    return [
+        await Ranking(workspace, models, llm, opened, run.events, run.observer, top).run(
+            state["folder"], pool, screens[number] if screens else None
+        )
+        for number, opened in enumerate(jobs)
+    ]
+
+
+async def save_report(state: RunState, runtime: Runtime[Run]) -> RunState:
+    run, pool, reports = runtime.context, state["pool"], state["reports"]
+    earlier = [outcome.report for outcome in state.get("outcomes", [])]
+    outcomes = []
+    async with run.workspace.store.publishing():
+        if (remaining := _without_erased(pool, run.workspace.store.documents.erased())) != pool:
+            pool, reports = remaining, await _rank(run, state, remaining)
+        for number, (opened, report) in enumerate(zip(state["jobs"], reports, strict=True)):
+            outcomes.append(await _publish(run, opened, report, earlier[number] if earlier else None))
+            run.observer.outcome(outcomes[-1])
+    await _index(run, reports)
+    return {"pool": pool, "outcomes": outcomes}
+
+
+def _without_erased(pool: list[PoolFile], erased: set[str]) -> list[PoolFile]:
+    return [
+        dataclasses.replace(file, content=Problem("erased"))
+        if isinstance(file.content, Card) and (file.content.id in erased or file.content.text_hash in erased)
+        else file
+        for file in pool
+    ]
+
+
+async def _publish(run: Run, opened: OpenJob, report: Report, previous: Report | None) -> Outcome:
+    workspace, request = run.workspace, run.request
+    if previous:  # the first run stays as its dated report has it; every update replaces one other
+        report = report.model_copy(update={"run_id": f"{report.run_id}-latest"})
+    workspace.store.runs.save(report, opened.location, opened.text_hash, workspace.files.locate)
+    report = with_decisions(workspace.store, report)
+    contents = await render_all(report, request.formats)
+    files = [] if previous else await write_dated(workspace, report, request.out, contents)
+    if request.watch:
+        files += await write_latest(workspace, report, request.out, contents)
+    return Outcome(report, files, previous)
+
+
+async def _index(run: Run, reports: list[Report]) -> None:
+    """Make those who were assessed searchable. Their vectors are at hand, and the reports are already out."""
+    assessed = {each.document_id for report in reports for each in report.candidates if each.evaluation_id}
+    try:
+        index = (await run.workspace.models()).index
+        await index.add(assessed, run.observer.progress)
+    except RolefitError as error:
+        run.observer.notice(f"The reports are whole, but search is not up to date. {error}")

@@ -1,0 +1,155 @@
+"""The files of a resume folder, each with its document or with the reason why it has none."""
+
+import contextlib
+import dataclasses
+import os
+import posixpath
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from rolefit.agent.files import Entry, Failure, Listing, Parsed
+from rolefit.agent.observer import Observer
+from rolefit.agent.workspace import Workspace
+from rolefit.documents.extract import EXTENSIONS
+from rolefit.environment import setting
+from rolefit.errors import RolefitError
+from rolefit.mcp.client import MCPToolError
+from rolefit.mcp.errors import ToolError
+from rolefit.store.documents import Card, Sighting
+
+_LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
+_BATCH = 100
+
+
+@dataclasses.dataclass(frozen=True)
+class Problem:
+    reason: Literal["unreadable", "unsupported", "erased"]
+    detail: str = ""
+
+
+@dataclasses.dataclass
+class PoolFile:
+    source: str
+    """The path that tools take."""
+    path: str
+    """Relative to the resume folder."""
+    version: str | None = None
+    message: str | None = None
+    content: Card | Problem | None = None
+    """None until the file has been read."""
+
+
+def is_litter(entry: Entry) -> bool:
+    """What systems and editors leave in a folder. The server itself never lists dot files."""
+    *folders, name = entry.path.split("/")
+    return name.lower() in _LITTER or name.startswith("~$") or "__MACOSX" in folders
+
+
+def is_report(path: str) -> bool:
+    return posixpath.basename(path).startswith("match_report_")
+
+
+def resume_extensions() -> set[str]:
+    chosen = setting("RESUME_EXTENSIONS") or ""
+    return {"." + word.strip().lstrip("*.").lower() for word in chosen.split(",") if word.strip()} or set(EXTENSIONS)
+
+
+async def find_folder(workspace: Workspace, path: str) -> str:
+    """The server's own path for a resume folder or an export, which search covers from now on."""
+    info = await workspace.files.find(path)
+    shown = workspace.files.for_user(path)
+    if info is None:
+        raise RolefitError(f"There is no resume folder at {shown}. Give the folder, or a ZIP, with --resumes.")
+    if info.type == "file":
+        raise RolefitError(f"{shown} is one file. Give --resumes a folder or a ZIP, or use `rolefit explain` on it.")
+    workspace.store.passages.note_folder(workspace.files.locate(info.path))
+    return info.path
+
+
+async def survey(
+    workspace: Workspace,
+    folder: str,
+    excluded: Callable[[str], bool],
+    extensions: set[str],
+    before: Sequence[PoolFile] = (),
+) -> list[PoolFile]:
+    """List a folder without reading it. A file whose version is known gets its document from the store."""
+    listing = await workspace.files.list(folder)
+    prefix = "" if folder == "." else folder.rstrip("/") + "/"
+    pool = [
+        PoolFile(entry.path, entry.path.removeprefix(prefix), entry.version, entry.message, _problem(entry, extensions))
+        for entry in listing.entries
+        if (entry.error or entry.type not in ("directory", "container"))
+        and not is_litter(entry)
+        and not excluded(entry.path)
+    ]
+    _recall(workspace, [file for file in pool if file.content is None], listing, before)
+    return pool
+
+
+def _problem(entry: Entry, extensions: set[str]) -> Problem | None:
+    if entry.error:
+        return Problem("unreadable", entry.error)
+    extension = posixpath.splitext(entry.path)[1].lower()
+    if extension in extensions:
+        return None
+    if extension in EXTENSIONS:
+        return Problem("unsupported", f"RESUME_EXTENSIONS leaves out {extension} files. Add it there to rank them.")
+    kind = f"{extension} files" if extension else "files with no extension"
+    return Problem("unsupported", f"rolefit does not read {kind}. If it is a resume, save it as PDF, DOCX or TXT.")
+
+
+def _recall(workspace: Workspace, pool: list[PoolFile], listing: Listing, before: Sequence[PoolFile]) -> None:
+    # A failure is remembered only in `before`, so that a later run tries again: the user may have installed OCR.
+    failures = {(file.source, file.version): file.content for file in before if isinstance(file.content, Problem)}
+    locations = [workspace.files.locate(file.source) for file in pool]
+    known = workspace.store.documents.known(locations)
+    for file, location in zip(pool, locations, strict=True):
+        version, card = known.get(location, (None, None))
+        if card and version == file.version and card.parser_version == listing.parser_version:
+            file.content = card
+        else:
+            file.content = failures.get((file.source, file.version))
+
+
+async def read_new(workspace: Workspace, pool: Sequence[PoolFile], observer: Observer) -> None:
+    """Read and store every file that has no content yet."""
+    new = [file for file in pool if file.content is None]
+    for first in range(0, len(new), _BATCH):
+        observer.progress("Reading files", first, len(new))
+        batch = new[first : first + _BATCH]
+        store_results(workspace, batch, await workspace.files.parse([file.source for file in batch]))
+        observer.progress("Reading files", first + len(batch), len(new))
+    await _hide_erased(workspace, [file for file in new if isinstance(file.content, Problem)])
+
+
+async def _hide_erased(workspace: Workspace, unread: Sequence[PoolFile]) -> None:
+    """A file that cannot be read may still be an erased one, and its name the person's."""
+    if unread and (erased := workspace.store.documents.erased()):
+        for file in unread:
+            with contextlib.suppress(MCPToolError):
+                if (await workspace.files.info(file.source)).sha256 in erased:
+                    file.content = Problem("erased")
+
+
+def store_results(workspace: Workspace, batch: Sequence[PoolFile], results: Sequence[Parsed | Failure]) -> None:
+    read, sightings = [], []
+    for file, result in zip(batch, results, strict=True):
+        if isinstance(result, Failure):
+            file.content = Problem("unsupported" if result.kind == "unsupported" else "unreadable", result.message)
+        else:
+            read.append(file)
+            sightings.append(Sighting(workspace.files.locate(file.source), result.version, result.resume))
+    for file, card in zip(read, workspace.store.documents.add(sightings), strict=True):
+        file.content = card or Problem("erased")
+
+
+async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, Card]:
+    """One resume as it is now. Raises the server's own error if there is no such file."""
+    source = (await workspace.files.info(path)).path
+    file = PoolFile(source, posixpath.basename(source))
+    await read_new(workspace, [file], Observer())
+    if isinstance(file.content, Card):
+        return file, file.content
+    detail = (file.content and file.content.detail) or "this person has been erased."
+    raise ToolError("unreadable", f"Cannot use {path if os.path.isabs(source) else source}: {detail}")

@@ -1,0 +1,71 @@
+"""Writing a report through the file server, and recording where it went."""
+
+import asyncio
+import itertools
+import posixpath
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from rolefit.agent.files import ALREADY_EXISTS
+from rolefit.agent.jobs import STANDARD_INPUT
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.mcp.client import MCPToolError
+from rolefit.reports.model import Report
+from rolefit.reports.render import render
+
+_NAME_LENGTH = 50
+
+
+async def render_all(report: Report, formats: Sequence[str]) -> dict[str, bytes]:
+    return {format: await asyncio.to_thread(render, report, format) for format in formats}
+
+
+async def write_dated(workspace: Workspace, report: Report, out: str, contents: dict[str, bytes]) -> list[str]:
+    """Write each format under one new name. Hold the store's publishing lock."""
+    dated = f"{_stem(report, out)}_{datetime.now():%Y%m%d-%H%M%S}"
+    for stem in itertools.chain([dated], (f"{dated}-{number}" for number in itertools.count(2))):
+        if not any([await _taken(workspace, f"{stem}.{format}") for format in contents]):
+            written = await _write(workspace, report, stem, contents, overwrite=False)
+            if written is not None:
+                return written
+    raise AssertionError("unreachable")
+
+
+async def write_latest(workspace: Workspace, report: Report, out: str, contents: dict[str, bytes]) -> list[str]:
+    """Write each format over the job's `latest` report. Hold the store's publishing lock."""
+    return await _write(workspace, report, f"{_stem(report, out)}_latest", contents, overwrite=True) or []
+
+
+def _stem(report: Report, out: str) -> str:
+    path = "job" if report.job.path == STANDARD_INPUT else report.job.path
+    name = re.sub(r"[^\w-]+", "_", posixpath.splitext(posixpath.basename(path))[0])[:_NAME_LENGTH].strip("_")
+    return f"{out.rstrip('/')}/match_report_{name or 'job'}"
+
+
+async def _taken(workspace: Workspace, path: str) -> bool:
+    try:
+        return await workspace.files.find(path) is not None
+    except MCPToolError:  # the write will say what is wrong
+        return False
+
+
+async def _write(
+    workspace: Workspace, report: Report, stem: str, contents: dict[str, bytes], *, overwrite: bool
+) -> list[str] | None:
+    """None if another run took the name first."""
+    files, written = workspace.files, []
+    for format, content in contents.items():
+        path = f"{stem}.{format}"
+        workspace.store.runs.note_file(report.run_id, files.locate(path))
+        try:
+            written.append(files.for_user(await files.write(path, content, overwrite=overwrite)))
+        except MCPToolError as error:
+            if error.code == ALREADY_EXISTS and not overwrite and await _taken(workspace, path):
+                return None
+            raise RolefitError(
+                f"Cannot write {files.for_user(path)}: {error.message} "
+                "Choose another folder with --out. The results are kept, so the next run is quick."
+            ) from error
+    return written

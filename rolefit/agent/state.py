@@ -1,0 +1,59 @@
+"""What a run is asked to do, and what its nodes hand to each other."""
+
+import dataclasses
+from typing import TypedDict
+
+from rolefit.agent.events import EventLog
+from rolefit.agent.jobs import OpenJob
+from rolefit.agent.observer import Observer, Outcome
+from rolefit.agent.pool import PoolFile
+from rolefit.agent.workspace import Workspace
+from rolefit.matching.model import Requirement
+from rolefit.reports.model import Report
+
+
+@dataclasses.dataclass(frozen=True)
+class Criteria:
+    """Requirements from the user's own file."""
+
+    requirements: list[Requirement]
+    warnings: list[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Request:
+    """Its paths are those that the file server takes."""
+
+    jd: str
+    resumes: str
+    out: str = "logs"
+    formats: tuple[str, ...] = ()
+    """With none, no report is written, and the run is only stored."""
+    job_text: str | None = None
+    """The job itself, where it came from standard input."""
+    criteria: Criteria | None = None
+    reset_criteria: bool = False
+    top: int | None = None
+    watch: bool = False
+    own_files: tuple[str, ...] = ()
+    """The data folder and other files of rolefit's own, which are never candidates."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    workspace: Workspace
+    request: Request
+    observer: Observer
+    events: EventLog
+
+
+class RunState(TypedDict, total=False):
+    jobs: list[OpenJob]
+    failures: list[str]
+    """Why some jobs of a folder could not be ranked."""
+    folder: str
+    not_resumes: list[str]
+    token: str
+    pool: list[PoolFile]
+    reports: list[Report]
+    outcomes: list[Outcome]

@@ -1,0 +1,127 @@
+"""What the graphs work with: the settings, the store, the file server and the models."""
+
+import asyncio
+import contextlib
+import dataclasses
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from rolefit.agent.files import FileAccess
+from rolefit.agent.observer import Observer
+from rolefit.agent.remote_stages import stage_servers
+from rolefit.endpoint import Endpoint, EndpointError
+from rolefit.hashing import digest
+from rolefit.matching import SCORING_VERSION
+from rolefit.matching.matcher import Matcher
+from rolefit.matching.stages import LocalStages, Stages
+from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.retrieval.embedders import Choice, choose_embedder
+from rolefit.retrieval.vectors import Vectors
+from rolefit.search.index import SearchIndex
+from rolefit.settings import Settings
+from rolefit.store import Store
+
+if TYPE_CHECKING:
+    from rolefit.matching.llm.judge import LLMJudge
+
+
+@dataclasses.dataclass(frozen=True)
+class Models:
+    """All that the built-in judge needs."""
+
+    vectors: Vectors | None
+    local: LocalStages
+    stages: Stages
+    index: SearchIndex
+    fingerprint: str
+    """Changes with any setting that can change a built-in verdict."""
+    fallback: str | None
+
+
+class BuiltIn(NamedTuple):
+    stages: LocalStages
+    vectors: Vectors | None
+    choice: Choice
+    fingerprint: str
+
+
+def make_stages(settings: Settings, store: Store, say: Callable[[str], None]) -> BuiltIn:
+    """The stages in this process. May download the embedder."""
+    vocabulary = load_vocabulary(settings.vocabulary)
+    choice = choose_embedder(settings.embeddings, Endpoint(settings.llm_url), say)
+    if choice.fallback:
+        say(choice.fallback)
+    vectors = Vectors(choice.embedder, store.vectors) if choice.embedder else None
+    fingerprint = digest(SCORING_VERSION, vectors and vectors.name, vocabulary.digest, f"{settings.as_of:%Y-%m}")
+    return BuiltIn(LocalStages(Matcher(vectors, vocabulary, settings.as_of)), vectors, choice, fingerprint)
+
+
+class Workspace:
+    """The models are made at first use, since many commands need none, and are closed with `stack`."""
+
+    def __init__(
+        self, settings: Settings, store: Store, files: FileAccess, observer: Observer, stack: contextlib.AsyncExitStack
+    ) -> None:
+        self.settings = settings
+        self.store = store
+        self.files = files
+        self.observer = observer
+        self.endpoint = Endpoint(settings.llm_url)
+        self._stack = stack
+        self._making = asyncio.Lock()
+        self._models: Models | None = None
+        self._llm: list[LLMJudge | None] = []
+
+    async def models(self) -> Models:
+        async with self._making:
+            self._models = self._models or await self._make_models()
+        return self._models
+
+    async def llm(self) -> "LLMJudge | None":
+        async with self._making:
+            self._llm = self._llm or [await self._make_llm()]
+        return self._llm[0]
+
+    async def _make_models(self) -> Models:
+        settings, say = self.settings, self.observer.notice
+        local, vectors, choice, fingerprint = await asyncio.to_thread(make_stages, settings, self.store, say)
+        self._stack.callback(local.close)
+        stages: Stages = local
+        if settings.stages == "servers":
+            resolved = dataclasses.replace(settings, embeddings=choice.setting)  # so that none falls back on its own
+            stages = await self._stack.enter_async_context(stage_servers(resolved))
+            say("Started a server for each stage.")
+        index = SearchIndex(self.store, vectors, settings.chroma_url)
+        self._stack.callback(index.close)
+        return Models(vectors, local, stages, index, fingerprint, choice.fallback)
+
+    async def _make_llm(self) -> "LLMJudge | None":
+        model = await asyncio.to_thread(self._choose_model)
+        if model is None:
+            return None
+        from rolefit.matching.llm.chat import Chat
+        from rolefit.matching.llm.judge import LLMJudge
+
+        chat = Chat(self.endpoint, model, self.settings.llm_timeout)
+        self._stack.push_async_callback(chat.close)
+        return LLMJudge(chat, self.store.replies, self.settings.as_of)
+
+    def _choose_model(self) -> str | None:
+        wanted, endpoint, say = self.settings.llm, self.endpoint, self.observer.notice
+        if wanted == "off":
+            return None
+        try:
+            model = endpoint.choose_chat_model() if wanted == "auto" else endpoint.require(wanted)
+        except EndpointError as error:
+            if wanted != "auto":
+                raise
+            why = str(error) if self.settings.llm_url else "Ollama is not running; it is optional."
+            say(f"Using the built-in judge alone. {why}")
+            return None
+        if model is None:
+            say(f"Using the built-in judge alone. {endpoint.label} has no local chat model.")
+            return None
+        say(f"{model} at {endpoint.label} will judge the shortlist. Use --llm off to do without it.")
+        if destination := endpoint.destination(model):
+            say(f"Resume text will leave this machine: the shortlist's goes to {destination}.")
+        return model

@@ -1,0 +1,46 @@
+"""What search finds: neighbouring chunks of one section, joined.
+
+A passage's vector is the mean of its chunks', so indexing embeds nothing that judging does not, and the dense index
+has a fraction of the rows.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rolefit.resume.model import Resume
+from rolefit.retrieval.chunking import Chunk, chunk
+from rolefit.retrieval.vectors import Matrix
+from rolefit.store.passages import PassageRow
+
+PASSAGE_WORDS = 70
+
+
+class Passage(NamedTuple):
+    row: PassageRow
+    chunks: list[Chunk]
+
+
+def passages_of(resume: Resume) -> list[Passage]:
+    groups: list[list[Chunk]] = []
+    size = 0
+    for each in chunk(resume, resume.blind):
+        words = each.text.count(" ") + 1
+        if groups and groups[-1][0].section == each.section and size + words <= PASSAGE_WORDS:
+            groups[-1].append(each)
+            size += words
+        else:
+            groups.append([each])
+            size = words
+    return [Passage(PassageRow(resume.sha256, run[0].start, run[-1].end, run[0].section), run) for run in groups]
+
+
+def chunk_texts(passages: Sequence[Passage]) -> list[str]:
+    return [each.text for passage in passages for each in passage.chunks]
+
+
+def passage_vectors(passages: Sequence[Passage], chunk_vectors: Matrix) -> Matrix:
+    starts = np.cumsum([0, *(len(passage.chunks) for passage in passages[:-1])])
+    sums = np.add.reduceat(chunk_vectors, starts)
+    return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12), dtype=np.float32)

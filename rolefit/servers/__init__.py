@@ -1,0 +1,1 @@
+"""The matching server and the stage servers: registration only."""

@@ -1,0 +1,108 @@
+"""The arguments and results of the matching server's tools."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from rolefit.matching.model import Requirement, Verdict
+from rolefit.mcp.tools import Arguments
+from rolefit.reports.model import Candidate, Decision, Report
+from rolefit.resume.model import SectionKind
+from rolefit.service.library import DocType
+from rolefit.service.ranking import ScoredEvidence
+
+Path = Annotated[str, Field(min_length=1)]
+Text = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+class RankResumes(Arguments):
+    job: Path
+    """The job description's file."""
+    resumes: str | None = None
+    """A folder or a ZIP. By default, the resume folder."""
+    top: int | None = Field(None, ge=1, le=100)
+    """The shortlist's size. By default, the server's --top."""
+    out: str | None = None
+    """A folder, such as logs, in which to write the whole report as Markdown, JSON and HTML."""
+
+
+class Counts(BaseModel):
+    files: int
+    candidates: int
+    shortlisted: int
+    escalated: int
+    screened: int
+    set_aside: int
+
+
+class Shortlist(Report):
+    counts: Counts
+    report_files: list[str]
+
+
+class SearchDocuments(Arguments):
+    query: Text
+    top_k: int = Field(5, ge=1, le=50)
+    doc_type: DocType | None = None
+    path: str | None = None
+    """Only this file or folder."""
+    section: SectionKind | None = None
+
+
+class RetrieveEvidence(Arguments):
+    resume: Path
+    requirement: Text
+    top_k: int = Field(3, ge=1, le=12)
+
+
+class Passages(BaseModel):
+    evidence: list[ScoredEvidence]
+
+
+class CompareResumeToJob(Arguments):
+    resume: Path
+    job: Path
+    force_rerun: bool = False
+    """Judge afresh, even if nothing has changed."""
+
+
+class Compared(Candidate):
+    cached: bool
+    requirements: list[Requirement]
+
+
+class CaptureReviewerFeedback(Arguments):
+    evaluation_id: Path
+    decision: Literal["approve", "override", "reject"]
+    """approve puts the person on the shortlist, reject takes them off it, and override replaces the verdict."""
+    reviewer: str = Field(min_length=1, max_length=200)
+    """The person who decided."""
+    note: str = Field("", max_length=5000)
+    verdict: Verdict | None = None
+    """For an override alone."""
+
+
+class StoredDecision(Decision):
+    evaluation_id: str
+
+
+class LookupEvaluationResult(Arguments):
+    evaluation_id: str | None = None
+    resume: str | None = None
+    job: str | None = None
+    status: Literal["completed", "escalated", "screened"] | None = None
+    """escalated gives the review queue."""
+    limit: int = Field(20, ge=1, le=200)
+    offset: int = Field(0, ge=0)
+
+
+class Evaluated(Candidate):
+    job: str
+    """The job description's path."""
+
+
+class Evaluations(BaseModel):
+    evaluations: list[Evaluated]
+    total: int
+    """How many fit. Raise `offset` for the rest."""
+    notices: list[str]

@@ -1,0 +1,181 @@
+"""The documents in some folders, kept in step with the files, and hybrid search over them."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from langsmith import traceable
+from pydantic import BaseModel
+
+from rolefit.agent.files import is_within
+from rolefit.agent.observer import Observer
+from rolefit.agent.pool import PoolFile, is_report, read_new, survey
+from rolefit.agent.workspace import Workspace
+from rolefit.documents.extract import EXTENSIONS
+from rolefit.errors import RolefitError
+from rolefit.search.index import Found
+from rolefit.store.documents import Card
+
+DocType = Literal["resume", "job"]
+
+CATCH_UP_FILES = 200
+"""A search indexes up to so many new files first. More would keep it waiting, and are left to `rolefit index`."""
+_LISTED_EACH_TIME = 2000
+"""Up to so many files, each search lists the folders. Past it, a listing waits for the watch to report a change."""
+
+
+class Hit(BaseModel):
+    path: str
+    doc_type: DocType
+    name: str | None
+    section: str
+    text: str
+    score: float
+    rank: int
+    keyword_rank: int | None
+    dense_rank: int | None
+
+
+class Results(BaseModel):
+    hits: list[Hit]
+    indexed: int
+    not_indexed: int
+    """Files that this search did not cover: unreadable ones, and those that wait for `rolefit index`."""
+
+
+class Shelved(NamedTuple):
+    file: PoolFile
+    doc_type: DocType
+    location: str
+
+
+class Library:
+    """`folders` are the server's paths. A file is a job if it lies in a job folder, or was ever ranked against."""
+
+    def __init__(self, workspace: Workspace, folders: Sequence[str], job_folders: Sequence[str] = ()) -> None:
+        self._workspace = workspace
+        self._folders = [*folders, *job_folders]
+        self._job_folders = job_folders
+        self._turn = asyncio.Lock()
+        self._tokens: dict[str, str] = {}
+        self._seen_writes = -1
+        self._shelf: list[Shelved] = []
+        self._searchable: list[tuple[str, Shelved]] = []
+
+    async def documents(self, observer: Observer | None = None) -> list[Shelved]:
+        """Every document file as it is now."""
+        async with self._turn:
+            await self._refresh(observer or self._workspace.observer)
+            return self._shelf
+
+    @traceable(run_type="retriever", name="search", process_inputs=lambda given: {"query": given["query"]})
+    async def search(
+        self,
+        query: str,
+        top_k: int,
+        *,
+        doc_type: DocType | None = None,
+        path: str | None = None,
+        section: str | None = None,
+        observer: Observer | None = None,
+    ) -> Results:
+        if not query.strip():
+            raise RolefitError("The query is empty. Give some words to search for.")
+        files = self._workspace.files
+        inside = None if path is None else files.locate((await files.info(path)).path)
+
+        def wanted(each: Shelved) -> bool:
+            return doc_type in (None, each.doc_type) and (inside is None or is_within(each.location, inside))
+
+        async with self._turn:
+            stale = await self._may_have_changed()
+            for _ in range(2):
+                if stale:
+                    await self._refresh(observer or self._workspace.observer)
+                covered = [pair for pair in self._searchable if wanted(pair[1])]
+                shelf = dict(reversed(covered))
+                index = (await self._workspace.models()).index
+                found = await asyncio.to_thread(index.search, query, top_k, shelf, section)
+                if stale or not (stale := await self._any_changed({each.row.document_id for each in found}, shelf)):
+                    break
+            total = sum(map(wanted, self._shelf))
+        return Results(hits=self._hits(found, shelf), indexed=len(covered), not_indexed=total - len(covered))
+
+    def outdate(self) -> None:
+        """Say that this process has indexed or erased documents."""
+        self._seen_writes = -1
+
+    def _hits(self, found: list[Found], shelf: dict[str, Shelved]) -> list[Hit]:
+        resumes = self._workspace.store.documents.resumes({each.row.document_id for each in found})
+        return [
+            Hit(
+                path=shelf[row.document_id].file.source,
+                doc_type=shelf[row.document_id].doc_type,
+                name=resumes[row.document_id].name if shelf[row.document_id].doc_type == "resume" else None,
+                section=row.section,
+                text=resumes[row.document_id].text[row.start : row.end],
+                score=score,
+                rank=rank,
+                keyword_rank=keyword_rank,
+                dense_rank=dense_rank,
+            )
+            for rank, (row, score, keyword_rank, dense_rank) in enumerate(found, 1)
+            if row.document_id in resumes
+        ]
+
+    async def _may_have_changed(self) -> bool:
+        workspace = self._workspace
+        if len(self._shelf) <= _LISTED_EACH_TIME or workspace.store.database.outside_changes() != self._seen_writes:
+            return True
+        for folder, token in self._tokens.items():
+            changes = await workspace.files.changes(folder, token)
+            if changes.reset or changes.paths:
+                return True
+            self._tokens[folder] = changes.token
+        return False
+
+    async def _any_changed(self, documents: set[str], shelf: dict[str, Shelved]) -> bool:
+        """The watch waits until a file is whole, so a hit is checked against the file itself."""
+        now = await asyncio.gather(*(self._workspace.files.find(shelf[each].file.source) for each in documents))
+        return any(info is None or info.sha256 != document for info, document in zip(now, documents, strict=True))
+
+    async def _refresh(self, observer: Observer) -> None:
+        workspace, writes = self._workspace, self._workspace.store.database.outside_changes()
+        self._seen_writes = -1  # until this has finished
+        self._shelf = await self._list()
+        pool = [each.file for each in self._shelf]
+        if sum(file.content is None for file in pool) <= CATCH_UP_FILES:
+            await read_new(workspace, pool, observer)
+        index = (await workspace.models()).index
+        documents = {file.content.id for file in pool if isinstance(file.content, Card)}
+        if len(documents - {*index.held()}) > CATCH_UP_FILES:
+            documents &= {*index.held()}
+        await index.add(documents, observer.progress, check=True)
+        self._searchable = [
+            (card.id, each)
+            for each in self._shelf
+            if isinstance(card := each.file.content, Card) and card.id in documents
+        ]
+        self._seen_writes = writes
+
+    async def _list(self) -> list[Shelved]:
+        workspace, files = self._workspace, self._workspace.files
+        before, found = [each.file for each in self._shelf], dict[str, PoolFile]()
+        job_folders, self._tokens = [], {}
+        for given in self._folders:
+            if (info := await files.find(given)) is None:
+                continue
+            job_folders += [files.locate(info.path)] * (given in self._job_folders)
+            if info.type == "directory":
+                self._tokens[info.path] = (await files.changes(info.path, None)).token
+            pool = await survey(workspace, info.path, _not_a_document, set(EXTENSIONS), before)
+            found |= {files.locate(file.source): file for file in pool}
+        jobs = workspace.store.jobs.locations()
+        return [
+            Shelved(file, "job" if place in jobs or any(is_within(place, f) for f in job_folders) else "resume", place)
+            for place, file in sorted(found.items())
+        ]
+
+
+def _not_a_document(path: str) -> bool:
+    return is_report(path) or not path.lower().endswith(tuple(EXTENSIONS))

@@ -1,0 +1,103 @@
+"""Ranking a pool, and judging one resume."""
+
+import dataclasses
+from typing import NamedTuple
+
+from rolefit.agent.assessor import Assessor
+from rolefit.agent.events import EventLog
+from rolefit.agent.graph import run_agent
+from rolefit.agent.jobs import OpenJob, read_job
+from rolefit.agent.observer import Observer, Outcome
+from rolefit.agent.pool import read_resume
+from rolefit.agent.ranking import Ranking, with_decisions
+from rolefit.agent.state import Request, Run
+from rolefit.agent.workspace import Workspace
+from rolefit.endpoint import without_password
+from rolefit.errors import RolefitError
+from rolefit.hashing import digest
+from rolefit.matching.confidence import MAX_ATTEMPTS
+from rolefit.matching.model import Evidence, Requirement, Subject
+from rolefit.reports.model import Candidate, ReportJob
+
+
+class Ranked(NamedTuple):
+    outcomes: list[Outcome]
+    failures: list[str]
+    """Why some jobs of a folder could not be ranked."""
+    events: EventLog
+
+
+class Comparison(NamedTuple):
+    job: ReportJob
+    candidate: Candidate
+    cached: bool
+
+
+class ScoredEvidence(Evidence):
+    score: float
+
+
+async def rank(workspace: Workspace, request: Request, observer: Observer | None = None) -> Ranked:
+    """Run the agent. Each evaluation is stored as it is made, so a cancelled run loses little."""
+    events = _start_log(workspace)
+    with events.timed("finished"):
+        state = await run_agent(Run(workspace, request, observer or workspace.observer, events))
+    return Ranked(state["outcomes"], state["failures"], events)
+
+
+def _start_log(workspace: Workspace) -> EventLog:
+    events = EventLog(workspace.store.folder)
+    settings = dataclasses.asdict(workspace.settings)
+    shown = {
+        name: without_password(value) if name.endswith("_url") and value else value for name, value in settings.items()
+    }
+    events.write("settings", **shown)
+    return events
+
+
+async def compare(
+    workspace: Workspace, resume: str, job: str | OpenJob, *, fresh: bool = False, observer: Observer | None = None
+) -> Comparison:
+    """One resume against one job. If a run had the same result, the candidate is as in that run's report."""
+    store, files = workspace.store, workspace.files
+    opened = await read_job(workspace, job) if isinstance(job, str) else job
+    opened.check()
+    file, card = await read_resume(workspace, resume)
+    models, llm, events = await workspace.models(), await workspace.llm(), _start_log(workspace)
+    assessed = Assessor(workspace, models, opened, events, fresh=fresh).stored(card) is not None
+    ranking = Ranking(workspace, models, llm, opened, events, observer or workspace.observer, top=1)
+    report = await ranking.run("", [file], None, fresh=fresh)
+    [candidate], location = report.candidates, files.locate(file.source)
+    if candidate.evaluation_id is None:
+        raise RolefitError(f"{files.for_user(file.source)} has just been erased.")
+    earlier = store.runs.results(lambda place, _: place == location, evaluation_id=candidate.evaluation_id)
+    if earlier:
+        report.candidates = [earlier[0].candidate.model_copy(update={"source": file.source})]
+    else:
+        report.run_id = digest(candidate.evaluation_id, location)
+        store.runs.save(report, opened.location, opened.text_hash, files.locate, "comparison")
+    [candidate] = with_decisions(store, report).candidates
+    candidate.shortlisted = card.id in shortlisted(workspace, opened.id)
+    return Comparison(report.job, candidate, assessed and (llm is None or bool(earlier)))
+
+
+def shortlisted(workspace: Workspace, job_id: str) -> set[str]:
+    """The documents on the shortlist of the job's latest ranking, as the decisions now stand."""
+    runs = workspace.store.runs.rankings(job_id, limit=1)
+    report = runs and workspace.store.runs.report(runs[0].head.run_id, assessments=False)
+    if not report:
+        return set()
+    return {each.document_id for each in with_decisions(workspace.store, report).candidates if each.shortlisted}
+
+
+async def retrieve_evidence(workspace: Workspace, path: str, requirement: str, top_k: int) -> list[ScoredEvidence]:
+    """The passages that the judges would be shown for a requirement, best first."""
+    _, card = await read_resume(workspace, path)
+    asked = [Requirement(id="R1", text=requirement, priority="must")]
+    stages = (await workspace.models()).stages
+    return [
+        ScoredEvidence(**Evidence.of(resume, passage.start, passage.end).model_dump(), score=round(passage.score, 6))
+        for resume in workspace.store.documents.resumes([card.id]).values()
+        for retrieval in await stages.decide_retrieval(Subject(resume=resume), asked, MAX_ATTEMPTS)
+        for passage in retrieval.passages[:top_k]
+    ]

@@ -1,0 +1,104 @@
+"""Reviewers' decisions, and finding past results again."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Literal
+
+from rolefit.agent.jobs import JobError, OpenJob, read_job
+from rolefit.agent.ranking import with_decisions
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.matching.criteria import check_criteria
+from rolefit.matching.model import Requirement, Verdict
+from rolefit.mcp.errors import ToolError
+from rolefit.reports.model import Decision, Report
+from rolefit.service.ranking import shortlisted
+from rolefit.store.database import now
+from rolefit.store.runs import PastResult
+
+
+def make_decision(
+    decision: Literal["approve", "override", "reject"],
+    reviewer: str,
+    note: str,
+    verdict: Verdict | None,
+    via: Literal["app", "mcp"],
+) -> Decision:
+    if not reviewer.strip():
+        raise ToolError("invalid_arguments", "A decision records who made it. Give the reviewer's name.")
+    if (decision == "override") != (verdict is not None):
+        raise ToolError(
+            "invalid_arguments",
+            "An override needs a verdict (strong_match, possible_match or weak_match), and other decisions take none.",
+        )
+    return Decision(decision=decision, reviewer=reviewer.strip(), note=note, verdict=verdict, at=now(), via=via)
+
+
+async def decide_on_evaluation(
+    workspace: Workspace, visible: Callable[[str], bool], evaluation_id: str, decision: Decision
+) -> Decision:
+    """Store a decision for an evaluation's document and job, and give it as it now stands."""
+    store = workspace.store
+    evaluation = store.evaluations.get(evaluation_id)
+    if evaluation is None or not await lookup(workspace, visible, evaluation_id=evaluation_id):
+        raise ToolError(
+            "not_found", "There is no such evaluation. Take an evaluation_id from a ranking or a comparison."
+        )
+    store.decisions.add(evaluation.document_id, evaluation.job_id, evaluation.job_text_hash, decision)
+    stale = evaluation.job_text_hash != store.jobs.text_hash(evaluation.job_id)
+    return decision.model_copy(update={"stale": stale})
+
+
+def current_report(workspace: Workspace, run_id: str) -> Report:
+    """A past run, with the decisions as they stand now."""
+    report = workspace.store.runs.report(run_id)
+    if report is None:
+        raise RolefitError("That run is no longer stored. Rank the job again.")
+    return with_decisions(workspace.store, report)
+
+
+def save_criteria(workspace: Workspace, opened: OpenJob, requirements: list[Requirement]) -> list[str]:
+    """Keep edited criteria with their job. Gives a warning for each that was left out."""
+    kept, warnings = check_criteria(requirements)
+    if not kept:
+        raise RolefitError(" ".join([*warnings, "A job needs at least one requirement. Add one, such as: Python."]))
+    workspace.store.jobs.save_criteria(opened.id, kept)
+    return warnings
+
+
+async def lookup(
+    workspace: Workspace,
+    visible: Callable[[str], bool],
+    *,
+    evaluation_id: str | None = None,
+    resume: str | None = None,
+    job: str | None = None,
+    status: str | None = None,
+) -> list[PastResult]:
+    """The latest result of each document and job that fits, among those whose files are at `visible` locations."""
+    store, files = workspace.store, workspace.files
+    found = store.runs.results(
+        lambda place, job_place: visible(place) and (visible(job_place) or job_place.startswith("stdin:")),
+        evaluation_id=evaluation_id,
+        document_id=None if resume is None else await _document_at(workspace, resume),
+        job_id=None if job is None else (await read_job(workspace, job)).id,
+        statuses=None if status is None else [status],
+    )
+    for job_id, location in {result.job_id: result.job_location for result in found}.items():
+        if (path := files.path_of(location)) and visible(location):
+            with contextlib.suppress(JobError):  # reading it tells whether it has been edited, and so which are stale
+                await read_job(workspace, path)
+        decisions, chosen = store.decisions.latest(job_id), shortlisted(workspace, job_id)
+        for result in (each for each in found if each.job_id == job_id):
+            candidate = result.candidate
+            candidate.review = decisions.get(candidate.document_id)
+            candidate.shortlisted = candidate.document_id in chosen
+            candidate.source = files.path_of(result.location) or candidate.source
+    return found
+
+
+async def _document_at(workspace: Workspace, path: str) -> str:
+    info = await workspace.files.info(path)
+    if info.sha256 is None:
+        raise ToolError("invalid_arguments", f"{path} is not a file. Give one resume.")
+    return info.sha256

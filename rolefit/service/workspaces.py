@@ -1,0 +1,50 @@
+"""Opening the store and the file server, and closing them."""
+
+import contextlib
+from collections.abc import AsyncIterator, Sequence
+
+from rolefit.agent.connect import connect_files
+from rolefit.agent.files import FileAccess, is_remote
+from rolefit.agent.observer import Observer
+from rolefit.agent.workspace import Workspace
+from rolefit.settings import Settings
+from rolefit.store import Store
+from rolefit.tracing import configure_tracing, flush_traces
+
+
+def open_workspace(
+    settings: Settings, observer: Observer, *, readable: Sequence[str], writable: Sequence[str] = ()
+) -> contextlib.AbstractAsyncContextManager[Workspace]:
+    """A workspace for these paths, as the user typed them."""
+    return workspace_on(connect_files(settings.server, readable, writable, observer.notice), settings, observer)
+
+
+@contextlib.asynccontextmanager
+async def workspace_on(
+    connection: contextlib.AbstractAsyncContextManager[FileAccess], settings: Settings, observer: Observer
+) -> AsyncIterator[Workspace]:
+    async with contextlib.AsyncExitStack() as stack:
+        if notice := configure_tracing(settings.trace):
+            observer.notice(notice)
+            stack.callback(flush_traces)
+        files = await stack.enter_async_context(connection)
+        store = stack.enter_context(contextlib.closing(open_store(settings, observer)))
+        yield Workspace(settings, store, files, observer, stack)
+
+
+def open_store(settings: Settings, observer: Observer) -> Store:
+    store = Store(settings.data_dir)
+    if store.database.is_new:
+        observer.notice(
+            f"Started a new data folder, {settings.data_dir.absolute()}. "
+            "If you have earlier results or decisions, give their folder with --data-dir."
+        )
+    return store
+
+
+def known_folders(settings: Settings) -> list[str]:
+    """The resume folders on this machine that were ranked or indexed with this data folder."""
+    if settings.server not in ("auto", "stdio") or not Store.exists(settings.data_dir):
+        return []
+    with contextlib.closing(Store(settings.data_dir)) as store:
+        return [folder for folder in store.passages.folders() if not is_remote(folder)]

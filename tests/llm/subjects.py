@@ -1,0 +1,14 @@
+from rolefit.documents.model import Document
+from rolefit.hashing import text_hash
+from rolefit.matching.model import Passage, Subject
+from rolefit.resume.parse import parse_resume
+from rolefit.retrieval.chunking import chunk
+
+
+def subject_of(text, ignored=()):
+    return Subject(resume=parse_resume(Document("txt", text), text_hash(text)), ignored=list(ignored))
+
+
+def passages_of(subject):
+    chunks = chunk(subject.resume, subject.text)
+    return [Passage(start=each.start, end=each.end, section=each.section, text=each.text, score=1) for each in chunks]
