@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from rolefit.resume.dates import find_period
+from rolefit.resume.lexicon import fold
 from rolefit.resume.lines import Range
 
 _MAILBOX = re.compile(r"\w[\w.%+'-]{0,63} ?$")
@@ -10,12 +12,14 @@ _DOMAIN = re.compile(r" ?(?:[^\W_][\w-]{0,62}\.){1,6}(?:[a-z]{2,24}|[A-Z]{2,24}|
 _AT = re.compile(r"@|[\[(]at[\])]")
 _DIGITS = re.compile(r"[+(\d](?:[\d()+]|[ ./\-‐‑–\xa0]{1,3}(?=[\d(])){6,40}")
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?) ?\d{1,5}\b", re.IGNORECASE)
+_COUNTED = re.compile(r" [a-z]{3,20}(?![\w@.:])")  # "1200000 records"
 _YEAR = r"(?:19|20)\d\d"
 _DATE = rf"(?:(?:\d\d?[./-] ?){{0,2}}{_YEAR}|{_YEAR}(?:[./-]\d\d?){{1,2}}|\d\d?[./]\d\d(?:[./]\d\d)?)"
 _NOT_A_PHONE = re.compile(
     rf"\(?{_DATE}(?:[ ()/–-]{{1,4}}{_DATE})*\)?(?: \(?\d\d?)?"  # dates
-    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}|[1-9]\d?(?: \d{3}){2}|\d{5}-\d{3,4}|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"  # amounts, ZIP, IP
-    r"|\d{3,4} ?[/–-] ?\d{2,3}0|\d{4,5} ?/ ?\d{4,5}"  # 500-1000, 9001/14001
+    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}|[1-9]\d?(?: \d{3}){2}|\d{5}-\d{3,4}|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"  # sums, ZIP, IP
+    r"|[1-9]\d{0,3}00 ?[/–-] ?[1-9]\d{0,3}00|\d{4,5} ?/ ?\d{4,5}"  # 500-1000, 9001/14001
+    r"|\d+\.\d+/[\d/]+|([1-9])\d{3,5} ?[–-] ?\1\d{3,5}"  # versions, page ranges
 )
 _TWO_DIGIT_COUNTRY = re.compile(r"2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]")  # ITU-T E.164
 _LINK_MARK = re.compile(r"://|www\.|\.(?:com|org|net|io|dev|me|co|in|de|fr|app|ai|ee|ly|gl|be)/")
@@ -54,6 +58,8 @@ def phone_ranges(text: str) -> Iterator[Range]:
         if before and ((before.isalnum() and before.isascii() and found[0][0].isdigit()) or before in "$€£#/=_"):
             continue
         for start, end in _numbers(text, *found.span()):
+            if end - start < 10 and text[start:end].isdigit() and _COUNTED.match(text, end):
+                continue
             extension = _EXTENSION.match(text, end)
             if extension or not (text[end : end + 1].isalnum() or text.startswith(("%", "@", " €"), end)):
                 yield start, extension.end() if extension else end
@@ -67,6 +73,8 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Range]:
     count = sum(map(str.isdigit, run))
     if count < 7 or _NOT_A_PHONE.fullmatch(run):
         return
+    if not run.startswith("+") and "  " not in run and (period := find_period(fold(run))) and period.is_range:
+        return  # "Technician 3 (2013 - 2016)"
     cut = re.search(r"  +| (?=\+)|(?<=^\d{5}) (?=\(|\d{3}[-.])" + (r"| ?/ ?| [-–] " if count > 13 else ""), run)
     if cut:
         yield from _numbers(text, start, start + cut.start())

@@ -28,7 +28,7 @@ _POINT = re.compile(
       (?:{_DAY}[ /-](?:de\ |of\ )?)?(?P<name>{MONTH})\.?
         (?:(?:\ {_DAY}(?=[, ]))?[ ,/-]{{0,3}}(?:del?\ |of\ )?(?P<y1>{_YEAR})|(?:\ ?'|[ /-])(?P<y2>\d\d)(?![.,/]?\d))
     | (?P<first>[0-3]?\d)(?P<mark>[./-])(?P<second>[0-3]?\d)(?P=mark)(?P<y3>{_YEAR}|(?<!-)\d\d)
-    | (?P<m1>{_NUMBER})(?:\ ?/\ ?|\.\ ?|-)(?P<y4>{_YEAR})
+    | (?P<m1>{_NUMBER})(?:\ ?/\ ?|[.-])(?P<y4>{_YEAR})
     | (?P<y5>{_YEAR})(?:[./-](?P<m2>1[0-2]|0[1-9]|(?<!-)[1-9])(?:[./-][0-3]\d)?(?![/.]?\d)
         |\ ?[年년](?:\ ?(?P<m3>{_NUMBER})\ ?[月월])?|\ (?P<after>{MONTH})(?=\.?\ ?(?:-|$|to\ )))?
     | (?P<m4>{_NUMBER})/'?(?P<y6>\d\d)(?!/)
@@ -36,8 +36,12 @@ _POINT = re.compile(
     )(?![\d%+]|(?!to)[a-z]|[.,]\d{{3}}\b)""",
     re.VERBOSE,
 )
+FULL_DATE = re.compile(
+    rf"\d\d?[./-]\d\d?[./-]\d{{2,4}}|\d{{4}}-\d\d-\d\d|{_DAY} (?:de |of )?{MONTH}\.?,? (?:de )?\d{{4}}"
+    rf"|{MONTH}\.? {_DAY},? \d{{4}}"
+)
 _HAS_YEAR = re.compile(r"\d\d")
-_DASH = r"(?:-{1,3}>?|[~～→>/]|\bt/m\b)"
+_DASH = r"(?:-{1,3}>?|[~～→>/|]|\bt/m\b)"
 _UNTIL = rf"(?:\s{{0,4}}(?:r\.|г\.|\.)?\s{{0,12}}(?:{_DASH}\s{{0,12}})?(?:{either(terms('dates', 'until'))}\s{{1,4}})?)"
 _LINK = re.compile(rf"{_UNTIL}|\s?,?\s?(?:to|end date|end):\s{{0,4}}")
 _TO_PRESENT = re.compile(rf"{_UNTIL}\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
@@ -45,7 +49,7 @@ _TO_SHORT_YEAR = re.compile(r"\s?[-/]\s?(\d\d)(?![\w%+/]|[.,]\d| (?:years|yrs|mo
 _FROM_MONTH = re.compile(
     rf"(?<![\w/.])(?:({MONTH})\.?|({_NUMBER})[./]?) ?(?:[-/]|{either(terms('dates', 'until'))}) ?$"
 )
-_SINCE = re.compile(rf"(?<!\w){either(terms('dates', 'since'))}:? (?:le |el |dem )?$")
+_SINCE = re.compile(rf"(?<!\w){either(terms('dates', 'since'))} (?:le |el |dem )?$")
 _DANGLING = re.compile(r"\s{0,3}(?:-|to\b|bis\b)")
 _STANDARD = re.compile(r"(?:\b(?:iso|windows|server|office|excel|sql|autocad|suite|room|no\.?)|\d:) ?$")
 _ONLY_PRESENT = re.compile(rf"{_UNTIL}{either(terms('dates', 'present'))}(?=$|\t|  )")
@@ -154,7 +158,11 @@ def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
         return None
     if short := _short_range(line, point):
         return short
-    return Period(start, point.end, point.written(0), PRESENT, True) if since else None
+    return (
+        Period(start, point.end, point.written(0), PRESENT, True)
+        if since and not _DANGLING.match(line, point.end)
+        else None
+    )
 
 
 def _short_range(line: str, point: _Point) -> Period | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rolefit.resume.dates import MONTH
+from rolefit.resume.dates import FULL_DATE, MONTH
 from rolefit.resume.headings import is_heading
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import Line, Range
@@ -33,25 +33,13 @@ _VALUE_END = re.compile(
     rf"[|•·\t;{TAKEN}]|   |(?<=\w{{4}})\. (?=[a-z]+ [a-z])|(?:,| -| /) (?=[^,:]{{2,25}}:)| (?=\w+: )"
 )
 _CELL = re.compile(rf"[^\s|•·●▪◆♦⋄;{TAKEN}](?:[^|•·●▪◆♦⋄;\t{TAKEN} ]| (?![ \t]|[-/] ))*")
+# A personal site, a user name, or the letter that an icon font puts before a phone number.
+_HANDLE = r"(?:@\w{2,30}|(?:[\w-]{1,40}\.){1,3}(?:com|org|me|dev|blog|site|info|uk|de|fr|nl|se)/?|in/[\w-]{1,60})"
+_HANDLES = re.compile(rf"(?:[^\w@]{{0,3}}{_HANDLE}(?: |$)){{1,4}}\W{{0,3}}|[^\W\dcr] ")
 _PART = re.compile(r"[\w#](?:[^,()]*[\w.+#])?")
 _DEMONYM = either(terms("places", "demonyms"))
 _FACT = re.compile(rf"(?<![^\W\d])(?:{_any('facts', 'titles', 'document_titles')}|{_DEMONYM})(?!\w)")
 _FILLER = re.compile(rf"(?<![^\W\d])(?:{_any('fillers')}|{MONTH})(?!\w)")
-_FULL_DATE = re.compile(
-    rf"\d\d?[./-]\d\d?[./-]\d{{2,4}}|\d{{4}}-\d\d-\d\d|\d\d?\w{{0,2}}\.? (?:de )?{MONTH}\.?,? (?:de )?\d{{4}}|{MONTH}\.? \d\d?\w{{0,2}},? \d{{4}}"
-)
-_BORN = r"born|geboren|geb\.|nee?(?= le | en )|nacid[oa]|nat[oa](?= il | a | nel )|nascid[oa]|fodd|urodzon[ya]"
-_NUMBER = r"(?:\d|one|two|three|four|five|no)"
-_CHILDREN = rf"{_NUMBER}(?: (?:young|grown|grown-up|adult|small))? (?:child(?:ren)?|kids?|sons?|daughters?|boys|girls)"
-_IN_PROSE = re.compile(
-    rf"\b(?:(?:{_BORN}) [^\n\d.]{{0,30}}(?:{_FULL_DATE.pattern}|(?:19|20)\d\d)(?: (?:in|a|en) [a-z]+)?"
-    rf"|(?:1[6-9]|[2-7]\d)(?:[ -]years?[ -]old\b(?! (?:code|system|build|compan|business|student|patient))| jahre alt)"
-    rf"|(?:married|divorced|widowed|single(?= with {_NUMBER}|, {_NUMBER} | (?:mo|fa)ther))(?:(?:,| with| and have) {_CHILDREN})?"
-    rf"|(?:mother|father|mum|mom|dad|parent) (?:of|to) (?:{_CHILDREN}|{_NUMBER})"
-    rf"|(?:{_DEMONYM}|us|u\.s\.|uk|eu|united states) (?:citizen(?:ship)?|nationality|passport holder|national(?=[.,;\n]| with| and| living)))(?!\w)"
-)
-_PROSE_CUES = ("born", "geb", " ne ", "nee ", "nacid", "nato ", "nata ", "nascid", "fodd", "urodz", " old", "-old", "jahre alt", "married",
-               "divorced", "widowed", "single", "ther of", "ther to", "mum ", "mom ", "dad ", "parent ", "citizen", "national", "passport")  # fmt: skip
 _LEFT_EDGE = re.compile(r"""(?:[^\w\n(\["“.#$€£]|\.(?!\w))*""")
 _RIGHT_EDGE = re.compile(r"""[^\w\n)\]"”.+#%]*""")
 
@@ -61,7 +49,7 @@ def header_details(line: Line, below: Line | None, at_top: bool, bare_places: bo
     if len(line.text) > _LONGEST:
         return
     folded = line.folded
-    for start, end in _labelled(line, below):
+    for start, end in _labelled(line, below, at_top):
         yield start, end
         start, end = start - line.start, min(end - line.start, len(folded))
         if start < len(folded):
@@ -70,8 +58,12 @@ def header_details(line: Line, below: Line | None, at_top: bool, bare_places: bo
         return
     strangers = []
     for cell in _CELL.finditer(folded):
+        if (at_top or TAKEN in folded) and _HANDLES.fullmatch(cell[0]):
+            yield line.start + cell.start(), line.start + cell.end()
+            continue
         parts = [part.span() for part in _PART.finditer(folded, *cell.span())]
-        listing = _KEPT.search(folded, 0, cell.start()) and ":" in folded[: cell.start()]  # "Languages: Thai | Greek"
+        before = folded[: cell.start()]
+        listing = _KEPT.search(before) and (":" in before or "language" in before)  # "Languages: Thai | Greek"
         found = _personal_parts(line.text, folded, parts, at_top and not listing)
         yield from ((line.start + start, line.start + end) for start, end in found)
         if not found and len(parts) == 1 and _may_be_town(line.text[slice(*parts[0])], folded[slice(*parts[0])]):
@@ -80,34 +72,46 @@ def header_details(line: Line, below: Line | None, at_top: bool, bare_places: bo
         yield line.start + strangers[0][0], line.start + strangers[0][1]  # a town, beside an e-mail address
 
 
-def _labelled(line: Line, below: Line | None) -> Iterator[Range]:
+def _labelled(line: Line, below: Line | None, at_top: bool) -> Iterator[Range]:
+    """Each label, with its value unless that is known to be identity already."""
     folded, done = line.folded, 0
     for label in _LABEL.finditer(folded):
-        before = folded[done : label.start()].rstrip("* ")
-        opens = not before[-1:].isalnum() or folded.endswith("  ", 0, label.start())
-        if label.start() < done or not (opens or (label["colon"] == ":" and label["private"])):
-            continue
         start, end = label.span()
-        rest = folded[end:]
-        marked = bool(label["colon"]) or label[0].endswith("  ")
-        if rest.lstrip("(<[").startswith(TAKEN):
-            pass
-        elif not rest or _VALUE_END.match(rest):
-            alone = not rest and not WORD.search(folded, 0, start)
-            if alone and below and (label["private"] or label["personal"] or label["address"]) and _is_value(below):
-                yield line.start + start, below.start + _value_end(below.folded, 0)
-        elif (
-            label["private"]
-            or (marked and (label["personal"] or label["address"]))
-            or (label["address"] and " in" in label[0])
-        ):
-            end = _value_end(folded, end)
-        elif marked and label["profile"] and len(folded[end : _value_end(folded, end)].split()) == 1:
-            end = _value_end(folded, end)
-        elif not (marked and rest.startswith("[")):
+        opens = not folded[done:start].rstrip("* ")[-1:].isalnum() or folded.endswith("  ", 0, start)
+        if start < done or not (opens or (label["colon"] == ":" and label["private"])):
             continue
-        done = end
-        yield line.start + start, line.start + end
+        if end == len(folded) and not WORD.search(folded, 0, start) and TAKEN not in folded:
+            yield from _label_above(line, label, below, at_top)
+        elif (stop := _label_end(folded, label, at_top)) is not None:
+            done = stop
+            yield line.start + start, line.start + stop
+
+
+def _label_above(line: Line, label: re.Match[str], below: Line | None, at_top: bool) -> Iterator[Range]:
+    """A sidebar puts the value on the next line."""
+    if below and (label["private"] or label["personal"] or label["address"]) and at_top and _is_value(below):
+        yield line.start, below.start + _value_end(below.folded, 0)
+    elif len(label[0]) > 2 and (at_top or (below and below.folded.startswith(TAKEN))):
+        yield line.start, line.end
+
+
+def _label_end(folded: str, label: re.Match[str], at_top: bool) -> int | None:
+    """None where the word is no label after all, as "Mobile" is in "Mobile | Web | Cloud"."""
+    end, rest = label.end(), folded[label.end() :]
+    marked = bool(label["colon"]) or label[0].endswith("  ")
+    if rest.lstrip("(<[").startswith(TAKEN):
+        return end
+    if not rest or rest[0] == ")" or _VALUE_END.match(rest):  # the text of a link, or "(mobile)" after a number
+        after_value = folded[: label.start()].rstrip(" (-").endswith(TAKEN)
+        linked = len(label[0].strip()) > 1 and (TAKEN in folded or (at_top and label["profile"]))
+        return end + rest.startswith(")") if after_value or linked or label["private"] else None
+    if label["private"] or (marked and at_top and (label["personal"] or label["address"])):
+        return _value_end(folded, end)
+    if (label["address"] and " in" in label[0] and len(rest.split()) < 6) or (marked and label["address"]):
+        return _value_end(folded, end)
+    if marked and label["profile"] and at_top and len(folded[end : _value_end(folded, end)].split()) == 1:
+        return _value_end(folded, end)
+    return end if marked and rest.startswith("[") else None
 
 
 def _is_value(line: Line) -> bool:
@@ -128,7 +132,9 @@ def _value_end(folded: str, start: int) -> int:
 
 def _personal_parts(text: str, folded: str, parts: list[Range], at_top: bool) -> list[Range]:
     """Which of a cell's comma-separated parts are an address or a personal fact."""
-    found, towns, addressed, listing = [], [], False, False
+    found: list[Range] = []
+    towns: list[Range] = []
+    addressed = listing = False
     for start, end in parts:
         shown, part = text[start:end], folded[start:end]
         if len(part) > 70 or _KEPT.search(part):
@@ -147,14 +153,14 @@ def _personal_parts(text: str, folded: str, parts: list[Range], at_top: bool) ->
         ):
             found.append((start, end))
             addressed = True
-        elif at_top and not listing and _is_fact(part) and not (len(part) <= 2 and shown.isupper() and len(part) == 2):
+        elif at_top and not listing and _is_fact(part) and not (len(part) == 2 and shown.isupper()):
             found.append((start, end))
         elif _may_be_town(shown, part) or part.isdigit():
             towns.append((start, end))
     whole = folded[parts[0][0] : parts[-1][1]] if parts else ""
-    if at_top and _FULL_DATE.fullmatch(whole):
+    if at_top and FULL_DATE.fullmatch(whole):
         return parts
-    return found + towns if addressed or (found and _FULL_DATE.search(whole)) else found
+    return found + towns if addressed or (found and FULL_DATE.search(whole)) else found
 
 
 def _mostly_capitals(shown: str) -> bool:
@@ -173,7 +179,7 @@ def _may_be_town(shown: str, folded: str) -> bool:
 def _is_fact(folded: str) -> bool:
     """True where nothing but personal words, numbers and small words is there: "married with two children"."""
     rest, facts = _FACT.subn(" ", folded)
-    return bool(facts or _FULL_DATE.search(folded)) and not WORD.search(_FILLER.sub(" ", rest))
+    return bool(facts or FULL_DATE.search(folded)) and not WORD.search(_FILLER.sub(" ", rest))
 
 
 def body_details(line: Line) -> bool:
@@ -184,23 +190,13 @@ def body_details(line: Line) -> bool:
             return (
                 bool(found["colon"])
                 or found.end() == len(line.text)
-                or len(line.text) - found.end() < 20
-                and line.text[found.end()].isdigit()
+                or (len(line.text) - found.end() < 20 and line.text[found.end()].isdigit())
             )
         if found and found["colon"]:
             value = line.folded[found.end() : _value_end(line.folded, found.end())].strip(" .")
             return value.isdigit() or _is_fact(value)
     colon = line.folded.find(":", 0, _LONGEST)
     return colon > 0 and bool(_INLINE_LABEL.search(line.folded, max(0, colon - 30), colon))
-
-
-def prose_details(folded: str, start: int, end: int, about_self: bool) -> Iterator[Range]:
-    """Reads "born on 4 May 1990", "a married father of two" and "Irish citizen". In a job they may describe others."""
-    passage = folded[start:end]
-    if any(cue in passage for cue in (_PROSE_CUES if about_self else ("citizen",))):
-        for found in _IN_PROSE.finditer(folded, start, end):
-            if about_self or found[0].endswith("citizen"):
-                yield found.span()
 
 
 def with_separators(text: str, line: Line, ranges: list[Range]) -> Iterator[Range]:

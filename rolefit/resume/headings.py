@@ -55,7 +55,8 @@ def is_heading(line: str) -> bool:
 
 
 def read_heading(line: str) -> Heading | None:
-    if len(line) <= _LONGEST and (whole := _read(line, 0)):
+    wordy = line.count(" ") > 8 and not line.isupper() and len(line.split(maxsplit=9)[1]) > 1
+    if len(line) <= _LONGEST and not wordy and (whole := _read(line, 0)):
         return whole
     if end := _LABEL_END.search(line, 2, _LONGEST):
         found = _read(line[: end.end()], end.end())

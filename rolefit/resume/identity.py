@@ -1,17 +1,17 @@
 """Gathers everything that says who the applicant is, so that it can be blanked before any judging."""
 
-from bisect import bisect_right
-
 from rolefit.resume.contact import link_ranges
 from rolefit.resume.dates import find_period
-from rolefit.resume.details import TAKEN, body_details, header_details, prose_details, with_separators
+from rolefit.resume.details import TAKEN, body_details, header_details, with_separators
 from rolefit.resume.lexicon import WORD
-from rolefit.resume.lines import Line, Range
+from rolefit.resume.lines import Line, Range, row_at
 from rolefit.resume.mentions import name_mentions
 from rolefit.resume.names import Name
 from rolefit.resume.sections import UNTITLED, Section, lines_of
+from rolefit.resume.sentences import personal_facts
 
 _TOP_LINES = 20
+_TOP_SECTIONS = 5
 _BESIDE = 2  # lines
 _ABOUT_SELF = (UNTITLED, "contact", "summary", "interests", "other", "references")
 _SHORT_ROW = 8  # words left in a line of contact details; more make it a sentence
@@ -19,18 +19,17 @@ _SHORT_ROW = 8  # words left in a line of contact details; more make it a senten
 
 def top_lines(lines: list[Line], sections: list[Section]) -> list[Line]:
     """The lines where personal details stand: before the first heading or job, and under a heading for them."""
-    top = []
-    for section in sections:
-        if section.topic in (UNTITLED, "contact"):
-            for line in lines_of(section, lines)[:_TOP_LINES]:
-                if (
-                    (period := find_period(line.folded))
-                    and period.is_range
-                    and not line.folded.startswith(("ph", "tel"))
-                ):
-                    break
-                top.append(line)
-    return top[: 5 * _TOP_LINES]
+    personal = [section for section in sections if section.topic in (UNTITLED, "contact")][:_TOP_SECTIONS]
+    return [line for section in personal for line in _before_jobs(lines_of(section, lines)[:_TOP_LINES])]
+
+
+def _before_jobs(lines: list[Line]) -> list[Line]:
+    for row, line in enumerate(lines):
+        if (period := find_period(line.folded)) and period.is_range and "@" not in line.text:
+            heading = range(row, max(0, row - 4), -1)
+            first = next((above for above in heading if lines[above].after_gap or "@" in lines[above - 1].text), row)
+            return lines[:first]
+    return lines
 
 
 def find_identity(
@@ -38,7 +37,6 @@ def find_identity(
     folded: str,
     lines: list[Line],
     sections: list[Section],
-    top: list[Line],
     name: Name | None,
     contacts: list[Range],
 ) -> list[Range]:
@@ -48,14 +46,13 @@ def find_identity(
         skills = " ".join(folded[section.body : section.end] for section in sections if section.topic == "skills")
         ranges += name_mentions(name, text, folded, skills)
     for section in sections:
-        ranges += prose_details(folded, section.start, section.end, section.topic in _ABOUT_SELF)
+        ranges += personal_facts(folded, section.start, section.end, section.topic in _ABOUT_SELF)
         if section.topic == "contact":
             ranges.append((section.start, section.body))
     ranges = merged(ranges)
     masked = _masked(folded, ranges)
-    starts = [line.start for line in lines]
-    at_top = {bisect_right(starts, line.start) - 1 for line in top}
-    beside = _beside_contacts(lines, starts, contacts)
+    at_top = {row_at(lines, line.start) for line in top_lines(lines, sections)}
+    beside = _beside_contacts(lines, contacts)
     for row, line in enumerate(lines):
         hidden = line._replace(folded=masked[line.start : line.end]) if ranges else line
         below = lines[row + 1] if row + 1 < len(lines) else None
@@ -63,12 +60,12 @@ def find_identity(
         if personal or row in beside or (TAKEN in hidden.folded and _is_row(hidden.folded)):
             below = below and below._replace(folded=masked[below.start : below.end])
             ranges += header_details(hidden, below, personal, bare_places=personal or row in beside)
-    return _tidied(text, lines, starts, merged(ranges))
+    return _tidied(text, lines, merged(ranges))
 
 
-def _beside_contacts(lines: list[Line], starts: list[int], contacts: list[Range]) -> set[int]:
+def _beside_contacts(lines: list[Line], contacts: list[Range]) -> set[int]:
     """A sidebar or a signature has an address beside its phone number, with no heading."""
-    rows = {bisect_right(starts, start) - 1 for start, _ in contacts}
+    rows = {row_at(lines, start) for start, _ in contacts}
     return {near for row in rows if len(lines[row].text) < 200 for near in range(row - _BESIDE, row + _BESIDE + 1)}
 
 
@@ -76,11 +73,11 @@ def _is_row(masked: str) -> bool:
     return len(WORD.findall(masked)) <= _SHORT_ROW
 
 
-def _tidied(text: str, lines: list[Line], starts: list[int], ranges: list[Range]) -> list[Range]:
+def _tidied(text: str, lines: list[Line], ranges: list[Range]) -> list[Range]:
     """Takes in the separators, so that a row of three details leaves the same trace as a row of five."""
     by_row: dict[int, list[Range]] = {}
     for start, end in ranges:
-        by_row.setdefault(max(0, bisect_right(starts, start) - 1), []).append((start, end))
+        by_row.setdefault(row_at(lines, start), []).append((start, end))
     masked, tidy = _masked(text, ranges), []
     for row, found in by_row.items():
         line = lines[row]

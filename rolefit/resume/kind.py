@@ -56,13 +56,21 @@ def _is_certificate(lines: list[Line], text: str) -> bool:
     return bool(cues) and (titled or any(not cue.startswith("has ") for cue in cues) or len(text) < 400)
 
 
+def is_closing(line: Line) -> bool:
+    """True for "Yours sincerely," and the like, under which a letter is signed."""
+    found = _CLOSING.match(line.folded)
+    return found is not None and len(line.folded) - found.end() < 3
+
+
 def _letter_end(lines: list[Line], text: str) -> int | None:
-    """Where the letter closes, if the text is one: it needs two of a salutation, a closing and an application's words."""
-    greeted = any(
-        _SALUTATION.match(line.folded) and (len(line.text) < 60 or line.folded.startswith("dear "))
-        for line in lines[:30]
-    )
+    """Where the letter closes, if it is one. That takes two of: a salutation, a closing, an application's words."""
+    greeted = any(map(_is_salutation, lines[:30]))
     closing = next((line for line in lines[1:200] if _CLOSING.match(line.folded)), None)
-    if greeted + (closing is not None) + min(len(set(_APPLYING.findall(text))), 3) / 1.5 < 1.6:
+    applying = len(set(_APPLYING.findall(text)))
+    if greeted + (closing is not None) + (applying > 0) + (applying > 2) < 2:
         return None
     return closing.start if closing else 0
+
+
+def _is_salutation(line: Line) -> bool:
+    return bool(_SALUTATION.match(line.folded)) and (len(line.text.split()) <= 6 or line.folded.startswith("dear "))

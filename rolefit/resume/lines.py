@@ -1,6 +1,8 @@
 """A text as its non-empty lines, each with its place."""
 
 import re
+from bisect import bisect_right
+from operator import attrgetter
 from typing import NamedTuple
 
 Range = tuple[int, int]
@@ -23,6 +25,11 @@ class Line(NamedTuple):
 def marker_length(text: str) -> int:
     found = _MARKER.match(text)
     return found.end() if found else 0
+
+
+def row_at(lines: list[Line], offset: int) -> int:
+    """The index of the line in which an offset lies."""
+    return max(0, bisect_right(lines, offset, key=attrgetter("start")) - 1)
 
 
 def split_lines(text: str, folded: str) -> list[Line]:

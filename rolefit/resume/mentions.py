@@ -15,7 +15,7 @@ from rolefit.resume.names import NAMESAKES, PARTICLES, SUFFIXES, TITLES, Name
 _WINDOW = 40
 _MOST_MENTIONS = 2000  # of one part of a name
 _TITLE = re.compile(rf"(?<![\w.])(?:(?:{either(TITLES)}\.?|m\.) ){{1,3}}$")
-_BETWEEN = re.compile(r"[ -]{1,3}(?:[a-z]\.? )?|, |\. ?")
+_BETWEEN = re.compile(r"[ -]{1,3}(?:\w\.? )?|, |\t")
 _TAIL = re.compile(rf"(?:,? {either(SUFFIXES)}\b\.?)?(?:'s\b|(?<=s)'(?= ))?")
 _PERSON_AFTER = re.compile(
     rf",? {either(terms('names', 'person_verbs'))}\b(?! (?:my|our|used|the (?:main|primary|language|tool))\b)"
@@ -26,51 +26,46 @@ _THING_BEFORE = re.compile(rf"\b{either(terms('names', 'thing_cues'))} $")
 _SENTENCE_START = re.compile(r"(?:^|[\n.!?:\"“•*-])\s*$")
 _CAPITAL_BEFORE = re.compile(r"(?:\b[A-Z][\w&.]* |[,/&(|] ?)$")
 _CAPITAL_AFTER = re.compile(r"[ -][A-Z\d]|(?:,| &| and| or| ?[/|]) ?[A-Z]| ?\(")
-_INITIALS_AFTER = re.compile(r",? ([a-z])(?:\.(?: ?[a-z]\.)?|[a-z]?(?=[,;]))")
-_INITIALS_BEFORE = re.compile(r"\b([a-z])\. ?(?:[a-z]\. ?)?$")
+_INITIALS_AFTER = re.compile(r",? (\w)(?:\.(?: ?\w\.)?|\w?(?=[,;]))")
+_INITIALS_BEFORE = re.compile(r"\b(\w)\. ?(?:\w\. ?)?$")
 
 
 def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[Range]:
     """`skills` is the folded text of the skills sections: a part of the name that is listed there is a skill too."""
-    for start, end in name.ranges:
-        yield _widened(folded, start, end)
+    yield from (_widened(folded, start, end) for start, end in name.ranges)
+    written = text[slice(*name.ranges[0])]
+    if (
+        written.count(" ") > name.text.count(" ") + 2 or written[0] > "\u3000"
+    ):  # letter-spaced, or Chinese: no word ends
+        yield from (found.span() for found in re.finditer(re.escape(written), text))
     tokens = [token.strip('."“”()') for token in fold(name.text).split()]
-    parts = {part for token in tokens for part in (token, *token.split("-")) if part and part not in SUFFIXES}
-    full = {part for part in parts if len(part) > 1 and part not in PARTICLES}
-    listed = NAMESAKES | (full & set(WORD.findall(skills))) if any(part in skills for part in full) else NAMESAKES
+    tokens = [token for token in tokens if token and token not in SUFFIXES]
+    parts = {part for token in tokens for part in (token, *token.split("-")) if len(part) > 1}
+    listed = set(WORD.findall(skills)) if any(part in skills for part in parts) else set()
     for start, end in _runs(parts, folded):
-        words = set(WORD.findall(folded[start:end])) | {folded[start:end]}
-        found = words & full or {part for part in full if part in folded[start:end]}
-        if not found or (text[start:end].islower() and not name.text.islower()):
+        run = folded[start:end]
+        found = {token for token in tokens if len(token) > 1 and token in run}
+        if (text[start:end].islower() and not name.text.islower()) or run in PARTICLES:
             continue
-        if len(found) > 1 and "," not in folded[start:end]:
+        has_namesake = not found or run in NAMESAKES or run in listed or bool(found <= NAMESAKES)
+        initials = {token[0] for token in tokens if token not in found}
+        whole = len(found - PARTICLES) > 1 or len(found) == len(tokens) > 1
+        if whole and not (has_namesake and "," in run):  # "Julia, Swift" is a list
             yield _widened(folded, start, end)
-        elif initialled := _with_initials(folded, start, end, {part[0] for part in parts - found}, found <= listed):
+        elif initialled := _with_initials(folded, start, end, initials, has_namesake):
             yield _widened(folded, *initialled)
-        elif _is_person(text, folded, start, end, found <= listed):
+        elif _is_person(text, folded, start, end, has_namesake):
             yield _widened(folded, start, end)
-    if len(spaced := text[slice(*name.ranges[0])]) > len(name.text) + 2 or not name.text.isascii():
-        yield from (
-            (found.start(), found.end())
-            for found in re.finditer(re.escape(spaced), text)
-            if len(spaced) > 1 and not spaced.isascii() or len(spaced) > len(name.text)
-        )
 
 
 def _runs(parts: set[str], folded: str) -> list[Range]:
     """Where parts of the name stand, with neighbouring parts joined."""
-    hits = sorted(hit for part in parts if len(part) > 1 for hit in _occurrences(part, folded))
     runs: list[Range] = []
-    for start, end in hits:
-        if runs and (
-            start < runs[-1][1]
-            or (
-                _BETWEEN.fullmatch(folded, runs[-1][1], start)
-                and folded[runs[-1][1]] != "."
-                and folded[start:end] not in folded[runs[-1][0] : runs[-1][1]]
-            )
-        ):
-            runs[-1] = runs[-1][0], max(end, runs[-1][1])
+    for start, end in sorted(hit for part in parts for hit in _occurrences(part, folded)):
+        first, last = runs[-1] if runs else (0, 0)
+        follows = runs and _BETWEEN.fullmatch(folded, last, start) and folded[start:end] not in folded[first:last]
+        if start < last or follows:
+            runs[-1] = first, max(end, last)
         else:
             runs.append((start, end))
     return runs

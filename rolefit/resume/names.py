@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rolefit.resume.headings import is_heading
+from rolefit.resume.kind import is_closing
 from rolefit.resume.lexicon import WORD, either, fold, phrases, terms
 from rolefit.resume.lines import Line, Range
 from rolefit.resume.places import is_place
@@ -15,8 +16,11 @@ PARTICLES = terms("identity", "particles")
 SUFFIXES = terms("identity", "suffixes")
 NAMESAKES = terms("names", "namesakes")
 _CREDENTIALS = terms("identity", "credentials")
-_NEVER = terms("names", "never_names") | ORGANISATIONS
-_DOCUMENT_TITLE = re.compile(rf"(?:'s )?{phrases('identity', 'document_titles').pattern}(?: (?:of|for|von|de|di)\b)?")
+_NEVER = terms("names", "never_names") | terms("identity", "private_labels", "address_labels") | ORGANISATIONS
+_NO_PART_OF_IT = re.compile(
+    rf"(?:'s )?{phrases('identity', 'document_titles').pattern}(?: (?:of|for|von|de|di)\b)?"
+    r"|(?<!\S)[^\s@|]{1,64}@\S+|\b(?:e-?mail|phone|tel|mobile|cell) ?:"
+)
 _GREETING = re.compile(r"(?:(?:hi|hello)\W+)?(?:i am|i'm|my name is) ")
 _LABELS = {
     kind: re.compile(
@@ -30,7 +34,15 @@ _CELL = re.compile(
 )
 _SPACED = re.compile(r"(?:[^\W\d_][.'-]? {1,4}){3,40}[^\W\d_](?!\w)")
 _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3 ]{2,7}")
+_PLACEHOLDER = re.compile(
+    r"[\[<{] ?(?:\w+[ _])?name(?: here)? ?[\]>}]|\byour (?:full )?name\b|\bfirst ?(?:name )?last ?name\b(?!:)"
+)
+_ABSTRACT = tuple(terms("names", "abstract_endings"))
 _TOP_LINES = 6
+_SEARCHED_LINES = 300
+# Points: up to 4 for agreeing with the e-mail address, 3 for the largest type, and up to 3 for standing first.
+_SURE = 5
+_SIGNED = 8  # A letter may open with its recipient's name and address, but it is signed by its writer.
 
 
 class Name(NamedTuple):
@@ -39,35 +51,56 @@ class Name(NamedTuple):
     """Where it was found."""
 
 
-def find_name(lines: list[Line], top: list[Line], headline: str, mailbox_words: list[str]) -> Name | None:
-    """`top` is the lines where personal details stand, and `mailbox_words` those before the applicant's @."""
-    mailbox = " ".join(mailbox_words)
+def find_name(lines: list[Line], top: list[Line], headline: str, mailbox: str, may_be_letter: bool) -> Name | None:
+    """`top` is the lines where personal details stand, and `mailbox` the words before the applicant's @."""
     if labelled := _labelled(top, mailbox):
         return labelled
-    large = "".join(WORD.findall(fold(headline)))
+    places, large = _places(top), "".join(WORD.findall(fold(headline)))
     best, best_score = None, 1.0
-    places = {line.start: place for place, line in enumerate(top)}
-    for row, line in enumerate(lines[:300]):
-        letters = "".join(WORD.findall(line.folded[:80])) if large or mailbox else ""
-        in_large = bool(large and letters) and (large[:12] in letters or (len(letters) > 1 and letters in large))
-        place = places.get(line.start)
-        if place is None and not in_large and not (len(letters) < 40 and _echoes(letters, mailbox)):
-            continue
-        for name, first_cell in _candidates(line, lines[row + 1 : row + 2], mailbox):
-            words = WORD.findall(fold(name.text))
-            score = 2.0 * _agreement(words, mailbox) + 3 * (in_large and "".join(words) in large)
-            if place is not None and place < _TOP_LINES and (len(words) > 1 or _UNSPACED_SCRIPT.fullmatch(name.text)):
-                score += (3 if row == 0 else 2 - place / 10) - (not first_cell) / 2
-            if score > best_score and _is_name(name.text, mailbox, alone=score >= 5 or (row == 0 and score >= 2)):
-                best, best_score = name, score + len(words) / 100
-        if best_score >= 7:
-            break
+    for row, line in enumerate(lines[:_SEARCHED_LINES]):
+        signs = may_be_letter and row > 0 and is_closing(lines[row - 1])
+        if line.start in places or signs or (best_score < _SURE and _echoes(line, large, mailbox)):
+            for name, weight in _candidates(line, lines[row + 1 : row + 2], mailbox):
+                score = _score(name, large, mailbox, weight * (places.get(line.start, 0) + _SIGNED * signs))
+                if score > best_score and _is_name(name.text, mailbox, alone=score >= _SURE):
+                    best, best_score = name, score + name.text.count(" ") / 100
     return best
 
 
-def _echoes(letters: str, mailbox: str) -> bool:
-    mailbox = mailbox.replace(" ", "")
-    return len(mailbox) > 4 and len(letters) > 4 and (letters[:4] in mailbox or letters[-4:] in mailbox)
+def _score(name: Name, large: str, mailbox: str, place: float) -> float:
+    words = WORD.findall(fold(name.text))
+    evidence = 2 * _agreement(words, mailbox) + 3 * (len("".join(words)) > 1 and "".join(words) in large)
+    if len(words) == 1 and not _UNSPACED_SCRIPT.fullmatch(name.text):
+        return evidence + min(place, 3) if evidence else 0
+    return 0 if evidence + place < 3 and any(map(_is_abstract, words)) else evidence + place
+
+
+def _places(top: list[Line]) -> dict[int, float]:
+    """How much each of the first lines looks like the name's place. None does, once a placeholder has taken it."""
+    places = {}
+    for number, line in enumerate(top[:_TOP_LINES]):
+        if _PLACEHOLDER.search(line.folded, 0, 200):
+            break
+        places[line.start] = 3 if number == 0 else 2 - number / 10
+    return places
+
+
+def _is_title_word(word: str) -> bool:
+    return word in _NEVER or (is_occupation(word) and word not in NAMESAKES)
+
+
+def _is_abstract(word: str) -> bool:
+    return len(word) > 7 and word.endswith(_ABSTRACT)
+
+
+def _echoes(line: Line, large: str, mailbox: str) -> bool:
+    """Whether a line further down shares enough with the headline or the e-mail address to be worth reading."""
+    if line.marker or not (large or mailbox) or (len(line.text) > 60 and not large):
+        return False
+    letters, mailbox = "".join(WORD.findall(line.folded, 0, 80)), mailbox.replace(" ", "")
+    if large and len(letters) > 1 and (large[:12] in letters or letters in large):
+        return True
+    return len(mailbox) > 4 and 4 < len(letters) < 40 and (letters[:4] in mailbox or letters[-4:] in mailbox)
 
 
 def _agreement(words: list[str], mailbox: str) -> float:
@@ -94,6 +127,7 @@ def _labelled(top: list[Line], mailbox: str) -> Name | None:
                 name = _spaced(source, start, mailbox) or next(_cells(source, start), None)
                 if (
                     name
+                    and not _PLACEHOLDER.match(source.folded, start)
                     and name.ranges[0][0] - source.start - start < 8
                     and _is_name(name.text, mailbox, alone=True, labelled=True)
                 ):
@@ -105,25 +139,31 @@ def _labelled(top: list[Line], mailbox: str) -> Name | None:
     return Name(" ".join(words), tuple(span for part in parts for span in part.ranges)) if parts else None
 
 
-def _candidates(line: Line, following: list[Line], mailbox: str) -> Iterator[tuple[Name, bool]]:
-    """What could be a name in this line, and whether it comes first in it."""
+def _candidates(line: Line, following: list[Line], mailbox: str) -> Iterator[tuple[Name, float]]:
+    """What could be a name in this line, and how far its place in the line speaks for it."""
     if is_heading(line.text):
         return
     spaced = _spaced(line, 0, mailbox)
     cells = [spaced] if spaced else list(_cells(line, 0))[:4]
     for number, cell in enumerate(cells):
-        yield cell, number == 0
+        yield cell, 1 if number == 0 else 0.6
+    if cells and len(words := cells[0].text.split(" ")) > 2:  # a title may follow on the line, with nothing between
+        start = cells[0].ranges[0][0]
+        for text in (
+            " ".join(words[:count]) for count in (2, 3) if _is_title_word(fold("".join(words[count : count + 1])))
+        ):
+            yield Name(text, ((start, start + len(text)),)), 0
     if cells and " " not in cells[0].text:
         first = cells[0]
         if len(cells) > 1 and cells[1].ranges[0][0] - first.ranges[0][1] <= 3 and not is_place(fold(cells[1].text)):
             comma = "," in line.text[first.ranges[0][1] - line.start : cells[1].ranges[0][0] - line.start]
-            words = (cells[1].text, first.text) if comma else (first.text, cells[1].text)
+            pair = (cells[1].text, first.text) if comma else (first.text, cells[1].text)
             if not comma or len(cells[1].text) > 2:
-                yield Name(" ".join(words), first.ranges + cells[1].ranges), True
+                yield Name(" ".join(pair), first.ranges + cells[1].ranges), 1
         elif len(cells) == 1 and following and not is_heading(following[0].text):  # set on two lines
             second = _spaced(following[0], 0, mailbox) or next(_cells(following[0], 0), None)
             if second and len(second.text.split()) <= 2 and second.text.isupper() == first.text.isupper():
-                yield Name(f"{first.text} {second.text}", first.ranges + second.ranges), True
+                yield Name(f"{first.text} {second.text}", first.ranges + second.ranges), 1
 
 
 def _spaced(line: Line, start: int, mailbox: str) -> Name | None:
@@ -139,7 +179,7 @@ def _spaced(line: Line, start: int, mailbox: str) -> Name | None:
 
 def _cells(line: Line, start: int) -> Iterator[Name]:
     """Each run of words, without a title before it or credentials after it."""
-    folded = _DOCUMENT_TITLE.sub(lambda found: "|" * len(found[0]), line.folded[:200])
+    folded = _NO_PART_OF_IT.sub(lambda found: "|" * len(found[0]), line.folded[:200])
     if greeting := _GREETING.match(folded, start):
         start = greeting.end()
     for cell in _CELL.finditer(folded, start):
@@ -169,6 +209,8 @@ def _is_name(text: str, mailbox: str, alone: bool, labelled: bool = False) -> bo
     """`alone` allows a name of one word."""
     if _UNSPACED_SCRIPT.fullmatch(text):
         return not is_heading(text) and not text.endswith(("简历", "履歴書", "経歴書", "이력서", "师"))
+    if max(text) > "\u3000":
+        return False
     folded, tokens = fold(text), text.split()
     words = WORD.findall(folded)
     if not (1 if alone else 2) <= len(tokens) <= 7 or not words or max(map(len, words)) < 2:
@@ -179,11 +221,7 @@ def _is_name(text: str, mailbox: str, alone: bool, labelled: bool = False) -> bo
         return False
     if any(token.islower() for token in proper) and not (text.islower() and (borne_out or labelled or alone)):
         return False
-    odd = [
-        word
-        for word in words
-        if word in _NEVER or (is_occupation(word) and (word not in NAMESAKES or word == words[0] == "head"))
-    ]
+    odd = [word for word in words if _is_title_word(word) or word == words[0] == "head"]
     if odd and not (
         len(odd) < len(words) and (labelled or (borne_out and len(words) == 2 and not is_occupation(odd[0])))
     ):

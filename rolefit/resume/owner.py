@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rolefit.resume.contact import clean_email, phone_key
 from rolefit.resume.lexicon import WORD, fold, phrases, terms
-from rolefit.resume.lines import Line, Range
+from rolefit.resume.lines import Line, Range, row_at
 from rolefit.resume.sections import UNTITLED, Section
 
 _OTHER_PERSON = re.compile(rf"{phrases('identity', 'other_people').pattern}(?! (?:available|on request|upon request))")
@@ -24,14 +24,17 @@ _INVITATION = re.compile(
 _FILLER_NUMBER = re.compile(r"(\d)\1+|0?1234567(?:890?)?|9876543210|\d{0,3}5555555|1234567891")
 _ELSEWHERE = ("experience", "education", "projects", "certifications")
 _NEAR = 3  # lines
+_TOP_ROWS = 12
+_FOREIGN = "foreign"
 
 
 class Sighting(NamedTuple):
-    """An address or a number that nothing marks as someone else's."""
+    """An address or a number, and where it stands."""
 
     written: str
     row: int
     topic: str
+    """Its section's topic, or _FOREIGN where the words around it give it to someone else."""
     before: str
     """The folded line, up to it."""
 
@@ -39,14 +42,14 @@ class Sighting(NamedTuple):
 def sightings(ranges: list[Range], text: str, lines: list[Line], sections: list[Section]) -> list[Sighting]:
     found = []
     for start, end in ranges[:50]:
-        row = bisect_right(lines, start, key=lambda line: line.start) - 1
+        row = row_at(lines, start)
         section = sections[bisect_right(sections, start, key=lambda section: section.start) - 1]
         before = lines[row].folded[max(0, start - lines[row].start - 200) : start - lines[row].start]
         above = [line.folded[:200] for line in lines[_paragraph_start(lines, row) : row] if line.start >= section.start]
         foreign = section.topic == "references" or any(map(_OTHER_PERSON.search, [*above, before]))
         found.append(
             Sighting(
-                text[start:end], row, "foreign" if foreign and not _INVITATION.search(before) else section.topic, before
+                text[start:end], row, _FOREIGN if foreign and not _INVITATION.search(before) else section.topic, before
             )
         )
     return found
@@ -68,7 +71,7 @@ def own_email(emails: list[Sighting], name: str | None) -> Sighting | None:
         mailbox = address.partition("@")[0]
         shared = mailbox in _SHARED_MAILBOXES
         named = sum(word in (address if shared else mailbox) for word in words)
-        if email.topic == "foreign":  # A footer may follow the references, but a relative shares a surname.
+        if email.topic == _FOREIGN:  # A footer may follow the references, but a relative shares a surname.
             return int(named >= 2)
         if shared and not named:
             return int(email.row <= _NEAR and mailbox in ("hello", "contact", "info"))
@@ -80,18 +83,48 @@ def own_email(emails: list[Sighting], name: str | None) -> Sighting | None:
     return best if best and score(best) else None
 
 
-def own_phones(phones: list[Sighting], lines: list[Line], rows: list[int], is_resume: bool) -> list[str]:
-    """`rows` are the lines with the applicant's name or e-mail address. A letter's head has its recipient's number too."""
+def own_contacts(
+    emails: list[Sighting], phones: list[Sighting], lines: list[Line], name: str, is_resume: bool
+) -> tuple[str | None, list[str]]:
+    """The applicant's address, and their numbers as keys. `name` is empty where none was found."""
+    if not is_resume:
+        emails, phones = _in_letter(emails, lines, name), _in_letter(phones, lines, name)
+    email = own_email(emails, name)
+    rows = _name_rows(lines, name) + ([email.row] if email else []) if phones else []
+    return clean_email(email.written) if email else None, _own_phones(phones, lines, rows)
+
+
+def _in_letter(found: list[Sighting], lines: list[Line], name: str) -> list[Sighting]:
+    """A letter or certificate also bears its recipient's or issuer's details. Only those tied to the name are left."""
+    rows = _name_rows(lines, name)
+    words = [word for word in WORD.findall(fold(name or "")) if len(word) > 2]
+
+    def is_tied(seen: Sighting) -> bool:
+        letterhead = seen.row == 1 and 0 in rows
+        bears_name = any(word in fold(seen.written).partition("@")[0] for word in words)
+        return letterhead or bears_name or _is_beside(seen.row, rows, lines) or bool(_INVITATION.search(seen.before))
+
+    return [seen._replace(topic="contact") for seen in found if seen.topic != _FOREIGN and is_tied(seen)]
+
+
+def _name_rows(lines: list[Line], name: str) -> list[int]:
+    wanted = fold(name)
+    return [row for row, line in enumerate(lines) if name and wanted in line.folded and len(line.text) < 150][:10]
+
+
+def _own_phones(phones: list[Sighting], lines: list[Line], rows: list[int]) -> list[str]:
+    """`rows` are the lines with the applicant's name or e-mail address."""
     keys = []
     for phone in phones:
-        if phone.topic == "foreign" or (_NOT_A_LINE.search(phone.before) and not _PHONE_LABEL.search(phone.before)):
+        if phone.topic == _FOREIGN or (_NOT_A_LINE.search(phone.before) and not _PHONE_LABEL.search(phone.before)):
             continue
-        beside = any(
-            abs(row - phone.row) <= _NEAR + 1
-            and not any(line.after_gap for line in lines[min(row, phone.row) + 1 : max(row, phone.row) + 1])
-            for row in rows
-        )
-        at_top = is_resume and (phone.topic == "contact" or (phone.topic == UNTITLED and phone.row < 12))
-        if beside or at_top or _INVITATION.search(phone.before):
+        at_top = phone.topic == "contact" or (phone.topic == UNTITLED and phone.row < _TOP_ROWS)
+        if at_top or _is_beside(phone.row, rows, lines, phone.topic in _ELSEWHERE) or _INVITATION.search(phone.before):
             keys.append(phone_key(phone.written))
     return [key for key in dict.fromkeys(keys) if len(key) >= 7 and not _FILLER_NUMBER.fullmatch(key)]
+
+
+def _is_beside(row: int, others: list[int], lines: list[Line], closely: bool = False) -> bool:
+    """In one paragraph with one of the other rows, and near it."""
+    pairs = (sorted((row, other)) for other in others if abs(row - other) <= (1 if closely else _NEAR + 1))
+    return any(not any(line.after_gap for line in lines[first + 1 : last + 1]) for first, last in pairs)

@@ -7,7 +7,7 @@ from rolefit.resume.dates import PRESENT, Period, closing_date, find_period
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import Line
 from rolefit.resume.model import Position
-from rolefit.resume.work import find_title, has_occupation, is_occupation, is_study
+from rolefit.resume.work import find_title, has_degree, has_occupation, is_occupation, is_study
 
 _MOST_LINES = 3  # of a heading, above or below its dates
 _MOST_WORDS = 14  # in a line of a heading
@@ -17,6 +17,9 @@ _LABEL = re.compile(rf"\W*{either(terms('work', 'title_labels', 'heading_labels'
 _NOT_A_JOB = phrases("work", "not_jobs")
 _ABBREVIATION = re.compile(r"(?:\b(?:inc|ltd|co|corp|llc|plc|jr|sr|etc)|[ .][a-z]|\d|\))\.$")
 _DESCRIPTION = re.compile(r": | - |\. ")
+_SET_APART = re.compile(r"[ ).\]*]*(?:$|[\t|:,•·-]|  )")
+_SEPARATOR = re.compile(r"(?:[\t|,(\[•·:-]|  )\s*$")
+_AS_A = re.compile(r"(?:^(?:worked|employed|served)\b| ?\bas )")
 
 
 class Entry(NamedTuple):
@@ -35,16 +38,25 @@ class _Anchor(NamedTuple):
     period: Period | None
     rest: str
     """The line without its bullet and its dates."""
+    listed: bool
+
+
+class _Block(NamedTuple):
+    """The first and last row of an entry's heading."""
+
+    first: int
+    last: int
+    anchor: _Anchor
 
 
 def find_entries(lines: list[Line], end: int, titled: bool) -> list[Entry]:
-    """The entries in one section's lines. Only a section `titled` as experience has jobs in prose or without a range."""
+    """The entries of one section. Only one `titled` as experience has jobs in prose or without a range."""
     anchors = _dated(lines, titled)
-    blocks = _headings(lines, anchors)
+    blocks = _dated_below(lines, anchors) or _headings(lines, anchors)
     if titled:
-        blocks = sorted(blocks + _undated(lines, blocks), key=lambda block: block[0])
-    ends = [lines[first].start for first, _, _ in blocks[1:]] + [end]
-    entries = (_entry(lines, *block, stop) for block, stop in zip(blocks, ends, strict=False))
+        blocks = sorted(blocks + _undated(lines, blocks), key=lambda block: block.first)
+    ends = [lines[block.first].start for block in blocks[1:]] + [end]
+    entries = (_entry(lines, block, stop, titled) for block, stop in zip(blocks, ends, strict=False))
     return [entry for entry in entries if entry]
 
 
@@ -57,8 +69,8 @@ def _dated(lines: list[Line], titled: bool) -> list[_Anchor]:
         if period.dangling or (not period.is_range and _LABEL.match(line.folded)):
             period, used = _join_wrapped(lines, row, period)
         rest = f"{line.text[line.marker : period.start]}\t{line.text[period.end :]}"
-        if _heads_entry(line, period, titled, anchors[-1].period if anchors else None):
-            anchors.append(_Anchor(row, period, rest))
+        if _heads_entry(line, period, titled, anchors[-1] if anchors else None):
+            anchors.append(_Anchor(row, period, rest, line.marker > 0))
     return anchors
 
 
@@ -75,26 +87,38 @@ def _join_wrapped(lines: list[Line], row: int, period: Period) -> tuple[Period, 
     return period, row
 
 
-def _heads_entry(line: Line, period: Period, titled: bool, previous: Period | None) -> bool:
+def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | None) -> bool:
+    """Whether these dates are a job's own, rather than ones mentioned in its description."""
     before, after = line.folded[line.marker : period.start], line.folded[period.end :]
     opens = not WORD.search(before) or bool(_LABEL.match(before))
     lead = _DESCRIPTION.split(after.lstrip(" ):,-"), maxsplit=1)[0] if opens else before
     named = has_occupation(lead)
-    prose = _is_prose(line.text[line.marker :], lead) if not opens else line.text[:1].islower() and not period.is_range
-    inside = previous is not None and previous.began[:4] <= period.began[:4] < (previous.ended or "")[:4]
+    prose = not opens and _is_prose(line.text[line.marker :], lead)
+    above = previous and previous.period
+    inside = above is not None and above.began[:4] <= period.began[:4] < (above.ended or "")[:4]
+    demoted = bool(line.marker and previous and not previous.listed)  # a bullet, under a heading that has none
     if not period.is_range:
-        at_edge = opens or len(after.strip(" ).]*")) == 0 or after.startswith(("\t", "  ", " |", "):"))
-        short = len(lead.split()) <= _MOST_WORDS and not (opens and after[:2].strip().isalpha() and not named)
-        return titled and at_edge and short and not prose and (named or not (line.marker or inside))
-    if prose:
+        set_apart = _SET_APART.match(after) and (opens or named or "-" in period.began or _SEPARATOR.search(before))
+        wrapped = line.text[0].islower() or (opens and after.startswith("."))
         return (
             titled
-            and not inside
-            and (named or previous is None or has_occupation(after))
-            and not (line.marker and previous and not named)
+            and bool(set_apart)
+            and len(lead.split()) <= _MOST_WORDS
+            and not (prose or demoted or wrapped)
+            and (named or not (line.marker or inside))
         )
-    if line.marker and inside and not line.text[0].isdigit():
-        return named
+    if prose:
+        employed = named or _AS_A.search(before) or _AS_A.match(after)
+        return (
+            titled
+            and not (inside and demoted)
+            and bool(employed or previous is None)
+            and not (inside and not _AS_A.search(line.folded))
+        )
+    if inside and demoted:
+        return named and len(line.text.split()) <= _MOST_WORDS
+    if inside and not (named or opens or line.marker or line.after_gap) and _has_small_words(line):
+        return False
     return len(lead.split()) <= 2 * _MOST_WORDS or opens
 
 
@@ -131,8 +155,25 @@ def _may_head(line: Line) -> bool:
     return not _is_prose(line.text[line.marker :], line.folded[line.marker :])
 
 
-def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[tuple[int, int, _Anchor]]:
-    """The first and last row of each anchor's heading."""
+def _dated_below(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
+    """Some templates give each job's dates after its bullets. Empty for any other layout."""
+    if not anchors or anchors[0].row < 2 or any(line.marker for line in lines[anchors[-1].row :]):
+        return []
+    blocks: list[_Block] = []
+    floor = 0
+    for anchor in anchors:
+        rows = range(floor, anchor.row)
+        bullet = next((row for row in rows if lines[row].marker), floor)
+        first = next((row for row in range(floor, bullet) if has_occupation(lines[row].folded)), None)
+        beside = lines[anchor.row - 1 : anchor.row + 1]
+        if first is None or any(_may_head(line) and has_occupation(line.folded) for line in beside):
+            return []
+        blocks.append(_Block(first if blocks else 0, bullet - 1, anchor))
+        floor = anchor.row + 1
+    return blocks
+
+
+def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
     firsts: list[int] = []
     floor, usual = 0, _MOST_LINES
     for anchor in anchors:
@@ -142,7 +183,7 @@ def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[tuple[int, int,
         floor = anchor.row + 1
     ceilings = [*firsts[1:], len(lines)]
     return [
-        (first, _last_row(lines, first, anchor, ceiling), anchor)
+        _Block(first, _last_row(lines, first, anchor, ceiling), anchor)
         for first, anchor, ceiling in zip(firsts, anchors, ceilings, strict=False)
     ]
 
@@ -150,34 +191,43 @@ def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[tuple[int, int,
 def _first_row(lines: list[Line], anchor: _Anchor, floor: int, usual: int) -> int:
     """`usual` is how many lines the section's first job has above its dates: the others are laid out alike."""
     first = anchor.row
-    if lines[first].marker and not _LABEL.match(lines[first].folded) and WORD.search(anchor.rest):
+    if anchor.listed and WORD.search(anchor.rest) and not _LABEL.match(lines[first].folded):
         return first
     while first > floor and anchor.row - first < _MOST_LINES and _may_head(lines[first - 1]):
-        lacks = not any(has_occupation(line.folded) for line in lines[first : anchor.row + 1])
-        if lines[first].after_gap and first - 1 > 0 and not (anchor.row - first < usual and (lacks or floor)):
+        lacks = not _names_a_job(lines[first : anchor.row + 1])
+        expected = (
+            first == 1 or _LABEL.match(lines[first - 1].folded) or (anchor.row - first < usual and (lacks or floor))
+        )
+        if lines[first].after_gap and not expected:
             break
         first -= 1
         if lines[first].marker and lines[first].text[0].isdigit():
             return first
-    if first > floor or lines[first].after_gap or not floor:
-        if lines[first].after_gap or not floor or lines[first - 1].marker:
-            return first
-        if (
-            first < anchor.row - usual
-            and has_occupation(lines[anchor.row - usual - 1].folded)
-            and not has_occupation(lines[anchor.row].folded)
-        ):
-            usual += 1
-    return max(first, anchor.row - usual)
+    if not floor or lines[first].after_gap or (first > floor and lines[first - 1].marker):
+        return first
+    # With no gap or bullet above, short lines of the last job's description look like a heading too.
+    usual_first = max(first, anchor.row - usual)
+    if usual_first > first and not _names_a_job(lines[usual_first : anchor.row + 2]):
+        return usual_first - _names_a_job(lines[usual_first - 1 : usual_first])
+    return usual_first
+
+
+def _names_a_job(lines: list[Line]) -> bool:
+    return any(has_occupation(line.folded[:300]) for line in lines)
 
 
 def _last_row(lines: list[Line], first: int, anchor: _Anchor, ceiling: int) -> int:
     last = anchor.row
     while last + 1 < ceiling and last - anchor.row < _MOST_LINES:
         below = lines[last + 1]
-        named = any(has_occupation(line.folded) for line in lines[first : last + 1])
+        named = _names_a_job(lines[first : last + 1])
         wrapped = closing_date(below.folded) is not None
-        if not (wrapped or _may_head(below)) or below.text.endswith(":") or (below.after_gap and named):
+        bulleted_title = not named and len(below.text.split()) <= 6 and has_occupation(below.folded.rpartition(" ")[2])
+        if (
+            not (wrapped or bulleted_title or _may_head(below))
+            or below.text.endswith(":")
+            or (below.after_gap and named)
+        ):
             break
         if named and not wrapped and not _LABEL.match(below.folded) and (last - first >= 2 or _has_small_words(below)):
             break
@@ -189,9 +239,9 @@ def _has_small_words(line: Line) -> bool:
     return sum(word.islower() and len(word) > 3 for word in line.text.split()) > 1
 
 
-def _undated(lines: list[Line], blocks: list[tuple[int, int, _Anchor]]) -> list[tuple[int, int, _Anchor]]:
+def _undated(lines: list[Line], blocks: list[_Block]) -> list[_Block]:
     """Jobs without dates, so that their work is not credited to the dates of the job above."""
-    taken = {row for first, last, _ in blocks for row in range(first, last + 2)}
+    taken = {row for first, last, anchor in blocks for row in range(first, max(last, anchor.row) + 2)}
     firsts = {first for first, _, _ in blocks}
     found = []
     for row, line in enumerate(lines):
@@ -209,15 +259,16 @@ def _undated(lines: list[Line], blocks: list[tuple[int, int, _Anchor]]) -> list[
             and _may_head(head)
             and has_occupation(head.folded)
         ):
-            anchor = _Anchor(row, None, line.text[line.marker :])
+            anchor = _Anchor(row, None, line.text[line.marker :], line.marker > 0)
             ceiling = next((below for below in range(row + 1, row + _MOST_LINES) if below in firsts), row + 2)
             last = _last_row(lines, row, anchor, min(ceiling, len(lines)))
             taken.update(range(row, last + 1))
-            found.append((row, last, anchor))
+            found.append(_Block(row, last, anchor))
     return found
 
 
-def _entry(lines: list[Line], first: int, last: int, anchor: _Anchor, end: int) -> Entry | None:
+def _entry(lines: list[Line], block: _Block, end: int, titled: bool) -> Entry | None:
+    first, last, anchor = block
     rows = [
         anchor.rest if row == anchor.row else lines[row].text[lines[row].marker :] for row in range(first, last + 1)
     ]
@@ -234,7 +285,9 @@ def _entry(lines: list[Line], first: int, last: int, anchor: _Anchor, end: int) 
         began=period.began if period else None,
         ended=period.ended if period else None,
     )
-    return Entry(position, is_study(heading), named and bool(period and period.is_range))
+    return Entry(
+        position, (has_degree(heading) or not titled) and is_study(heading), named and bool(period and period.is_range)
+    )
 
 
 def _heading_end(line: Line, period: Period | None) -> int:

@@ -9,6 +9,7 @@ from rolefit.resume.headings import Heading, read_heading
 from rolefit.resume.lines import Line, marker_length
 
 UNTITLED = "untitled"
+_USUAL = ("skills", "projects", "summary", "profile", "languages")  # sometimes labels, but mostly headings
 _WITH_ENTRIES = ("experience", "education", "projects")
 
 
@@ -46,27 +47,50 @@ def lines_of(section: Section, lines: list[Line]) -> list[Line]:
     return body
 
 
+def divided_at(sections: list[Section], line: Line) -> list[Section]:
+    """Starts an untitled section at the applicant's name, where a sidebar came before it."""
+    for number, section in enumerate(sections):
+        if section.body < line.start < section.end and section.topic not in (
+            UNTITLED,
+            "contact",
+            "summary",
+            "experience",
+        ):
+            parts = section._replace(end=line.start), Section(UNTITLED, line.start, line.start, section.end)
+            return [*sections[:number], *parts, *sections[number + 1 :]]
+    return sections
+
+
 def _in_house_style(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:
     """Drops the doubtful headings that do not look like this resume's certain ones."""
-    certain = [heading for _, heading in found if heading.certain]
-    half = len(certain) / 2
-    listed = sum(heading.listed for heading in certain) > max(half, 1)
-    styled = sum(heading.upper or heading.level > 0 for heading in certain) > half
-    spaced = sum(lines[index].after_gap for index, heading in found if heading.certain) > half
+    models = [
+        (lines[index], heading)
+        for index, heading in found
+        if heading.certain or (heading.key in _USUAL and not heading.content)
+    ]
+    half = len(models) / 2
+    listed = sum(heading.listed for _, heading in models) > max(half, 1)
+    styled = sum(heading.upper or heading.level > 0 for _, heading in models) > half
+    spaced = sum(line.after_gap for line, _ in models) > half
 
-    def fits(line: Line, heading: Heading) -> bool:
+    def fits(index: int, heading: Heading) -> bool:
+        line = lines[index]
         stands_out = heading.upper or heading.level > 0
         if heading.listed and not listed:
-            return heading.certain and heading.upper and line.after_gap
+            alone = all(other.text[0] != line.text[0] for other in lines[index + 1 : index + 2])
+            return (heading.certain or heading.key in _USUAL) and line.after_gap and (alone or heading.upper)
         if heading.certain:
             return stands_out or not styled or line.after_gap or not heading.content
         if heading.guessed:
-            return stands_out or (not styled and line.after_gap and (line.text.istitle() or heading.colon))
+            opens = line.after_gap or (
+                not spaced and heading.topic == "experience" and _has_range(lines[index : index + 4])
+            )
+            return stands_out or (not styled and opens and (line.text.istitle() or heading.colon))
         if styled:
-            return stands_out or (line.after_gap and heading.key in ("skills", "projects", "summary", "languages"))
+            return stands_out or (line.after_gap and heading.key in _USUAL)
         return line.after_gap or not spaced or heading.key in ("skills", "languages")
 
-    return [(index, heading) for index, heading in found if fits(lines[index], heading)]
+    return [(index, heading) for index, heading in found if fits(index, heading)]
 
 
 def _without_labels(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:
@@ -86,6 +110,15 @@ def _style(heading: Heading) -> tuple[bool, int, bool, bool]:
 def _is_label(heading: Heading, above: Heading, lines: list[Line], repeats: int) -> bool:
     if heading.level > above.level > 0 and not heading.certain:
         return True
+    if (
+        heading.content
+        and heading.topic == "experience"
+        and (
+            above.topic == "experience"
+            or (lines[0].text[heading.content :].lstrip()[:1].isdigit() and not _has_range(lines[:1]))
+        )
+    ):
+        return True  # "Experience: 5 years"
     if heading.content and not above.content and above.topic == "skills":
         return not (heading.certain and heading.topic in (*_WITH_ENTRIES, "certifications", "references", "interests"))
     if above.topic not in _WITH_ENTRIES or (heading.certain and heading.topic in ("experience", "education")):
@@ -96,5 +129,8 @@ def _is_label(heading: Heading, above: Heading, lines: list[Line], repeats: int)
         return False
     if repeats > 1 or (heading.content and not heading.certain and not lines[0].after_gap and heading.key != "skills"):
         return True
-    more_entries = any((period := find_period(line.folded)) and period.is_range for line in lines[1:])
-    return more_entries and bool(heading.content or heading.colon or not lines[0].after_gap)
+    return _has_range(lines[1:]) and bool(heading.content or heading.colon or not lines[0].after_gap)
+
+
+def _has_range(lines: list[Line]) -> bool:
+    return any((period := find_period(line.folded)) and period.is_range for line in lines)

@@ -34,6 +34,8 @@ def find_skills(lines: list[Line]) -> list[str]:
 
 
 def _items(row: str) -> list[str]:
+    if row.endswith(".") and "," not in row and len(row.split()) > 3 and ":" not in row and not _LEAD_IN.match(row):
+        return []  # a sentence
     label, colon, rest = row.partition(":")
     if colon and len(label) < 60:
         describes = fold(rest.strip(" .*")) in _LEVELS or (len(_ITEM.split(rest.strip())[0].split()) > 4)

@@ -10,9 +10,15 @@ _ENDINGS = tuple(terms("work", "occupation_endings"))
 ORGANISATIONS = terms("work", "organisations", "schools")
 _SCHOOL = phrases("work", "schools")
 _DEGREE = phrases("work", "degrees")
+_STUDENT_JOBS = ("phd", "mba", "ba")  # "MBA Intern"; a BA is also a business analyst
 _TITLE_LABEL = re.compile(rf"(?<!\w){either(terms('work', 'title_labels'))} ?:\s*")
-_BREAK = re.compile(r"[,;:|•·()\[\]\t*#]|  +| [-/@]+ |(?<=\w)- | (?:at|bei|chez|presso|bij|hos|with|for|as an?|as) ")
-_EDGES = " .-–—/"
+_BREAK = re.compile(
+    r"[,;:|•·()\[\]\t*#]|  +|(?<=\w{4})\. | [-/@]+ |(?<=\w)- "
+    r"|\s(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as) "
+)
+_EDGES = ' -–—/"'
+_PLACEHOLDER = re.compile(r"\[[A-Z_ ]{2,30}\]")
+_LABELS = terms("work", "heading_labels")
 
 
 @lru_cache(maxsize=8192)
@@ -30,9 +36,17 @@ def has_degree(folded: str) -> bool:
 
 
 def is_study(folded: str) -> bool:
-    """True for the heading of a degree, and false for a job at a school or a job that names a degree."""
-    parts = [part for part in _BREAK.split(folded) if not _DEGREE.search(part) and not _SCHOOL.search(part)]
-    return bool(_DEGREE.search(folded) or _SCHOOL.search(folded)) and not any(map(has_occupation, parts))
+    """True for the heading of a degree, and false for a job at a school, or for "PhD Researcher"."""
+    return bool(_DEGREE.search(folded) or _SCHOOL.search(folded)) and not any(map(_is_job, _BREAK.split(folded)))
+
+
+def _is_job(part: str) -> bool:
+    words = WORD.findall(part)
+    if degree := _DEGREE.match(part.strip()):
+        return degree[0] in _STUDENT_JOBS and is_occupation(words[-1])
+    if _DEGREE.search(part):
+        return False
+    return is_occupation(words[-1]) if _SCHOOL.search(part) else any(map(is_occupation, words))
 
 
 def find_title(rows: list[str]) -> str:
@@ -45,19 +59,19 @@ def find_title(rows: list[str]) -> str:
 
 
 def _parts(row: str) -> list[str]:
+    row = _PLACEHOLDER.sub("\t", row)
     cuts = [0, *(edge for found in _BREAK.finditer(fold(row)) for edge in found.span()), len(row)]
-    parts = (
-        row[start:end]
-        for start, end in zip(cuts[::2], cuts[1::2], strict=True)
-        if row[start - 1 : start] != "[" or not start
-    )
-    return [part.strip(_EDGES) for part in parts if WORD.search(part)]
+    parts = (row[start:end].strip(_EDGES).rstrip(".") for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    return [part.removeprefix("and ") for part in parts if WORD.search(fold(part))]
 
 
 def _title_likeness(part: str) -> int:
     words = WORD.findall(fold(part))
-    if len(words) > 9:
-        return -2
+    named = any(map(is_occupation, words))
+    if len(words) > 9 or " ".join(words) in _LABELS or (not named and words[0].endswith("ed")):
+        return -3
     if words[-1] in ORGANISATIONS and "of" not in words:
-        return -1 + any(map(is_occupation, words))
-    return 2 * any(map(is_occupation, words)) - (words[-1] in ("tech", "partners") and len(words) < 3)
+        return named - 2
+    if named:
+        return 3 - (words[-1] in ("tech", "partners") and len(words) < 3)
+    return int(words[-1].removesuffix("s").endswith(("er", "or", "ist", "ian", "ant"))) - part.islower()

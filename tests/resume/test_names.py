@@ -1,0 +1,97 @@
+import pytest
+
+from tests.resume.parsing import BODY, parse
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("Ana Ruiz", "Ana Ruiz"),
+        ("# **Ana Ruiz**", "Ana Ruiz"),
+        ("ANA RUIZ", "ANA RUIZ"),
+        ("A N A   R U I Z", "ANA RUIZ"),
+        ("A N A R U I Z\nana.ruiz@example.com", "ANA RUIZ"),
+        ("ANA\nRUIZ\nData Engineer", "ANA RUIZ"),
+        ("Ana  Ruiz", "Ana Ruiz"),
+        ("ana ruiz\nana.ruiz@example.com", "ana ruiz"),
+        ("Ruiz, Ana", "Ana Ruiz"),
+        ("Dr. Ana Ruiz, PhD, RN", "Ana Ruiz"),
+        ("Ana Ruiz RN BSN", "Ana Ruiz"),
+        ("Ana Ruiz (she/her)", "Ana Ruiz"),
+        ("Ana Ruiz - Data Engineer", "Ana Ruiz"),
+        ("Ana Ruiz Senior Data Engineer\naruiz@example.com", "Ana Ruiz"),
+        ("Ana Ruiz ana@example.com 555-0100", "Ana Ruiz"),
+        ("Data Engineer | Ana Ruiz", "Ana Ruiz"),
+        ("Senior Data Engineer\nAna Ruiz", "Ana Ruiz"),
+        ("Curriculum Vitae\n\nAna Ruiz", "Ana Ruiz"),
+        ("Resume of Ana Ruiz", "Ana Ruiz"),
+        ("Ana Ruiz's CV", "Ana Ruiz"),
+        ("12 Mill Lane\nNew York\nAna Ruiz", "Ana Ruiz"),
+        ("Personal Information\nName: Ana Ruiz", "Ana Ruiz"),
+        ("Name\tMs. Ana Ruiz", "Ana Ruiz"),
+        ("Name\nAna Ruiz", "Ana Ruiz"),
+        ("First Name: Ana\nLast Name: Ruiz", "Ana Ruiz"),
+        ("Nom : Ruiz\nPrénom : Ana", "Ana Ruiz"),
+        ("Father's Name: Luis Ruiz\nName: Ana Ruiz", "Ana Ruiz"),
+        ("Jan van der Berg", "Jan van der Berg"),
+        ("María José de la Peña", "María José de la Peña"),
+        ("Seán O’Brien-Walsh Jr.", "Seán O’Brien-Walsh Jr."),
+        ("J. R. Okafor", "J. R. Okafor"),
+        ("Robert (Bob) Miller", "Robert (Bob) Miller"),
+        ("Grace Baker", "Grace Baker"),
+        ("Do Thi Mai", "Do Thi Mai"),
+        ("Constance Sterling", "Constance Sterling"),
+        ("Sukarno\nsukarno@example.com", "Sukarno"),
+        ("Иван Петров", "Иван Петров"),
+        ("王小明", "王小明"),
+        ("محمد الفارسي", "محمد الفارسي"),
+        ("प्रिया शर्मा", "प्रिया शर्मा"),
+    ],
+)
+def test_the_name_is_found(top, name):
+    assert parse(f"{top}\n{BODY}").name == name
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "",
+        "[NAME]\nMarket Growth",
+        "Your Name",
+        "Name: [NAME]",
+        "Senior Data Engineer",
+        "REGISTERED NURSE",
+        "Line Cook",
+        "Head Baker",
+        "Forklift Operator\nHeavy Equipment",
+        "Curriculum Vitae",
+        "Northfield Recruitment Ltd",
+        "San Francisco",
+        "Springfield, IL",
+        "Springfield, Illinois",
+        "Python, Django",
+        "Page 1 of 2",
+        "Hard Working And Honest",
+        "ana.ruiz@example.com",
+    ],
+)
+def test_no_name_is_better_than_a_wrong_one(top):
+    assert parse(f"{top}\n{BODY}").name is None
+
+
+SIDEBAR = (
+    "CONTACT\n{email}\n555-0100\nSKILLS\nAdobe Photoshop\nPublic Speaking\nAna Ruiz\nData Engineer\n" + BODY.upper()
+)
+
+
+def test_after_a_sidebar_the_headline_shows_the_name():
+    resume = parse(SIDEBAR.format(email="x1@example.com"), headline="Ana Ruiz")
+    assert (resume.name, resume.skills) == ("Ana Ruiz", ["Adobe Photoshop", "Public Speaking"])
+
+
+def test_after_a_sidebar_the_email_shows_the_name():
+    assert parse(SIDEBAR.format(email="aruiz@example.com")).name == "Ana Ruiz"
+
+
+def test_a_headline_that_is_no_name_is_ignored():
+    assert parse(f"DATA ENGINEER\nAna Ruiz\n{BODY}", headline="DATA ENGINEER").name == "Ana Ruiz"

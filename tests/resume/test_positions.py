@@ -1,0 +1,107 @@
+import pytest
+
+from tests.resume.parsing import jobs, parse
+
+LAYOUTS = [
+    "{title}, {firm}, {dates}",
+    "{dates}\t{title} at {firm}",
+    "{firm} | {title} | {dates}",
+    "{title}\n{firm}\n{dates}",
+    "{firm}\n{title}\nLeeds, UK\n{dates}",
+    "{dates}\n{firm}\n{title}",
+    "{title}\n{dates}\n{firm}",
+    "{firm}      {dates}\n{title}",
+    "{firm}      Leeds, UK\n{title}      {dates}",
+    "### {title} — {firm}\n\n*{dates}*",
+    "Position: {title}\nCompany: {firm}\nDates: {dates}",
+    "- Company: {firm}\n- Role: {title}\n- Period: {dates}",
+    "{began} –\n{ended}\n{title}, {firm}",
+    "{began} –    {title}\n{ended}      {firm}",
+    "{title}\n{firm}\nFrom: {began}\nTo: {ended}",
+]
+HELD = [
+    ("Ward Nurse", "Larkfield Hospital", "Mar 2020", "Present", "Gave care to surgical patients"),
+    ("Delivery Driver", "Globex", "Jan 2016", "Feb 2020", "Drove a daily route in town"),
+    ("Line Cook", "Blue Door", "Jun 2012", "Dec 2015", "Ran the grill on busy nights"),
+]
+EXPECTED = [
+    ("Ward Nurse", "2020-03", "present"),
+    ("Delivery Driver", "2016-01", "2020-02"),
+    ("Line Cook", "2012-06", "2015-12"),
+]
+
+
+@pytest.mark.parametrize("heading", ["Experience\n", ""])
+@pytest.mark.parametrize(("bullet", "gap"), [("- ", "\n\n"), ("• ", "\n"), ("", "\n")])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_job_keeps_its_heading_dates_and_work(layout, bullet, gap, heading):
+    heads = [layout.format(title=t, firm=f, dates=f"{b} - {e}", began=b, ended=e) for t, f, b, e, _ in HELD]
+    blocks = [f"{head}\n{bullet}{held[4]}" for head, held in zip(heads, HELD, strict=True)]
+    text = f"Ana Ruiz\nana@example.com\n\n{heading}{gap.join(blocks)}\n"
+    assert jobs(text) == EXPECTED
+    found = parse(text).positions
+    assert [text[job.start : job.end].strip() for job in found] == blocks
+    assert [text[job.start : job.heading_end] for job in found] == heads
+
+
+def test_dates_may_follow_the_bullets():
+    text = "Experience\n" + "".join(f"{f}, {t}\n• {work}\nLeeds, UK\n{b} - {e}\n" for t, f, b, e, work in HELD)
+    assert jobs(text) == EXPECTED
+
+
+def test_one_line_jobs_in_a_numbered_list():
+    text = "Experience\n1. 2014 - 2017, Usher: took tickets at the door.\n2. Technician 3 (2010 - 2014) - fixed the stage lights.\n"
+    assert jobs(text) == [("Usher", "2014", "2017"), ("Technician 3", "2010", "2014")]
+    assert [text[job.heading_end : job.end].strip(" :-\n") for job in parse(text).positions] == [
+        "took tickets at the door.",
+        "fixed the stage lights.",
+    ]
+
+
+@pytest.mark.parametrize("heading", ["Experience\n", "Ana Ruiz\n\n"])
+def test_a_job_may_be_told_in_a_sentence(heading):
+    assert jobs(f"{heading}I worked as a cashier at Corner Books from 2019 to 2022.\n") == [("cashier", "2019", "2022")]
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "- Led the 2019-2020 migration with the lead engineer.",
+        "- Employee of the Year, 2020",
+        "- Ran SQL Server 2008 - 2012 and Windows Server 2016.",
+        "- Raised sales from 2000 to 2040 units a week.",
+        "- Grew the account in every quarter of\n2020.",
+        "- Top seller, 2019 - 2020",
+        "Budget planning for 2019/2020 and beyond",
+    ],
+)
+def test_dates_in_a_description_are_not_jobs(mention):
+    assert jobs(f"Experience\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n{mention}\n") == [
+        ("Analyst", "2018", "2023")
+    ]
+
+
+def test_an_undated_job_does_not_borrow_dates():
+    text = "Experience\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n\nWeb Developer, Globex\n- Wrote Python.\n"
+    assert jobs(text) == [("Analyst", "2018", "2023"), ("Web Developer", None, None)]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["BSc Nursing, Lakeshore University, 2014 - 2018", "2014 - 2018 Master of Science", "Career break, 2014 - 2018"],
+)
+@pytest.mark.parametrize("heading", ["Experience\n", ""])
+def test_degrees_and_breaks_are_not_jobs(entry, heading):
+    assert jobs(f"{heading}Analyst, Acme, 2018 - 2023\n\n{entry}\n") == [("Analyst", "2018", "2023")]
+
+
+@pytest.mark.parametrize("title", ["Research Assistant", "High School Teacher", "Scrum Master", "BA Team Lead"])
+@pytest.mark.parametrize("heading", ["Experience\n", ""])
+def test_work_at_a_school_is_a_job(title, heading):
+    assert jobs(f"{heading}{title}, Lakeshore University, 2018 - 2023\n") == [(title, "2018", "2023")]
+
+
+def test_jobs_under_an_unknown_heading_are_found():
+    text = "Skills\nSQL\n\nMy journey so far\n\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n"
+    assert jobs(text) == [("Analyst", "2018", "2023")]
+    assert parse(text).section_at(text.index("Kept")) == "experience"
