@@ -139,13 +139,14 @@ def _by_rapidocr(image: Image.Image, zoom: float) -> _Reading:
         return _Reading([], 1)
     slope = statistics.median(wide)
     words: list[Word] = []
-    for text, ((left, top), (right, _), _, (_, bottom)) in zip(result.txts, boxes, strict=True):
+    # It lists lines row by row across any columns, which layout would take for the sign of a table.
+    for ((left, top), (right, _), _, (_, bottom)), text in sorted(zip(boxes, result.txts, strict=True)):
         step, size, y = (
             (right - left) / max(1, len(text)),
             max(0.8 * (bottom - top), 1.0),
             bottom - 0.22 * (bottom - top),
         )
-        for found in re.finditer(r"\S+", re.sub(r"^[·•]\s*", "• ", text)):
+        for found in re.finditer(r"\S+", re.sub(r"^(?:[·•]|\.(?!NET))\s*", "• ", text)):
             start, end = (min(right, left + step * at) + slope * y for at in found.span())
             words.append(Word(found[0], start, end, y - slope * left, size, order=len(words)))
     return _Reading(words, 100 * statistics.fmean(result.scores) ** 4)  # its scores crowd near 1

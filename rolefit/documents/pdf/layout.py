@@ -143,33 +143,19 @@ class Layout:
 
     def _attach(self, labels: list[Line], body: list[Line], on_left: bool) -> list[Line]:
         """Give each label to the line that it stands beside. A label's second line stays with its first."""
-        starts = [
-            line for last, line in zip([None, *body], body, strict=False) if not (last and carries_on(last, line))
-        ]
+        starts = [body[0], *(line for last, line in itertools.pairwise(body) if not carries_on(last, line))]
         ahead: dict[Line | None, list[Line]] = {}
         cell: list[Line] = []
         for last, label in zip([None, *labels], labels, strict=False):
             owner = next((line for line in starts if level(line, label)), None)
-            under = (
-                last is not None
-                and label.baseline - last.baseline < 1.9 * label.size
-                and self.is_heading(last) == self.is_heading(label)
-            )
-            if (
-                last
-                and under
-                and (owner is None or owner.bullet or _is_unfinished(last, label) or self._one_heading(last, label))
-            ):
-                if _is_unfinished(last, label) or self._one_heading(last, label):
-                    cell[-1].text += f" {label.text}"
-                else:
+            if last and self._is_under(last, label):
+                if _is_unfinished(cell[-1], label) or self._one_heading(last, label):
+                    cell[-1].text += f" {label.bullet} {label.text}" if label.bullet else f" {label.text}"
+                    continue
+                if owner is None or owner.bullet or _completes(cell, label, owner):
                     cell.append(label)
-                continue
-            if owner is None and DATE.search(label.text):
-                owner = min(
-                    starts, key=lambda line: abs(line.baseline - label.baseline) + 2 * line.size * bool(line.bullet)
-                )
-                owner = owner if abs(owner.baseline - label.baseline) < 1.2 * label.size else None
+                    continue
+            owner = owner or _nearest(label, starts)
             if owner is None or (on_left and (self.is_heading(label) or owner.bullet)):
                 following = (line for line in body if line is owner or line.baseline > label.top + 0.2 * label.size)
                 cell = ahead.setdefault(_start_of(next(following, None), body, starts), [])
@@ -177,6 +163,9 @@ class Layout:
                 cell = owner.before if on_left else owner.after
             cell.append(label)
         return [each for line in (*body, None) for each in (*ahead.get(line, ()), line) if each]
+
+    def _is_under(self, last: Line, line: Line) -> bool:
+        return line.baseline - last.baseline < 1.9 * line.size and self.is_heading(last) == self.is_heading(line)
 
     def _one_heading(self, last: Line, line: Line) -> bool:
         return last.style == line.style and self.is_heading(last) and line.baseline - last.baseline < 1.35 * line.size
@@ -208,10 +197,21 @@ def _is_unfinished(last: Line, line: Line) -> bool:
     """Whether a label runs on: "June 2020 –", then "Present"."""
     if last.text.endswith(("-", "–", "—", "&", "/", ",", " to")) or line.text.startswith(("-", "–", "—", "&", "to ")):
         return True
-    if line.bullet and DATE.search(last.text):  # its dash was taken for a bullet
-        line.text, line.bullet = f"– {line.text}", ""
+    if line.bullet in ("-", "–", "—") and DATE.search(last.text):
         return True
     return bool(re.search(r"\d ?[-–—] ?[^\W\d]+\.?$", last.text) and re.fullmatch(r"\d{4}", line.text))
+
+
+def _completes(cell: list[Line], label: Line, beside: Line) -> bool:
+    """An employer, dates and a place are one label, though its later lines stand beside the job's description."""
+    has_dates = any(DATE.search(line.text) for line in cell)
+    return has_dates != bool(DATE.search(label.text)) and beside.text.count(" ") >= 5
+
+
+def _nearest(label: Line, starts: list[Line]) -> Line | None:
+    """Dates are often set a little above or below the title that they belong to."""
+    near = [line for line in starts if not line.bullet and abs(line.baseline - label.baseline) < 1.2 * label.size]
+    return min(near, key=lambda line: abs(line.baseline - label.baseline)) if near and DATE.search(label.text) else None
 
 
 def _blocks(lines: Sequence[Line]) -> list[list[Line]]:

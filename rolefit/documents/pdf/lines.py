@@ -59,7 +59,7 @@ def _icons_to_bullets(words: Sequence[Word]) -> None:
 
 
 def _groups(words: Sequence[Word]) -> list[list[Word]]:
-    """A gap that is only a little wide ends a line too, where several lines start at that very place: it is a gutter."""
+    """A narrow gap ends a line too where several lines start at that very place: it is a gutter."""
     gaps = [math.inf, *(_gap(last, word) for last, word in itertools.pairwise(words))]
     starts = Counter(round(word.left) for word, gap in zip(words, gaps, strict=False) if gap > _NARROW_GUTTER)
     groups: list[list[Word]] = []
@@ -108,7 +108,7 @@ def _piece(words: list[Word]) -> Line:
     lettered = [word for word in words if has_words(word.text)] or words
     weights: Counter[Style] = Counter()
     for word in lettered:
-        weights[word.font, word.size] += len(word.text)
+        weights[word.font, word.size, text.isupper()] += len(word.text)
     style = max(weights, key=weights.__getitem__)
     mark = BULLET.match(text) or _BULLET_LOOKALIKE.match(text)
     if mark and len(words) > 1 and not has_words(words[0].text.strip("o")):

@@ -31,7 +31,8 @@ class Word:
         return self.box[1] if self.box else self.baseline + 0.1 * self.size
 
 
-Style = tuple[str, float]
+Style = tuple[str, float, bool]
+"""A font, a size, and whether the text is in capitals."""
 
 
 @dataclass(slots=True, eq=False)
@@ -45,7 +46,7 @@ class Line:
     baseline: float
     size: float
     style: Style
-    """The font and size of most of it."""
+    """That of most of it."""
     bullet: str = ""
     """The mark before it, which is no part of its text or its place."""
     margin: float = 0.0
