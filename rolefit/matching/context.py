@@ -86,7 +86,7 @@ def _entry_start(text: str, cue: int) -> int:
         marks = [mark for mark in marks[:-1] if mark[0] != ","]
     opening = text.rfind("(", 0, cue)
     if opening > text.rfind(")", 0, cue):
-        marks = [mark for mark in _ENTRY_START.finditer(text, 0, opening)]
+        marks = list(_ENTRY_START.finditer(text, 0, opening))
     return marks[-1].end() if marks else 0
 
 

@@ -120,7 +120,7 @@ def _compare(need: DegreeNeed, held: Held, topic: str, vocabulary: Vocabulary) -
 
 
 def _is_in(field: Item, subjects: frozenset[str]) -> bool:
-    return all(
+    return bool(field.terms) and all(
         not term.keys.isdisjoint(subjects) or (term.parts and all(not p.keys.isdisjoint(subjects) for p in term.parts))
         for term in field.terms
     )
@@ -212,7 +212,8 @@ def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary
     for piece in re.finditer(r"(?:(?! from | at | [-–—] )[^,;|\t])+", after):
         if not pattern("degrees", "institution").search(piece[0]) and (own := _field_keys(piece[0], vocabulary)):
             keys, reach = keys | own, reach if reach > end else end + piece.end()
-    for piece_text in re.split(r"[,;|\t]", f"{text[:start]},{more}") if reach == end else ():
+    below = more.split(",")[0] if len(more.split(",")[0].split()) <= 4 and ":" not in more.split(",")[0] else ""
+    for piece_text in re.split(r"[,;|\t]", f"{text[:start]},{more}" if reach == end else below):
         if not pattern("degrees", "institution").search(piece_text):
             keys |= _field_keys(piece_text, vocabulary)
     return keys, reach

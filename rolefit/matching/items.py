@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rolefit.matching.context import scopes
 from rolefit.matching.profile import CREDENTIAL, acronym_key, spelled_key
-from rolefit.matching.terms import GENERIC_WEIGHT, NAME_WEIGHT, PLAIN_WEIGHT, Word, read_words, weight_of
+from rolefit.matching.terms import GENERIC_WEIGHT, NAME_WEIGHT, PHRASE_WEIGHT, PLAIN_WEIGHT, Word, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
-from rolefit.matching.wording import pattern, stems, words
+from rolefit.matching.wording import pattern, stems
+from rolefit.retrieval.keywords import STOP_WORDS, stem
 
-_PHRASE_WEIGHT = 1.5
 _SEPARATOR = re.compile(
     r"\s*(?:,?\s*\b(?:and/or|and|or|as well as|plus)\b(?!-)|,|&(?=\s)|(?<=\w\w)/|/(?=\s|\w\w)|;)\s*", re.I
 )
@@ -19,6 +19,7 @@ _MODIFIER = re.compile(r"(?:al|ic|ive|ary|ing)$")
 
 @dataclass(frozen=True)
 class Term:
+    text: str = field(compare=False)
     keys: frozenset[str]
     weight: float
     name: bool = False
@@ -31,6 +32,8 @@ class Term:
 class Item:
     text: str
     terms: tuple[Term, ...]
+    acronym: str = ""
+    """The key of its initials, where the vocabulary gives them no other meaning."""
     about_others: bool = False
     """It asks for work with or for other people, as a recruiter's is."""
 
@@ -142,18 +145,23 @@ def _as_credential(item: Item) -> Item:
     return item if item.credential else replace(item, terms=(*item.terms, _CREDENTIAL_TERM))
 
 
-_CREDENTIAL_TERM = Term(frozenset([CREDENTIAL]), PLAIN_WEIGHT, name=True)
+_CREDENTIAL_TERM = Term("certification", frozenset([CREDENTIAL]), PLAIN_WEIGHT, name=True)
 
 
 def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: bool = True) -> Item:
-    found = read_words(text)
-    placed = list(_terms(text, found, vocabulary, cased, first))
-    terms = tuple(dict.fromkeys(term for term, _, _ in placed))
-    label = " ".join(text[placed[0][1] : placed[-1][2]].split()) if placed else ""
-    initials = "".join(text[word.start] for word in found if weight_of(word.key))
-    if len(terms) > 1 and 3 <= len(initials) <= 5 and initials.isupper() and initials.lower() not in vocabulary:
-        terms = (Term(frozenset([acronym_key(initials)]), sum(term.weight for term in terms), parts=terms),)
-    return Item(label, terms)
+    """`cased` says that a capital marks a name, unless it opens the `first` item."""
+    placed = list(_terms(text, read_words(text), vocabulary, cased, first))
+    if not placed:
+        return Item("", ())
+    label = " ".join(text[placed[0][1] : placed[-1][2]].split())
+    terms = list(dict.fromkeys(term for term, _, _ in placed))
+    while len(terms) > 1 and terms[-2].weight >= PLAIN_WEIGHT and stem(terms[-1].text) in stems("containers"):
+        terms.pop()
+    if len(terms) > 1 and stem(terms[-1].text) in stems("papers"):
+        terms[-1] = _CREDENTIAL_TERM
+    initials = "".join(word[0] for word in label.split() if word.lower() not in STOP_WORDS)
+    has_acronym = 3 <= len(initials) <= 5 and initials.lower() not in vocabulary and len(terms) > 1
+    return Item(label, tuple(terms), acronym=acronym_key(initials) if has_acronym else "")
 
 
 def _terms(
@@ -165,10 +173,10 @@ def _terms(
         end, key = longest.get(place, (place + 1, found[place].key))
         word, raw = found[place], text[found[place].start : found[place].end]
         if end - place > 1:
-            term: Term | None = _phrase_term(key, found[place:end], vocabulary)
+            term: Term | None = _phrase_term(text, key, found[place:end], vocabulary)
         elif raw.isdigit():  # part of a name, as in ISO 9001, where it follows one
             numbered = place and text[found[place - 1].start : found[place - 1].end].isupper() and len(raw) > 1
-            term = Term(frozenset([key]), PLAIN_WEIGHT, name=True) if numbered else None
+            term = Term(raw, frozenset([key]), PLAIN_WEIGHT, name=True) if numbered else None
         else:
             term = _word_term(word, raw, vocabulary, capital=cased and bool(place or not first))
         if term:
@@ -176,25 +184,27 @@ def _terms(
         place = end
 
 
-def _phrase_term(key: str, found: list[Word], vocabulary: Vocabulary) -> Term:
-    keys = vocabulary.meanings(key)
+def _phrase_term(text: str, key: str, found: list[Word], vocabulary: Vocabulary) -> Term:
+    keys, raw = vocabulary.meanings(key), text[found[0].start : found[-1].end]
     if not keys.isdisjoint(vocabulary.names):
-        return Term(keys, NAME_WEIGHT, name=True)
-    parts = [Term(vocabulary.meanings(word.token), weight) for word in found if (weight := weight_of(word.token))]
-    return Term(keys, _PHRASE_WEIGHT, parts=tuple(parts) if len(parts) > 1 else ())
+        return Term(raw, keys, NAME_WEIGHT, name=True)
+    parts = tuple(
+        Term(text[word.start : word.end], vocabulary.meanings(word.token), weight)
+        for word in found
+        if (weight := weight_of(word.token))
+    )
+    return Term(raw, keys, PHRASE_WEIGHT, parts=parts if len(parts) > 1 else ())
 
 
 def _word_term(word: Word, raw: str, vocabulary: Vocabulary, capital: bool) -> Term | None:
     if word.token in stems("credentials"):
         return _CREDENTIAL_TERM
-    keys, weight = vocabulary.meanings(word.key), weight_of(word.key)
-    if word.key != word.token and word.key not in vocabulary:
-        keys, weight = vocabulary.meanings(word.token), weight_of(word.token)
-    if not keys.isdisjoint(vocabulary.names):
-        return Term(keys, NAME_WEIGHT, name=True)
-    unknown = weight == PLAIN_WEIGHT and word.key not in vocabulary and raw.lower() not in words("ambiguous")
+    key = word.key if word.key in vocabulary else word.token
+    keys, weight = vocabulary.meanings(key), weight_of(key)
+    unknown = weight == PLAIN_WEIGHT and key not in vocabulary
     if unknown and raw.isupper() and 3 <= len(raw) <= 5:
-        return Term(keys | {spelled_key(raw)}, NAME_WEIGHT, name=True)
-    if "-" in word.token or (unknown and ((capital and raw[0].isupper()) or not raw[1:].islower()) and raw.isascii()):
-        return Term(keys, NAME_WEIGHT, name=True)
-    return Term(keys, weight) if weight else None
+        return Term(raw, keys | {spelled_key(raw)}, NAME_WEIGHT, name=True)
+    written_as_name = (capital and raw[0].isupper()) or any(c.isupper() or c.isdigit() for c in raw[1:])
+    if not keys.isdisjoint(vocabulary.names) or "-" in word.token or (unknown and written_as_name):
+        return Term(raw, keys, NAME_WEIGHT, name=True)
+    return Term(raw, keys, weight) if weight else None

@@ -1,20 +1,17 @@
 """The built-in judge: one requirement against one resume."""
 
-from collections.abc import Callable
-
 from rolefit.matching.degrees import DegreeNeed, judge_degree
 from rolefit.matching.findings import Finding, best, together
-from rolefit.matching.items import Item
 from rolefit.matching.languages import LanguageNeed, judge_language
+from rolefit.matching.likeness import Likeness
 from rolefit.matching.needs import Clause, Need
 from rolefit.matching.profile import Profile
-from rolefit.matching.sightings import Likeness
 from rolefit.matching.skills import judge_skill
 
 _UNPROVABLE = "A resume seldom shows this. Ask at interview."
 
 
-def judge(need: Need, profile: Profile, likeness: Callable[[Item], Likeness | None]) -> Finding:
+def judge(need: Need, profile: Profile, likeness: Likeness) -> Finding:
     def decide(clause: Clause) -> Finding:
         if isinstance(clause, DegreeNeed):
             return judge_degree(clause, profile)

@@ -11,6 +11,18 @@ _PROBES = "probes"
 """The owner of the probes' vectors in the cache."""
 
 
+class Likeness:
+    """How alike a requirement's phrases are to the chunks that were retrieved for it."""
+
+    def __init__(self, chunks: list[int], rows: dict[str, list[float]] | None) -> None:
+        self.chunks = {chunk: column for column, chunk in enumerate(chunks)}
+        self.by_meaning = rows is not None
+        self._rows = rows or {}
+
+    def of(self, phrase: str, chunk: int) -> float:
+        return self._rows[phrase][self.chunks[chunk]]
+
+
 class Scale:
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors

@@ -5,20 +5,21 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from rolefit.matching.items import Item
 from rolefit.matching.judge import judge
-from rolefit.matching.likeness import Scale
+from rolefit.matching.likeness import Likeness, Scale
 from rolefit.matching.model import Assessment, Job, Passage, Requirement, Retrieval, Scorecard, Subject
 from rolefit.matching.needs import Need, SkillNeed, read_need
 from rolefit.matching.profile import Profile
-from rolefit.matching.relevance import closeness
+from rolefit.matching.relevance import Aim, Embedded, Keys, closeness, latest_titles, read_aim, title_keys
 from rolefit.matching.score import scorecard
-from rolefit.matching.sightings import Likeness
+from rolefit.matching.screen import Screen, TitleWords
 from rolefit.matching.terms import weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.resume.model import Resume
+from rolefit.retrieval.chunking import Chunk
 from rolefit.retrieval.fusion import fuse
 from rolefit.retrieval.keywords import tokenize
 from rolefit.retrieval.vectors import Matrix, Vectors
@@ -27,33 +28,39 @@ PASSAGES = 4
 """Retrieved at the first attempt. Each further attempt takes three times as many."""
 _REMEMBERED_RESUMES = 256
 _REMEMBERED_REQUIREMENTS = 4096
+_REMEMBERED_JOBS = 256
 
 
 @dataclass(frozen=True)
 class _Query:
     need: Need
     tokens: frozenset[str]
-    rows: dict[str, int]
-    """The row of `vectors` for each item's text. Row 0 is the whole requirement."""
+    phrases: list[str]
+    """The whole requirement, its items and their terms: a row of `vectors` each."""
     vectors: Matrix | None
+
+
+class _Reading(NamedTuple):
+    profile: Profile
+    titles: list[Keys]
+    embedded: Embedded | None
 
 
 class Matcher:
     def __init__(self, vectors: Vectors | None, vocabulary: Vocabulary, as_of: datetime.date) -> None:
         self.vocabulary, self.as_of = vocabulary, as_of
         self._scale = Scale(vectors) if vectors else None
-        self._resumes: OrderedDict[object, tuple[Profile, Matrix | None]] = OrderedDict()
+        self._title_words = TitleWords(vectors) if vectors else None
+        self._readings: OrderedDict[object, _Reading] = OrderedDict()
         self._lock = threading.Lock()
         self._query = lru_cache(maxsize=_REMEMBERED_REQUIREMENTS)(self._read_query)
+        self._aim = lru_cache(maxsize=_REMEMBERED_JOBS)(partial(read_aim, vocabulary=vocabulary, scale=self._scale))
 
     def decide_retrieval(self, subject: Subject, requirements: Sequence[Requirement], attempt: int) -> list[Retrieval]:
         """For each requirement, the resume's best chunks by keywords and by meaning, fused by reciprocal rank."""
-        profile, matrix = self._read(subject)
-        k = PASSAGES * 3 ** (attempt - 1)
+        reading, k = self._read(subject), PASSAGES * 3 ** (attempt - 1)
         return [
-            Retrieval(
-                requirement=r.id, attempt=attempt, passages=self._passages(self._query(r.text), profile, matrix, k)
-            )
+            Retrieval(requirement=r.id, attempt=attempt, passages=self._passages(self._query(r.text), reading, k))
             for r in requirements
         ]
 
@@ -61,73 +68,69 @@ class Matcher:
         self, subject: Subject, requirements: Sequence[Requirement], retrievals: Sequence[Retrieval]
     ) -> list[Assessment]:
         """Words are looked for in the whole resume, and paraphrases in the retrieved passages."""
-        profile, matrix = self._read(subject)
+        reading = self._read(subject)
         passages = {retrieval.requirement: retrieval.passages for retrieval in retrievals}
-        return [self._assess(r, passages.get(r.id, []), profile, matrix) for r in requirements]
+        return [self._assess(r, passages.get(r.id, []), reading) for r in requirements]
 
     def score_comparison(self, subject: Subject, job: Job, assessments: Sequence[Assessment]) -> Scorecard:
-        profile, matrix = self._read(subject)
         by_id = {assessment.requirement: assessment for assessment in assessments}
-        return scorecard([(r, by_id[r.id]) for r in job.requirements], *closeness(job, profile))
+        role, relevance = closeness(self._aim_of(job), *self._read(subject), self._scale)
+        return scorecard([(r, by_id[r.id]) for r in job.requirements], role, relevance)
 
     def screen(self, job: Job, resumes: Sequence[Resume]) -> list[float]:
-        """A rough figure for each resume, higher for a better one, with no model run over any."""
-        asked = set(tokenize(" ".join([job.title, *(r.text for r in job.requirements)])))
-        return [float(len(asked.intersection(tokenize(resume.blind)))) for resume in resumes]
+        """A rough score for each resume, which depends on that resume and the job alone."""
+        return Screen(job, self._aim_of(job), self.vocabulary, self._scale, self._title_words).estimates(resumes)
 
-    def _read(self, subject: Subject) -> tuple[Profile, Matrix | None]:
+    def _aim_of(self, job: Job) -> Aim:
+        return self._aim(job.title, tuple(sorted(requirement.text for requirement in job.requirements)))
+
+    def _read(self, subject: Subject) -> _Reading:
         key = (subject.resume.sha256, tuple(subject.ignored))
         with self._lock:
-            if key in self._resumes:
-                self._resumes.move_to_end(key)
-                return self._resumes[key]
+            if key in self._readings:
+                self._readings.move_to_end(key)
+                return self._readings[key]
         profile = Profile(subject, self.vocabulary, self.as_of)
-        texts = [chunk.text for chunk in profile.chunks]
-        read = profile, self._scale.vectors.of_passages(subject.resume.sha256, texts) if self._scale else None
+        titles, embedded = latest_titles(subject.resume, subject.text), None
+        if self._scale:
+            rows = self._scale.vectors.of_passages(subject.resume.sha256, [*(c.text for c in profile.chunks), *titles])
+            embedded = Embedded(rows[: len(profile.chunks)], rows[len(profile.chunks) :])
+        reading = _Reading(profile, [title_keys(title, self.vocabulary) for title in titles], embedded)
         with self._lock:
-            self._resumes[key] = read
-            if len(self._resumes) > _REMEMBERED_RESUMES:
-                self._resumes.popitem(last=False)
-        return read
+            self._readings[key] = reading
+            if len(self._readings) > _REMEMBERED_RESUMES:
+                self._readings.popitem(last=False)
+        return reading
 
     def _read_query(self, text: str) -> _Query:
         need = read_need(text, self.vocabulary)
         skills = [clause for way in need.ways for clause in way if isinstance(clause, SkillNeed)]
         items = [item for skill in skills for group in skill.groups for item in group]
-        texts = [text, *dict.fromkeys(item.text for item in items)]
+        terms = [part for item in items for term in item.terms for part in term.parts or (term,)]
+        texts = list(dict.fromkeys([text, *(item.text for item in items), *(term.text for term in terms)]))
         tokens = {token for token in tokenize(text) if weight_of(token)}
         tokens.update(key for item in items for term in item.terms for key in term.keys)
         vectors = self._scale.vectors.of_queries(texts) if self._scale else None
-        return _Query(need, frozenset(tokens), {text: row for row, text in enumerate(texts)}, vectors)
+        return _Query(need, frozenset(tokens), texts, vectors)
 
-    def _passages(self, query: _Query, profile: Profile, matrix: Matrix | None, k: int) -> list[Passage]:
+    def _passages(self, query: _Query, reading: _Reading, k: int) -> list[Passage]:
+        profile = reading.profile
         rankings = [profile.keywords.rank(query.tokens), _by_alias(query, profile)]
-        alike = None
-        if self._scale and query.vectors is not None and matrix is not None:
-            [alike] = self._scale.between(query.vectors[:1], matrix)
+        alike: list[float] = []
+        if self._scale and query.vectors is not None and reading.embedded:
+            [alike] = self._scale.between(query.vectors[:1], reading.embedded.chunks)
             rankings.append(sorted(range(len(alike)), key=alike.__getitem__, reverse=True))
-        return [
-            Passage(
-                start=c.start, end=c.end, section=c.section, text=c.text, score=score, similarity=alike and alike[n]
-            )
-            for n, score in fuse(ranking[: 2 * k] for ranking in rankings)[:k]
-            for c in [profile.chunks[n]]
-        ]
+        fused = fuse(ranking[: 2 * k] for ranking in rankings)[:k]
+        return [_passage(profile.chunks[n], score, alike[n] if alike else None) for n, score in fused]
 
-    def _assess(
-        self, requirement: Requirement, passages: list[Passage], profile: Profile, matrix: Matrix | None
-    ) -> Assessment:
-        query = self._query(requirement.text)
-        starts = [passage.start for passage in passages if passage.start in profile.by_chunk]
+    def _assess(self, requirement: Requirement, passages: list[Passage], reading: _Reading) -> Assessment:
+        query, profile = self._query(requirement.text), reading.profile
+        chunks = [profile.chunk_at[passage.start] for passage in passages if passage.start in profile.chunk_at]
         rows = None
-        if self._scale and query.vectors is not None and matrix is not None:
-            chunks = [profile.statements[profile.by_chunk[start][0]].chunk for start in starts]
-            rows = self._scale.between(query.vectors, matrix[chunks])
-
-        def likeness(item: Item) -> Likeness | None:
-            return None if rows is None else dict(zip(starts, rows[query.rows[item.text]], strict=True))
-
-        found = judge(query.need, profile, likeness)
+        if self._scale and query.vectors is not None and reading.embedded:
+            alike = self._scale.between(query.vectors, reading.embedded.chunks[chunks])
+            rows = dict(zip(query.phrases, alike, strict=True))
+        found = judge(query.need, profile, Likeness(chunks, rows))
         return Assessment(
             requirement=requirement.id,
             status=found.status,
@@ -135,6 +138,12 @@ class Matcher:
             confidence=round(found.confidence, 2),
             evidence=list(found.evidence),
         )
+
+
+def _passage(chunk: Chunk, score: float, similarity: float | None) -> Passage:
+    return Passage(
+        start=chunk.start, end=chunk.end, section=chunk.section, text=chunk.text, score=score, similarity=similarity
+    )
 
 
 def _by_alias(query: _Query, profile: Profile) -> list[int]:

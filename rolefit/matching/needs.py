@@ -100,8 +100,7 @@ def _conjuncts(text: str) -> list[str]:
             measured
             or after_formal
             or (link[0][0] in ";." and not marks)
-            or (read_language_need(right)
-            and _is_measured(left))
+            or (read_language_need(right) and _is_measured(left))
         ):
             return [left, *_conjuncts(right)]
     return [text]

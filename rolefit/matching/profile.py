@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from rolefit.matching.context import Scope, scopes
@@ -37,6 +38,7 @@ class Statement:
     """Its place among the resume's positions."""
     heading: bool
     chunk: int
+    repeat: bool
 
 
 def acronym_key(letters: str) -> str:
@@ -52,17 +54,21 @@ class Profile:
         self.resume, self.text, self.as_of = subject.resume, subject.text, as_of
         self.vocabulary = vocabulary
         parts = statements(self.resume, self.text)
-        firsts: dict[str, Chunk] = {}
-        for part in parts:
-            firsts.setdefault(part.text.casefold(), part)
+        firsts: dict[frozenset[str], Chunk] = {}
+        originals = [firsts.setdefault(frozenset(part.text.casefold().split()), part) for part in parts]
         self.chunks = pack(self.resume, list(firsts.values()))
         """Of the statements without repeats, so that saying a thing twice buys nothing."""
         starts = [chunk.start for chunk in self.chunks]
-        self.statements = [self._place(p, bisect_right(starts, firsts[p.text.casefold()].start) - 1) for p in parts]
+        self.chunk_at = {start: number for number, start in enumerate(starts)}
+        self.statements = [
+            self._place(part, bisect_right(starts, original.start) - 1, repeat=original is not part)
+            for part, original in zip(parts, originals, strict=True)
+        ]
         self.tenures = [months(position, as_of) for position in self.resume.positions]
         self.mentions: dict[str, dict[int, list[Mention]]] = {}
         """By key, then by the statement's place."""
         self._scopes: dict[int, list[Scope]] = {}
+        self._breadths: dict[frozenset[str], int] = {}
         for place, statement in enumerate(self.statements):
             self._index(place, statement)
 
@@ -72,11 +78,25 @@ class Profile:
 
     @cached_property
     def by_chunk(self) -> dict[int, list[int]]:
-        """The places of the statements, by the start of their chunk."""
+        """The places of the statements, by that of their chunk."""
         found: dict[int, list[int]] = {}
         for place, statement in enumerate(self.statements):
-            found.setdefault(self.chunks[statement.chunk].start, []).append(place)
+            found.setdefault(statement.chunk, []).append(place)
         return found
+
+    def breadth(self, keys: frozenset[str]) -> int:
+        """In how many jobs and other sections the applicant claims any of these."""
+        if self.mentions.keys().isdisjoint(keys):
+            return 0
+        if keys not in self._breadths:
+            claims = (
+                self.statements[place]
+                for key in keys
+                for place, mentions in self.mentions.get(key, {}).items()
+                if not all(self.scope_of(place, mention) for mention in mentions)
+            )
+            self._breadths[keys] = len({(claim.section, claim.job) for claim in claims if not claim.repeat})
+        return self._breadths[keys]
 
     def text_of(self, place: int) -> str:
         return self.text[self.statements[place].start : self.statements[place].end].replace("\n", " ")
@@ -94,6 +114,11 @@ class Profile:
 
     def scope_at(self, place: int, offset: int) -> Scope | None:
         return next((scope for scope in self.scopes_in(place) if scope.start <= offset < scope.end), None)
+
+    def scope_of(self, place: int, mention: Mention) -> Scope | None:
+        """The scope that a mention starts in, or that a later cue puts its last word in."""
+        last = self.scope_at(place, mention.end - 1)
+        return self.scope_at(place, mention.start) or (last if last and last.cue[0] >= mention.end else None)
 
     def is_employer(self, place: int, mention: Mention) -> bool:
         """Whether a mention is in a job's heading and outside its title."""
@@ -121,16 +146,16 @@ class Profile:
         if self.text[start:end] != self.resume.text[start:end]:
             low, high = focus or (start, end)
             cuts = [start - 1, *(at for at in range(start, end) if self.text[at] != self.resume.text[at]), end]
-            stretches = [(a + 1, b) for a, b in zip(cuts, cuts[1:], strict=False) if self.text[a + 1 : b].strip()]
+            stretches = [(a + 1, b) for a, b in pairwise(cuts) if self.text[a + 1 : b].strip()]
             start, end = max(stretches, key=lambda stretch: min(stretch[1], high) - max(stretch[0], low))
         piece = self.text[start:end]
         return Evidence.of(self.resume, start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
 
-    def _place(self, part: Chunk, chunk: int) -> Statement:
+    def _place(self, part: Chunk, chunk: int, repeat: bool) -> Statement:
         positions = self.resume.positions
         job = next((n for n, held in enumerate(positions) if held.start <= part.start < held.end), None)
         heading = job is not None and part.start < positions[job].heading_end
-        return Statement(part.start, part.end, part.section, job, heading, chunk)
+        return Statement(part.start, part.end, part.section, job, heading, chunk, repeat)
 
     def _index(self, place: int, statement: Statement) -> None:
         text = read_words(self.text, statement.start, statement.end)

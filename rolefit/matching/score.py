@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rolefit.matching.confidence import DOUBTFUL, chance_between, doubts
 from rolefit.matching.model import Assessment, Requirement, Scorecard, ScorePart, Status, Verdict
 
-REQUIREMENTS, ROLE, RELEVANCE = 50.0, 25.0, 25.0
+REQUIREMENTS, ROLE, RELEVANCE = 40.0, 35.0, 25.0
 STRONG, POSSIBLE = 70.0, 45.0
 MUST_FACTOR = 2.0
 

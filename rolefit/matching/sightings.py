@@ -1,25 +1,32 @@
 """Where a resume seems to show one item of a requirement, and how far that can be believed."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from rolefit.matching.context import Scope
 from rolefit.matching.items import Item, Term
+from rolefit.matching.likeness import Likeness
 from rolefit.matching.profile import Mention, Profile
 from rolefit.matching.terms import BREAK, GENERIC_WEIGHT
 
-Likeness = Mapping[int, float]
-"""How alike the item and each retrieved chunk are, from 0 (unrelated) to about 1 (a paraphrase), by the chunk's start."""
-
 _IN_HEADING = 0.8
 _IN_SAME_JOB = 0.4
+"""What a word is worth to a statement that lacks it, when it is elsewhere in the same job."""
 _SCATTERED = 0.7
 """What is left of a phrase when its words are parted: "managed stock for the team" is not "managed the team"."""
 _FULL_WEIGHT = 3.0
-"""Nobody repeats a long requirement word for word, so weight past this counts for less."""
+"""Nobody repeats a long requirement word for word, so weight past this counts half."""
+_WHOLE = 0.99
+_WORTH_A_LOOK = 0.5
+"""Outside the retrieved passages, a statement needs this share of the item's words."""
+_FAINT = 0.12
+_BY_INITIALS = 0.75
+
+# A logistic model of whether a statement shows an item, fitted to the development cases and rounded.
+_BIAS, _PER_COVER, _PER_LIKENESS, _PER_GAP = -4.3, 2.0, 2.5, 1.5
+_IF_SCATTERED = -1.5
 _UNRETRIEVED = 0.3
-_NO_EMBEDDER = 0.6
+_WORDS_ONLY_BIAS, _WORDS_ONLY_PER_COVER = -5.5, 7.0
 
 
 class Sighting(NamedTuple):
@@ -31,90 +38,127 @@ class Sighting(NamedTuple):
     """The share of the item's words, by weight, that are there."""
     scope: Scope | None
 
+    @property
+    def literal(self) -> bool:
+        return self.cover >= _WHOLE
+
 
 class _Hit(NamedTuple):
     credit: float
     mentions: list[Mention]
+    lacking: tuple[Term, ...] = ()
 
 
-def sightings(item: Item, profile: Profile, likeness: Likeness | None) -> list[Sighting]:
-    """Best first. `likeness` is None where there is no embedder."""
-    hits = [_hits(term, profile) for term in item.terms]
-    if any(term.name and not found for term, found in zip(item.terms, hits, strict=True)):
-        return []
-    jobs = [_by_job(found, profile) for found in hits] if len(hits) > 1 else [{}]
-    places = {place for found in hits for place in found}
-    seen = []
-    for place in places:
-        cover = _cover(item, hits, jobs, place, profile)
-        chunk = profile.chunks[profile.statements[place].chunk].start
-        belief = _belief(cover, _NO_EMBEDDER if likeness is None else likeness.get(chunk, _UNRETRIEVED))
-        if belief > 0.05 and cover and (sighting := _sighting(item, hits, place, belief, cover, profile)):
-            seen.append(sighting)
-    if likeness and not item.named:
-        seen += _paraphrases(likeness, {profile.statements[s.place].chunk for s in seen}, profile)
+_Hits = dict[int, _Hit]
+"""One term's hits, by the statement's place."""
+
+
+def sightings(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting]:
+    """Best first."""
+    seen = _by_words(item, profile, likeness)
+    for place, (mention, *_) in profile.mentions.get(item.acronym, {}).items():
+        seen.append(
+            Sighting(_BY_INITIALS, place, mention.start, mention.end, _WORTH_A_LOOK, profile.scope_of(place, mention))
+        )
     return sorted(seen, key=lambda s: (-s.belief, profile.statements[s.place].job is None, s.place))
 
 
-def _belief(cover: float, likeness: float) -> float:
-    if cover >= 0.99:
-        return 0.97
-    return min(0.93, 1 / (1 + math.exp(-(6.0 * cover + 5.5 * likeness - 7.0))))
+def _by_words(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting]:
+    hits = [_hits(term, profile) for term in item.terms]
+    if any(term.name and not found for term, found in zip(item.terms, hits, strict=True)):
+        return []
+    total = sum(term.weight for term in item.terms)
+    needed = min(total, (total + _FULL_WEIGHT) / 2)
+    shares: dict[int, float] = {}
+    for term, found in zip(item.terms, hits, strict=True):
+        for place, hit in found.items():
+            shares[place] = shares.get(place, 0.0) + hit.credit * term.weight / needed
+    seen = []
+    for place, share in shares.items():
+        chunk = profile.statements[place].chunk
+        if (share >= _WORTH_A_LOOK or chunk in likeness.chunks) and (
+            cover := _cover(item, hits, place, needed, profile)
+        ):
+            belief = _belief(item, cover, _lacking(item, hits, place), chunk, likeness)
+            seen += [_sighting(item, hits, place, belief, cover, profile)] if belief > _FAINT else []
+    if likeness.by_meaning and not item.named:
+        seen += _paraphrases(item, likeness, {profile.statements[place].chunk for place in shares}, profile)
+    return seen
 
 
-def _hits(term: Term, profile: Profile) -> dict[int, _Hit]:
-    found: dict[int, _Hit] = {}
+def _belief(item: Item, cover: float, lacking: list[Term], chunk: int, likeness: Likeness) -> float:
+    """Shared words make any two texts alike, so the model also asks how near the chunk is to the words it lacks."""
+    if cover >= _WHOLE:
+        return 0.97 if len(item.terms) == 1 or item.named else 0.92
+    if not likeness.by_meaning:
+        odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
+    elif chunk in likeness.chunks:
+        alike = likeness.of(item.text, chunk)
+        gap = (
+            sum(t.weight * likeness.of(t.text, chunk) for t in lacking) / sum(t.weight for t in lacking)
+            if lacking
+            else alike
+        )
+        odds = _BIAS + _PER_COVER * cover + _PER_LIKENESS * alike + _PER_GAP * gap + (0 if lacking else _IF_SCATTERED)
+    else:
+        odds = _BIAS + _PER_COVER * cover + (_PER_LIKENESS + _PER_GAP) * _UNRETRIEVED
+    belief = 1 / (1 + math.exp(-odds))
+    if item.named and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
+        belief = max(belief, 0.8)  # "building services in Go" asks for Go
+    return min(belief, 0.9)
+
+
+def _hits(term: Term, profile: Profile) -> _Hits:
+    found: _Hits = {}
     for key in sorted(term.keys):
         for place, mentions in profile.mentions.get(key, {}).items():
             own = [m for m in mentions if not profile.is_employer(place, m)] if term.name else mentions
             if own:
                 found[place] = _Hit(1.0, found[place].mentions + own if place in found else own)
-    if term.parts:
-        parts = [_hits(part, profile) for part in term.parts]
-        total = sum(part.weight for part in term.parts)
-        for place in {place for part in parts for place in part} - found.keys():
-            there = [
-                (part.weight, hit[place].mentions) for part, hit in zip(term.parts, parts, strict=True) if place in hit
-            ]
-            chosen = _nearest([mentions for _, mentions in there], there[0][1][0])
-            whole = len(there) == len(parts) and _spread(chosen) == 0
-            span = Mention(min(m.start for m in chosen), max(m.end for m in chosen), chosen[0].segment)
-            found[place] = _Hit(1.0 if whole else _SCATTERED * sum(weight for weight, _ in there) / total, [span])
+    parts = [(part, _hits(part, profile)) for part in term.parts]
+    total = sum(part.weight for part in term.parts)
+    for place in {place for _, hits in parts for place in hits} - found.keys():
+        there = [hits[place].mentions for _, hits in parts if place in hits]
+        lacking = tuple(part for part, hits in parts if place not in hits)
+        chosen = _closest(there)
+        credit = (1 - sum(part.weight for part in lacking) / total) * (_SCATTERED if lacking or _spread(chosen) else 1)
+        span = Mention(min(m.start for m in chosen), max(m.end for m in chosen), chosen[0].segment)
+        found[place] = _Hit(credit, [span], lacking)
     return found
 
 
-def _by_job(hits: dict[int, _Hit], profile: Profile) -> dict[int | None, float]:
-    """What a term lends to the other statements of each job that mentions it."""
-    lent: dict[int | None, float] = {}
-    for place, hit in hits.items():
-        if (statement := profile.statements[place]).job is not None:
-            credit = hit.credit * (_IN_HEADING if statement.heading else _IN_SAME_JOB)
-            lent[statement.job] = max(credit, lent.get(statement.job, 0.0))
-    return lent
+def _lacking(item: Item, hits: list[_Hits], place: int) -> list[Term]:
+    return [
+        part
+        for term, found in zip(item.terms, hits, strict=True)
+        for part in (found[place].lacking if place in found else term.parts or (term,))
+    ]
 
 
-def _cover(
-    item: Item, hits: list[dict[int, _Hit]], jobs: list[dict[int | None, float]], place: int, profile: Profile
-) -> float:
-    job = profile.statements[place].job
-    total = got = 0.0
-    for term, found, lent in zip(item.terms, hits, jobs, strict=True):
-        credit = found[place].credit if place in found else 0.0
-        if term.name and not credit and (item.credential or job not in lent):
-            return 0.0
-        total += term.weight
-        got += term.weight * max(credit, 0.0 if term.weight <= GENERIC_WEIGHT else lent.get(job, 0.0))
-    cover = (
-        min(1.0, got / min(total, _FULL_WEIGHT + 0.5 * (total - _FULL_WEIGHT))) if total > _FULL_WEIGHT else got / total
+def _lent(term: Term, found: _Hits, job: int | None, profile: Profile) -> float:
+    if job is None or term.weight <= GENERIC_WEIGHT:
+        return 0.0
+    same_job = (
+        (profile.statements[place], hit) for place, hit in found.items() if profile.statements[place].job == job
     )
+    return max((hit.credit * (_IN_HEADING if s.heading else _IN_SAME_JOB) for s, hit in same_job), default=0.0)
+
+
+def _cover(item: Item, hits: list[_Hits], place: int, needed: float, profile: Profile) -> float:
+    got = 0.0
+    for term, found in zip(item.terms, hits, strict=True):
+        credit = found[place].credit if place in found else _lent(term, found, profile.statements[place].job, profile)
+        if term.name and place not in found and (item.credential or not credit):
+            return 0.0
+        got += term.weight * credit
+    cover = min(1.0, got / needed)
     there = [found[place].mentions for found in hits if place in found]
-    if len(there) > 1 and cover > 0.4 and not item.credential:
-        spread = min(_spread(_nearest(there, anchor)) for anchor in there[0])
-        if spread and all(term.weight <= GENERIC_WEIGHT for term in item.terms):
-            return cover * _SCATTERED
-        if spread >= BREAK * len(there):
-            return cover * (1 + _SCATTERED) / 2
-    return cover
+    if len(there) < 2 or item.credential:
+        return cover
+    spread = _spread(_closest(there))
+    if spread and len(item.terms) == 2 and not item.named:
+        return cover * _SCATTERED
+    return cover * (1 + _SCATTERED) / 2 if spread >= BREAK * len(there) else cover
 
 
 def _nearest(options: list[list[Mention]], anchor: Mention) -> list[Mention]:
@@ -124,33 +168,39 @@ def _nearest(options: list[list[Mention]], anchor: Mention) -> list[Mention]:
     ]
 
 
+def _closest(options: list[list[Mention]]) -> list[Mention]:
+    """One mention from each list, as near to each other as they come."""
+    if all(len(mentions) == 1 for mentions in options):
+        return [mentions[0] for mentions in options]
+    return min((_nearest(options, anchor) for anchor in options[0]), key=_spread)
+
+
 def _spread(mentions: list[Mention]) -> int:
     return max(m.segment for m in mentions) - min(m.segment for m in mentions)
 
 
-def _sighting(
-    item: Item, hits: list[dict[int, _Hit]], place: int, belief: float, cover: float, profile: Profile
-) -> Sighting | None:
+def _sighting(item: Item, hits: list[_Hits], place: int, belief: float, cover: float, profile: Profile) -> Sighting:
     there = [
         (term.weight, found[place].mentions) for term, found in zip(item.terms, hits, strict=True) if place in found
     ]
-    _, anchors = max(there, key=lambda pair: pair[0])
-    anchor = next((m for m in anchors if not profile.scope_at(place, m.start)), anchors[0])
+    weight, anchors = max(there, key=lambda pair: pair[0])
+    anchor = next((m for m in anchors if not profile.scope_of(place, m)), anchors[0])
     chosen = _nearest([mentions for _, mentions in there], anchor)
-    scope = profile.scope_at(place, anchor.start)
+    scopes = (profile.scope_of(place, m) for (own, _), m in zip(there, chosen, strict=True) if own == weight)
+    scope = next(filter(None, scopes), None)
     if scope and scope.mood == "others":
         names_the_work = any(scope.cue[0] <= m.start < scope.cue[1] for m in chosen)
         scope = None if item.about_others or names_the_work else scope
     return Sighting(belief, place, min(m.start for m in chosen), max(m.end for m in chosen), cover, scope)
 
 
-def _paraphrases(likeness: Likeness, done: set[int], profile: Profile) -> list[Sighting]:
+def _paraphrases(item: Item, likeness: Likeness, done: set[int], profile: Profile) -> list[Sighting]:
     """Retrieved chunks that share no word with the item. The whole chunk is the evidence."""
+    lacking = [part for term in item.terms for part in term.parts or (term,)]
     seen = []
-    for start, alike in likeness.items():
-        place = profile.by_chunk[start][0]
-        number = profile.statements[place].chunk
-        if number not in done and (belief := _belief(0.0, alike)) > 0.05:
-            scope = next((s for other in profile.by_chunk[start] for s in profile.scopes_in(other)), None)
-            seen.append(Sighting(belief, place, start, profile.chunks[number].end, 0.0, scope))
+    for number in likeness.chunks:
+        if number not in done and (belief := _belief(item, 0.0, lacking, number, likeness)) > _FAINT:
+            chunk, places = profile.chunks[number], profile.by_chunk[number]
+            scope = next((scope for place in places for scope in profile.scopes_in(place)), None)
+            seen.append(Sighting(belief, places[0], chunk.start, chunk.end, 0.0, scope))
     return seen

@@ -1,19 +1,19 @@
 """The verdict on a skill, a duty or a licence."""
 
 import re
-from collections.abc import Callable
 
 from rolefit.matching.findings import Finding, best, listing, together
 from rolefit.matching.items import Group, Item
+from rolefit.matching.likeness import Likeness
 from rolefit.matching.model import Evidence, Status
 from rolefit.matching.needs import SkillNeed
 from rolefit.matching.profile import Profile
-from rolefit.matching.sightings import Likeness, Sighting, sightings
+from rolefit.matching.sightings import Sighting, sightings
 from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career, judge_years
 
 MET = 0.5
-PARTIAL = 0.22
+PARTIAL = 0.3
 """Levels of belief."""
 
 _MOODS: dict[str, tuple[Status, float, str]] = {
@@ -26,7 +26,7 @@ _MOODS: dict[str, tuple[Status, float, str]] = {
 _PLACES = {"skills": "the list of skills", "summary": "the summary", "projects": "a project", "other": "the resume"}
 
 
-def judge_skill(need: SkillNeed, profile: Profile, likeness: Callable[[Item], Likeness | None]) -> Finding:
+def judge_skill(need: SkillNeed, profile: Profile, likeness: Likeness) -> Finding:
     if not need.groups:
         return judge_career(need.months, profile)
     findings = [_judge_group(group, need, profile, likeness) for group in need.groups]
@@ -35,10 +35,8 @@ def judge_skill(need: SkillNeed, profile: Profile, likeness: Callable[[Item], Li
     return together(findings, enough=(2 * len(findings) + 2) // 3 if loose else None)
 
 
-def _judge_group(
-    group: Group, need: SkillNeed, profile: Profile, likeness: Callable[[Item], Likeness | None]
-) -> Finding:
-    seen = [sightings(item, profile, likeness(item)) for item in group]
+def _judge_group(group: Group, need: SkillNeed, profile: Profile, likeness: Likeness) -> Finding:
+    seen = [sightings(item, profile, likeness) for item in group]
     found = best([_judge_item(item, each, need, profile) for item, each in zip(group, seen, strict=True)])
     if found.status == "missing" and not found.evidence:
         topic = listing([item.text for item in group], "or")
@@ -85,7 +83,7 @@ def _met(item: Item, shown: list[Sighting], need: SkillNeed, profile: Profile) -
     if short := _too_few(chosen, need, profile):
         return Finding("partial", 0.8, short, quote, item.text)
     where = "a job" if chosen in used and section != "projects" else _PLACES.get(section, f"the {section} section")
-    reason = f"Shows {item.text} in {where}{'' if chosen.cover >= 0.99 else ', in other words'}."
+    reason = f"Shows {item.text} in {where}{'' if chosen.literal else ', in other words'}."
     if section == "skills" and not used and not item.credential:
         return Finding(
             "met", min(chosen.belief, 0.88), f"Lists {item.text} as a skill; no job shows it.", quote, item.text

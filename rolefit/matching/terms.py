@@ -8,11 +8,12 @@ from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem, tokenize
 
 GENERIC_WEIGHT = 0.35
 PLAIN_WEIGHT = 1.0
+PHRASE_WEIGHT = 1.5
 NAME_WEIGHT = 2.0
 BREAK = 3
 """What a comma adds to a word's `segment`. A preposition adds 1."""
 
-_ARTICLES = frozenset(["a", "an", "the", "s"])
+ARTICLES = frozenset(["a", "an", "the", "s"])
 _PUNCTUATION = re.compile(r"[,;:|•·()\[\]\t]|\s[-–—]\s")
 _OPENS = re.compile(r"(?:^|[,;:|•·(/&\n]|\b(?:in|with|using|and|or|of|ms|microsoft))\s*$", re.IGNORECASE)
 _CLOSES = re.compile(r"\s*(?:$|[,;:|•·()/&.\n]|\d|[-–] )")
@@ -45,7 +46,7 @@ def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
         token, gap, last = stem(raw), text[last:left], right
         joined = gap == " " or not _PUNCTUATION.search(gap)
         segment += (0 if joined else BREAK) + (token in prepositions)
-        if token not in _ARTICLES or not joined:
+        if token not in ARTICLES or not joined:
             named = raw.lower() in ambiguous and _is_written_as_name(text[start:end], left - start, right - start)
             found.append(Word(left, right, token, name_key(raw) if named else token, segment, joined))
     return found

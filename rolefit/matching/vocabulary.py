@@ -56,8 +56,8 @@ class Vocabulary:
     def phrases(self, text: Sequence[Word]) -> Iterator[tuple[int, int, str]]:
         """Each known phrase among the words, as a range of their places and its key. Shorter ones come first."""
         for first, word in enumerate(text):
-            if word.key in self._heads:
-                yield first, first + 1, word.key
+            if (key := word.key if word.key in self._heads else word.token) in self._heads:
+                yield first, first + 1, key
             key, last = word.token, first + 1
             while key in self._prefixes and last < len(text) and text[last].joined:
                 key, last = f"{key} {text[last].token}", last + 1
