@@ -46,7 +46,8 @@ def is_litter(entry: Entry) -> bool:
 
 
 def is_report(path: str) -> bool:
-    return posixpath.basename(path).startswith("match_report_")
+    """A report, a pack, or a file inside a pack."""
+    return posixpath.basename(path.partition(".pack.zip/")[0]).startswith("match_report_")
 
 
 def resume_extensions() -> set[str]:

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
@@ -14,6 +15,14 @@ from rolefit.store.evaluations import Evaluations
 from rolefit.store.jobs import Jobs
 from rolefit.store.passages import Passages
 from rolefit.store.runs import Runs
+
+
+class Revision(NamedTuple):
+    """Each number grows when any process adds one."""
+
+    rankings: int
+    decisions: int
+    erasures: int
 
 
 class Store:
@@ -34,6 +43,13 @@ class Store:
     @staticmethod
     def exists(folder: Path) -> bool:
         return os.path.exists(folder / FILE_NAME)
+
+    def revision(self) -> Revision:
+        [row] = self.database.rows(
+            "SELECT (SELECT ifnull(max(number), 0) FROM runs WHERE kind = 'ranking'), "
+            "(SELECT ifnull(max(number), 0) FROM decisions), (SELECT count(*) FROM erased)"
+        )
+        return Revision(*row)
 
     def publishing(self) -> AsyncFileLock:
         """Held to write reports and to erase, so that no report names a person after their erasure."""
