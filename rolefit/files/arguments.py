@@ -34,7 +34,7 @@ class ReadFile(_Arguments):
 class WriteFile(_Arguments):
     path: _Target
     content: str = Field(description="The text, or the bytes in base64.")
-    overwrite: bool = Field(False, description="Replace a file that exists.")
+    overwrite: bool = Field(False, description="Replace a file that exists. Once is enough for all the parts.")
     encoding: Literal["utf-8", "base64"] = Field("utf-8", description="How `content` is encoded.")
     more: bool = Field(False, description="Only stage this part. The first part without `more` commits them all.")
     upload_id: str | None = Field(None, description="From the part before.")

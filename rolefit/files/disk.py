@@ -62,7 +62,7 @@ def require_readable(place: Place) -> None:
 
 def read_bytes(place: Place, start: int = 0, count: int = FILE_BYTES) -> tuple[bytes, int]:
     """Part or all of a file or a member, and its whole size."""
-    require_readable(place)
+    _require_file(place.status or os.lstat(place.real), place)
     if place.member:
         data = read_member(place.real, place.member)
         return data[start : start + count], len(data)

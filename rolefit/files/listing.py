@@ -13,6 +13,8 @@ from rolefit.files.walking import Item
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 
+_EMPTY = ToolError("unreadable", "There are no files in it. Ask for another copy.")
+
 
 class Listed(NamedTuple):
     entry: Entry
@@ -53,8 +55,6 @@ class Lister:
             try:
                 sha256 = await self._reader.digest(self._sandbox.locate_file(place.asked))
             except ToolError as error:
-                if error.kind == "unsupported":
-                    raise
                 entry["error"] = failure(error)
         return {**entry, "sha256": sha256}
 
@@ -79,7 +79,7 @@ class Lister:
             members = await self._reader.members(container.place)
         except ToolError as error:
             return [Listed(_entry(container._replace(error=error)), container.place)]
-        entry = _entry(container)
+        entry = _entry(container if members else container._replace(error=_EMPTY))
         return [Listed(entry, container.place), *(_member(entry, container.place, member) for member in members)]
 
     async def _inside(self, top: Place, item: Item) -> list[Listed]:

@@ -13,6 +13,7 @@ from rolefit.documents.workers import WorkerPool
 from rolefit.files import disk, limits, names, operations
 from rolefit.files.results import FileContent
 from rolefit.files.sandbox import Place
+from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import Page, make_cursor, read_cursor
 
@@ -92,9 +93,11 @@ class Reader:
     async def digest(self, place: Place) -> str:
         return await self._run(operations.digest, place)
 
-    async def text_page(self, place: Place, cursor: str | None, page: Page) -> FileContent:
+    async def text_page(self, place: Place, cursor: str | None, context: Context) -> FileContent:
         start = _offset(place, cursor)
         document = await self.document(place)
+        await context.caught_up()
+        page = Page(context.revision)
         hidden, warnings = document.hidden_text, list(document.warnings)
         if hidden:
             if len(hidden) > _HIDDEN_CHARS:
@@ -110,9 +113,14 @@ class Reader:
         )
         return _continued(result, place, start + len(content), len(document.text))
 
-    async def bytes_page(self, place: Place, cursor: str | None, page: Page) -> FileContent:
-        start = _offset(place, cursor)
-        data, size = await self._run(disk.read_bytes, place, start, page.bytes_that_fit())
+    async def bytes_page(self, place: Place, cursor: str | None, context: Context) -> FileContent:
+        start, count = _offset(place, cursor), Page(context.revision).bytes_that_fit()
+        await context.caught_up()
+        if place.member:
+            data, size = await self._run(disk.read_bytes, place, start, count)
+        else:
+            with disk.explained(place.asked):  # in place: reading a page takes less time than encoding it
+                data, size = disk.read_bytes(place, start, count)
         content, format = base64.b64encode(data).decode(), names.extension(place.shown)[1:]
         result = FileContent(path=place.shown, format=format, content=content, hidden_text="", warnings=[])
         return _continued(result, place, start + len(data), size)

@@ -1,6 +1,7 @@
 """The path check. Every path that a caller sends goes through `Sandbox.locate`, and none leaves the roots."""
 
 import os
+import re
 import stat
 import sys
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from rolefit.files import limits, names
 from rolefit.files.roots import Roots
 from rolefit.mcp.errors import CODES, ToolError
 
-_Parts = tuple[str, ...]
+_PLAIN_NAME = re.compile(r"\w[\w ().,+-]{0,200}", re.ASCII)
 
 
 class Place(NamedTuple):
@@ -30,7 +31,8 @@ class Place(NamedTuple):
 class _Anchor(NamedTuple):
     """One way to spell a root: as it was given, or with its symlinks resolved."""
 
-    parts: _Parts
+    key: str
+    depth: int
     path: str
     real: str
     writable: bool
@@ -43,11 +45,19 @@ class Sandbox:
         reals = [os.path.realpath(root.path) for root in roots.served]
         writable = {real for real, root in zip(reals, roots.served, strict=True) if root.writable}
         anchors = {
-            _Anchor(_key(path), path, real, real in writable)
+            _Anchor(_key(path), len(_split(path)), path, real, real in writable)
             for real, root in zip(reals, roots.served, strict=True)
             for path in (root.path, real)
         }
-        self._anchors = sorted(anchors, key=lambda anchor: (-len(anchor.parts), anchor))  # the most specific decides
+        self._anchors = sorted(anchors, key=lambda anchor: (-anchor.depth, anchor))  # the most specific decides
+        self._real_roots = set(reals)
+        self._by_prefix = {
+            prefix: folder
+            for anchor in self._anchors
+            for folder in [self._as_prefixes(anchor)]
+            for prefix in (_join(anchor.path, ""), folder.shown)
+            if os.path.normpath(os.path.join(roots.base, prefix)) == anchor.path
+        }
 
     def locate(self, path: str | None, *, asked: str = "", bare_is_resume: bool = True, follow: bool = True) -> Place:
         """Where the path leads. None is the resume folder.
@@ -59,12 +69,14 @@ class Sandbox:
         if "\0" in path or len(path) > limits.PATH_CHARS:
             raise ToolError("invalid_arguments", f"A path has at most {limits.PATH_CHARS} characters, and no NUL.")
         full = os.path.normpath(path if os.path.isabs(path) else os.path.join(self.roots.base, path))
-        if bare_is_resume and _is_bare(path) and not self._anchor(full):
+        if bare_is_resume and "/" not in path and _is_bare(path) and not self._anchor(full):
             full = os.path.join(self.roots.resumes, path)
         return self._locate(asked or path, full, follow)
 
     def locate_file(self, path: str, *, asked: str = "") -> Place:
         """The place of a file of a type that may be read."""
+        if place := self._file_in_root(path, asked or path):
+            return place
         place = self.locate(path, asked=asked)
         if not is_folder(place):
             require_served_type(place)
@@ -83,7 +95,7 @@ class Sandbox:
         return place
 
     def is_root(self, place: Place) -> bool:
-        return any(anchor.real == place.real for anchor in self._anchors)
+        return place.real in self._real_roots
 
     def show(self, full: str) -> str:
         """An absolute path as results show it."""
@@ -97,10 +109,26 @@ class Sandbox:
         """A root as an error may show it, which is never by an absolute path."""
         return os.path.basename(shown) if os.path.isabs(shown := self.show(full)) else shown
 
+    def _file_in_root(self, path: str, asked: str) -> Place | None:
+        """The usual case, in a third of the time: an ordinary file with a plain name, right inside a root."""
+        folder, slash, name = path.rpartition("/")
+        root = self._by_prefix.get(folder + slash)
+        if root is None or not _PLAIN_NAME.fullmatch(name) or names.extension(name) not in names.SERVED_EXTENSIONS:
+            return None
+        status = _status(real := root.real + name)
+        if status is None or not stat.S_ISREG(status.st_mode) or real in self._real_roots:
+            return None
+        return Place(asked, root.shown + name, real, "", root.writable, status)
+
+    def _as_prefixes(self, anchor: _Anchor) -> Place:
+        shown = self.show(anchor.path)
+        prefix = "" if shown == "." else shown.rstrip("/") + "/"
+        return Place("", prefix, _join(anchor.real, ""), writable=anchor.writable)
+
     def _locate(self, asked: str, full: str, follow: bool) -> Place:
         """Walk down from a root. A symlink is resolved, and where it leads is checked afresh from its own root."""
         anchor = self._anchor(full) or self._enter(asked, full := _resolve_outside(full))
-        rest = _split(full)[len(anchor.parts) :]
+        rest = _split(full)[anchor.depth :]
         spelt, real, writable, hops = anchor.path, anchor.real, anchor.writable, 0
         status = None if rest and not names.is_container(real) else _status(real)
         _require_ordinary(asked, rest)
@@ -110,8 +138,8 @@ class Sandbox:
             status = _status(real)
             if status and is_link(status) and (rest or follow):
                 real, status, hops = self._follow(asked, real, hops)
-        if spelt != real:  # a link may have led into another root, and both must allow a change
-            writable = writable and self._enter(asked, real).writable
+        if spelt != real:  # the real path decides, but a link in a read-only folder gives no leave to write
+            writable = (writable or not hops) and self._enter(asked, real).writable
         member = names.fold("/".join(rest))
         shown = f"{self.show(spelt)}/{member}".removeprefix("./") if member else self.show(spelt)
         return Place(asked, shown, real, member, writable, status)
@@ -125,13 +153,13 @@ class Sandbox:
             real, hops = link, limits.LINK_HOPS
         if hops >= limits.LINK_HOPS or real != os.path.realpath(real):
             raise ToolError("unreadable", f"{asked} is a link that leads nowhere, or in a circle. Mend the link.")
-        _require_ordinary(asked, _split(real)[len(self._enter(asked, real).parts) :])
+        _require_ordinary(asked, _split(real)[self._enter(asked, real).depth :])
         return real, _status(real), hops + 1
 
     def _anchor(self, full: str) -> _Anchor | None:
         key = _key(full)
         for anchor in self._anchors:
-            if key[: len(anchor.parts)] == anchor.parts and _is_same_folder(anchor, full):
+            if key.startswith(anchor.key) and (key.isascii() or _is_same_folder(anchor, full)):
                 return anchor
         return None
 
@@ -144,9 +172,9 @@ class Sandbox:
         """Where the disk ignores case, `RESUMES/` reaches a read-only `resumes/` through the writable root above."""
         parts, deciding = _split(real), self._enter(real, real)
         return any(
-            _same_file(os.sep.join(parts[: len(anchor.parts)]), anchor.real)
+            _same_file(os.sep.join(parts[: anchor.depth]), anchor.real)
             for anchor in self._anchors
-            if not anchor.writable and len(deciding.parts) < len(anchor.parts) <= len(parts)
+            if not anchor.writable and deciding.depth < anchor.depth <= len(parts)
         )
 
     def _choices(self, writable: bool = False) -> str:
@@ -196,9 +224,9 @@ def _resolve_outside(full: str) -> str:
 
 def _is_same_folder(anchor: _Anchor, full: str) -> bool:
     """Two spellings of a name may be two folders, and only one of them the root."""
-    if full.isascii() or full.startswith(anchor.path):
+    if full.startswith(anchor.path):
         return True
-    spelt = os.sep.join(_split(full)[: len(anchor.parts)])
+    spelt = os.sep.join(_split(full)[: anchor.depth])
     return not os.path.lexists(spelt) or _same_file(spelt, anchor.real)
 
 
@@ -233,5 +261,6 @@ def _split(full: str) -> list[str]:
     return full.rstrip(os.sep).split(os.sep)
 
 
-def _key(full: str) -> _Parts:
-    return tuple(_split(names.fold(os.path.normcase(full))))
+def _key(full: str) -> str:
+    """The same for every spelling of a path, and a prefix of the key of all that lies under it."""
+    return names.fold(os.path.normcase(full)).rstrip(os.sep) + os.sep

@@ -17,7 +17,7 @@ from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import Page, make_cursor, read_cursor
 
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
+_SPACES = re.compile(r"[^\S\n]{2,}|[^\S \n]")
 _SNIPPET_CHARS = 300
 _SMALLEST_MATCH_BYTES = 40
 
@@ -69,18 +69,21 @@ def _is_document(file: Listed) -> bool:
 
 
 def _matches(wanted: str, path: str, text: str, first_line: int) -> Iterator[Match]:
-    for number, line in enumerate(_lines(text), 1):
-        if number >= first_line and (at := _fold(line).find(wanted)) >= 0:
-            yield Match(path=path, line=number, text=_snippet(line, at, len(wanted)))
+    before = 0
+    for block in _blocks(text):
+        for number, line in enumerate(block.split("\n") if wanted in _fold(block) else (), before + 1):
+            if number >= first_line and (at := _fold(line).find(wanted)) >= 0:
+                yield Match(path=path, line=number, text=_snippet(line, at, len(wanted)))
+        before += block.count("\n") + 1
 
 
-def _lines(text: str) -> Iterator[str]:
-    """One at a time: a list of them all could take many times the text's memory."""
+def _blocks(text: str) -> Iterator[str]:
+    """Runs of whole lines: a list of all the lines could take many times the text's memory."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + limits.INLINE_BYTES)
         end = len(text) if end < 0 else end
-        yield from text[start:end].split("\n")
+        yield text[start:end]
         start = end + 1
 
 

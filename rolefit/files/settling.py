@@ -19,7 +19,6 @@ _TEMPORARY = re.compile(
 # How long a file must have stayed the same.
 CLOSED_SECONDS = 0.75  # some programs copy by opening, appending and closing again
 UNKNOWN_SECONDS = 1.5
-EMPTY_SECONDS = 5.0  # a browser makes an empty file first, and renames the download over it
 OPEN_SECONDS = 30.0  # not for ever: some programs never close a file, and some network disks always say that it is open
 
 
@@ -57,10 +56,19 @@ def _age(status: os.stat_result) -> float:
 def _seconds_left(item: Item, quiet: float) -> float:
     if quiet >= OPEN_SECONDS:
         return 0
-    needed = {True: OPEN_SECONDS, False: CLOSED_SECONDS, None: UNKNOWN_SECONDS}[_is_being_written(item.place.real)]
-    if item.place.status and not item.place.status.st_size:
-        needed = max(needed, EMPTY_SECONDS)
-    return max(needed - quiet, 0)
+    busy = _is_placeholder(item) or _is_being_written(item.place.real)
+    return max({True: OPEN_SECONDS, False: CLOSED_SECONDS, None: UNKNOWN_SECONDS}[busy] - quiet, 0)
+
+
+def _is_placeholder(item: Item) -> bool:
+    """Firefox makes an empty file first, downloads into a temporary one beside it, and renames that over it."""
+    if item.place.status and item.place.status.st_size:
+        return False
+    folder, name = os.path.split(item.place.real)
+    try:
+        return any(is_temporary(other) and other.startswith(name.partition(".")[0]) for other in os.listdir(folder))
+    except OSError:
+        return False
 
 
 def _is_being_written(path: str) -> bool | None:

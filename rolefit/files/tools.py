@@ -7,7 +7,7 @@ from rolefit.documents.workers import WorkerPool
 from rolefit.files import arguments as takes
 from rolefit.files import batch, search, writing
 from rolefit.files.listing import Lister
-from rolefit.files.reading import Reader
+from rolefit.files.reading import Reader, read_plain
 from rolefit.files.resources import Resumes
 from rolefit.files.results import Batch, Changes, Deleted, FileContent, FileInfo, Found, Listing, Written
 from rolefit.files.roots import Roots
@@ -28,7 +28,7 @@ class FileTools:
 
     def offer(self) -> Offer:
         tools = [
-            Tool(self.read_file),
+            Tool(self.read_file, shortcut=self._read_short_text),
             Tool(self.write_file, read_only=False, destructive=True),
             Tool(self.list_directory),
             Tool(self.search_files),
@@ -43,7 +43,21 @@ class FileTools:
         """Read a document's visible text: PDF, Word, ODT, RTF, HTML, Markdown, text or a scan, also inside a ZIP or
         an e-mail. A bare file name is looked for in the resume folder."""
         read = self._reader.text_page if arguments.encoding == "text" else self._reader.bytes_page
-        return await read(self._sandbox.locate_file(arguments.path), arguments.cursor, Page(context.revision))
+        return await read(self._sandbox.locate_file(arguments.path), arguments.cursor, context)
+
+    def _read_short_text(self, arguments: takes.ReadFile) -> FileContent | None:
+        if arguments.encoding != "text" or arguments.cursor:
+            return None
+        if (plain := read_plain(place := self._sandbox.locate_file(arguments.path))) is None:
+            return None
+        _, document = plain
+        return {
+            "path": place.shown,
+            "format": document.format,
+            "content": document.text,
+            "hidden_text": "",
+            "warnings": [],
+        }
 
     async def write_file(self, arguments: takes.WriteFile, context: Context) -> Written:
         """Write a document or a report, all or nothing, and make its folders. A big file goes in parts."""
@@ -73,6 +87,7 @@ class FileTools:
 
     async def delete_file(self, arguments: takes.DeleteFile, context: Context) -> Deleted:
         """Delete one document or report, for good. Never a folder."""
+        self._sandbox.locate(arguments.path)  # a link that leads outside is refused here, as in every tool
         place = self._sandbox.locate_for_change(arguments.path, follow=False)
         await asyncio.to_thread(writing.delete, place)
         return Deleted(path=place.shown)

@@ -29,9 +29,9 @@ class _Upload:
         self._folder = os.path.dirname(place.real)
         self._staged = os.path.join(self._folder, f".rolefit-{os.urandom(12).hex()}.part")
         self._busy = threading.Lock()
-        self._started = self._ended = False
+        self.overwrite = self._started = self._ended = False
 
-    def add(self, data: bytes, last: bool, overwrite: bool) -> None:
+    def add(self, data: bytes, last: bool) -> None:
         with self._busy, disk.explained(self.place.asked):
             if self._ended:
                 raise _no_such_upload()
@@ -42,7 +42,7 @@ class _Upload:
                     os.fsync(file.fileno())
             self.size += len(data)
             if last:
-                self._commit(overwrite)
+                self._commit()
 
     def discard(self) -> None:
         with self._busy, contextlib.suppress(OSError):
@@ -62,10 +62,10 @@ class _Upload:
         # What replaces a file stays private until it gets that file's mode. A new one gets the umask's.
         return os.open(path, flags | os.O_EXCL, 0o600 if self.place.status else 0o666)
 
-    def _commit(self, overwrite: bool) -> None:
+    def _commit(self) -> None:
         if old := _status(self.place.real) or self.place.status:
             _copy_access(old, self._staged)
-        if overwrite:
+        if self.overwrite:
             os.replace(self._staged, self.place.real)
         else:
             self._commit_as_new()
@@ -96,9 +96,10 @@ class Writer:
         upload = self._resume(arguments.upload_id, place) if arguments.upload_id else self._begin(place, arguments)
         staged = False
         try:
-            _require_replaceable(place, arguments.overwrite)
+            upload.overwrite |= arguments.overwrite
+            _require_replaceable(place, upload.overwrite)
             async with upload.turn:  # parts that are sent without waiting keep their order
-                await asyncio.to_thread(upload.add, _decode(arguments), not arguments.more, arguments.overwrite)
+                await asyncio.to_thread(upload.add, _decode(arguments), not arguments.more)
                 written = Written(path=place.shown, size_bytes=upload.size)
             staged = arguments.more
         finally:

@@ -201,7 +201,7 @@ class MCPClient:
             **({"_meta": {TOKEN_KEY: self._token}} if self._token else {}),
         }
         try:
-            self.initialize_result = await self.request("initialize", hello, timeout=_HANDSHAKE_SECONDS * 2)
+            self.initialize_result = await self.request("initialize", hello)
         except MCPToolError as error:
             raise MCPConnectionError(f"{self._link.name} refused the connection. {error.message}") from None
         if (agreed := str(self.initialize_result.get("protocolVersion"))) not in REVISIONS:

@@ -24,6 +24,10 @@ class Context:
         """Set once the client will send no more. A call that only waits should then answer."""
         return self._connection.input_ended
 
+    async def caught_up(self) -> None:
+        """Await this just before making a long reply, so that replies do not pile up for a client that reads slowly."""
+        await self._connection.caught_up()
+
     def progress(self, done: float, total: float | None = None, message: str | None = None) -> None:
         """Report progress, if the client asked for it, as often as you like and from any thread."""
         if self._token is None or done <= self._reported:  # the specification wants it to rise

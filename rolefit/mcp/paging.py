@@ -13,21 +13,33 @@ from rolefit.rpc import limits
 from rolefit.rpc.messages import Object, to_json
 
 _ENVELOPE_BYTES = 128 << 10  # for the id, the cursor and a result's small fields
-_WIDEST_CHARACTER = 7  # a control character, escaped twice
 
 
 class Page:
     """The room that is left in a reply."""
 
     def __init__(self, revision: Revision) -> None:
-        self.room = limits.MAX_REPLY_BYTES - _ENVELOPE_BYTES
+        self._room = limits.MAX_REPLY_BYTES - _ENVELOPE_BYTES
         self._copies = 2 if revision.structured else 1
+        self._guessed: list[tuple[object, int]] = []
+
+    @property
+    def room(self) -> int:
+        while self._guessed:
+            value, guess = self._guessed.pop()
+            self._room += guess - self._size(to_json(value))
+        return self._room
 
     def take(self, value: object) -> bool:
-        """Make room for the value, if it fits."""
-        size = self._size(value)
+        """Make room for the value, if it fits. It is measured exactly only once the page is nearly full."""
+        data = to_json(value)
+        if (most := (len(data) + 1) * (self._copies + 1)) <= self._room:
+            self._guessed.append((value, most))
+            self._room -= most
+            return True
+        size = self._size(data)
         if fits := size <= self.room:
-            self.room -= size
+            self._room -= size
         return fits
 
     def take_some(self, items: Sequence[object]) -> int:
@@ -38,9 +50,6 @@ class Page:
 
     def take_text(self, text: str, start: int) -> str:
         """As much of the text from `start` as fits, to within a block."""
-        if (most := (len(text) - start) * _WIDEST_CHARACTER * self._copies) <= self.room // 4:
-            self.room -= max(most, 0)
-            return text[start:]
         block = max(self.room // 128, 1)
         end = start
         while end < len(text) and self.take(text[end : end + block]):
@@ -51,9 +60,8 @@ class Page:
         """As base64. A multiple of three, so that the pages can be joined before they are decoded."""
         return self.room // self._copies // 4 * 3
 
-    def _size(self, value: object) -> int:
+    def _size(self, data: bytes) -> int:
         """On the wire, a result is JSON inside a JSON string, and then once more as structured content."""
-        data = to_json(value)
         return (len(data) + 1) * self._copies + data.count(b'"') + data.count(b"\\")
 
 

@@ -3,7 +3,7 @@
 import functools
 import logging
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -61,11 +61,7 @@ class Session:
             return self._initialize(params)
         revision = self._revision_of(meta)
         if method == "tools/call":
-            revision = _required(revision)
-            tool = self._tool(params.get("name"))
-            token = meta["progressToken"] if meta and is_id(meta.get("progressToken")) else None
-            context = Context(self._connection, revision, token)
-            return functools.partial(self._call, tool, params.get("arguments"), context)
+            return self._call(params, meta, _required(revision))
         return self._answer_other(method, params, revision)
 
     def _answer_other(self, method: str, params: Object, revision: Revision | None) -> Object | Work:
@@ -128,24 +124,33 @@ class Session:
         choices = ", ".join(self._server.tools)
         raise RpcError(INVALID_PARAMS, f"There is no tool {_text(name)[:80]!r}. The tools are: {choices}.")
 
-    async def _call(self, tool: "Tool", arguments: object, context: Context) -> Object:
-        """The log gets the tool, the outcome and the time. Arguments and messages may name a person."""
-        began, outcome = time.perf_counter(), "stopped"
+    def _call(self, params: Object, meta: Object, revision: Revision) -> Object | Work:
+        tool, began = self._tool(params.get("name")), time.perf_counter()
         try:
-            data = await tool.call({} if arguments is None else arguments, context)
-            outcome = "ok"
-            result: Object = {"content": [{"type": "text", "text": data.decode()}], "isError": False}
-            if context.revision.structured:
-                result["structuredContent"] = orjson.Fragment(data)
+            arguments = tool.validate(params.get("arguments"))
+            outcome = tool.shortcut(arguments) if tool.shortcut else None
         except RolefitError as error:
-            failure = _as_tool_error(error)
-            outcome = failure.kind
-            result = _failed_call(failure, context.revision)
+            outcome = _as_tool_error(error)
+        if outcome is not None:
+            return self._conclude(tool, outcome, revision, began)
+        token = meta["progressToken"] if is_id(meta.get("progressToken")) else None
+        return functools.partial(self._run, tool, arguments, Context(self._connection, revision, token), began)
+
+    async def _run(self, tool: "Tool", arguments: object, context: Context, began: float) -> Object:
+        try:
+            outcome = await tool.handler(arguments, context)
+        except RolefitError as error:
+            outcome = _as_tool_error(error)
         finally:
             context.finish()
-            if log.isEnabledFor(logging.INFO):
-                log.info("%s %s %.1f ms", tool.name, outcome, (time.perf_counter() - began) * 1000)
-        return self._complete(result, context.revision)
+        return self._conclude(tool, outcome, context.revision, began)
+
+    def _conclude(self, tool: "Tool", outcome: Any, revision: Revision, began: float) -> Object:
+        """The log gets the tool, the outcome and the time. Arguments and messages may name a person."""
+        failed = isinstance(outcome, ToolError)
+        if log.isEnabledFor(logging.INFO):
+            log.info("%s %s %.1f ms", tool.name, outcome.kind if failed else "ok", (time.perf_counter() - began) * 1000)
+        return self._complete(_failed_call(outcome, revision) if failed else _result(outcome, revision), revision)
 
     async def _use_resources(self, resources: Resources, method: str, params: Object, revision: Revision) -> Object:
         try:
@@ -181,6 +186,14 @@ def _as_tool_error(error: RolefitError) -> ToolError:
     if isinstance(error, MCPToolError):
         return ToolError(next((k for k in CODES if k == error.kind), "failed"), error.message, error.code)
     return error if isinstance(error, ToolError) else ToolError("failed", str(error))
+
+
+def _result(value: Any, revision: Revision) -> Object:
+    data = to_json(value if isinstance(value, dict) else value.model_dump(mode="json", by_alias=True))
+    result: Object = {"content": [{"type": "text", "text": data.decode()}], "isError": False}
+    if revision.structured:
+        result["structuredContent"] = orjson.Fragment(data)
+    return result
 
 
 def _failed_call(error: ToolError, revision: Revision) -> Object:

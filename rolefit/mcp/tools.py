@@ -11,7 +11,7 @@ from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.revisions import Revision
 from rolefit.mcp.schemas import schema_of
-from rolefit.rpc.messages import Object, to_json
+from rolefit.rpc.messages import Object
 
 _FAULTS_SHOWN = 5
 
@@ -25,6 +25,9 @@ class Tool:
 
     The result is a pydantic model or a TypedDict. The handler raises ToolError for a failure that it expects; any
     other RolefitError reaches the caller with its message too, as the kind `failed`.
+
+    A `shortcut` is tried first, with the arguments alone. It gives the result where that takes no waiting, which saves
+    the cost of a task, and None otherwise.
     """
 
     def __init__(
@@ -37,6 +40,7 @@ class Tool:
         read_only: bool = True,
         destructive: bool = False,
         idempotent: bool | None = None,
+        shortcut: Callable[[Any], object | None] | None = None,
     ) -> None:
         hints = typing.get_type_hints(handler)
         self.name = name or handler.__name__
@@ -50,7 +54,7 @@ class Tool:
             "idempotentHint": read_only if idempotent is None else idempotent,
             "openWorldHint": False,
         }
-        self._handler = handler
+        self.handler, self.shortcut = handler, shortcut
 
     def describe(self, revision: Revision) -> Object:
         """The tool's entry in `tools/list`."""
@@ -62,14 +66,11 @@ class Tool:
             entry |= {"title": self.title, "outputSchema": schema_of(self.result, "serialization")}
         return entry
 
-    async def call(self, arguments: object, context: Context) -> bytes:
-        """The result, as JSON."""
+    def validate(self, arguments: object) -> BaseModel:
         try:
-            valid = self.arguments.model_validate(arguments)
+            return self.arguments.model_validate({} if arguments is None else arguments)
         except ValidationError as error:
             raise ToolError("invalid_arguments", self._explain(error)) from None
-        result = await self._handler(valid, context)
-        return to_json(result if isinstance(result, dict) else result.model_dump(mode="json", by_alias=True))
 
     def _explain(self, error: ValidationError) -> str:
         faults = error.errors(include_url=False, include_input=False, include_context=False)[:_FAULTS_SHOWN]

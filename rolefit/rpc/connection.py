@@ -1,10 +1,11 @@
 """The serving end of one connection: read requests, run them side by side, write replies. It knows nothing of MCP."""
 
 import asyncio
+import contextlib
 import logging
 import traceback
 from collections.abc import Awaitable, Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rolefit.rpc import limits
 from rolefit.rpc.framing import LineFramer, Oversize
@@ -27,9 +28,10 @@ from rolefit.rpc.messages import (
 log = logging.getLogger("rolefit.server")
 
 Work = Callable[[], Awaitable[Object]]
-_Deliver = Callable[[bytes], None]
 
 _READ_BYTES = 1 << 16
+_LINES_A_TURN = 32
+_ERROR_BYTES = 8 << 10
 _SMALL_BYTES = 1 << 16  # such a reply always goes out: it may be the only word that a write took place
 
 
@@ -49,6 +51,13 @@ class Handler(Protocol):
     def notice(self, notification: Request) -> None: ...
 
 
+class _Outlet(NamedTuple):
+    """Where a reply goes, and how many bytes it may have."""
+
+    deliver: Callable[[bytes], None]
+    room: Callable[[], int]
+
+
 class Connection:
     def __init__(
         self,
@@ -63,6 +72,8 @@ class Connection:
         self._reader, self._writer, self._transport = reader, writer, writer.transport
         self._stall_seconds, self._is_foreign = stall_seconds, is_foreign
         self._calls: dict[Id, asyncio.Task[None]] = {}
+        self._request_bytes: dict[Id, int] = {}
+        self._own_line = _Outlet(self._send, lambda: limits.MAX_REPLY_BYTES)
         self._jammed = self._hanging_up = False
         self._queued_bytes = 0
         self._stall_check: asyncio.TimerHandle | None = None
@@ -90,11 +101,17 @@ class Connection:
         if self._transport.get_write_buffer_size() < _SMALL_BYTES:
             self._send(request_line(None, method, params))
 
+    async def caught_up(self) -> None:
+        """Wait until the peer has read nearly all that it was sent."""
+        while self._transport.get_write_buffer_size() > _SMALL_BYTES:
+            with contextlib.suppress(OSError):
+                await self._writer.drain()
+            await asyncio.sleep(0)
+
     def cancel(self, id: Id) -> None:
         """Stop a call. It gets no reply."""
-        if call := self._calls.pop(id, None):
-            call.cancel()
-            self._jammed = False
+        if id in self._calls:
+            self._release(id).cancel()
 
     def hang_up(self) -> None:
         """Close after the reply to the request at hand, and read nothing more."""
@@ -105,6 +122,7 @@ class Connection:
         self.input_ended.set()
         if self._calls and not self._hanging_up:
             await asyncio.wait(self._calls.values())
+        await asyncio.sleep(0)  # a batch's line is sent in the turn after its last call
         self._transport.set_write_buffer_limits(0)
         await self._writer.drain()
         self._writer.close()
@@ -113,89 +131,108 @@ class Connection:
         framer = LineFramer(limits.MAX_REQUEST_BYTES)
         while True:
             data = await self._reader.read(_READ_BYTES)
-            for line in framer.receive_data(data):
+            for count, line in enumerate(framer.receive_data(data), 1):
                 if self._is_foreign and self._is_foreign(line.head if isinstance(line, Oversize) else line):
                     log.warning("closed a connection that spoke another protocol")
                     self.hang_up()
                 else:
-                    await self._receive(handler, parse(line))
+                    await self._receive(handler, line)
                 if self._hanging_up:
                     return
+                if count % _LINES_A_TURN == 0:
+                    await asyncio.sleep(0)
             if not data:
                 return
             if len(data) == _READ_BYTES:  # more is waiting, and reading it would not give other connections a turn
                 await asyncio.sleep(0)
 
-    async def _receive(self, handler: Handler, message: Message | list[Message]) -> None:
+    async def _receive(self, handler: Handler, line: bytes | Oversize) -> None:
         if self._transport.get_write_buffer_size():
             await self._writer.drain()
-        if len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT and isinstance(message, Request) and message.id is not None:
+        message = parse(line)
+        if self._calls and (isinstance(message, list) or (isinstance(message, Request) and message.id is not None)):
             await self._wait_for_slot()
         if not isinstance(message, list):
-            self._dispatch(handler, message, self._send, limits.MAX_REPLY_BYTES)
+            self._dispatch(handler, message, len(line), self._own_line)
         elif not handler.accepts_batches:
             self._send(error_line(None, RpcError(INVALID_REQUEST, "This session takes no batches: send one a line.")))
         elif len(message) > limits.MAX_CALLS_IN_FLIGHT:
             reason = f"A batch holds at most {limits.MAX_CALLS_IN_FLIGHT} messages."
             self._send(error_line(None, RpcError(INVALID_REQUEST, reason)))
         else:
-            self._dispatch_batch(handler, message)
+            self._dispatch_batch(handler, message, len(line))
+
+    def _is_full(self) -> bool:
+        many = len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT
+        return many or sum(self._request_bytes.values()) >= limits.MAX_BYTES_IN_FLIGHT
 
     async def _wait_for_slot(self) -> None:
-        await asyncio.sleep(0)  # most calls end in their first turn
-        if len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT and not self._jammed:
+        while self._is_full() and not self._jammed:
             calls = self._calls.values()
             done, _ = await asyncio.wait(calls, timeout=limits.SLOT_WAIT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-            self._jammed = not done
+            if self._transport.get_write_buffer_size() > _SMALL_BYTES:  # the calls wait for the peer, so we do too
+                await self._writer.drain()
+            else:
+                self._jammed = not done
 
-    def _dispatch(self, handler: Handler, message: Message, deliver: _Deliver, room: int) -> asyncio.Task[None] | None:
+    def _dispatch(self, handler: Handler, message: Message, size: int, outlet: _Outlet) -> asyncio.Task[None] | None:
         if isinstance(message, Invalid):
-            deliver(error_line(message.id, message.error))
+            outlet.deliver(error_line(message.id, message.error))
         elif not isinstance(message, Request):
             pass  # a response, though this end asks nothing; answering it could start an endless exchange
         elif message.id is None:
             handler.notice(message)
         else:
             try:
-                return self._start(message.id, handler.answer(message), deliver, room)
+                answer = handler.answer(message)
+                if not isinstance(answer, dict):
+                    return self._start(message.id, answer, size, outlet)
+                outlet.deliver(self._reply(message.id, answer, outlet))
             except Exception as error:
-                deliver(error_line(message.id, _as_rpc_error(error)))
+                outlet.deliver(error_line(message.id, _as_rpc_error(error)))
         return None
 
-    def _start(self, id: Id, answer: Object | Work, deliver: _Deliver, room: int) -> asyncio.Task[None] | None:
-        if isinstance(answer, dict):
-            deliver(self._reply(id, answer, room))
-            return None
+    def _start(self, id: Id, work: Work, size: int, outlet: _Outlet) -> asyncio.Task[None]:
         if id in self._calls:
             raise RpcError(INVALID_REQUEST, "A call with this id is still running. Give each request its own id.")
-        if len(self._calls) >= limits.MAX_CALLS_IN_FLIGHT:
+        if self._is_full():
             raise RpcError(TOO_LARGE, f"{len(self._calls)} calls are running already. Wait for one, or cancel one.")
-        self._calls[id] = call = asyncio.create_task(self._run(id, answer, deliver, room))
-        return call
+        self._calls[id], self._request_bytes[id] = asyncio.create_task(self._run(id, work, outlet)), size
+        return self._calls[id]
 
-    async def _run(self, id: Id, work: Work, deliver: _Deliver, room: int) -> None:
+    async def _run(self, id: Id, work: Work, outlet: _Outlet) -> None:
         try:
-            line = self._reply(id, await work(), room)
+            line = self._reply(id, await work(), outlet)
         except Exception as error:
             line = error_line(id, _as_rpc_error(error))
+        except asyncio.CancelledError as error:
+            if self._calls.get(id) is not asyncio.current_task() or self._transport.is_closing():
+                raise
+            line = error_line(id, _as_rpc_error(error))  # nobody cancelled the call, but something that it awaited
         if self._calls.get(id) is asyncio.current_task():
-            del self._calls[id]
-            self._jammed = False
-            deliver(line)
+            self._release(id)
+            outlet.deliver(line)
 
-    def _reply(self, id: Id, result: Object, room: int) -> bytes:
+    def _release(self, id: Id) -> asyncio.Task[None]:
+        del self._request_bytes[id]
+        self._jammed = False
+        return self._calls.pop(id)
+
+    def _reply(self, id: Id, result: Object, outlet: _Outlet) -> bytes:
         line = result_line(id, result)
-        if len(line) > room:
-            raise RpcError(TOO_LARGE, f"The reply would pass {room:,} bytes. Ask for less, or outside a batch.")
+        if len(line) > outlet.room():
+            megabytes = limits.MAX_REPLY_BYTES >> 20
+            raise RpcError(TOO_LARGE, f"The reply would pass {megabytes} MiB. Ask for less, or use a tool that pages.")
         if len(line) > _SMALL_BYTES and self._transport.get_write_buffer_size() > limits.MAX_UNSENT_BYTES:
             raise RpcError(TOO_LARGE, "Too many replies are waiting to be read. Read them, then ask again.")
         return line
 
-    def _dispatch_batch(self, handler: Handler, messages: list[Message]) -> None:
-        """The replies go out together as one line, so each has an equal share of its room."""
+    def _dispatch_batch(self, handler: Handler, messages: list[Message], size: int) -> None:
+        """The replies go out together as one line, so they share its room. Some is kept for each one's error."""
         replies: list[bytes] = []
-        room = limits.MAX_REPLY_BYTES // len(messages) - 2
-        running = {call for each in messages if (call := self._dispatch(handler, each, replies.append, room))}
+        room = limits.MAX_REPLY_BYTES - len(messages) * _ERROR_BYTES
+        outlet = _Outlet(replies.append, lambda: room - sum(map(len, replies)))
+        running = {call for each in messages if (call := self._dispatch(handler, each, size // len(messages), outlet))}
 
         def send_when_complete(call: asyncio.Task[None] | None) -> None:
             running.difference_update([call])
@@ -224,7 +261,7 @@ class Connection:
             self._stall_check = asyncio.get_running_loop().call_later(seconds, self._check_stall, seconds, sent)
 
 
-def _as_rpc_error(error: Exception) -> RpcError:
+def _as_rpc_error(error: BaseException) -> RpcError:
     if isinstance(error, RpcError):
         return error
     log_fault(error)

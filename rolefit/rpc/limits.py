@@ -7,8 +7,9 @@ MAX_NESTING = 1024  # orjson's own limit, named here for the message
 MAX_ID_CHARS = 1024  # an id comes back in the reply, which has to fit
 
 MAX_CALLS_IN_FLIGHT = 64
+MAX_BYTES_IN_FLIGHT = 64 << 20
 SLOT_WAIT_SECONDS = 2.0  # a pipelining client is slowed down first, and refused only if no call ends in this time
-MAX_UNSENT_BYTES = 32 << 20
+MAX_UNSENT_BYTES = 64 << 20
 
 MAX_CONNECTIONS = 128
 STALL_SECONDS = 60.0

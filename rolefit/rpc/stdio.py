@@ -41,6 +41,10 @@ def _are_own_pipes(source: int, sink: int) -> bool:
     """The loop can watch only pipes, and it makes them non-blocking, which stderr must not become."""
     if sys.platform == "win32" or os.path.sameopenfile(sink, source) or os.path.sameopenfile(sink, 2):
         return False
+    import fcntl
+
+    if stat.S_ISFIFO(os.fstat(sink).st_mode) and fcntl.fcntl(sink, fcntl.F_GETFL) & os.O_RDWR:
+        return False  # the loop would take our own output on it for the reader's leaving
     return all(stat.S_ISFIFO(mode := os.fstat(fd).st_mode) or stat.S_ISSOCK(mode) for fd in (source, sink))
 
 
@@ -52,11 +56,22 @@ async def _on_the_loop(source: int, sink: int) -> AsyncIterator[Connection]:
     outgoing, protocol = await loop.connect_write_pipe(
         lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), os.fdopen(os.dup(sink), "wb", 0)
     )
+    incoming.max_size = _BLOCK_BYTES  # type: ignore[attr-defined]  # its 256 KiB would be an mmap for every request
+    _widen(sink)
     try:
         yield Connection(reader, asyncio.StreamWriter(outgoing, protocol, None, loop))
     finally:
         incoming.close()
         os.set_blocking(sink, True)  # a shell may hand the same pipe to its next command
+
+
+def _widen(pipe: int) -> None:
+    """A long reply then goes out in a few writes, and not in one for each 64 KiB that the client has read."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 @contextlib.asynccontextmanager
