@@ -1,4 +1,4 @@
 """Text to sections, identity, dated jobs and skills."""
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 """Raise it whenever the same text would parse differently: stored results are kept by it."""

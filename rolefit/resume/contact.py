@@ -17,14 +17,15 @@ _YEAR = r"(?:19|20)\d\d"
 _DATE = rf"(?:(?:\d\d?[./-] ?){{0,2}}{_YEAR}|{_YEAR}(?:[./-]\d\d?){{1,2}}|\d\d?[./]\d\d(?:[./]\d\d)?)"
 _NOT_A_PHONE = re.compile(
     rf"\(?{_DATE}(?:[ ()/–-]{{1,4}}{_DATE})*\)?(?: \(?\d\d?)?"  # dates
-    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}|[1-9]\d?(?: \d{3}){2}|\d{5}-\d{3,4}|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"  # sums, ZIP, IP
+    # amounts, postcodes and IP addresses
+    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}|[1-9]\d?(?: \d{3}){2}|\d{5}-\d{3,4}|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"
     r"|[1-9]\d{0,3}00 ?[/–-] ?[1-9]\d{0,3}00|\d{4,5} ?/ ?\d{4,5}"  # 500-1000, 9001/14001
     r"|\d+\.\d+/[\d/]+|([1-9])\d{3,5} ?[–-] ?\1\d{3,5}"  # versions, page ranges
 )
 _TWO_DIGIT_COUNTRY = re.compile(r"2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]")  # ITU-T E.164
 _LINK_MARK = re.compile(r"://|www\.|\.(?:com|org|net|io|dev|me|co|in|de|fr|app|ai|ee|ly|gl|be)/")
 _LINK_START = re.compile(r"[\w.-]{0,80}$")
-_LINK_END = re.compile(r"""[^\s|,;<>()\[\]"•·]{0,400}""")
+_LINK_END = re.compile(r"""[^\s|,;<>()\[\]"•·]{0,400}(?:(?<=\w-)\n[\w/-]{1,80})?""")  # perhaps wrapped
 _NOT_A_LINK = re.compile(r"(?:asp|ado|vb|c#)?\.net/|socket\.io/")
 
 

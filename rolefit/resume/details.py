@@ -13,6 +13,7 @@ from rolefit.resume.work import has_degree, has_occupation
 TAKEN = "\0"
 """Stands for each character already known to be identity. Unlike a space, it shows that a label had a value."""
 
+_MOST_WORDS = 30
 _LONGEST = 400  # A longer line is a paragraph, not a row of details.
 
 
@@ -36,6 +37,7 @@ _CELL = re.compile(rf"[^\s|•·●▪◆♦⋄;{TAKEN}](?:[^|•·●▪◆♦�
 # A personal site, a user name, or the letter that an icon font puts before a phone number.
 _HANDLE = r"(?:@\w{2,30}|(?:[\w-]{1,40}\.){1,3}(?:com|org|me|dev|blog|site|info|uk|de|fr|nl|se)/?|in/[\w-]{1,60})"
 _HANDLES = re.compile(rf"(?:[^\w@]{{0,3}}{_HANDLE}(?: |$)){{1,4}}\W{{0,3}}|[^\W\dcr] ")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _PART = re.compile(r"[\w#](?:[^,()]*[\w.+#])?")
 _DEMONYM = either(terms("places", "demonyms"))
 _FACT = re.compile(rf"(?<![^\W\d])(?:{_any('facts', 'titles', 'document_titles')}|{_DEMONYM})(?!\w)")
@@ -54,7 +56,7 @@ def header_details(line: Line, below: Line | None, at_top: bool, bare_places: bo
         start, end = start - line.start, min(end - line.start, len(folded))
         if start < len(folded):
             folded = folded[:start] + TAKEN * (end - start) + folded[end:]
-    if not bare_places:
+    if not bare_places or len(folded.split()) > _MOST_WORDS:
         return
     strangers = []
     for cell in _CELL.finditer(folded):
@@ -107,6 +109,8 @@ def _label_end(folded: str, label: re.Match[str], at_top: bool) -> int | None:
         return end + rest.startswith(")") if after_value or linked or label["private"] else None
     if label["private"] or (marked and at_top and (label["personal"] or label["address"])):
         return _value_end(folded, end)
+    if label["personal"] and at_top and _is_fact(folded[end : _value_end(folded, end)]):
+        return _value_end(folded, end)
     if (label["address"] and " in" in label[0] and len(rest.split()) < 6) or (marked and label["address"]):
         return _value_end(folded, end)
     if marked and label["profile"] and at_top and len(folded[end : _value_end(folded, end)].split()) == 1:
@@ -155,7 +159,7 @@ def _personal_parts(text: str, folded: str, parts: list[Range], at_top: bool) ->
             addressed = True
         elif at_top and not listing and _is_fact(part) and not (len(part) == 2 and shown.isupper()):
             found.append((start, end))
-        elif _may_be_town(shown, part) or part.isdigit():
+        elif _may_be_town(shown, part) or (part.isdigit() and not _YEAR.fullmatch(part)):
             towns.append((start, end))
     whole = folded[parts[0][0] : parts[-1][1]] if parts else ""
     if at_top and FULL_DATE.fullmatch(whole):

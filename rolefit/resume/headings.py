@@ -11,6 +11,7 @@ from rolefit.resume.lines import marker_length
 TOPICS = ("other", "interests", "references", "contact", "certifications", "projects", "languages", "skills",
           "education", "experience", "summary")
 # fmt: on
+_MOST_WORDS = 7
 _LONGEST = 80  # room for a letter-spaced heading
 
 
@@ -23,6 +24,7 @@ _LABELS = {_key(phrase) for phrase in terms("headings", "also_labels")}
 _NOT_HEADINGS = {_key(phrase) for phrase in terms("headings", "not_headings")}
 _MODIFIERS = terms("headings", "modifiers")
 _OPEN_ENDED = terms("headings", "open_ended")
+_ENDINGS = {key[-4:] for key in (*_TOPIC, *_OPEN_ENDED)}  # rules out most lines at once
 _JOINT = re.compile(rf"[&/,+|]| {either(terms('headings', 'conjunctions'))} ")
 _ASIDE = re.compile(r"\([^()]*\)|\bcont(?:inued|'d)\b")
 _LABEL_END = re.compile(r":|\t|  | [|–—-] ")
@@ -55,7 +57,8 @@ def is_heading(line: str) -> bool:
 
 
 def read_heading(line: str) -> Heading | None:
-    wordy = line.count(" ") > 8 and not line.isupper() and len(line.split(maxsplit=9)[1]) > 1
+    words = line.split(maxsplit=_MOST_WORDS)
+    wordy = len(words) > _MOST_WORDS and len(words[1]) > 2 and len(words[2]) > 1
     if len(line) <= _LONGEST and not wordy and (whole := _read(line, 0)):
         return whole
     if end := _LABEL_END.search(line, 2, _LONGEST):
@@ -89,7 +92,7 @@ def _topic(phrase: str) -> tuple[str, str, bool] | None:
     """The topic, the known heading that gave it, and whether it is a guess."""
     words = WORD.findall(phrase)
     key = "".join(words)
-    if key in _NOT_HEADINGS or any(map(str.isdigit, phrase)):
+    if key[-4:] not in _ENDINGS or key in _NOT_HEADINGS or any(map(str.isdigit, phrase)):
         return None
     if key in _TOPIC:
         return _TOPIC[key], key, False

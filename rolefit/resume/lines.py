@@ -23,6 +23,8 @@ class Line(NamedTuple):
 
 
 def marker_length(text: str) -> int:
+    if text[:2].isalpha() and text[0] not in "IVX":
+        return 0
     found = _MARKER.match(text)
     return found.end() if found else 0
 

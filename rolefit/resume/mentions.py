@@ -14,6 +14,8 @@ from rolefit.resume.names import NAMESAKES, PARTICLES, SUFFIXES, TITLES, Name
 
 _WINDOW = 40
 _MOST_MENTIONS = 2000  # of one part of a name
+_SHORTEST_USER_NAME = 7  # A shorter one may be a word.
+_DOMAIN = re.compile(r"(?:\.\w{2,30}){0,3}")
 _TITLE = re.compile(rf"(?<![\w.])(?:(?:{either(TITLES)}\.?|m\.) ){{1,3}}$")
 _BETWEEN = re.compile(r"[ -]{1,3}(?:\w\.? )?|, |\t")
 _TAIL = re.compile(rf"(?:,? {either(SUFFIXES)}\b\.?)?(?:'s\b|(?<=s)'(?= ))?")
@@ -26,6 +28,7 @@ _THING_BEFORE = re.compile(rf"\b{either(terms('names', 'thing_cues'))} $")
 _SENTENCE_START = re.compile(r"(?:^|[\n.!?:\"“•*-])\s*$")
 _CAPITAL_BEFORE = re.compile(r"(?:\b[A-Z][\w&.]* |[,/&(|] ?)$")
 _CAPITAL_AFTER = re.compile(r"[ -][A-Z\d]|(?:,| &| and| or| ?[/|]) ?[A-Z]| ?\(")
+_LOWER_WORD = re.compile(r"['’]s? [a-z\d]")
 _INITIALS_AFTER = re.compile(r",? (\w)(?:\.(?: ?\w\.)?|\w?(?=[,;]))")
 _INITIALS_BEFORE = re.compile(r"\b(\w)\. ?(?:\w\. ?)?$")
 
@@ -41,6 +44,8 @@ def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[R
     tokens = [token.strip('."“”()') for token in fold(name.text).split()]
     tokens = [token for token in tokens if token and token not in SUFFIXES]
     parts = {part for token in tokens for part in (token, *token.split("-")) if len(part) > 1}
+    if len(tokens) > 1:
+        yield from _user_names(tokens, folded)
     listed = set(WORD.findall(skills)) if any(part in skills for part in parts) else set()
     for start, end in _runs(parts, folded):
         run = folded[start:end]
@@ -51,11 +56,19 @@ def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[R
         initials = {token[0] for token in tokens if token not in found}
         whole = len(found - PARTICLES) > 1 or len(found) == len(tokens) > 1
         if whole and not (has_namesake and "," in run):  # "Julia, Swift" is a list
-            yield _widened(folded, start, end)
+            yield _widened(folded, *(_with_initials(folded, start, end, initials, True) or (start, end)))
         elif initialled := _with_initials(folded, start, end, initials, has_namesake):
             yield _widened(folded, *initialled)
         elif _is_person(text, folded, start, end, has_namesake):
             yield _widened(folded, start, end)
+
+
+def _user_names(tokens: list[str], folded: str) -> Iterator[Range]:
+    """The name run together, as in "anaruiz" and "ana.ruiz.dev"."""
+    for joint in ("", ".", "_"):
+        for start, end in _occurrences(tokens[0] + joint + tokens[-1], folded):
+            if end - start >= _SHORTEST_USER_NAME and (rest := _DOMAIN.match(folded, end)):
+                yield start, rest.end()
 
 
 def _runs(parts: set[str], folded: str) -> list[Range]:
@@ -107,12 +120,15 @@ def _is_person(text: str, folded: str, start: int, end: int, has_namesake: bool)
         return False
     opens = bool(_SENTENCE_START.search(text[window:start]))
     if folded.startswith(("'s ", "' "), end):
-        return text[end + 1 : end + 5].split(" ")[-1][:1].islower() or text[end + 3 : end + 4].islower()
+        owns = _LOWER_WORD.match(text, end) is not None  # not "Wendy's, Tupelo"
+        return owns and not (has_namesake and folded.endswith(("ed ", "ing ", "with "), 0, start))
     if _CAPITAL_AFTER.match(text, end) and not _PERSON_AFTER.match(folded, end):
         return False
     if _PERSON_BEFORE.search(folded, window, start):
         return not has_namesake or not folded.endswith(("call ", "promoted ", "supervised ", "recommended "), 0, start)
     capital = _CAPITAL_BEFORE.search(text, window, start)
+    if _PERSON_AFTER.match(folded, end) and has_namesake:
+        return opens or folded.endswith((", ", "that ", "when ", "where "), 0, start)  # not "and Jenkins builds"
     if _PERSON_AFTER.match(folded, end):
         return (
             opens

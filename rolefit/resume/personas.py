@@ -62,7 +62,9 @@ def _renamed(text: str, name: str, persona: Persona) -> str:
     if len(words) > 2:
         whole += f"|{re.escape(words[0])} {re.escape(words[-1])}"
     parts = either(form for word in (words[0], words[-1]) if len(word) > 1 for form in (word, word.title())) or "(?!)"
-    pattern = re.compile(rf"(?<![\w.@/])(?P<title>{_TITLE})?(?:(?P<whole>(?i:{whole}))|(?P<part>{parts}))(?![\w@])")
+    pattern = re.compile(
+        rf"(?<![\w.@/])(?P<title>{_TITLE})?(?:(?P<whole>(?i:{whole}))|(?P<part>{parts}))(?![\w@]|\.\w)"
+    )
     introduced = False
 
     def replace(found: re.Match[str]) -> str:

@@ -9,7 +9,8 @@ REGION_CODES = terms("places", "region_codes")
 _STREET_WORD = rf"(?<!\w){either(terms('places', 'street_words'))}(?!\w)"
 _STREET = re.compile(
     rf"\d\w{{0,4}},? (?:[\w.'-]+ ){{0,4}}{_STREET_WORD}|^{_STREET_WORD}\D{{0,40}}\d"
-    rf"|\w{either(terms('places', 'street_endings'))}\.? ?\d|^\d{{1,5}}[a-z]? [a-z]+ [a-z]+$(?<!years)(?<!experience)"
+    rf"|\w{either(terms('places', 'street_endings'))}\.? ?\d"
+    r"|^(?!(?:19|20)\d\d )\d{1,5}[a-z]? [a-z]+ [a-z]+$(?<!years)(?<!experience)"
 )
 _POSTCODE = re.compile(
     r"(?<![\w$€£.,])(?:\d{5,6}(?:-\d{3,4})?|\d\d-\d{3}|\d{4}-\d{3}|\d{3} \d\d(?= [a-z])|(?!19|20)\d{4}(?= [a-z]|$)"

@@ -35,6 +35,8 @@ class _Anchor(NamedTuple):
     """The line that shows that an entry is there."""
 
     row: int
+    below: int
+    """The row where its dates end."""
     period: Period | None
     rest: str
     """The line without its bullet and its dates."""
@@ -62,20 +64,22 @@ def find_entries(lines: list[Line], end: int, titled: bool) -> list[Entry]:
 
 def _dated(lines: list[Line], titled: bool) -> list[_Anchor]:
     anchors: list[_Anchor] = []
-    used = -1
+    below = -1
     for row, line in enumerate(lines):
-        if row <= used or not (period := find_period(line.folded)):
+        if row <= below or not (period := find_period(line.folded)):
             continue
-        if period.dangling or (not period.is_range and _LABEL.match(line.folded)):
-            period, used = _join_wrapped(lines, row, period)
+        period, below = (period, row) if period.is_range else _join_wrapped(lines, row, period)
         rest = f"{line.text[line.marker : period.start]}\t{line.text[period.end :]}"
         if _heads_entry(line, period, titled, anchors[-1] if anchors else None):
-            anchors.append(_Anchor(row, period, rest, line.marker > 0))
+            anchors.append(_Anchor(row, below, period, rest, line.marker > 0))
     return anchors
 
 
 def _join_wrapped(lines: list[Line], row: int, period: Period) -> tuple[Period, int]:
     """A narrow column breaks a range after its dash. With no second half, the job is still held."""
+    linked = row + 1 < len(lines) and lines[row + 1].folded in ("to", "-")
+    if not (period.dangling or linked or _LABEL.match(lines[row].folded)):
+        return period, row
     for below in range(row + 1, min(row + 3, len(lines))):
         label = _LABEL.match(lines[below].folded)
         closing = closing_date(lines[below].folded[label.end() if label else 0 :].lstrip())
@@ -109,12 +113,9 @@ def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | N
         )
     if prose:
         employed = named or _AS_A.search(before) or _AS_A.match(after)
-        return (
-            titled
-            and not (inside and demoted)
-            and bool(employed or previous is None)
-            and not (inside and not _AS_A.search(line.folded))
-        )
+        if inside:
+            return titled and not demoted and bool(employed and _AS_A.search(line.folded))
+        return titled and bool(employed or previous is None)
     if inside and demoted:
         return named and len(line.text.split()) <= _MOST_WORDS
     if inside and not (named or opens or line.marker or line.after_gap) and _has_small_words(line):
@@ -124,18 +125,16 @@ def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | N
 
 def _is_prose(text: str, folded: str) -> bool:
     """Whether these words begin a sentence about the work, rather than a title or an employer."""
-    words = folded.split(maxsplit=3)
+    words, shown = folded.split(maxsplit=6), text.split(maxsplit=4)[:4]
     if not words:
         return False
     first = words[0]
-    if (
-        first in _OPENERS
-        or first.rstrip(":") in _OPENERS
-        or (first.endswith("ed") and len(first) > 4 and first not in _PARTICIPLES)
-    ):
-        shown = text.split(maxsplit=3)
-        return first.endswith(":") or len(shown) == 1 or any(word.islower() for word in shown[:3])
-    return text[:1].islower() and text.split(maxsplit=1)[0].islower() and len(folded.split()) > 5
+    opener = first in _OPENERS or first.rstrip(":") in _OPENERS
+    if opener and (first.endswith(":") or len(shown) == 1):
+        return True
+    if opener or (first.endswith("ed") and len(first) > 4 and first not in _PARTICIPLES):
+        return any(word.islower() and word not in ("of", "and") for word in shown)  # not "The Bank of Leeds"
+    return shown[0].islower() and len(words) > 5
 
 
 def _may_head(line: Line) -> bool:
@@ -169,7 +168,7 @@ def _dated_below(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
         if first is None or any(_may_head(line) and has_occupation(line.folded) for line in beside):
             return []
         blocks.append(_Block(first if blocks else 0, bullet - 1, anchor))
-        floor = anchor.row + 1
+        floor = anchor.below + 1
     return blocks
 
 
@@ -180,7 +179,7 @@ def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
         firsts.append(_first_row(lines, anchor, floor, usual))
         if len(firsts) == 1:
             usual = anchor.row - firsts[0]
-        floor = anchor.row + 1
+        floor = anchor.below + 1
     ceilings = [*firsts[1:], len(lines)]
     return [
         _Block(first, _last_row(lines, first, anchor, ceiling), anchor)
@@ -217,26 +216,30 @@ def _names_a_job(lines: list[Line]) -> bool:
 
 
 def _last_row(lines: list[Line], first: int, anchor: _Anchor, ceiling: int) -> int:
-    last = anchor.row
-    while last + 1 < ceiling and last - anchor.row < _MOST_LINES:
-        below = lines[last + 1]
-        named = _names_a_job(lines[first : last + 1])
-        wrapped = closing_date(below.folded) is not None
-        bulleted_title = not named and len(below.text.split()) <= 6 and has_occupation(below.folded.rpartition(" ")[2])
-        if (
-            not (wrapped or bulleted_title or _may_head(below))
-            or below.text.endswith(":")
-            or (below.after_gap and named)
-        ):
-            break
-        if named and not wrapped and not _LABEL.match(below.folded) and (last - first >= 2 or _has_small_words(below)):
+    last = anchor.below
+    while last + 1 < ceiling and last - anchor.below < _MOST_LINES:
+        held = lines[first : anchor.row + 1] + lines[anchor.below + 1 : last + 1]
+        if not _continues(lines[last + 1], len(held), _names_a_job(lines[first : last + 1])):
             break
         last += 1
     return last
 
 
+def _continues(line: Line, length: int, named: bool) -> bool:
+    """Whether a line belongs to the heading above it, which has `length` lines and may be `named` with a title."""
+    if line.text.endswith(":") or (line.after_gap and named):
+        return False
+    if not named:  # The title is sometimes the first bullet.
+        return _may_head(line) or (len(line.text.split()) <= 6 and has_occupation(line.folded.rpartition(" ")[2]))
+    return _may_head(line) and (
+        bool(_LABEL.match(line.folded)) or (length < _MOST_LINES and not _has_small_words(line))
+    )
+
+
 def _has_small_words(line: Line) -> bool:
-    return sum(word.islower() and len(word) > 3 for word in line.text.split()) > 1
+    """Titles and employers are mostly in capitals; a description is not."""
+    small = [word for word in line.text.split() if word.islower()]
+    return len(small) > 2 or sum(len(word) > 3 for word in small) > 1
 
 
 def _undated(lines: list[Line], blocks: list[_Block]) -> list[_Block]:
@@ -259,7 +262,7 @@ def _undated(lines: list[Line], blocks: list[_Block]) -> list[_Block]:
             and _may_head(head)
             and has_occupation(head.folded)
         ):
-            anchor = _Anchor(row, None, line.text[line.marker :], line.marker > 0)
+            anchor = _Anchor(row, row, None, line.text[line.marker :], line.marker > 0)
             ceiling = next((below for below in range(row + 1, row + _MOST_LINES) if below in firsts), row + 2)
             last = _last_row(lines, row, anchor, min(ceiling, len(lines)))
             taken.update(range(row, last + 1))

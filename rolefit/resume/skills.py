@@ -21,7 +21,7 @@ def find_skills(lines: list[Line]) -> list[str]:
     """The items of these lines, each once, without group labels and levels."""
     skills: dict[str, str] = {}
     for line in lines[:_MOST_SKILLS]:
-        for item in _items(line.text[line.marker : 2000]):
+        for item in _items(line.text[line.marker : 2000].replace("(s)", "")):
             key = fold(item)
             if (
                 WORD.search(key)

@@ -27,6 +27,7 @@ def is_occupation(word: str) -> bool:
     return word in _OCCUPATIONS or singular in _OCCUPATIONS or singular.endswith(_ENDINGS)
 
 
+@lru_cache(maxsize=512)
 def has_occupation(folded: str) -> bool:
     return any(map(is_occupation, WORD.findall(folded)))
 
@@ -62,7 +63,13 @@ def _parts(row: str) -> list[str]:
     row = _PLACEHOLDER.sub("\t", row)
     cuts = [0, *(edge for found in _BREAK.finditer(fold(row)) for edge in found.span()), len(row)]
     parts = (row[start:end].strip(_EDGES).rstrip(".") for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-    return [part.removeprefix("and ") for part in parts if WORD.search(fold(part))]
+    return [_without_employer(part.removeprefix("and ")) for part in parts if WORD.search(fold(part))]
+
+
+def _without_employer(part: str) -> str:
+    """Cuts "Engineer in Nimbus Ltd", and leaves "Engineer in Test"."""
+    title, _, employer = part.partition(" in ")
+    return title if WORD.search(fold(title)) and fold(employer).rpartition(" ")[2] in ORGANISATIONS else part
 
 
 def _title_likeness(part: str) -> int:

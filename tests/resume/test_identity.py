@@ -27,6 +27,7 @@ Experience
 Line Cook, Walsh Construction, Seattle, Washington, 2018 - Present
 - Cook meals for 200. Mark exams. Chase invoices for Chase Bank. Will travel.
 - Built Jenkins pipelines in Ruby, Julia and Swift. Ada was used for the avionics.
+- Maintained Jenkins builds and adopted Swift's new actors.
 - Swift is my main language. Studied at the University of Washington.
 
 Baker
@@ -78,6 +79,9 @@ def test_the_name_goes_and_its_namesakes_stay(title, first, last, they, their):
         "Female, 36 years old, married with two children",
         "04.05.1990 | Irish | Single | Catholic",
         "Pronouns: xe/xem",
+        "Sex Female | Date of birth 12/03/1988 | Nationality Italian",
+        "www.linkedin.com/in/ana-\nruiz-12ab (LinkedIn)",
+        "anaruiz",
         "(she/her)",
         "Personal Details\nFather's Name : Luis Ruiz\nPlace of birth : Pune",
         "Geburtsdatum: 04.05.1990 in Köln\nFamilienstand: verheiratet, 2 Kinder\nStaatsangehörigkeit: deutsch",

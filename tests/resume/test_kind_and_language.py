@@ -2,7 +2,10 @@ import pytest
 
 from tests.resume.parsing import BODY, parse
 
-LETTER = "Ana Ruiz\nana@example.com\n\nDear Hiring Manager,\n\nI am writing to apply for the post. I worked as a clerk from 2019 to 2023.\n\nSincerely,\nAna Ruiz\n"
+LETTER = (
+    "Ana Ruiz\nana@example.com\n\nDear Hiring Manager,\n\nI am writing to apply for the post. "
+    "I worked as a clerk from 2019 to 2023.\n\nSincerely,\nAna Ruiz\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +45,8 @@ def test_the_kind_of_document(text, kind):
     [
         ("I led the migration of our billing system to the cloud, with a team of five.", "en"),
         (
-            "Experience\nSenior Engineer, Banco de la Nación, Rio de Janeiro\nSkills\nGo, DE, LA, ETL, y-axis, et al, k8s\nEducation",
+            "Experience\nSenior Engineer, Banco de la Nación, Rio de Janeiro\n"
+            "Skills\nGo, DE, LA, ETL, y-axis, et al, k8s\nEducation",
             "en",
         ),
         ("Berufserfahrung\nEntwicklung und Betrieb von Cloud Services mit Java für die Bank", "de"),

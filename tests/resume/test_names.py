@@ -39,6 +39,7 @@ from tests.resume.parsing import BODY, parse
         ("J. R. Okafor", "J. R. Okafor"),
         ("Robert (Bob) Miller", "Robert (Bob) Miller"),
         ("Grace Baker", "Grace Baker"),
+        ("Dev Patel", "Dev Patel"),
         ("Do Thi Mai", "Do Thi Mai"),
         ("Constance Sterling", "Constance Sterling"),
         ("Sukarno\nsukarno@example.com", "Sukarno"),

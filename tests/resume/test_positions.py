@@ -13,6 +13,7 @@ LAYOUTS = [
     "{firm}      {dates}\n{title}",
     "{firm}      Leeds, UK\n{title}      {dates}",
     "### {title} — {firm}\n\n*{dates}*",
+    "{title}\n{began}\nto\n{ended}\n{firm}",
     "Position: {title}\nCompany: {firm}\nDates: {dates}",
     "- Company: {firm}\n- Role: {title}\n- Period: {dates}",
     "{began} –\n{ended}\n{title}, {firm}",
@@ -21,7 +22,7 @@ LAYOUTS = [
 ]
 HELD = [
     ("Ward Nurse", "Larkfield Hospital", "Mar 2020", "Present", "Gave care to surgical patients"),
-    ("Delivery Driver", "Globex", "Jan 2016", "Feb 2020", "Drove a daily route in town"),
+    ("Delivery Driver", "The Bank of Leeds", "Jan 2016", "Feb 2020", "Drove a daily route in town"),
     ("Line Cook", "Blue Door", "Jun 2012", "Dec 2015", "Ran the grill on busy nights"),
 ]
 EXPECTED = [
@@ -50,7 +51,10 @@ def test_dates_may_follow_the_bullets():
 
 
 def test_one_line_jobs_in_a_numbered_list():
-    text = "Experience\n1. 2014 - 2017, Usher: took tickets at the door.\n2. Technician 3 (2010 - 2014) - fixed the stage lights.\n"
+    text = (
+        "Experience\n1. 2014 - 2017, Usher: took tickets at the door.\n"
+        "2. Technician 3 (2010 - 2014) - fixed the stage lights.\n"
+    )
     assert jobs(text) == [("Usher", "2014", "2017"), ("Technician 3", "2010", "2014")]
     assert [text[job.heading_end : job.end].strip(" :-\n") for job in parse(text).positions] == [
         "took tickets at the door.",

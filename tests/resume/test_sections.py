@@ -81,7 +81,10 @@ def test_content_may_share_the_headings_line(joint):
     "label", ["Achievements:", "Key Projects:", "Skills: Python", "Technologies: Go", "### Projects", "Summary:"]
 )
 def test_a_label_inside_a_job_does_not_end_the_section(label):
-    text = f"## Experience\nAnalyst, Acme, 2020 - 2022\n{label}\n- Cut costs.\nClerk, Globex, 2018 - 2020\n- Filed.\n## Education\nBA\n"
+    text = (
+        f"## Experience\nAnalyst, Acme, 2020 - 2022\n{label}\n- Cut costs.\n"
+        "Clerk, Globex, 2018 - 2020\n- Filed.\n## Education\nBA\n"
+    )
     assert kind_of(text, "Cut costs") == kind_of(text, "Filed") == "experience"
 
 
