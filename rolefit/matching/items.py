@@ -155,7 +155,9 @@ def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: boo
         return Item("", ())
     label = " ".join(text[placed[0][1] : placed[-1][2]].split())
     terms = list(dict.fromkeys(term for term, _, _ in placed))
-    while len(terms) > 1 and terms[-2].weight >= PLAIN_WEIGHT and stem(terms[-1].text) in stems("containers"):
+    if len(terms) > 1 and stem(terms[0].text) in stems("light_verbs"):
+        del terms[0]
+    while len(terms) > 1 and _is_padding(terms[-1], terms[-2]):
         terms.pop()
     if len(terms) > 1 and stem(terms[-1].text) in stems("papers"):
         terms[-1] = _CREDENTIAL_TERM
@@ -164,10 +166,17 @@ def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: boo
     return Item(label, tuple(terms), acronym=acronym_key(initials) if has_acronym else "")
 
 
+def _is_padding(last: Term, before: Term) -> bool:
+    """The end of "CRM system" is, and that of "testing software" is not."""
+    telling = before.weight > PLAIN_WEIGHT or (before.weight == PLAIN_WEIGHT and not before.text.endswith("ing"))
+    return telling and stem(last.text) in stems("containers")
+
+
 def _terms(
-    text: str, found: list[Word], vocabulary: Vocabulary, cased: bool, first: bool
+    text: str, found: list[Word], vocabulary: Vocabulary, cased: bool, first: bool, skip: str = ""
 ) -> Iterator[tuple[Term, int, int]]:
-    longest = {start: (end, key) for start, end, key in vocabulary.phrases(found)}
+    known = (phrase for phrase in vocabulary.phrases(found) if vocabulary.is_term(phrase[2]) and phrase[2] != skip)
+    longest = {start: (end, key) for start, end, key in known}
     place = 0
     while place < len(found):
         end, key = longest.get(place, (place + 1, found[place].key))
@@ -188,11 +197,7 @@ def _phrase_term(text: str, key: str, found: list[Word], vocabulary: Vocabulary)
     keys, raw = vocabulary.meanings(key), text[found[0].start : found[-1].end]
     if not keys.isdisjoint(vocabulary.names):
         return Term(raw, keys, NAME_WEIGHT, name=True)
-    parts = tuple(
-        Term(text[word.start : word.end], vocabulary.meanings(word.token), weight)
-        for word in found
-        if (weight := weight_of(word.token))
-    )
+    parts = tuple(term for term, _, _ in _terms(text, found, vocabulary, cased=False, first=True, skip=key))
     return Term(raw, keys, PHRASE_WEIGHT, parts=parts if len(parts) > 1 else ())
 
 

@@ -116,7 +116,7 @@ def _keywords(text: str) -> list[str]:
 
 def _parts(line: Line) -> list[str]:
     """A line's sentences, and their clauses where one is a must and the next a wish."""
-    parts = []
+    parts: list[str] = []
     for start, end in sentences(line.text, 0, len(line.text)):
         sentence = line.text[start:end]
         clauses = _CLAUSE.split(sentence)

@@ -14,13 +14,19 @@ _PROBES = "probes"
 class Likeness:
     """How alike a requirement's phrases are to the chunks that were retrieved for it."""
 
-    def __init__(self, chunks: list[int], rows: dict[str, list[float]] | None) -> None:
+    def __init__(self, chunks: list[int], rows: dict[str, list[float]] | None, titles: dict[int, int]) -> None:
+        """A row has a column for each chunk, then one for each title. `titles` gives each job's, among those."""
+        self._titles = titles
         self.chunks = {chunk: column for column, chunk in enumerate(chunks)}
         self.by_meaning = rows is not None
         self._rows = rows or {}
 
     def of(self, phrase: str, chunk: int) -> float:
         return self._rows[phrase][self.chunks[chunk]]
+
+    def of_title(self, phrase: str, job: int | None) -> float | None:
+        """How well a phrase suits the title of one of the applicant's jobs."""
+        return self._rows[phrase][len(self.chunks) + self._titles[job]] if job in self._titles else None
 
 
 class Scale:

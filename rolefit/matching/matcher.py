@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from rolefit.matching.judge import judge
 from rolefit.matching.likeness import Likeness, Scale
 from rolefit.matching.model import Assessment, Job, Passage, Requirement, Retrieval, Scorecard, Subject
@@ -44,6 +46,7 @@ class _Reading(NamedTuple):
     profile: Profile
     titles: list[Keys]
     embedded: Embedded | None
+    title_of_job: dict[int, int]
 
 
 class Matcher:
@@ -74,7 +77,8 @@ class Matcher:
 
     def score_comparison(self, subject: Subject, job: Job, assessments: Sequence[Assessment]) -> Scorecard:
         by_id = {assessment.requirement: assessment for assessment in assessments}
-        role, relevance = closeness(self._aim_of(job), *self._read(subject), self._scale)
+        reading = self._read(subject)
+        role, relevance = closeness(self._aim_of(job), reading.profile, reading.titles, reading.embedded, self._scale)
         return scorecard([(r, by_id[r.id]) for r in job.requirements], role, relevance)
 
     def screen(self, job: Job, resumes: Sequence[Resume]) -> list[float]:
@@ -95,7 +99,9 @@ class Matcher:
         if self._scale:
             rows = self._scale.vectors.of_passages(subject.resume.sha256, [*(c.text for c in profile.chunks), *titles])
             embedded = Embedded(rows[: len(profile.chunks)], rows[len(profile.chunks) :])
-        reading = _Reading(profile, [title_keys(title, self.vocabulary) for title in titles], embedded)
+        held = [" ".join(position.title.split()) for position in subject.resume.positions]
+        title_of_job = {job: titles.index(title) for job, title in enumerate(held) if title in titles}
+        reading = _Reading(profile, [title_keys(title, self.vocabulary) for title in titles], embedded, title_of_job)
         with self._lock:
             self._readings[key] = reading
             if len(self._readings) > _REMEMBERED_RESUMES:
@@ -128,9 +134,11 @@ class Matcher:
         chunks = [profile.chunk_at[passage.start] for passage in passages if passage.start in profile.chunk_at]
         rows = None
         if self._scale and query.vectors is not None and reading.embedded:
-            alike = self._scale.between(query.vectors, reading.embedded.chunks[chunks])
+            alike = self._scale.between(
+                query.vectors, np.concatenate([reading.embedded.chunks[chunks], reading.embedded.titles])
+            )
             rows = dict(zip(query.phrases, alike, strict=True))
-        found = judge(query.need, profile, Likeness(chunks, rows))
+        found = judge(query.need, profile, Likeness(chunks, rows, reading.title_of_job))
         return Assessment(
             requirement=requirement.id,
             status=found.status,

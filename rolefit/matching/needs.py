@@ -113,6 +113,7 @@ def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
     quantity = pattern("cues", "need.quantity").search(text)
     in_practice = pattern("cues", "need.in_practice").search(text)
     rest = pattern("cues", "need.years").sub(" ", text)
+    rest = pattern("cues", "need.headcount").sub(" ", rest)
     rest = re.sub(r"(?i)\b(?:production|commercial)(?= experience (?:with|in|of|using)\b)|\bin production\b", " ", rest)
     groups = tuple(read_groups(rest, vocabulary))
     if not groups and not years:

@@ -24,7 +24,8 @@ class Line:
 
 def outline(text: str) -> list[Line]:
     rows = list(_rows(text))
-    lines, under = [], "none"
+    lines: list[Line] = []
+    under = "none"
     for place, (row, bullet, marked) in enumerate(rows):
         opens_list = not bullet and place + 1 < len(rows) and rows[place + 1][1]
         kind = _heading(row) if not bullet or row.endswith(":") else None

@@ -12,11 +12,13 @@ from rolefit.matching.context import Scope, scopes
 from rolefit.matching.model import Evidence, Subject
 from rolefit.matching.terms import Word, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
+from rolefit.matching.wording import pattern
 from rolefit.resume.dates import months
 from rolefit.retrieval.chunking import Chunk, pack, statements
 from rolefit.retrieval.keywords import STOP_WORDS, KeywordIndex, stem
 
 CREDENTIAL = stem("certification")
+_TEAM = stem("team")
 _QUOTE_MARGIN = 6
 """Words kept on either side of what a quote has to show, where its clause is longer."""
 _CLAUSE_MARK = re.compile(r"[,;|•·]\s|\t")
@@ -170,6 +172,9 @@ class Profile:
             for shown in self.vocabulary.shown_by(key):
                 if shown != key or last - first > 1:
                     self._note(shown, place, text[first], text[last - 1])
+        for count in pattern("cues", "resume.headcount").finditer(self.text, statement.start, statement.end):
+            word = next(word for word in text if word.end > count.start())
+            self._note(_TEAM, place, word, word._replace(end=count.end()))
         for run in _CAPITALISED_RUN.finditer(self.text, statement.start, statement.end):
             letters = "".join(c for c in run[0] if c.isupper())
             self.mentions.setdefault(spelled_key(letters), {})[place] = [Mention(*run.span(), 0)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rolefit.matching.context import Scope
 from rolefit.matching.items import Item, Term
 from rolefit.matching.likeness import Likeness
-from rolefit.matching.profile import Mention, Profile
+from rolefit.matching.profile import Mention, Profile, Statement
 from rolefit.matching.terms import BREAK, GENERIC_WEIGHT
 
 _IN_HEADING = 0.8
@@ -22,10 +22,21 @@ _WORTH_A_LOOK = 0.5
 _FAINT = 0.12
 _BY_INITIALS = 0.75
 
+
+class _Signs(NamedTuple):
+    cover: float
+    likeness: float
+    likeness_of_lacking: float
+    likeness_of_title: float
+    scattered: float
+
+
 # A logistic model of whether a statement shows an item, fitted to the development cases and rounded.
-_BIAS, _PER_COVER, _PER_LIKENESS, _PER_GAP = -4.3, 2.0, 2.5, 1.5
-_IF_SCATTERED = -1.5
-_UNRETRIEVED = 0.3
+_ODDS = _Signs(cover=2.0, likeness=2.0, likeness_of_lacking=2.0, likeness_of_title=2.0, scattered=-2.0)
+_BIAS = -4.6
+_IF_NAMED = 1.0
+_UNKNOWN = 0.4
+"""The likeness assumed for a chunk that was not retrieved, or a statement outside any job."""
 _WORDS_ONLY_BIAS, _WORDS_ONLY_PER_COVER = -5.5, 7.0
 
 
@@ -79,33 +90,37 @@ def _by_words(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting
         if (share >= _WORTH_A_LOOK or chunk in likeness.chunks) and (
             cover := _cover(item, hits, place, needed, profile)
         ):
-            belief = _belief(item, cover, _lacking(item, hits, place), chunk, likeness)
+            belief = _belief(item, cover, _lacking(item, hits, place), profile.statements[place], likeness)
             seen += [_sighting(item, hits, place, belief, cover, profile)] if belief > _FAINT else []
     if likeness.by_meaning and not item.named:
         seen += _paraphrases(item, likeness, {profile.statements[place].chunk for place in shares}, profile)
     return seen
 
 
-def _belief(item: Item, cover: float, lacking: list[Term], chunk: int, likeness: Likeness) -> float:
-    """Shared words make any two texts alike, so the model also asks how near the chunk is to the words it lacks."""
+def _belief(item: Item, cover: float, lacking: list[Term], statement: Statement, likeness: Likeness) -> float:
+    """Shared words make any two texts alike, so the model also asks about the words that are lacking, and the job."""
     if cover >= _WHOLE:
         return 0.97 if len(item.terms) == 1 or item.named else 0.92
-    if not likeness.by_meaning:
-        odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
-    elif chunk in likeness.chunks:
-        alike = likeness.of(item.text, chunk)
-        gap = (
-            sum(t.weight * likeness.of(t.text, chunk) for t in lacking) / sum(t.weight for t in lacking)
-            if lacking
-            else alike
-        )
-        odds = _BIAS + _PER_COVER * cover + _PER_LIKENESS * alike + _PER_GAP * gap + (0 if lacking else _IF_SCATTERED)
+    if likeness.by_meaning:
+        signs = _signs(item, cover, lacking, statement, likeness)
+        odds = _BIAS + sum(weight * sign for weight, sign in zip(_ODDS, signs, strict=True))
     else:
-        odds = _BIAS + _PER_COVER * cover + (_PER_LIKENESS + _PER_GAP) * _UNRETRIEVED
+        odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
+    odds += _IF_NAMED if item.named else 0
     belief = 1 / (1 + math.exp(-odds))
     if item.named and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
         belief = max(belief, 0.8)  # "building services in Go" asks for Go
     return min(belief, 0.9)
+
+
+def _signs(item: Item, cover: float, lacking: list[Term], statement: Statement, likeness: Likeness) -> _Signs:
+    alike = gap = _UNKNOWN
+    if statement.chunk in likeness.chunks:
+        alike = gap = likeness.of(item.text, statement.chunk)
+        if lacking:
+            gap = sum(t.weight * likeness.of(t.text, statement.chunk) for t in lacking) / sum(t.weight for t in lacking)
+    title = None if statement.heading else likeness.of_title(item.text, statement.job)
+    return _Signs(cover, alike, gap, _UNKNOWN if title is None else title, scattered=not lacking)
 
 
 def _hits(term: Term, profile: Profile) -> _Hits:
@@ -199,8 +214,11 @@ def _paraphrases(item: Item, likeness: Likeness, done: set[int], profile: Profil
     lacking = [part for term in item.terms for part in term.parts or (term,)]
     seen = []
     for number in likeness.chunks:
-        if number not in done and (belief := _belief(item, 0.0, lacking, number, likeness)) > _FAINT:
-            chunk, places = profile.chunks[number], profile.by_chunk[number]
+        chunk, places = profile.chunks[number], profile.by_chunk[number]
+        if (
+            number not in done
+            and (belief := _belief(item, 0.0, lacking, profile.statements[places[0]], likeness)) > _FAINT
+        ):
             scope = next((scope for place in places for scope in profile.scopes_in(place)), None)
             seen.append(Sighting(belief, places[0], chunk.start, chunk.end, 0.0, scope))
     return seen

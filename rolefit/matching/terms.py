@@ -17,6 +17,7 @@ ARTICLES = frozenset(["a", "an", "the", "s"])
 _PUNCTUATION = re.compile(r"[,;:|•·()\[\]\t]|\s[-–—]\s")
 _OPENS = re.compile(r"(?:^|[,;:|•·(/&\n]|\b(?:in|with|using|and|or|of|ms|microsoft))\s*$", re.IGNORECASE)
 _CLOSES = re.compile(r"\s*(?:$|[,;:|•·()/&.\n]|\d|[-–] )")
+_PAST_VERB = re.compile(r" [a-z]{3,}ed ")
 _COMPOUND = re.compile(r"-(?!based|driven|powered|native)[a-z]")
 
 
@@ -40,12 +41,15 @@ def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """The words of one statement, without articles."""
     end = len(text) if end is None else end
     ambiguous, prepositions = words("ambiguous"), words("prepositions")
-    found, segment, last = [], 0, start
+    found: list[Word] = []
+    segment, last = 0, start
     for match in WORD.finditer(text, start, end):
         raw, (left, right) = match[0], match.span()
         token, gap, last = stem(raw), text[last:left], right
         joined = gap == " " or not _PUNCTUATION.search(gap)
         segment += (0 if joined else BREAK) + (token in prepositions)
+        if token == "and" and len(found) > 1 and found[-2].segment == segment and _PAST_VERB.match(text, right):
+            segment += BREAK  # "planned lessons and prepared meals" is two deeds, and "planned and prepared meals" one
         if token not in ARTICLES or not joined:
             named = raw.lower() in ambiguous and _is_written_as_name(text[start:end], left - start, right - start)
             found.append(Word(left, right, token, name_key(raw) if named else token, segment, joined))

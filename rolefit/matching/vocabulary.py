@@ -22,6 +22,8 @@ class Vocabulary:
         self.names: set[str] = set()
         self._heads: dict[str, set[str]] = {}
         self._broader: dict[str, set[str]] = {}
+        self._terms: set[str] = set()
+        self._capitalised: set[str] = set()
         self._prefixes: set[str] = set()
         self._shown: dict[str, frozenset[str]] = {}
         digest = hashlib.sha256()
@@ -30,10 +32,15 @@ class Vocabulary:
                 if (entry := line.strip()) and not entry.startswith("#"):
                     self._add(entry, f"{name}, line {number}")
                     digest.update(f"{entry}\n".encode())
+        self.names |= self._capitalised - self._terms
         self.digest = digest.hexdigest()[:16]
 
     def __contains__(self, key: str) -> bool:
         return key in self._heads
+
+    def is_term(self, key: str) -> bool:
+        """Whether a phrase is a thing in itself, and not only a way to show one, as "worked with" is."""
+        return key in self._terms or key in self.names
 
     def meanings(self, key: str) -> frozenset[str]:
         """The keys that satisfy a requirement which uses this phrase."""
@@ -72,10 +79,15 @@ class Vocabulary:
             raise RolefitError(f"{where}: write one term a line, as in: forklift = fork lift, FLT < reach truck")
         if term != term.lower():
             self.names.add(head)
+        self._terms.add(head)
         for alias in filter(None, map(self._phrase, aliases.split(","))):
             self._heads[alias].add(head)
-        for narrow in filter(None, map(self._phrase, narrower.split(","))):
-            self._broader.setdefault(narrow, set()).add(head)
+            self._terms.add(alias)
+        for written in narrower.split(","):
+            if narrow := self._phrase(written):
+                self._broader.setdefault(narrow, set()).add(head)
+                if written != written.lower():
+                    self._capitalised.add(narrow)
 
     def _phrase(self, text: str) -> str:
         text = text.strip()
