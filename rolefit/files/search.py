@@ -11,7 +11,7 @@ from rolefit.files import limits, names
 from rolefit.files.listing import Listed
 from rolefit.files.pacing import in_order
 from rolefit.files.reading import Reader
-from rolefit.files.results import Found, Match, Skipped, failure
+from rolefit.files.results import Found, Match, Skipped
 from rolefit.files.sandbox import require_served_type
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
@@ -39,7 +39,7 @@ async def search(query: str, listed: list[Listed], cursor: str | None, reader: R
             require_served_type(file.place)
             text = (await reader.document(file.place)).text
         except ToolError as error:
-            return Skipped(path=path, error=failure(error))
+            return Skipped(path=path, error=error.message)
         matches = itertools.islice(_matches(wanted, path, text, first_line if path == first_path else 0), most)
         return list(matches) if len(text) <= limits.INLINE_BYTES else await asyncio.to_thread(lambda: list(matches))
 
