@@ -29,6 +29,7 @@ _OTHER_SCRIPTS = [
 ]
 _SAMPLE = 64 * 1024
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_SYMBOL_IN_WORD = re.compile(r"(?<=[a-zA-Z])[^\0-\x7f’´–—·•…®™\xa0\xad](?=[a-z])|(?<=[a-z])[¿¡¹³]|[£¥¯](?=[a-z]{2})")
 _ESCAPED = re.compile("[\udc80-\udcff]")
 
 
@@ -81,6 +82,9 @@ def _code_page(sample: bytes) -> str:
     # Shift JIS and Big5 have second bytes within ASCII, which break up their runs.
     in_pairs = sum(len(run) for run in wide if len(run) > 4 and len(set(run)) > 3) / 2
     if max(in_runs, in_pairs) > 0.3 * sum(map(len, runs)):
+        korean = re.sub("[\0-\x7f]", "", sample.decode("euc_kr", "replace"))
+        if len(re.findall("[가-힣]", korean)) > 0.9 * len(korean) > 3:
+            return "cp949"  # on a few lines, the detector takes it for Thai
         from charset_normalizer import from_bytes
 
         words = b" ".join(word for word in sample.split()[:5000] if not word.isascii())
@@ -98,9 +102,7 @@ def _oddness(text: str, page: str) -> float:
         for alphabet in _alphabets()[page]
     )
     broken = len(re.findall("[\ufffd\x80-\x9f]", text))
-    symbols_in_words = sum(
-        not sign.isalpha() for sign in re.findall(r"(?<=[a-z])[^\0-\x7f’´–—·\xa0\xad](?=[a-z])", text)
-    )
+    symbols_in_words = sum(not sign.isalpha() for sign in _SYMBOL_IN_WORD.findall(text))
     capitals_in_words = sum(letter.isupper() for letter in re.findall(r"(?<=[a-z])[^\0-\x7f]", text))
     prior = 0 if page == "cp1252" else 2.5 + 0.03 * len(letters)
     return foreign + 3 * (broken + symbols_in_words + capitals_in_words) + prior

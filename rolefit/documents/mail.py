@@ -38,7 +38,7 @@ def unpack(data: bytes) -> list[Packed]:
         files = [_attachment(part) for part in attached]
     except RecursionError:
         raise DocumentError("The e-mail is damaged. Save it again from the mail program.") from None
-    if all(part.get_content_maintype() == "image" for part in attached):
+    if all(map(_is_picture, attached)):
         bodies = [part for part in parts if _is_body(part) and _payload(part).strip()]
         if bodies or not files:
             files.append(_body(message, bodies))
@@ -132,8 +132,11 @@ def _is_trimming(part: Message) -> bool:
         return True
     if re.fullmatch(r"ATT\d+\.(txt|htm)", name):  # what Exchange makes of the body's text after an attachment
         return len(_payload(part)) < 1024
-    is_picture = (mimetypes.guess_type(name)[0] or part.get_content_type()).startswith("image/")
-    return is_picture and _is_logo(part)
+    return _is_picture(part) and _is_logo(part)
+
+
+def _is_picture(part: Message) -> bool:
+    return (mimetypes.guess_type(_file_name(part))[0] or part.get_content_type()).startswith("image/")
 
 
 def _is_logo(part: Message) -> bool:

@@ -44,4 +44,4 @@ def without_icons(line: str) -> str:
 
 
 def has_words(text: str) -> bool:
-    return any(character.isalnum() for character in text)
+    return text.isalnum() or any(map(str.isalnum, text))

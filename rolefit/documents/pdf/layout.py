@@ -247,7 +247,7 @@ def _are_labels(labels: list[Line], body: list[Line]) -> bool:
     drawn = sorted([(line.order, True) for line in labels] + [(line.order, False) for line in body])
     visits = sum(is_label for is_label, _ in itertools.groupby(drawn, key=lambda each: each[1]))
     short = max(map(len, blocks)) <= 4
-    if visits >= max(2, 0.6 * len(blocks)) and in_line >= 0.5:
+    if visits >= max(2, 0.6 * len(blocks), len(labels) / 4) and in_line >= (0.5 if visits > 3 else 0.75):
         return True
     if short and dated >= 0.5 and in_line >= 0.5:
         return True

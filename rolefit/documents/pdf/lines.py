@@ -5,10 +5,10 @@ import math
 import re
 import statistics
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from rolefit.documents.pdf.model import Line, Style, Word
+from rolefit.documents.pdf.model import Line, Word
 from rolefit.documents.pdf.picture import Picture
 from rolefit.documents.pdf.spelling import is_icon
 from rolefit.documents.text import BULLET, has_words, tidy, without_icons
@@ -86,6 +86,8 @@ def _find_drawn_bullets(lines: list[Line], picture: Picture) -> None:
 
 def _gap(last: Word, word: Word) -> float:
     """In ems, beyond any letter-spacing. Infinite if the word does not follow on the same line."""
+    if last.baseline == word.baseline and last.size == word.size and last.right <= word.left and not word.box:
+        return (word.left - last.right) / word.size - 2 * word.tracking  # the usual case, in short
     size = max(last.size, word.size)
     gap = last.left - word.right if _is_rtl(last.text + word.text) and word.left < last.left else word.left - last.right
     if last.box or word.box or abs(last.baseline - word.baseline) > 0.45 * size or gap < -0.7 * size:
@@ -97,19 +99,23 @@ def _is_rtl(text: str) -> bool:
     return not text.isascii() and any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
 
 
+def _touch(last: Word, word: Word) -> bool:
+    """Whether two words are one, in which the type changes."""
+    gap = max(word.left - last.right, last.left - word.right)
+    return gap < (0.13 + max(last.tracking, word.tracking)) * max(last.size, word.size)
+
+
 def _piece(words: list[Word]) -> Line:
     parts = [words[0].text]
     for last, word in itertools.pairwise(words):
-        gap = max(word.left - last.right, last.left - word.right)
-        touching = word.attached and gap < (0.13 + max(last.tracking, word.tracking)) * max(last.size, word.size)
-        parts += ["" if touching else " ", word.text]
+        parts.append(word.text if word.attached and _touch(last, word) else f" {word.text}")
     text = " ".join(without_icons(tidy("".join(parts))).split())
     text = re.sub(r"\b(?:mailto|tel):(?=\S)", "", text)  # the link, where a template gives it in place of the words
     lettered = [word for word in words if has_words(word.text)] or words
-    weights: Counter[Style] = Counter()
+    weights: defaultdict[tuple[str, float], int] = defaultdict(int)
     for word in lettered:
-        weights[word.font, word.size, text.isupper()] += len(word.text)
-    style = max(weights, key=weights.__getitem__)
+        weights[word.font, word.size] += len(word.text)
+    style = (*max(weights, key=weights.__getitem__), text.isupper())
     mark = BULLET.match(text) or _BULLET_LOOKALIKE.match(text)
     if mark and len(words) > 1 and not has_words(words[0].text.strip("o")):
         words = words[1:]

@@ -1,44 +1,71 @@
 """A rendered page, and what its pixels show."""
 
+import contextlib
 import ctypes
-import math
 import re
+from collections.abc import Iterator
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image
 
-from rolefit.documents.pdf.glyphs import Frame
+from rolefit.documents.pdf.frame import Frame
 from rolefit.documents.pdf.model import Word
 
 _INK = 40
+_COSTLY = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)
+_OBJECTS_LOOKED_AT = 500
 
 
-def render(page: pypdfium2.PdfPage, frame: Frame, zoom: float, *, grey: bool = False) -> Image.Image:
-    """The page in our coordinates, at `zoom` pixels to the point."""
-    size = max(1, math.ceil(frame.width * zoom)), max(1, math.ceil(frame.height * zoom))
+def render(
+    page: pypdfium2.PdfPage, frame: Frame, zoom: float, *, grey: bool = False, band: tuple[int, int] | None = None
+) -> Image.Image:
+    """The page in our coordinates, or the band of it between two heights, at `zoom` pixels to the point."""
+    whole = max(1, round(frame.width * zoom)), max(1, round(frame.height * zoom))
+    top, bottom = (round(edge * zoom) for edge in band) if band else (0, whole[1])
+    size = whole[0], max(1, bottom - top)
     stride = size[0] * (1 if grey else 4)
     pixels = bytearray(b"\xff") * (stride * size[1])
     kind = pdfium.FPDFBitmap_Gray if grey else pdfium.FPDFBitmap_BGRx
     bitmap = pdfium.FPDFBitmap_CreateEx(*size, kind, (ctypes.c_char * len(pixels)).from_buffer(pixels), stride)
     turns = (frame.rotation - page.get_rotation()) // 90 % 4
-    pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, turns, pdfium.FPDF_RENDER_LIMITEDIMAGECACHE)
+    pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, -top, *whole, turns, 0)
     pdfium.FPDFBitmap_Destroy(bitmap)
     return Image.frombytes("L" if grey else "RGB", size, pixels, "raw", "L" if grey else "BGRX")
+
+
+@contextlib.contextmanager
+def without_portraits(page: pypdfium2.PdfPage, frame: Frame, words: list[Word]) -> Iterator[None]:
+    """Switch off the large pictures that touch no word. Decoding one photograph costs more than all the rest."""
+    portraits = []
+    x0, y0, x1, y1 = edges = [ctypes.c_float() for _ in range(4)]
+    for place in range(min(pdfium.FPDFPage_CountObjects(page), _OBJECTS_LOOKED_AT)):
+        found = pdfium.FPDFPage_GetObject(page.raw, place)
+        if pdfium.FPDFPageObj_GetType(found) in _COSTLY and pdfium.FPDFPageObj_GetBounds(found, *edges):
+            left, right = sorted(frame.a * x.value + frame.c * y.value + frame.e for x, y in ((x0, y0), (x1, y1)))
+            top, bottom = sorted(frame.b * x.value + frame.d * y.value + frame.f for x, y in ((x0, y0), (x1, y1)))
+            touched = (
+                word.left < right and left < word.right and word.top < bottom and top < word.bottom for word in words
+            )
+            if min(right - left, bottom - top) > 30 and not any(touched):
+                portraits.append(found)
+                pdfium.FPDFPageObj_SetIsActive(found, False)
+    yield
+    for found in portraits:
+        pdfium.FPDFPageObj_SetIsActive(found, True)
 
 
 class Picture:
     """A page in grey, a pixel to the point. Slices of bytes are many times cheaper here than arrays."""
 
     def __init__(self, image: Image.Image) -> None:
-        self.image, self._pixels = image, image.tobytes()
-        self._width, self._height = image.size
+        self.image, self._height, pixels = image, image.height, image.tobytes()
+        self._rows = [pixels[start : start + image.width] for start in range(0, len(pixels), image.width)]
 
     def row(self, y: float, left: float, right: float) -> bytes:
-        if not 0 <= y < self._height:
-            return b""
-        start = int(y) * self._width
-        return self._pixels[start + max(0, int(left)) : start + max(0, min(self._width, int(right) + 1))]
+        if 0 <= y < self._height and right >= 0:
+            return self._rows[int(y)][int(left) if left > 0 else 0 : int(right) + 1]
+        return b""
 
     def paper(self, word: Word) -> int | None:
         """The shade behind a word, if that is one flat shade."""

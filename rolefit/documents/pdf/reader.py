@@ -10,10 +10,13 @@ from PIL import ImageDraw, ImageFilter
 
 from rolefit.documents import limits, ocr
 from rolefit.documents.model import Document, DocumentError
-from rolefit.documents.pdf import glyphs, lines, spelling, visibility
+from rolefit.documents.pdf import lines, spelling, visibility
+from rolefit.documents.pdf.frame import Frame, frame_of
+from rolefit.documents.pdf.glyphs import glyphs_of
 from rolefit.documents.pdf.model import Word
 from rolefit.documents.pdf.pages import Sheet, assemble
-from rolefit.documents.pdf.picture import Picture, render
+from rolefit.documents.pdf.picture import Picture, render, without_portraits
+from rolefit.documents.pdf.words import words_of
 from rolefit.documents.text import has_words, tidy, without_icons
 
 # These break a line only at a hyphen that the author typed.
@@ -67,9 +70,12 @@ class _Reader:
 
     def _sheet(self, index: int) -> Sheet:
         with contextlib.closing(self._page(index)) as page, contextlib.closing(page.get_textpage()) as text:
-            frame = glyphs.frame_of(page, text)
-            picture = Picture(render(page, frame, 1, grey=True))
-            seen, hidden = visibility.sort_words(page, text, frame, picture, glyphs.words_of(page, text, frame))
+            frame = frame_of(page, text)
+            glyphs = glyphs_of(page, text, frame)
+            words = words_of(glyphs) if glyphs else []
+            with without_portraits(page, frame, words) if len(words) >= _FEW_WORDS else contextlib.nullcontext():
+                picture = Picture(render(page, frame, 1, grey=True))
+                seen, hidden = visibility.sort_words(page, text, frame, picture, words)
             garbled = spelling.is_garbled(seen)
             if garbled or (len(seen) < _FEW_WORDS and _has_other_print(picture, seen)):
                 scanned = self._recognise(page, frame, index + 1, garbled=garbled, has_text=len(seen) > _FEW_WORDS / 4)
@@ -94,7 +100,7 @@ class _Reader:
         return self._pdf[index]
 
     def _recognise(
-        self, page: pypdfium2.PdfPage, frame: glyphs.Frame, number: int, *, garbled: bool, has_text: bool
+        self, page: pypdfium2.PdfPage, frame: Frame, number: int, *, garbled: bool, has_text: bool
     ) -> list[Word]:
         """A later page that cannot be read, most often a certificate, costs a warning. The first costs the file."""
         self._ocr_pages += 1

@@ -88,7 +88,7 @@ def _is_nonsense(text: str) -> bool:
         return True
     latin = re.findall("[a-z]{5,}", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.lower())))
     letters = "".join(latin)
-    unsayable = sum(bool(re.search("[^aeiouy]{5}", word)) for word in latin)
+    unsayable = len(re.findall("[^aeiouy ]{5}[a-z]*", " ".join(latin)))
     return len(latin) >= 15 and (
         sum(map(letters.count, "aeiouy")) < 0.22 * len(letters) or unsayable > 0.4 * len(latin)
     )
@@ -116,11 +116,11 @@ class Hyphens:
         if f"{start}-{end}".lower() in self._known or start[-1].isupper() != end[0].isupper():
             return True
         lists, start, end = _hyphen_lists(), start.lower(), end.lower()
-        if end in lists["ending"]:
+        if end in lists["ending"] or start + end in lists["whole"]:
             return False
         if not self._breaks_words or "-" in start + end or end in lists["last"]:
             return True
-        return start in lists["first"] and len(start) > 2
+        return start in lists["first"] and len(end) > 3
 
 
 @functools.cache

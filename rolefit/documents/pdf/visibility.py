@@ -13,7 +13,8 @@ import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops, ImageStat
 
 from rolefit.documents.flow import TINY_POINTS
-from rolefit.documents.pdf.glyphs import Frame
+from rolefit.documents.pdf.frame import Frame
+from rolefit.documents.pdf.glyphs import object_of
 from rolefit.documents.pdf.model import Word
 from rolefit.documents.pdf.picture import Picture, render
 from rolefit.documents.text import has_words
@@ -21,7 +22,7 @@ from rolefit.documents.text import has_words
 _ZOOM = 1.5
 _LEAST_CHANGE = 13
 """Of 255. Hairline type in pale grey changes a pixel by about 20."""
-_PLAIN_CONTRAST = 48
+_PLAIN_CONTRAST = 28
 _PAINTED = (pdfium.FPDF_TEXTRENDERMODE_FILL, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE)
 _CELL = 2
 _SHORTEST_PLANTED = 4
@@ -40,8 +41,11 @@ def sort_words(
     legible = [word for word in words if word.size >= TINY_POINTS and _is_on_page(word, frame)]
     lettered = [word for word in legible if has_words(word.text)]
     covered = _overdrawn(lettered, frame)
-    doubtful = [word for word in lettered if word.order in covered or not _is_plain(word, text, picture)]
-    inkless = _inkless(page, text, frame, doubtful)
+    paint = _Paint(text)
+    doubtful = [word for word in lettered if word.order in covered or not _is_plain(word, paint, picture)]
+    inkless = [
+        word for word in _inkless(page, text, frame, doubtful) if not _lacks_its_font(word, text, paint, picture)
+    ]
     unseen = {word.order for word in _without_text_layer(inkless, lettered, picture, frame)}
     unseen |= {word.order for word in words} - {word.order for word in legible}
     for before, word in itertools.pairwise(words):  # a mark is too slight to judge, and goes with its neighbour
@@ -56,16 +60,15 @@ def _is_on_page(word: Word, frame: Frame) -> bool:
 
 def _without_doubles(words: list[Word]) -> list[Word]:
     """Shadows, outlines and false bold draw a word twice. The last drawn is on top."""
-    places: dict[tuple[str, int], list[Word]] = {}
-    kept = []
-    for word in reversed(words):
-        band = int(word.baseline // 16)
-        twins = (twin for near in (band - 1, band, band + 1) for twin in places.get((word.text, near), ()))
-        reach = min(0.2 * word.size, (word.right - word.left) / 2)
-        if not any(abs(twin.left - word.left) < reach > abs(twin.baseline - word.baseline) for twin in twins):
-            places.setdefault((word.text, band), []).append(word)
-            kept.append(word)
-    return kept[::-1]
+    doubles = set()
+    for one, other in itertools.pairwise(sorted(words, key=lambda word: (word.text, word.baseline + word.left / 50))):
+        if (
+            one.text == other.text
+            and abs(one.baseline - other.baseline) < 0.2 * one.size
+            and abs(one.left - other.left) < min(0.2 * one.size, (one.right - one.left) / 2)
+        ):
+            doubles.add(min(one.order, other.order))
+    return [word for word in words if word.order not in doubles]
 
 
 class _Taken:
@@ -101,18 +104,48 @@ def _overdrawn(words: list[Word], frame: Frame) -> set[int]:
     return under
 
 
-def _is_plain(word: Word, text: pypdfium2.PdfTextPage, picture: Picture) -> bool:
+class _Paint:
+    """What words are painted with, looked up once for each of the page's text objects."""
+
+    def __init__(self, text: pypdfium2.PdfTextPage) -> None:
+        self._text = text.raw
+        self._known: dict[int, tuple[float, float]] = {}
+        self._channels = [ctypes.c_uint() for _ in range(4)]
+
+    def of(self, word: Word) -> tuple[float, float]:
+        """Its shade, of 255, and its opacity, of 1."""
+        key = object_of(self._text, word.order)
+        if key not in self._known:
+            found = pdfium.FPDFText_GetTextObject(self._text, word.order)
+            pdfium.FPDFPageObj_GetFillColor(found, *self._channels)
+            red, green, blue, alpha = (channel.value for channel in self._channels)
+            painted = pdfium.FPDFTextObj_GetTextRenderMode(found) in _PAINTED
+            self._known[key] = 0.3 * red + 0.59 * green + 0.11 * blue, painted * alpha / 255
+        return self._known[key]
+
+
+def _is_plain(word: Word, paint: _Paint, picture: Picture) -> bool:
     """Whether the word is painted in a shade that stands out from flat paper, and the page has ink of it there."""
     paper, middle = picture.paper(word), picture.middle(word)
     if word.box or paper is None or not middle:
         return False
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    pdfium.FPDFText_GetFillColor(text.raw, word.order, red, green, blue, alpha)
-    contrast = (0.3 * red.value + 0.59 * green.value + 0.11 * blue.value - paper) * alpha.value / 255
-    ink = max(middle) - paper if contrast > 0 else paper - min(middle)
-    if abs(contrast) < _PLAIN_CONTRAST or ink < _PLAIN_CONTRAST / 2 or ink > abs(contrast) + 16:
+    shade, opacity = paint.of(word)
+    ink = max(middle) - paper if shade > paper else paper - min(middle)
+    contrast = abs(shade - paper) * opacity
+    return contrast >= _PLAIN_CONTRAST and _PLAIN_CONTRAST / 2 <= ink <= contrast + 16
+
+
+def _lacks_its_font(word: Word, text: pypdfium2.PdfTextPage, paint: _Paint, picture: Picture) -> bool:
+    """A Chinese or Korean PDF may rely on a font that its readers have, and this machine has not."""
+    if max(word.text) < "\u0370":
         return False
-    return pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(text.raw, word.order)) in _PAINTED
+    (shade, opacity), paper = paint.of(word), picture.paper(word)
+    font = pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(text.raw, word.order))
+    return (
+        paper is not None
+        and abs(shade - paper) * opacity >= _PLAIN_CONTRAST
+        and not pdfium.FPDFFont_GetIsEmbedded(font)
+    )
 
 
 def _inkless(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame, words: list[Word]) -> list[Word]:
@@ -125,18 +158,19 @@ def _inkless(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame,
     ]
     if all(pdfium.FPDFTextObj_GetTextRenderMode(each) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE for each in objects):
         return words
-    shown = render(page, frame, _ZOOM)
+    band = max(0, int(min(word.top for word in words))), int(min(frame.height, max(word.bottom for word in words))) + 1
+    shown = render(page, frame, _ZOOM, band=band)
     for each in objects:
         pdfium.FPDFPageObj_SetIsActive(each, False)
-    bare = render(page, frame, _ZOOM)
+    bare = render(page, frame, _ZOOM, band=band)
     for each in objects:
         pdfium.FPDFPageObj_SetIsActive(each, True)
-    return [word for word in words if not _stands_out(word, shown, bare)]
+    return [word for word in words if not _stands_out(word, shown, bare, band[0])]
 
 
-def _stands_out(word: Word, shown: Image.Image, bare: Image.Image) -> bool:
+def _stands_out(word: Word, shown: Image.Image, bare: Image.Image, offset: int) -> bool:
     """Whether the word takes any pixel further from the paper's colour. White over black letters only nicks them."""
-    edges = (max(0, word.left), max(0, word.top), word.right, word.bottom)
+    edges = (max(0, word.left), max(0, word.top - offset), word.right, word.bottom - offset)
     left, top, right, bottom = (round(edge * _ZOOM) for edge in edges)
     box = left, top, max(left + 1, min(right, shown.width)), max(top + 1, min(bottom, shown.height))
     with_word, without = shown.crop(box), bare.crop(box)
