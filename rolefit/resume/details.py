@@ -113,7 +113,12 @@ def _label_end(folded: str, label: re.Match[str], at_top: bool) -> int | None:
         return _value_end(folded, end)
     if (label["address"] and " in" in label[0] and len(rest.split()) < 6) or (marked and label["address"]):
         return _value_end(folded, end)
-    if marked and label["profile"] and at_top and len(folded[end : _value_end(folded, end)].split()) == 1:
+    if (
+        marked
+        and (label["profile"] or "mail" in label[0])
+        and at_top
+        and len(folded[end : _value_end(folded, end)].split()) == 1
+    ):
         return _value_end(folded, end)
     return end if marked and rest.startswith("[") else None
 

@@ -96,6 +96,8 @@ def _topic(phrase: str) -> tuple[str, str, bool] | None:
         return None
     if key in _TOPIC:
         return _TOPIC[key], key, False
+    if len(words[0]) == 1 and len(key) > 6 and key[1:] in _TOPIC:  # an icon font's letter comes first
+        return _TOPIC[key[1:]], key[1:], False
     if len(words) > 7 and len(key) < 2 * len(words):  # letter-spaced, so the joints cannot be seen
         halves = ((key[:cut], key[cut:].removeprefix("and")) for cut in range(4, len(key)))
         words = next(([a, b] for a, b in halves if (a in _TOPIC or a in _MODIFIERS) and b in _TOPIC), [])

@@ -32,7 +32,7 @@ _ANY_LABEL = phrases("identity", "name_labels", "given_name_labels", "family_nam
 _CELL = re.compile(
     r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff.'\"“”]|(?<=\w)-(?=\w)| (?! )|\((?=\w+\) \w)|(?<=\w)\)(?= \w))+"
 )
-_SPACED = re.compile(r"(?:[^\W\d_][.'-]? {1,4}){3,40}[^\W\d_](?!\w)")
+_SPACED = re.compile(r"(?:[^\W\d_]{1,2}(?: ?[.'’-])? {1,4}){3,40}[^\W\d_]{1,2}(?!\w)")  # kerning joins some pairs
 _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3 ]{2,7}")
 _PLACEHOLDER = re.compile(
     r"[\[<{] ?(?:\w+[ _])?name(?: here)? ?[\]>}]|\byour (?:full )?name\b|\bfirst ?(?:name )?last ?name\b(?!:)"
@@ -169,11 +169,17 @@ def _candidates(line: Line, following: list[Line], mailbox: str) -> Iterator[tup
 def _spaced(line: Line, start: int, mailbox: str) -> Name | None:
     """Reads "J O R D A N  R E Y E S"."""
     found = _SPACED.match(line.text, start + len(line.text[start:]) - len(line.text[start:].lstrip("#* ")))
-    if not found:
+    if not found or sum(len(piece) == 1 for piece in found[0].split()) < 4:
         return None
     words = [word.replace(" ", "") for word in re.split(r"  +|(?<=[a-z]) (?=[A-Z])", found[0])]
-    if len(words) == 1 and (parts := mailbox.split()) and fold(words[0]).startswith(parts[0]):
+    parts = mailbox.split()
+    if len(words) == 1 and parts and fold(words[0]).startswith(parts[0]):
         words = [words[0][: len(parts[0])], words[0][len(parts[0]) :]]
+    elif len(words) == 1 and parts and fold(words[0]).endswith(parts[-1][1:]) and len(parts[-1]) > 3:
+        cut = len(parts[-1]) - (
+            fold(words[0][0]) == parts[-1][0] or not fold(words[0]).endswith(parts[-1])
+        )  # "jreyes" has an initial before the surname
+        words = [words[0][:-cut], words[0][-cut:]]
     return Name(" ".join(words).strip(), ((line.start + found.start(), line.start + found.end()),))
 
 

@@ -14,6 +14,8 @@ from rolefit.resume.sections import UNTITLED, Section
 
 _OTHER_PERSON = re.compile(rf"{phrases('identity', 'other_people').pattern}(?! (?:available|on request|upon request))")
 _SHARED_MAILBOXES = terms("identity", "shared_mailboxes")
+_PERSONAL_SITE_MAILBOXES = ("hello", "contact", "info")
+_PROFILE = re.compile(r"linkedin|github")
 _NOT_A_LINE = re.compile(
     r"\b(?:fax|f|id|no|nr|number|licen[cs]e|npi|isbn|issn|doi|orcid|ssn|dni|passport|reg|pin|nmc|iban|\w*nummer)\b\W{0,4}$"
 )
@@ -47,11 +49,11 @@ def sightings(ranges: list[Range], text: str, lines: list[Line], sections: list[
         before = lines[row].folded[max(0, start - lines[row].start - 200) : start - lines[row].start]
         above = [line.folded[:200] for line in lines[_paragraph_start(lines, row) : row] if line.start >= section.start]
         foreign = section.topic == "references" or any(map(_OTHER_PERSON.search, [*above, before]))
-        found.append(
-            Sighting(
-                text[start:end], row, _FOREIGN if foreign and not _INVITATION.search(before) else section.topic, before
-            )
-        )
+        topic = _FOREIGN if foreign and not _INVITATION.search(before) else section.topic
+        nearby = lines[max(0, row - 2) : row + 3]
+        if topic in _ELSEWHERE and any(_PROFILE.search(line.folded, 0, 200) for line in nearby):
+            topic = "other"  # a sidebar or a footer with no heading of its own
+        found.append(Sighting(text[start:end], row, topic, before))
     return found
 
 
@@ -74,7 +76,7 @@ def own_email(emails: list[Sighting], name: str | None) -> Sighting | None:
         if email.topic == _FOREIGN:  # A footer may follow the references, but a relative shares a surname.
             return int(named >= 2)
         if shared and not named:
-            return int(email.row <= _NEAR and mailbox in ("hello", "contact", "info"))
+            return int(email.topic in (UNTITLED, "contact") and mailbox in _PERSONAL_SITE_MAILBOXES)
         if email.topic in (UNTITLED, "contact") or _INVITATION.search(email.before):
             return 3 + 2 * bool(named)
         return 4 if named else int(email.topic not in _ELSEWHERE or (name is None and not WORD.search(email.before)))

@@ -85,3 +85,12 @@ def test_a_letter_without_its_senders_details_links_to_nobody():
         "I am writing to apply for the post.\n\nYours sincerely,\nAna Ruiz\n"
     )
     assert (resume.email, resume.phones) == (None, [])
+
+
+def test_a_sidebar_without_a_heading_is_known_by_its_profile_link():
+    assert parse(f"Ana Ruiz\n{BODY}x1@example.com\nlinkedin.com/in/x1\n").email == "x1@example.com"
+
+
+@pytest.mark.parametrize(("address", "own"), [("hello@example.com", True), ("jobs@example.com", False)])
+def test_a_personal_sites_mailbox_counts_and_an_agencys_does_not(address, own):
+    assert (parse(f"Ana Ruiz\n{address}\n{BODY}").email == address) == own

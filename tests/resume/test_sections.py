@@ -21,6 +21,7 @@ def kind_of(text, phrase):
         ("3. EDUCATION", "education"),
         ("IV. Professional Experience", "experience"),
         ("■ Skills", "skills"),
+        ("g Education", "education"),
         ("\uf0b1 Work Experience", "experience"),
         ("--- Projects ---", "projects"),
         ("=== SKILLS ===", "skills"),
