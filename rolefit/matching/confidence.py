@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rolefit.matching.model import Assessment, Requirement
 
 MAX_ATTEMPTS = 2
-DOUBTFUL = 0.62
-"""An assessment with less confidence than this is wrong about as often as it is right."""
-ESCALATE_BELOW = 0.6
+DOUBTFUL = 0.7
+"""An assessment with less confidence than this is wrong about one time in three."""
+ESCALATE_BELOW = 0.75
 _MOST_DOUBTS = 3
 
 

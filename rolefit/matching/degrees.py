@@ -212,8 +212,8 @@ def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary
     for piece in re.finditer(r"(?:(?! from | at | [-–—] )[^,;|\t])+", after):
         if not pattern("degrees", "institution").search(piece[0]) and (own := _field_keys(piece[0], vocabulary)):
             keys, reach = keys | own, reach if reach > end else end + piece.end()
-    below = more.split(",")[0] if len(more.split(",")[0].split()) <= 4 and ":" not in more.split(",")[0] else ""
-    for piece_text in re.split(r"[,;|\t]", f"{text[:start]},{more}" if reach == end else below):
+    faculty_only = reach == end or after.lstrip().lower().startswith("of ")  # the field may be on the next line
+    for piece_text in re.split(r"[,;|\t]", f"{text[:start]},{more}") if faculty_only else ():
         if not pattern("degrees", "institution").search(piece_text):
             keys |= _field_keys(piece_text, vocabulary)
     return keys, reach

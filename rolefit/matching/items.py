@@ -8,7 +8,7 @@ from rolefit.matching.context import scopes
 from rolefit.matching.profile import CREDENTIAL, acronym_key, spelled_key
 from rolefit.matching.terms import GENERIC_WEIGHT, NAME_WEIGHT, PHRASE_WEIGHT, PLAIN_WEIGHT, Word, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
-from rolefit.matching.wording import pattern, stems
+from rolefit.matching.wording import pattern, stems, words
 from rolefit.retrieval.keywords import STOP_WORDS, stem
 
 _SEPARATOR = re.compile(
@@ -56,7 +56,10 @@ Group = tuple[Item, ...]
 
 def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
     """All the groups are wanted."""
-    text = pattern("cues", "need.aside").sub(" ", text)
+    text = pattern("cues", "need.also").sub("and", pattern("cues", "need.aside").sub(" ", text))
+    purpose = pattern("cues", "need.purpose").search(text)
+    if purpose and sum(weight_of(word.key) for word in read_words(text[: purpose.start()])) > PLAIN_WEIGHT:
+        text = text[: purpose.start()] + text[purpose.end() :]
     if inner := re.search(r"\(([^()]*)\)?", text):
         return _with_brackets(text, inner, vocabulary)
     if cue := pattern("cues", "need.example").search(text):
@@ -141,6 +144,13 @@ def _is_sentence_case(text: str) -> bool:
     return any(word.islower() and (len(word) > 3 or word == "in") for word in text.split())
 
 
+def _is_title(text: str) -> bool:
+    """Whether the capitals are those of a job title or a heading, as in "Baggage Porter" and "Data Networking"."""
+    capitalised = [word for word in re.findall(r"[A-Z][a-z]+", text) if weight_of(stem(word))]
+    endings = tuple(words("common_endings"))
+    return any(word.endswith(endings) or pattern("job", "role").fullmatch(word) for word in capitalised)
+
+
 def _as_credential(item: Item) -> Item:
     return item if item.credential else replace(item, terms=(*item.terms, _CREDENTIAL_TERM))
 
@@ -150,10 +160,12 @@ _CREDENTIAL_TERM = Term("certification", frozenset([CREDENTIAL]), PLAIN_WEIGHT, 
 
 def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: bool = True) -> Item:
     """`cased` says that a capital marks a name, unless it opens the `first` item."""
-    placed = list(_terms(text, read_words(text), vocabulary, cased, first))
+    placed = list(_terms(text, read_words(text), vocabulary, cased and not _is_title(text), first))
     if not placed:
         return Item("", ())
     label = " ".join(text[placed[0][1] : placed[-1][2]].split())
+    if label[1:2].islower() and not placed[0][0].name and not any(c.isupper() for c in label[1:]):
+        label = label.lower()
     terms = list(dict.fromkeys(term for term, _, _ in placed))
     if len(terms) > 1 and stem(terms[0].text) in stems("light_verbs"):
         del terms[0]
@@ -202,7 +214,7 @@ def _phrase_term(text: str, key: str, found: list[Word], vocabulary: Vocabulary)
 
 
 def _word_term(word: Word, raw: str, vocabulary: Vocabulary, capital: bool) -> Term | None:
-    if word.token in stems("credentials"):
+    if word.token in stems("credentials") and not raw.lower().endswith(("ify", "ing")):
         return _CREDENTIAL_TERM
     key = word.key if word.key in vocabulary else word.token
     keys, weight = vocabulary.meanings(key), weight_of(key)

@@ -22,6 +22,6 @@ def judge(need: Need, profile: Profile, likeness: Likeness) -> Finding:
     if not need.ways:
         return Finding("unclear", 0.85, "The requirement names nothing that a resume could show.")
     found = best([together([decide(clause) for clause in way]) for way in need.ways])
-    if need.personal and found.status == "missing" and not found.evidence:
+    if need.personal and ((found.status == "missing" and not found.evidence) or found.status == "partial"):
         return Finding("unclear", 0.85, _UNPROVABLE)
     return found

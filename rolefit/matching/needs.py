@@ -63,7 +63,9 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
     if not topic or not detail or _is_measured(gloss) or read_language_need(f"{label} {gloss}"):
         return [f"{label} {gloss}"]
     names = {term for item in detail for term in item.terms if term.name}
-    is_list = all(item.named for item in detail) and names - {term for item in topic for term in item.terms}
+    is_list = all(item.named and len(item.terms) <= 2 for item in detail) and names - {
+        term for item in topic for term in item.terms
+    }
     return [gloss] if is_list else [label, gloss]
 
 

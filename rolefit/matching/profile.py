@@ -13,13 +13,13 @@ from rolefit.matching.model import Evidence, Subject
 from rolefit.matching.terms import Word, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern
-from rolefit.resume.dates import months
+from rolefit.resume.dates import PRESENT, months
 from rolefit.retrieval.chunking import Chunk, pack, statements
 from rolefit.retrieval.keywords import STOP_WORDS, KeywordIndex, stem
 
 CREDENTIAL = stem("certification")
 _TEAM = stem("team")
-_QUOTE_MARGIN = 6
+_QUOTE_MARGIN = 8
 """Words kept on either side of what a quote has to show, where its clause is longer."""
 _CLAUSE_MARK = re.compile(r"[,;|•·]\s|\t")
 _CAPITALISED_RUN = re.compile(r"[A-Z][a-z]+(?:(?: (?:of|and|&|for))? [A-Z][a-z]+){2,4}")
@@ -139,8 +139,8 @@ class Profile:
         right = min((mark.start() for mark in marks if mark.start() >= end), default=statement.end)
         before = [word.start() for word in re.finditer(r"\S+", self.text[left:start])]
         after = [word.end() for word in re.finditer(r"\S+", self.text[end:right])]
-        left += before[-_QUOTE_MARGIN] if len(before) > _QUOTE_MARGIN + 2 else 0
-        right = end + after[_QUOTE_MARGIN - 1] if len(after) > _QUOTE_MARGIN + 2 else right
+        left += before[-_QUOTE_MARGIN] if len(before) > _QUOTE_MARGIN + 4 else 0
+        right = end + after[_QUOTE_MARGIN - 1] if len(after) > _QUOTE_MARGIN + 4 else right
         return self.exact_quote(left, right, (start, end))
 
     def exact_quote(self, start: int, end: int, focus: tuple[int, int] | None = None) -> Evidence:
@@ -161,6 +161,8 @@ class Profile:
 
     def _index(self, place: int, statement: Statement) -> None:
         text = read_words(self.text, statement.start, statement.end)
+        if statement.heading:
+            text = [word for word in text if word.token != PRESENT]
         for word in text:
             if word.key not in STOP_WORDS:
                 self._note(word.key, place, word, word)

@@ -7,7 +7,7 @@ from rolefit.matching.context import Scope
 from rolefit.matching.items import Item, Term
 from rolefit.matching.likeness import Likeness
 from rolefit.matching.profile import Mention, Profile, Statement
-from rolefit.matching.terms import BREAK, GENERIC_WEIGHT
+from rolefit.matching.terms import BREAK, GENERIC_WEIGHT, PLAIN_WEIGHT
 
 _IN_HEADING = 0.8
 _IN_SAME_JOB = 0.4
@@ -35,6 +35,8 @@ class _Signs(NamedTuple):
 _ODDS = _Signs(cover=2.0, likeness=2.0, likeness_of_lacking=2.0, likeness_of_title=2.0, scattered=-2.0)
 _BIAS = -4.6
 _IF_NAMED = 1.0
+_PER_TERM = -0.3
+"""Past two terms. Long texts are more alike than short ones, whatever they say."""
 _UNKNOWN = 0.4
 """The likeness assumed for a chunk that was not retrieved, or a statement outside any job."""
 _WORDS_ONLY_BIAS, _WORDS_ONLY_PER_COVER = -5.5, 7.0
@@ -71,7 +73,15 @@ def sightings(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting
         seen.append(
             Sighting(_BY_INITIALS, place, mention.start, mention.end, _WORTH_A_LOOK, profile.scope_of(place, mention))
         )
-    return sorted(seen, key=lambda s: (-s.belief, profile.statements[s.place].job is None, s.place))
+    return sorted(
+        seen,
+        key=lambda s: (
+            -s.belief,
+            profile.statements[s.place].job is None,
+            profile.statements[s.place].heading,
+            s.place,
+        ),
+    )
 
 
 def _by_words(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting]:
@@ -106,9 +116,12 @@ def _belief(item: Item, cover: float, lacking: list[Term], statement: Statement,
         odds = _BIAS + sum(weight * sign for weight, sign in zip(_ODDS, signs, strict=True))
     else:
         odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
-    odds += _IF_NAMED if item.named else 0
+    odds += (_IF_NAMED if item.named else 0) + _PER_TERM * min(max(len(item.terms) - 2, 0), 4)
+    if statement.heading and cover < _SCATTERED:
+        return 0.0  # a heading says too little to paraphrase anything
     belief = 1 / (1 + math.exp(-odds))
-    if item.named and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
+    specific = any(term.weight > PLAIN_WEIGHT for term in item.terms)
+    if specific and lacking and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
         belief = max(belief, 0.8)  # "building services in Go" asks for Go
     return min(belief, 0.9)
 
@@ -120,14 +133,15 @@ def _signs(item: Item, cover: float, lacking: list[Term], statement: Statement, 
         if lacking:
             gap = sum(t.weight * likeness.of(t.text, statement.chunk) for t in lacking) / sum(t.weight for t in lacking)
     title = None if statement.heading else likeness.of_title(item.text, statement.job)
-    return _Signs(cover, alike, gap, _UNKNOWN if title is None else title, scattered=not lacking)
+    return _Signs(cover, alike, gap, _UNKNOWN if title is None else min(title, alike + _UNKNOWN), scattered=not lacking)
 
 
 def _hits(term: Term, profile: Profile) -> _Hits:
     found: _Hits = {}
     for key in sorted(term.keys):
         for place, mentions in profile.mentions.get(key, {}).items():
-            own = [m for m in mentions if not profile.is_employer(place, m)] if term.name else mentions
+            is_product = key in profile.vocabulary.names  # working at Oracle is not working with it
+            own = [m for m in mentions if not profile.is_employer(place, m)] if is_product else mentions
             if own:
                 found[place] = _Hit(1.0, found[place].mentions + own if place in found else own)
     parts = [(part, _hits(part, profile)) for part in term.parts]

@@ -13,7 +13,7 @@ from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career, judge_years
 
 MET = 0.5
-PARTIAL = 0.3
+PARTIAL = 0.35
 """Levels of belief."""
 
 _MOODS: dict[str, tuple[Status, float, str]] = {
