@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from rolefit.errors import RolefitError
 from rolefit.matching.model import Assessment, Job, Requirement, Retrieval, Scorecard, Subject
-from rolefit.mcp.client import MCPClient, MCPConnectionError
+from rolefit.mcp.client import MCPClient, MCPConnectionError, OnProgress
 from rolefit.mcp.launch import serve_command
 from rolefit.settings import Settings
 
@@ -72,9 +72,12 @@ def stage_client(name: str, settings: Settings) -> MCPClient:
     return MCPClient.stdio(serve_command("stage", name, *words), timeout=_CALL_SECONDS)
 
 
-async def call_stage(client: MCPClient, name: str, request: BaseModel, shape: type[Reply]) -> Reply:
+async def call_stage(
+    client: MCPClient, name: str, request: BaseModel, shape: type[Reply], on_progress: OnProgress | None = None
+) -> Reply:
+    arguments = request.model_dump(mode="json")
     try:
-        return shape.model_validate(await client.call_tool(STAGE_TOOLS[name], request.model_dump(mode="json")))
+        return shape.model_validate(await client.call_tool(STAGE_TOOLS[name], arguments, on_progress=on_progress))
     except MCPConnectionError as error:
         raise RolefitError(
             f"The {name} stage server stopped answering. The work done so far is kept: "

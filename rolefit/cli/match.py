@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rolefit.cli import options
+from rolefit.cli import match_eval, options
 from rolefit.errors import RolefitError
 
 if TYPE_CHECKING:
@@ -15,15 +15,7 @@ _FORMATS = ("md", "json", "html", "csv", "xlsx")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--jd",
-        default="job_descriptions",
-        metavar="PATH",
-        help="a job description, a folder of them, or - for standard input (default: job_descriptions/)",
-    )
-    parser.add_argument(
-        "--resumes", default=options.resume_folder(), metavar="DIR", help="a folder or a ZIP (default: %(default)s/)"
-    )
+    options.add_source_arguments(parser, or_stdin=True)
     parser.add_argument("--out", default="logs", metavar="DIR", help="where reports go (default: logs/)")
     parser.add_argument(
         "--formats",
@@ -38,7 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--criteria", type=Path, metavar="FILE", help="edited requirements; they are saved with the job"
     )
     criteria.add_argument("--reset-criteria", action="store_true", help="drop the job's saved criteria")
-    parser.add_argument("--watch", action="store_true", help="stay, and rank again as files arrive, change or go")
+    ending = parser.add_mutually_exclusive_group()
+    ending.add_argument("--watch", action="store_true", help="stay, and rank again as files arrive, change or go")
+    ending.add_argument("--eval", action="store_true", help="score the run afterwards (the ragas extra, and an LLM)")
+    match_eval.add_samples_argument(parser, "verdicts --eval scores for each job")
     options.add_ranking_arguments(parser)
     options.add_server_argument(parser)
     options.add_model_arguments(parser)
@@ -86,7 +81,9 @@ async def _match(args: argparse.Namespace) -> int:
                 watch=args.watch,
                 own_files=tuple(path(str(each)) for each in (args.data_dir, args.criteria, args.vocabulary) if each),
             )
-            ranked = await rank(workspace, request)
+            ranked = await (
+                match_eval.rank_and_score(workspace, request, args) if args.eval else rank(workspace, request)
+            )
     if ranked.failures:
         raise RolefitError("\n".join([*ranked.failures, "The other jobs were ranked."]))
     return 0

@@ -15,6 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import asyncio
 
+    if args.stage == "ragas-eval":
+        return asyncio.run(_serve_ragas(args))
     return asyncio.run(_serve_matching(args) if args.server == "matching" else _serve_stage(args))
 
 
@@ -40,3 +42,12 @@ async def _serve_stage(args: argparse.Namespace) -> int:
         built = make_stages(settings, store, notices.notice)
         with contextlib.closing(built.stages):
             return await serve(stage_server(args.stage, built.stages), args)
+
+
+async def _serve_ragas(args: argparse.Namespace) -> int:
+    from rolefit.cli.console import Notices
+    from rolefit.servers.ragas_eval import ragas_server
+    from rolefit.tracing import configure_tracing
+
+    configure_tracing(False)
+    return await serve(ragas_server(options.settings_from(args, server="stdio"), Notices().notice), args)

@@ -25,6 +25,7 @@ class Ranked(NamedTuple):
     failures: list[str]
     """Why some jobs of a folder could not be ranked."""
     events: EventLog
+    jobs: list[OpenJob]
 
 
 class Comparison(NamedTuple):
@@ -42,7 +43,7 @@ async def rank(workspace: Workspace, request: Request, observer: Observer | None
     events = _start_log(workspace)
     with events.timed("finished"):
         state = await run_agent(Run(workspace, request, observer or workspace.observer, events))
-    return Ranked(state["outcomes"], state["failures"], events)
+    return Ranked(state["outcomes"], state["failures"], events, state["jobs"])
 
 
 def _start_log(workspace: Workspace) -> EventLog:

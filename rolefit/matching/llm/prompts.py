@@ -44,10 +44,10 @@ class Summary(BaseModel, extra="ignore", json_schema_extra={"additionalPropertie
 def judge_prompt(subject: Subject, requirement: str, passages: Sequence[Passage], as_of: date) -> str:
     """The resume comes first and the question last, so that the endpoint can reuse its work on the resume."""
     room = PROMPT_TOKENS - count_tokens(JUDGE) - _QUESTION_TOKENS - 50
-    resume = _as_data(subject.text)
+    resume = as_data(subject.text)
     if len(resume) > 8 * room or count_tokens(resume) > room:
         resume = _excerpts(subject, passages, room)
-    question = clip(_as_data(requirement), _QUESTION_TOKENS)
+    question = clip(as_data(requirement), _QUESTION_TOKENS)
     return f"<resume>\n{resume}\n</resume>\n\nToday is {as_of:%B %Y}.\nRequirement: {question}"
 
 
@@ -61,7 +61,7 @@ def _excerpts(subject: Subject, passages: Sequence[Passage], room: int) -> str:
         inside = [other for other in kept if start <= other[0] and other[1] <= end]
         if any(first < end and start < last for first, last in kept.keys() - inside):
             continue
-        text = _as_data(subject.text[start:end])
+        text = as_data(subject.text[start:end])
         cost = count_tokens(text) + 2 - sum(count_tokens(kept[other]) + 2 for other in inside)
         if cost <= room:
             kept = {other: kept[other] for other in kept.keys() - inside} | {(start, end): text}
@@ -72,12 +72,12 @@ def _excerpts(subject: Subject, passages: Sequence[Passage], room: int) -> str:
 def summary_prompt(job: Job, assessments: Sequence[Assessment]) -> str:
     """Statuses alone, must-haves first: the summary can then say nothing that has not been checked."""
     pairs = sorted(zip(job.requirements, assessments, strict=True), key=lambda pair: pair[0].priority)
-    lines = [f"{found.status} ({asked.priority}-have): {_as_data(asked.text)}" for asked, found in pairs]
-    findings = clip("\n".join([f"Job: {_as_data(job.title)}", *lines]), PROMPT_TOKENS - count_tokens(SUMMARISE) - 20)
+    lines = [f"{found.status} ({asked.priority}-have): {as_data(asked.text)}" for asked, found in pairs]
+    findings = clip("\n".join([f"Job: {as_data(job.title)}", *lines]), PROMPT_TOKENS - count_tokens(SUMMARISE) - 20)
     return f"<findings>\n{findings}\n</findings>"
 
 
-def _as_data(text: str) -> str:
+def as_data(text: str) -> str:
     """Text that cannot close our tags or spell a chat template's markers, and shows no trace of what was blanked."""
     lines = (" ".join(line.split()) for line in text.splitlines())
     return re.sub(r"<(?=[/|\w｜])|\[(?=/?INST\])", " ", "\n".join(line for line in lines if line))

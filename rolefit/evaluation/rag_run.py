@@ -1,0 +1,105 @@
+"""A finished run as RAG samples, and their scores in its event log.
+
+A run has no ground truth. What it has is the quotes, which the judges take from the whole resume and the code checks:
+they are the reference that retrieval is held against. A verdict with no quote claims an absence, which no passage can
+show, so it is no sample.
+"""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rolefit.agent.workspace import Workspace
+from rolefit.evaluation.rag import Figure, Metric, Sample, Scorer, summarize
+from rolefit.hashing import digest
+from rolefit.matching.model import Assessment, Job, ModelVerdict, Requirement, Status, Subject
+from rolefit.matching.tricks import inspect
+from rolefit.reports.model import Candidate, Report
+from rolefit.service.ranking import Ranked
+
+_CLAIMS: dict[Status, str] = {
+    "met": "The candidate meets",
+    "partial": "The candidate partly meets",
+    "missing": "The candidate does not meet",
+    "unclear": "It is unclear whether the candidate meets",
+}
+
+
+class Claim(NamedTuple):
+    document_id: str
+    requirement: Requirement
+    assessment: Assessment
+
+    @property
+    def verdict(self) -> ModelVerdict | Assessment:
+        """The one that ordered the shortlist."""
+        return self.assessment.llm or self.assessment
+
+
+class RunFigures(NamedTuple):
+    metrics: dict[Metric, Figure]
+    sampled: int
+    by_llm: int
+    """The sampled verdicts that are the LLM's. The others are built-in."""
+    quoted: int
+    """The shortlist's verdicts that could have been sampled."""
+
+
+async def score_run(workspace: Workspace, scorer: Scorer, ranked: Ranked, report: Report, limit: int) -> RunFigures:
+    """Score up to `limit` verdicts of one of the run's reports."""
+    job = next(opened.job for opened in ranked.jobs if opened.path == report.job.path)
+    claims = quoted_claims(report)
+    pairs = await samples_of(workspace, job, claims[:limit])
+    progress = functools.partial(workspace.observer.progress, "Scoring with ragas")
+    scores = await scorer.score([sample for _, sample in pairs], progress)
+    by_llm = sum(claim.assessment.llm is not None for claim, _ in pairs)
+    figures = RunFigures(summarize(scores), len(pairs), by_llm, len(claims))
+    ranked.events.write(
+        "rag_evaluation",
+        job=report.job.id,
+        quoted=figures.quoted,
+        by_llm=by_llm,
+        metrics={metric: figure.model_dump() for metric, figure in figures.metrics.items()},
+        samples=[
+            {"document": claim.document_id, "requirement": claim.requirement.id, **found.model_dump()}
+            for (claim, _), found in zip(pairs, scores, strict=True)
+        ],
+    )
+    return figures
+
+
+def quoted_claims(report: Report) -> list[Claim]:
+    """The shortlist's verdicts that have a quote, taking the candidates in turn, so that any first few are spread."""
+    each = [_claims_of(candidate, report) for candidate in report.candidates if candidate.shortlisted]
+    return [claim for turn in itertools.zip_longest(*each) for claim in turn if claim]
+
+
+def _claims_of(candidate: Candidate, report: Report) -> list[Claim]:
+    asked = {requirement.id: requirement for requirement in report.job.requirements}
+    claims = [Claim(candidate.document_id, asked[found.requirement], found) for found in candidate.assessments]
+    # Shuffled in the same way each time, or every sample would be of the job's first requirement.
+    claims.sort(key=lambda claim: digest(claim.document_id, claim.requirement.text))
+    return [claim for claim in claims if claim.verdict.evidence]
+
+
+async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) -> list[tuple[Claim, Sample]]:
+    """In blind text. Someone who has been erased since the run has none."""
+    stages, pairs = (await workspace.models()).stages, []
+    for claim in claims:
+        for resume in workspace.store.documents.resumes([claim.document_id]).values():
+            subject = inspect(resume, job)
+            [retrieval] = await stages.decide_retrieval(subject, [claim.requirement], 1)
+            pairs.append((claim, _sample(subject, claim, [passage.text for passage in retrieval.passages])))
+    return pairs
+
+
+def _sample(subject: Subject, claim: Claim, contexts: list[str]) -> Sample:
+    asked, verdict = claim.requirement.text, claim.verdict
+    quotes = (" ".join(subject.text[quote.start : quote.end].split()) for quote in verdict.evidence)
+    return Sample(
+        question=f'Does the candidate meet the requirement "{asked}"?',
+        contexts=contexts,
+        answer=f'{_CLAIMS[verdict.status]} the requirement "{asked}". {verdict.reason}',
+        reference="\n".join(quotes),
+    )
