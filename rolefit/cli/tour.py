@@ -27,7 +27,7 @@ _STOP_SECONDS = 5
 _LATE_RESUME = "Noor Idris\nnoor.idris@example.com\n\nSkills\nPython, SQL\n\nThis sample resume is fictional.\n"
 
 
-def _samples() -> Path:
+def samples_folder() -> Path:
     """The wheel carries the samples inside the package. A checkout has them beside it."""
     package = Path(rolefit.__file__).absolute().parent
     for folder in (package / "samples", package.parent):
@@ -37,7 +37,7 @@ def _samples() -> Path:
 
 
 async def give_tour(settings: Settings) -> None:
-    samples, logs = _samples(), Path("logs").absolute()
+    samples, logs = samples_folder(), Path("logs").absolute()
     try:
         logs.mkdir(exist_ok=True)
         scratch = tempfile.TemporaryDirectory(prefix="demo-", dir=logs)
