@@ -1,10 +1,15 @@
 """Indexing a whole archive ahead of time."""
 
+import contextlib
+from collections.abc import Collection
 from typing import NamedTuple
 
 from rolefit.agent.pool import PoolFile, Problem, find_folder, is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
+from rolefit.cluster.connection import Cluster, connect
+from rolefit.cluster.indexing import embed_on, read_on
 from rolefit.errors import RolefitError
+from rolefit.retrieval.local import LocalEmbedder
 from rolefit.store.documents import Card
 
 
@@ -15,8 +20,8 @@ class Indexed(NamedTuple):
     set_aside: list[PoolFile]
 
 
-async def index_folder(workspace: Workspace, path: str) -> Indexed:
-    """Work is stored batch by batch, so after an interruption only the rest is done."""
+async def index_folder(workspace: Workspace, path: str, ray_address: str | None = None) -> Indexed:
+    """Work is stored batch by batch, so after an interruption only the rest is done, with or without Ray."""
     folder = await find_folder(workspace, path)
     pool = await survey(workspace, folder, is_report, resume_extensions())
     if not pool:
@@ -25,7 +30,18 @@ async def index_folder(workspace: Workspace, path: str) -> Indexed:
         )
     index = (await workspace.models()).index
     held = {*index.held()}
-    await read_new(workspace, pool, workspace.observer)
-    documents = {file.content.id for file in pool if isinstance(file.content, Card)}
+    with connect(ray_address, workspace.observer.notice) if ray_address else contextlib.nullcontext() as cluster:
+        await (read_on(cluster, workspace, pool) if cluster else read_new(workspace, pool, workspace.observer))
+        documents = {file.content.id for file in pool if isinstance(file.content, Card)}
+        if cluster:
+            await _embed_ahead(cluster, workspace, documents - {*index.held()})
     await index.add(documents, workspace.observer.progress, check=True)
     return Indexed(len(pool), len(documents - held), [file for file in pool if isinstance(file.content, Problem)])
+
+
+async def _embed_ahead(cluster: Cluster, workspace: Workspace, documents: Collection[str]) -> None:
+    vectors = (await workspace.models()).vectors
+    if vectors and isinstance(vectors.embedder, LocalEmbedder):
+        await embed_on(cluster, workspace, vectors.name, documents)
+    elif vectors:  # the endpoint does the work either way, and its key stays here
+        workspace.observer.notice(f"Ray only reads the files: this machine asks {vectors.name} for the vectors.")

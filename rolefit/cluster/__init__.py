@@ -1,0 +1,1 @@
+"""Indexing on a Ray cluster: `tasks` run on the workers, and `indexing` feeds them through a `connection`."""

@@ -1,0 +1,111 @@
+"""Reading and embedding a pool on Ray. Bytes come from the file server, and only this process writes to the store."""
+
+import asyncio
+import hashlib
+import posixpath
+from collections.abc import AsyncIterator, Collection, Sequence
+
+from rolefit.agent.files import Failure, Parsed
+from rolefit.agent.pool import PoolFile, Problem, store_results
+from rolefit.agent.workspace import Workspace
+from rolefit.cluster import tasks
+from rolefit.cluster.connection import Cluster
+from rolefit.documents.limits import MIB
+from rolefit.documents.model import DocumentError
+from rolefit.mcp.client import MCPToolError
+from rolefit.mcp.errors import CODES
+from rolefit.resume.model import Resume
+from rolefit.retrieval.vectors import passage_key
+from rolefit.search.passages import chunk_texts, passages_of
+from rolefit.store import Store
+
+# A task takes a second or so: enough to pay for its trip, and little to lose with a worker.
+_FILES_A_TASK = 100
+_BYTES_A_TASK = 8 * MIB
+_DOCUMENTS_A_TASK = 10
+
+_Keys = dict[str, list[bytes]]
+"""For each document, the cache's keys of the texts that were sent."""
+
+
+async def read_on(cluster: Cluster, workspace: Workspace, pool: Sequence[PoolFile]) -> None:
+    """Read and store every file that has no content yet."""
+    new = [file for file in pool if file.content is None]
+    done = 0
+
+    def keep(batch: list[PoolFile], outcomes: list[Resume | DocumentError]) -> None:
+        nonlocal done
+        store_results(workspace, batch, [_result(*pair) for pair in zip(batch, outcomes, strict=True)])
+        workspace.observer.progress("Reading files on Ray", done := done + len(batch), len(new))
+
+    size = min(_FILES_A_TASK, len(new) // max(cluster.cores(), 1) + 1)  # so that a small pool is shared out too
+    await cluster.map(tasks.read_files, _fetched(workspace, new, size), keep)
+    workspace.observer.progress("Reading files on Ray", len(new), len(new))
+
+
+def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | Failure:
+    if isinstance(outcome, DocumentError):
+        return Failure(code=CODES[outcome.kind], message=outcome.message, kind=outcome.kind)
+    # The version is from before the read: if the file changed meanwhile, the next listing shows another.
+    return Parsed(outcome, file.version or "")
+
+
+async def _fetched(
+    workspace: Workspace, new: Sequence[PoolFile], size: int
+) -> AsyncIterator[tuple[list[PoolFile], list[tasks.File]]]:
+    """Batches of files with their bytes. One that the server refuses, or that was erased, is settled here unsent."""
+    batch: list[PoolFile] = []
+    sent: list[tasks.File] = []
+    for file in new:
+        if not batch:
+            erased = workspace.store.documents.erased()
+        if (data := await _bytes_of(workspace, file, erased)) is not None:
+            batch.append(file)
+            sent.append((posixpath.splitext(file.source)[1], data))
+        if len(batch) == size or sum(len(content) for _, content in sent) >= _BYTES_A_TASK:
+            yield batch, sent
+            batch, sent = [], []
+    if batch:
+        yield batch, sent
+
+
+async def _bytes_of(workspace: Workspace, file: PoolFile, erased: Collection[str]) -> bytes | None:
+    try:
+        data = await workspace.files.read_bytes(file.source)
+    except MCPToolError as error:
+        store_results(workspace, [file], [Failure(code=error.code, message=error.message, kind=error.kind or "")])
+        return None
+    if hashlib.sha256(data).hexdigest() in erased:
+        file.content = Problem("erased")
+        return None
+    return data
+
+
+async def embed_on(cluster: Cluster, workspace: Workspace, model: str, documents: Collection[str]) -> None:
+    """Put the documents' vectors into the store's cache, where the index finds them. Only blind text is sent."""
+    store, ordered = workspace.store, sorted(documents)
+
+    async def batches() -> AsyncIterator[tuple[_Keys, list[list[str]]]]:
+        for first in range(0, len(ordered), _DOCUMENTS_A_TASK):
+            workspace.observer.progress("Embedding on Ray", first, len(ordered))
+            if lacking := await asyncio.to_thread(_lacking, store, model, ordered[first : first + _DOCUMENTS_A_TASK]):
+                keys = {document: list(texts) for document, texts in lacking.items()}
+                yield keys, [list(texts.values()) for texts in lacking.values()]
+
+    def keep(sent: _Keys, vectors: list[list[bytes]]) -> None:
+        for (document, keys), rows in zip(sent.items(), vectors, strict=True):
+            store.vectors.put(model, document, dict(zip(keys, rows, strict=True)))
+
+    await cluster.map(tasks.embed_texts, batches(), keep)
+    workspace.observer.progress("Embedding on Ray", len(ordered), len(ordered))
+
+
+def _lacking(store: Store, model: str, documents: list[str]) -> dict[str, dict[bytes, str]]:
+    """Each document's texts that have no vector yet, by their keys."""
+    lacking = {}
+    for document, resume in store.documents.resumes(documents).items():
+        texts = {passage_key(text): text for text in chunk_texts(passages_of(resume))}
+        cached = store.vectors.get(model, document, list(texts))
+        if missing := {key: text for key, text in texts.items() if key not in cached}:
+            lacking[document] = missing
+    return lacking

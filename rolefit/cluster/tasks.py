@@ -1,0 +1,72 @@
+"""What a Ray worker runs: the functions of a local run, on what it is sent. It stores nothing and opens no resume."""
+
+import asyncio
+import functools
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rolefit import __version__
+from rolefit.documents import READER_VERSION, limits
+from rolefit.documents.extract import extract
+from rolefit.documents.model import DocumentError
+from rolefit.documents.workers import WorkerPool
+from rolefit.errors import RolefitError
+from rolefit.resume import PARSER_VERSION
+from rolefit.resume.model import Resume
+from rolefit.resume.parse import parse_resume
+
+Result = TypeVar("Result")
+File = tuple[str, bytes]
+"""An extension and the content. A file's name may be a person's, and the readers need no more of it."""
+
+EDITION = f"{__version__} (parser {PARSER_VERSION + READER_VERSION})"
+
+
+def run(edition: str, task: Callable[..., Result], *arguments: object) -> Result:
+    """Every task goes through here, since another rolefit could read a file in another way."""
+    if edition != EDITION:
+        raise RolefitError(f"It has rolefit {EDITION}, and this machine has {edition}. Install the same on both.")
+    return task(*arguments)
+
+
+def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[Resume | DocumentError]:
+    """The parsers run in a child process under the usual limits, so that Ray never retries a file that kills them."""
+
+    async def read_all() -> list[Resume | DocumentError]:
+        pool = WorkerPool(1, seconds=seconds)
+        try:
+            return [await _outcome(pool, file) for file in files]
+        finally:
+            await pool.close()
+
+    return asyncio.run(read_all())
+
+
+async def _outcome(pool: WorkerPool, file: File) -> Resume | DocumentError:
+    try:
+        return await pool.run(_read, *file)
+    except DocumentError as error:
+        return error
+    except OSError as error:
+        return DocumentError(f"The system of a Ray worker failed on it: {error.strerror}. Try again.")
+
+
+def _read(extension: str, data: bytes) -> Resume:
+    return parse_resume(extract(data, extension), hashlib.sha256(data).hexdigest())
+
+
+def embed_texts(documents: Sequence[Sequence[str]]) -> list[list[bytes]]:
+    """Each document's vectors, as the store keeps them."""
+    embed = _embedding()
+    return [embed(texts) for texts in documents]
+
+
+@functools.cache
+def _embedding() -> Callable[[Sequence[str]], list[bytes]]:
+    # Imported here, or the parsers' process would load numpy too.
+    from rolefit.retrieval.local import LocalEmbedder
+    from rolefit.retrieval.vectors import pack
+
+    embedder = LocalEmbedder(threads=1)  # Ray gives a task one core
+    return lambda texts: pack(embedder.embed(texts, query=False))
