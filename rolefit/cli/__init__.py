@@ -15,6 +15,7 @@ COMMANDS = {
     "explain": "Show where a score comes from, or why one person is above another.",
     "search": "Search the resumes and jobs that rolefit has read.",
     "review": "Open the reviewer app.",
+    "pack": "Write a job's shortlist and its resumes as one ZIP, for the hiring manager.",
     "index": "Index a folder of resumes ahead of time.",
     "forget": "Erase a person from all that rolefit has stored.",
     "audit": "Swap names, pronouns and birth dates, and report any change of score.",

@@ -1,0 +1,155 @@
+"""Adding and editing documents, and fetching an original. No file is ever replaced by another."""
+
+import contextlib
+import hashlib
+import itertools
+import posixpath
+import re
+import unicodedata
+from typing import NamedTuple
+
+from rolefit.agent.files import ALREADY_EXISTS
+from rolefit.agent.pool import is_report
+from rolefit.agent.workspace import Workspace
+from rolefit.documents.encodings import decode
+from rolefit.errors import RolefitError
+from rolefit.files.names import TEXT_EXTENSIONS, extension, is_container
+from rolefit.hashing import text_hash
+from rolefit.mcp.client import MCPToolError
+from rolefit.reports.text import line
+from rolefit.resume.model import Resume, Span
+from rolefit.retrieval.chunking import Chunk, chunk
+
+_STEM_BYTES = 150  # file systems stop at 255
+_NOT_IN_A_NAME = re.compile(r'[<>:"|?*]')
+
+
+class Saved(NamedTuple):
+    path: str
+    new: bool = True
+    """False where this very file was there already."""
+    renamed: bool = False
+    """Another file had the name."""
+
+
+class Draft(NamedTuple):
+    """A document's text, to be edited."""
+
+    path: str
+    sha256: str
+    text: str
+    in_place: bool
+    """Only plain text is saved over its file. Any other original stays, and the edit becomes a file beside it."""
+
+
+class Section(NamedTuple):
+    span: Span
+    chunks: list[Chunk]
+
+
+def sections(resume: Resume) -> list[Section]:
+    """Each section, with the chunks that retrieval cuts it into."""
+    chunks = chunk(resume, resume.blind)
+    return [
+        Section(span, [each for each in chunks if span.start <= each.start < span.end]) for span in resume.section_spans
+    ]
+
+
+async def add_file(workspace: Workspace, folder: str, name: str, content: bytes) -> Saved:
+    """Save a file under its name, or under "name (2)" if another has that."""
+    files, sha256 = workspace.files, hashlib.sha256(content).hexdigest()
+    if not content:
+        raise RolefitError("The file is empty. Ask for another copy.")
+    if sha256 in workspace.store.documents.erased():
+        raise RolefitError("This file belongs to a person who was erased on request, so it was not saved.")
+    await _require_folder(workspace, folder)
+    stem, suffix = _file_name(name)
+    for number in itertools.count(1):
+        path = posixpath.join(folder, stem + (f" ({number})" if number > 1 else "") + suffix)
+        try:
+            if (there := await files.find(path)) is None:
+                return Saved(await files.write(path, content), renamed=number > 1)
+            if there.sha256 == sha256:
+                return Saved(there.path, new=False)
+        except MCPToolError as error:
+            if error.code != ALREADY_EXISTS or await files.find(path) is None:
+                raise RolefitError(error.message.replace(path, files.for_user(path))) from error
+    raise AssertionError("unreachable")
+
+
+async def add_text(workspace: Workspace, folder: str, name: str, text: str) -> Saved:
+    """Save pasted text. Without a name, its first line names the file."""
+    _check_text(workspace, text)
+    name = re.sub(r"[/\\]", " ", name.strip() or text.strip().partition("\n")[0][:60])
+    return await add_file(
+        workspace, folder, name if extension(name) in (".txt", ".md") else f"{name}.txt", _bytes(text)
+    )
+
+
+async def add_text_of(workspace: Workspace, folder: str, path: str, text: str, label: str) -> Saved:
+    """Save text that stands for the file at `path`, beside it. An archive takes no new member, so then in `folder`."""
+    parent, name = posixpath.split(path)
+    return await add_text(
+        workspace, folder if _is_packed(path) else parent or ".", f"{posixpath.splitext(name)[0]} ({label})", text
+    )
+
+
+async def open_draft(workspace: Workspace, path: str) -> Draft:
+    content, read = await workspace.files.read_bytes(path), await workspace.files.read(path)
+    plain = read["format"] in ("text", "markdown") and extension(path) in TEXT_EXTENSIONS and not _is_packed(path)
+    text = decode(content).replace("\r\n", "\n") if plain else read["content"]
+    return Draft(path, hashlib.sha256(content).hexdigest(), text, plain)
+
+
+async def save_draft(workspace: Workspace, folder: str, draft: Draft, text: str) -> Saved:
+    _check_text(workspace, text)
+    if text.strip() == draft.text.strip():
+        return Saved(draft.path, new=False)
+    now = await workspace.files.find(draft.path)
+    if not draft.in_place or now is None or now.sha256 != draft.sha256:  # somebody else's change is not overwritten
+        return await add_text_of(workspace, folder, draft.path, text, "edited")
+    await _require_folder(workspace, folder)
+    return Saved(await workspace.files.write(draft.path, _bytes(text), overwrite=True))
+
+
+async def read_original(workspace: Workspace, document_id: str) -> bytes | None:
+    """The bytes that were ranked, from any file that still has them."""
+    for location in workspace.store.erasure.locations([document_id]):
+        with contextlib.suppress(MCPToolError):
+            if path := workspace.files.path_of(location):
+                content = await workspace.files.read_bytes(path)
+                if hashlib.sha256(content).hexdigest() == document_id:
+                    return content
+    return None
+
+
+async def _require_folder(workspace: Workspace, folder: str) -> None:
+    info = await workspace.files.find(folder)
+    if info and info.type != "directory":
+        raise RolefitError(
+            f"{workspace.files.for_user(folder)} is one file, so nothing can be saved in it. "
+            "Start `rolefit review` with a folder in its place."
+        )
+
+
+def _check_text(workspace: Workspace, text: str) -> None:
+    if not text.strip():
+        raise RolefitError("There is no text to save. Type or paste some.")
+    if text_hash(text) in workspace.store.documents.erased():
+        raise RolefitError("This text belongs to a person who was erased on request, so it was not saved.")
+
+
+def _bytes(text: str) -> bytes:
+    return text.rstrip().encode(errors="replace") + b"\n"
+
+
+def _is_packed(path: str) -> bool:
+    return any(map(is_container, path.split("/")[:-1]))
+
+
+def _file_name(given: str) -> tuple[str, str]:
+    """A stem and a suffix that any system takes, and that no listing skips as hidden, as litter or as a report."""
+    name = _NOT_IN_A_NAME.sub("_", unicodedata.normalize("NFC", line(re.split(r"[/\\]", given)[-1])))
+    stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
+    stem = stem.lstrip(".~$ ").encode()[:_STEM_BYTES].decode(errors="ignore").rstrip(". ") or "document"
+    return f"_{stem}" if is_report(stem) else stem, dot + suffix

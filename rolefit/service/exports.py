@@ -1,0 +1,66 @@
+"""A stored run as a report or a pack, with the decisions as they stand now."""
+
+import asyncio
+
+from rolefit.agent.jobs import job_paths, read_job
+from rolefit.agent.publishing import write_dated
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.reports.anonymous import anonymize
+from rolefit.reports.model import Report
+from rolefit.reports.pack import attachments, build_pack
+from rolefit.reports.render import render
+from rolefit.service.documents import read_original
+from rolefit.service.review import current_report
+
+
+def export_report(workspace: Workspace, run_id: str, format: str, *, anonymous: bool = False) -> bytes:
+    report = current_report(workspace, run_id)
+    if anonymous:
+        report = anonymize(report, workspace.store.documents.resumes([c.document_id for c in report.candidates]))
+    return render(report, format)
+
+
+async def export_pack(workspace: Workspace, report: Report, *, anonymous: bool) -> bytes:
+    chosen, originals = [each for each in report.candidates if each.shortlisted], {}
+    ids = [each.document_id for each in chosen]
+    letters = [file.document_id for each in chosen for file in attachments(report, each) if file.document_id]
+    for document in () if anonymous else [*ids, *letters]:
+        if (content := await read_original(workspace, document)) is not None:
+            originals[document] = content
+        elif document in ids:
+            workspace.observer.notice(
+                f"{chosen[ids.index(document)].path} has been changed or moved since the ranking, "
+                "so the pack lacks it. Rank the job again to include it."
+            )
+    identities = workspace.store.documents.resumes(ids) if anonymous else {}
+    return await asyncio.to_thread(build_pack, report, originals, anonymous, identities)
+
+
+async def write_pack(workspace: Workspace, run_id: str, out: str, *, anonymous: bool) -> str:
+    """Write a pack where an erasure will find it. Gives its path."""
+    async with workspace.store.publishing():
+        report = current_report(workspace, run_id)
+        content = await export_pack(workspace, report, anonymous=anonymous)
+        [path] = await write_dated(workspace, report, out, {"anonymous.pack.zip" if anonymous else "pack.zip": content})
+    return path
+
+
+async def latest_runs(workspace: Workspace, jd: str) -> list[Report]:
+    """The head of the latest ranking of the job at `jd`, or of each ranked job in that folder."""
+    found = {}
+    paths = await job_paths(workspace, jd)
+    known = workspace.store.jobs.locations()
+    for path in paths if len(paths) == 1 else [each for each in paths if workspace.files.locate(each) in known]:
+        opened = await read_job(workspace, path)
+        for past in workspace.store.runs.rankings(opened.id, limit=1):
+            found[opened.id] = past.head
+            if past.job_text_hash != opened.text_hash or past.head.job.requirements != opened.job.requirements:
+                shown = workspace.files.for_user(path)
+                workspace.observer.notice(f"{shown} or its criteria have changed since it was last ranked.")
+    if not found:
+        raise RolefitError(
+            f"{workspace.store.folder} holds no ranking for {workspace.files.for_user(jd)}. "
+            "Run `rolefit match` first, or give the folder that you ranked with as --data-dir."
+        )
+    return list(found.values())

@@ -1,0 +1,77 @@
+"""A resume folder that is kept read, for a program that stays open."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+
+from rolefit.agent.files import is_within
+from rolefit.agent.observer import Observer
+from rolefit.agent.pool import PoolFile, Problem, is_report, read_new, resume_extensions, survey
+from rolefit.agent.workspace import Workspace
+from rolefit.mcp.client import MCPToolError
+from rolefit.store.documents import Card
+
+_WATCH_SECONDS = 30
+_RETRY_SECONDS = 2
+
+
+class ResumeFolder:
+    """`path` is the server's. What lies in `own`, such as the jobs and the reports, is never a resume."""
+
+    def __init__(self, workspace: Workspace, path: str, own: Sequence[str] = ()) -> None:
+        self.path = path
+        self.revision = 0
+        """0 until the folder has been read. It grows with each change."""
+        self._workspace = workspace
+        locate = workspace.files.locate
+        self._own = [place for place in map(locate, own) if not is_within(locate(path), place)]
+        self._turn = asyncio.Lock()
+        self._pool: list[PoolFile] = []
+        self._erased: set[str] = set()
+
+    def files(self) -> list[PoolFile]:
+        """As last read, without the erased: a file's name may be the person's. Any thread may call this."""
+        pool, erased = self._pool, self._workspace.store.documents.erased()
+
+        def shown(content: Card | Problem | None) -> bool:
+            if isinstance(content, Card):
+                return content.id not in erased and content.text_hash not in erased
+            # An unreadable file has no hash at hand, so after an erasure it waits for the next reading.
+            return content is not None and content.reason != "erased" and erased == self._erased
+
+        return [file for file in pool if shown(file.content)]
+
+    async def refresh(self, observer: Observer) -> None:
+        workspace = self._workspace
+        async with self._turn:
+            erased, pool = workspace.store.documents.erased(), []
+            info = await workspace.files.find(self.path)
+            if info and info.type != "file":
+                before = self._pool if erased == self._erased else []
+                pool = await survey(workspace, info.path, self._excluded, resume_extensions(), before)
+                await read_new(workspace, pool, observer)
+            changed = not self.revision or (pool, erased) != (self._pool, self._erased)
+            self._pool, self._erased = pool, erased
+            self.revision += changed
+
+    async def follow(self, observer: Observer) -> None:
+        """Read the folder, and again whenever it changes. Ends only by being cancelled."""
+        while True:
+            token = None
+            with contextlib.suppress(MCPToolError):  # the folder may not exist yet
+                token = (await self._workspace.files.changes(self.path, None)).token
+            await self.refresh(observer)
+            await self._next_change(token)
+
+    async def _next_change(self, token: str | None) -> None:
+        with contextlib.suppress(MCPToolError):
+            while token:
+                changes = await self._workspace.files.changes(self.path, token, _WATCH_SECONDS)
+                if changes.reset or not all(map(is_report, changes.paths)):
+                    return
+                token = changes.token
+        await asyncio.sleep(_RETRY_SECONDS)
+
+    def _excluded(self, path: str) -> bool:
+        location = self._workspace.files.locate(path)
+        return is_report(path) or any(is_within(location, place) for place in self._own)

@@ -1,0 +1,99 @@
+"""Where a job stands: its latest ranking, what has changed around it, and who waits for a reviewer."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rolefit.agent.pool import PoolFile
+from rolefit.agent.ranking import with_decisions
+from rolefit.reports.model import Candidate, Report
+from rolefit.store import Store
+from rolefit.store.documents import Card
+from rolefit.store.runs import PastRun
+
+
+class Movement(NamedTuple):
+    """How the shortlist differs from that of the ranking before."""
+
+    entered: list[Candidate]
+    left: list[Candidate]
+    criteria_changed: bool
+
+
+class Drift(NamedTuple):
+    """How many files differ between a folder and its ranking."""
+
+    arrived: int
+    gone: int
+
+
+class Standing(NamedTuple):
+    report: Report
+    """With the decisions as they stand now."""
+    job_text_hash: str
+    movement: Movement | None
+    newcomers: set[str]
+    """The documents that came last, if any came after the job's first ranking."""
+
+    @property
+    def queue(self) -> list[Candidate]:
+        """Those with a doubt, only screened or not, and with no decision or a stale one."""
+        return [each for each in self.report.candidates if each.doubts and not is_reviewed(each)]
+
+    def drift(self, files: Sequence[PoolFile]) -> Drift:
+        report = self.report
+        entries: list[tuple[str | None, str]] = [(c.document_id, c.path) for c in report.candidates]
+        entries += [(s.document_id, s.path) for s in report.set_aside if s.path]
+        now = {(file.content.id if isinstance(file.content, Card) else None, file.path) for file in files}
+        return Drift(len(now - {*entries}), len({path for _, path in entries} - {file.path for file in files}))
+
+
+def is_reviewed(candidate: Candidate) -> bool:
+    return candidate.review is not None and not candidate.review.stale
+
+
+class Standings:
+    """Loading a big run is slow, so the last few are kept, but only until the next run or erasure in any process."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._load = functools.lru_cache(maxsize=4)(store.runs.report)
+        self._loaded_at = store.revision()._replace(decisions=0)
+
+    def of(self, job_id: str) -> Standing | None:
+        self.drop_outdated()
+        runs = self._store.runs.rankings(job_id)
+        if not runs or (stored := self._load(runs[0].head.run_id)) is None:
+            return None
+        report = with_decisions(self._store, stored)
+        earlier = self._load(runs[1].head.run_id, assessments=False) if runs[1:] else None
+        before = earlier and with_decisions(self._store, earlier)
+        movement = _movement(before, report) if before else None
+        return Standing(report, runs[0].job_text_hash, movement, _newcomers(report, before, runs[1:]))
+
+    def drop_outdated(self) -> None:
+        if (revision := self._store.revision()._replace(decisions=0)) != self._loaded_at:
+            self._load.cache_clear()
+            self._loaded_at = revision
+
+
+def _movement(before: Report, after: Report) -> Movement:
+    def only_in(one: Report, other: Report) -> list[Candidate]:
+        # An edited file keeps its path, and a renamed one its document.
+        theirs = {key for each in other.candidates if each.shortlisted for key in (each.document_id, each.path)}
+        return [
+            each for each in one.candidates if each.shortlisted and theirs.isdisjoint((each.document_id, each.path))
+        ]
+
+    return Movement(only_in(after, before), only_in(before, after), before.job.requirements != after.job.requirements)
+
+
+def _newcomers(report: Report, before: Report | None, earlier: Sequence[PastRun]) -> set[str]:
+    """They stay new through later rankings, until others arrive."""
+    if before is None:
+        return set()
+    if added := {each.document_id for each in report.candidates} - {each.document_id for each in before.candidates}:
+        return added
+    newest = max((each.first_seen or "" for each in report.candidates), default="")
+    since = next((run.head.created for run in earlier if run.head.created < newest), newest)
+    return {each.document_id for each in report.candidates if (each.first_seen or "") > since}

@@ -1,0 +1,101 @@
+"""What is round the tabs: the choice of job, the reviewer's name, the progress of a task, and staying up to date."""
+
+import contextlib
+import posixpath
+from importlib.resources import files
+
+import streamlit as st
+
+from rolefit.agent.jobs import JobError, job_paths, read_job
+from rolefit.reports.text import line
+from rolefit.ui.desk import Desk
+from rolefit.ui.mask import Mask
+from rolefit.ui.page import Page, html, note, progress_bar
+from rolefit.ui.tabs import documents, history, queue, retrieval, score, shortlist
+
+_TABS = {
+    "Shortlist": shortlist,
+    "Queue": queue,
+    "Score": score,
+    "Documents": documents,
+    "Retrieval": retrieval,
+    "History": history,
+}
+_STYLE = files("rolefit.ui").joinpath("templates/app.css").read_text(encoding="utf-8")
+# For an emoji or a named icon, the browser would ask another host.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#1f4e8c"/>'
+    '<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>'
+)
+_OUTLASTS_AN_ERASURE = ("tab", "job", "reviewer", "hide_names")
+
+
+def show(desk: Desk, reviewer: str) -> None:
+    st.set_page_config("rolefit", _ICON, layout="wide")
+    st.html(f"<style>{_STYLE}</style>")
+    _note_pulse(desk)
+    page = _header(desk, reviewer)
+    with st.container():  # whatever comes and goes up here, the tabs keep their place and their state
+        _watch(desk)
+        if desk.failure:
+            note("error", page.mask.text(desk.failure))
+        for tone, text in st.session_state.get("messages", ()):
+            note(tone, text)
+    for tab, module in zip(st.tabs(list(_TABS), key="tab", on_change=_clear_messages), _TABS.values(), strict=True):
+        if tab.open:
+            with tab, page.explained():
+                module.show(page)
+
+
+def _note_pulse(desk: Desk) -> None:
+    """After an erasure, drop all that this session remembers: any of it may be the person's."""
+    state, pulse = st.session_state, desk.pulse()
+    if state.get("pulse", pulse).store.erasures != pulse.store.erasures:
+        for key in [key for key in state if key not in _OUTLASTS_AN_ERASURE]:
+            del state[key]
+    state["pulse"] = pulse
+
+
+@st.fragment(run_every=1)
+def _watch(desk: Desk) -> None:
+    if desk.pulse() != st.session_state.get("pulse"):
+        st.rerun()
+    if desk.busy or desk.step:
+        bar, button = st.columns([9, 1], vertical_alignment="center")
+        with bar.container(gap=None):
+            progress_bar(desk.step)
+        if desk.busy:
+            button.button("Stop", on_click=desk.stop, help="The work done so far is kept.", width="stretch")
+
+
+def _header(desk: Desk, reviewer: str) -> Page:
+    workspace, pool = desk.workspace, desk.folder.files()
+    brand, choice, name, switches = st.columns([3.2, 3, 1.8, 2], vertical_alignment="bottom")
+    with brand:
+        html("brand")
+    reviewer = name.text_input("Reviewer", reviewer, key="reviewer", max_chars=80, placeholder="Your name")
+    with switches.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+        hide = st.toggle("Hide names", key="hide_names", on_change=_clear_messages)
+        with st.popover("Notices", type="tertiary"):
+            for text in desk.notices:
+                html("caption", text)
+    page = Page(desk, [], None, pool, reviewer, Mask(hide, workspace.store, pool))
+    with st.container(), page.explained():
+        with contextlib.suppress(JobError):  # there is none yet, and each tab says so
+            page.job_paths = desk.call(job_paths(workspace, desk.request.jd))
+        shared = posixpath.commonpath([posixpath.dirname(path) for path in page.job_paths] or [""])
+        path = choice.selectbox(
+            "Job",
+            page.job_paths,
+            key="job",
+            format_func=lambda path: line(path.removeprefix(f"{shared}/")),
+            placeholder="No job yet",
+            on_change=_clear_messages,
+        )
+        if page.job_paths:
+            page.job = desk.call(read_job(workspace, path or page.job_paths[0]))
+    return page
+
+
+def _clear_messages() -> None:
+    st.session_state.pop("messages", None)

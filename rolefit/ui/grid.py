@@ -1,0 +1,136 @@
+"""The table of candidates by requirements, and its filters."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from rolefit.hashing import digest
+from rolefit.matching.model import Assessment, Requirement
+from rolefit.reports import wording
+from rolefit.reports.model import Candidate
+from rolefit.reports.questions import topic
+from rolefit.reports.redaction import fold
+from rolefit.reports.shortlist import place_numbers, verdict_shown
+from rolefit.reports.text import clip
+from rolefit.service.standings import Standing, is_reviewed
+from rolefit.ui.markup import local_time
+from rolefit.ui.page import Page
+
+_COLOURS = {"met": "#14833f", "partial": "#b07a00", "missing": "#b3261e", "unclear": "#5b4db3"}
+_ROW_PIXELS, _MOST_ROWS = 32, 16
+
+
+def filter_candidates(page: Page, standing: Standing) -> list[Candidate]:
+    report = standing.report
+    views: dict[str, Callable[[Candidate], bool]] = {
+        "Everyone": lambda _: True,
+        "Shortlist": lambda each: each.shortlisted,
+        "Not yet reviewed": lambda each: not is_reviewed(each),
+        "New": lambda each: each.document_id in standing.newcomers,
+    }
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = st.segmented_control(
+            "Show",
+            list(views),
+            default="Everyone",
+            required=True,
+            key="view",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        placeholder = "Find a name, file or flag"
+        wanted = fold(st.text_input("Find", key="find", placeholder=placeholder, label_visibility="collapsed").strip())
+        needed = st.multiselect(
+            "Must meet",
+            report.job.requirements,
+            format_func=lambda each: f"{each.id} {clip(topic(each), 70)}",
+            placeholder="Only those who meet…",
+            label_visibility="collapsed",
+        )
+
+    def fits(each: Candidate) -> bool:
+        known = [page.mask.name(each), page.mask.path(each.path, each.document_id), *wording.tags(each)]
+        return wanted in fold(" ".join([*known, wording.reference(each.document_id)]))
+
+    ids = {each.id for each in needed}
+    return [
+        each
+        for each in sorted(report.candidates, key=lambda each: not each.shortlisted)
+        if views[view](each)
+        and (not wanted or fits(each))
+        and ids <= {found.requirement for found in each.assessments if found.status == "met"}
+    ]
+
+
+def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_open: Callable[[str], None]) -> None:
+    """`on_open` is given the document of the row that was clicked."""
+    requirements, places = standing.report.job.requirements, place_numbers(standing.report)
+    columns: dict[str, list[Any]] = {
+        "open": ["Open"] * len(candidates),
+        "Place": [places.get(each.path) for each in candidates],
+        "Candidate": [page.mask.name(each) for each in candidates],
+        "Rank": [each.rank for each in candidates],
+        "Score": [each.score for each in candidates],
+        "LLM score": [each.llm_score for each in candidates],
+        "Verdict": [_verdict(each) for each in candidates],
+        "Review": [wording.decision_tag(each) or ("needs review" if each.doubts else "not yet") for each in candidates],
+    }
+    found = [{each.requirement: each for each in candidate.assessments} for candidate in candidates]
+    columns |= {asked.id: [_marks(each.get(asked.id)) for each in found] for asked in requirements}
+    columns["First seen"] = [each.first_seen and local_time(each.first_seen) for each in candidates]
+    columns["Flags"] = [
+        ", ".join(["new"] * (each.document_id in standing.newcomers) + [*map(wording.flag_tag, each.flags)])
+        for each in candidates
+    ]
+    columns["File"] = [page.mask.path(each.path, each.document_id) for each in candidates]
+    disputed = any(len(marks) > 1 for asked in requirements for marks in columns[asked.id])
+    unused = {"LLM score": not standing.report.settings.llm, "Flags": not any(columns["Flags"]), "File": page.mask.on}
+    # A click gives a row's number, so the key is of these very rows: one on an older table opens nobody else.
+    click = f"open-{digest([each.document_id for each in candidates])}"
+    st.dataframe(
+        {name: cells for name, cells in columns.items() if not unused.get(name)},
+        key="grid",
+        hide_index=True,
+        lazy=False,
+        placeholder="",
+        row_height=_ROW_PIXELS,
+        height=_ROW_PIXELS * min(len(candidates), _MOST_ROWS) + 36,
+        column_config={
+            "open": st.column_config.ButtonColumn(
+                "",
+                width=62,
+                pinned=True,
+                key=click,
+                on_click=lambda: on_open(candidates[st.session_state[click]["row"]].document_id),
+            ),
+            "Place": st.column_config.NumberColumn(width=52, pinned=True, format="%d", help="On the shortlist"),
+            "Candidate": st.column_config.TextColumn(width=150, pinned=True),
+            "Rank": st.column_config.NumberColumn(width=50, help="As computed. No decision changes it."),
+            "Score": st.column_config.ProgressColumn(width=120, format="%.2f", min_value=0, max_value=100),
+            "LLM score": st.column_config.NumberColumn(format="%.2f", help=wording.TWO_SCORES),
+            **{asked.id: _requirement_column(asked, wide=disputed) for asked in requirements},
+        },
+    )
+
+
+def _verdict(candidate: Candidate) -> str:
+    shown = verdict_shown(candidate)
+    return (wording.label(shown) or "Only screened") + " (reviewer's)" * (shown != candidate.verdict)
+
+
+def _marks(assessment: Assessment | None) -> list[str]:
+    if assessment is None:
+        return []
+    llm, mark = assessment.llm, wording.MARKS[assessment.status]
+    return [mark, f"LLM {wording.MARKS[llm.status]}"] if llm and llm.status != assessment.status else [mark]
+
+
+def _requirement_column(asked: Requirement, *, wide: bool) -> Any:
+    text = clip(asked.text, 200).replace("`", "'")  # a tooltip is Markdown, in which only code is never a link
+    return st.column_config.MultiselectColumn(
+        width=100 if wide else 44,
+        help=f"`{text}` ({wording.priority(asked)})",
+        options=[wording.MARKS[status] for status in _COLOURS],
+        color=list(_COLOURS.values()),
+    )

@@ -1,0 +1,61 @@
+"""The app's HTML. Streamlit reads Markdown in labels, captions, alerts and tooltips, and makes links of bare addresses
+even after escaping. So text from an applicant, a job, a reviewer or a model goes only through these templates, or into
+a table's cells or a drop-down's options, which are plain.
+"""
+
+import itertools
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rolefit.reports import findings, wording
+from rolefit.reports.model import Candidate
+from rolefit.reports.shortlist import verdict_shown
+from rolefit.reports.text import clip, plain
+
+
+class Stretch(NamedTuple):
+    """A part of a resume's text that the same requirements quote throughout."""
+
+    start: int
+    end: int
+    requirements: list[str]
+
+
+def render(macro: str, *arguments: object) -> str:
+    return str(getattr(_macros(), macro)(*arguments)).strip()
+
+
+def stretches(candidate: Candidate, length: int) -> Iterator[Stretch]:
+    """The whole text, cut wherever a quote starts or ends. Quotes may overlap."""
+    quotes = [
+        (quote.start, quote.end, each.requirement)
+        for each in candidate.assessments
+        for quote in [*each.evidence, *(each.llm.evidence if each.llm else [])]
+    ]
+    cuts = sorted({0, length, *(min(offset, length) for start, end, _ in quotes for offset in (start, end))})
+    for start, end in itertools.pairwise(cuts):
+        yield Stretch(start, end, list(dict.fromkeys(id for first, last, id in quotes if first <= start < last)))
+
+
+def local_time(timestamp: str) -> str:
+    """The browser is on this machine, so its time zone is ours. The form sorts as text."""
+    return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"
+
+
+@cache
+def _macros() -> Any:
+    environment = Environment(
+        loader=PackageLoader("rolefit.ui"),
+        autoescape=True,
+        finalize=lambda value: plain(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(say=wording, findings=findings, verdict_shown=verdict_shown)
+    environment.filters.update(clip=clip, local_time=local_time)
+    return environment.get_template("parts.html").module

@@ -1,0 +1,100 @@
+"""What a tab is given, and the few ways in which it speaks."""
+
+import concurrent.futures
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from rolefit.agent.jobs import OpenJob
+from rolefit.agent.pool import PoolFile
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.mcp.errors import MCPToolError
+from rolefit.service.standings import Standing
+from rolefit.ui.desk import Desk, Progress, Step
+from rolefit.ui.markup import render
+from rolefit.ui.mask import Mask
+
+T = TypeVar("T")
+Tone = Literal["info", "success", "warning", "error"]
+
+_PATIENCE_SECONDS = 0.3
+
+
+@dataclasses.dataclass
+class Page:
+    desk: Desk
+    job_paths: list[str]
+    job: OpenJob | None
+    files: list[PoolFile]
+    """The resume folder."""
+    reviewer: str
+    mask: Mask
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.desk.workspace
+
+    @property
+    def resume_folder(self) -> str:
+        return self.workspace.files.for_user(self.desk.request.resumes)
+
+    @functools.cached_property
+    def standing(self) -> Standing | None:
+        return self.desk.standings.of(self.job.id) if self.job else None
+
+    @contextlib.contextmanager
+    def explained(self) -> Iterator[None]:
+        """Show an expected failure in place, and go on with the rest of the page."""
+        try:
+            yield
+        except RolefitError as error:
+            note("error", self.mask.text(error.message if isinstance(error, MCPToolError) else str(error)))
+
+    def wait(self, work: Callable[[Progress], Coroutine[Any, Any, T]]) -> T:
+        """The result of work that may be slow, with a progress bar if it is."""
+        progress, place = Progress(), st.empty()
+        future = self.desk.submit(work(progress))
+        while not concurrent.futures.wait([future], _PATIENCE_SECONDS).done:
+            with place.container():
+                progress_bar(progress.step)
+        place.empty()
+        return future.result()
+
+    def lacks_job(self) -> bool:
+        if self.job is None:
+            folder = self.workspace.files.for_user(self.desk.request.jd)
+            html(
+                "empty", "Start with a job", f"Upload or paste a job description in Documents, or put one in {folder}."
+            )
+        return self.job is None
+
+    def lacks_resumes(self) -> bool:
+        if not self.desk.folder.revision:
+            html("empty", "Reading the resumes", "They will be here in a moment. Each file is read only once.")
+        elif not self.files:
+            html("empty", "No resumes yet", f"Upload some in Documents, or put them in {self.resume_folder}.")
+        return not self.files
+
+
+def html(macro: str, *arguments: object) -> None:
+    st.html(render(macro, *arguments))
+
+
+def note(tone: Tone, text: str) -> None:
+    html("note", tone, text)
+
+
+def announce(*messages: tuple[Tone, str]) -> None:
+    """Draw the page afresh, with these messages at its top until the reviewer leaves the tab."""
+    st.session_state["messages"] = messages
+    st.rerun()
+
+
+def progress_bar(step: Step | None) -> None:
+    html("caption", f"{step.name}: {step.done:,} of {step.total:,}" if step else "Working…")
+    st.progress(step.done / step.total if step else 0)

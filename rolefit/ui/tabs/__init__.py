@@ -1,0 +1,1 @@
+"""A module per tab, each with `show(page)`."""

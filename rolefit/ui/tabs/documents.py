@@ -1,0 +1,173 @@
+"""The Documents tab: each file with its sections and chunks, and adding or editing one."""
+
+import posixpath
+
+import streamlit as st
+
+from rolefit.agent.files import Failure
+from rolefit.agent.pool import PoolFile, Problem
+from rolefit.errors import RolefitError
+from rolefit.hashing import digest
+from rolefit.reports import wording
+from rolefit.reports.redaction import fold
+from rolefit.resume.model import Resume
+from rolefit.service.documents import add_file, add_text, open_draft, save_draft, sections
+from rolefit.store.documents import Card
+from rolefit.ui.candidate import original_button
+from rolefit.ui.markup import local_time
+from rolefit.ui.page import Page, Tone, html, note
+from rolefit.ui.saving import follow_changes, saved_message
+
+_LISTED_UPLOADS = 5
+
+
+def show(page: Page) -> None:
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        kinds = ["Resumes", "Jobs"]
+        kind = st.segmented_control(
+            "Kind", kinds, default=kinds[0], required=True, key="kind", label_visibility="collapsed"
+        )
+        jobs = kind == "Jobs"
+        folder = page.desk.request.jd if jobs else page.desk.request.resumes
+        with st.container(), page.explained():
+            _add(page, folder, jobs)
+        file = _choose(
+            page, [PoolFile(path, posixpath.basename(path)) for path in page.job_paths] if jobs else page.files, jobs
+        )
+    with right:
+        if file:
+            _document(page, folder, file, jobs)
+        elif jobs and not page.job_paths:
+            html("empty", "No jobs yet", "Upload a job description, or paste one from its web page.")
+        elif not jobs and not page.files and page.desk.folder.revision:
+            advice = "Upload PDF, Word or text files, a ZIP of them, or saved e-mails. They go into"
+            html("empty", "No resumes yet", f"{advice} {page.resume_folder}, on this machine.")
+
+
+def _add(page: Page, folder: str, jobs: bool) -> None:
+    """A new key after each saving empties the widgets, and lets go of what was uploaded."""
+    turn = st.session_state.setdefault("saves", 0)
+    key = f"{jobs}-{turn}"
+    uploads = st.file_uploader("Upload", accept_multiple_files=True, key=f"upload-{key}", label_visibility="collapsed")
+    with st.expander("Paste text"), st.form(f"paste-{key}", border=False, enter_to_submit=False):
+        text = st.text_area("Text", height=200, key=f"text-{key}")
+        name = st.text_input("File name", placeholder="Optional: the first line will do", key=f"name-{key}")
+        pasted = st.form_submit_button("Save the text", type="primary")
+    messages: list[tuple[Tone, str]] = []
+    if pasted:
+        messages.append(saved_message(page, page.desk.call(add_text(page.workspace, folder, name, text))))
+    for upload in uploads:
+        try:
+            saved = page.desk.call(add_file(page.workspace, folder, upload.name, upload.getvalue()))
+            messages.append(saved_message(page, saved))
+        except RolefitError as error:
+            messages.append(("error", f"{page.mask.path(upload.name)} was not saved. {page.mask.text(str(error))}"))
+    if messages:
+        st.session_state["saves"] = turn + 1
+        follow_changes(page, _brief(messages), rank=not jobs and any(tone == "success" for tone, _ in messages))
+
+
+def _brief(messages: list[tuple[Tone, str]]) -> list[tuple[Tone, str]]:
+    if len(messages) <= _LISTED_UPLOADS:
+        return messages
+    tones = [tone for tone, _ in messages]
+    summary = f"Saved {wording.count(tones.count('success'), 'file')}, each under a name that no other file had."
+    summary += f" Already there: {tones.count('info')}." * ("info" in tones)
+    return [("success", summary), *(each for each in messages if each[0] == "error")]
+
+
+def _choose(page: Page, files: list[PoolFile], jobs: bool) -> PoolFile | None:
+    if not files:
+        return None
+    placeholder = f"Find among {wording.count(len(files), 'file')}"
+    wanted = fold(st.text_input("Find a file", placeholder=placeholder, label_visibility="collapsed", key="find_file"))
+    listed = [({"File": file.path} if jobs else _row(page, file), file) for file in files]
+    listed = [(row, file) for row, file in listed if wanted.strip() in fold(" ".join(row.values()))]
+    if not listed:
+        html("caption", "No file fits.")
+        return None
+    listed.sort(key=lambda each: each[0]["File"].casefold())
+    sources = [file.source for _, file in listed]
+    last = st.session_state.get("document")
+    rows = st.dataframe(
+        [row for row, _ in listed],
+        key=f"documents-{digest(sources)}",
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="single-row-required",
+        selection_default={"selection": {"rows": [sources.index(last) if last in sources else 0]}},
+    ).selection.rows
+    file = listed[rows[0] if rows else 0][1]
+    st.session_state["document"] = file.source
+    return file
+
+
+def _row(page: Page, file: PoolFile) -> dict[str, str]:
+    card = file.content if isinstance(file.content, Card) else None
+    kind = wording.SET_ASIDE[file.content.reason] if isinstance(file.content, Problem) else card.kind if card else ""
+    name = {} if page.mask.on else {"Name": page.mask.person(card.id, card.name) if card else ""}
+    seen = local_time(card.first_seen) if card else ""
+    return {"File": page.mask.file(file), **name, "Kind": wording.label(kind), "First seen": seen}
+
+
+def _document(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
+    title, resume = file.path if is_job else page.mask.file(file), _read(page, file)
+    if isinstance(resume, str):
+        html("heading", title)
+        note("warning", page.mask.text(resume))
+        return
+    found, masked = sections(resume), page.mask.on and not is_job
+    counts = [wording.count(len(found), "section"), wording.count(sum(len(each.chunks) for each in found), "chunk")]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        html("heading", title, ", ".join(counts) + ". Chunks are what retrieval sees: no name or contact details.")
+        hint = "Show names to edit a resume." if masked else None
+        key = f"edit-{file.source}-{st.session_state.get('saves', 0)}"
+        editing = st.toggle("Edit", key=key, disabled=masked, help=hint, on_change=_drop_draft)
+        if not is_job:
+            original_button(page, file.path, resume.sha256)
+    for warning in resume.warnings:
+        note("warning", page.mask.text(warning))
+    if editing and not masked:
+        _edit(page, folder, file, is_job)
+        return
+    ranges = [(each.span.start, each.span.end) for each in found]
+    texts = page.mask.excerpts(resume, file.path, ranges, None) if masked else [resume.text[a:b] for a, b in ranges]
+    chunks = [[page.mask.text(chunk.text) if masked else chunk.text for chunk in each.chunks] for each in found]
+    parts = list(zip([each.span.kind for each in found], texts, chunks, strict=True))
+    html("sections", parts, page.mask.hidden_text(resume, file.path))
+
+
+def _read(page: Page, file: PoolFile) -> Resume | str:
+    """The document, or why there is none."""
+    if isinstance(file.content, Problem):
+        return file.content.detail
+    if isinstance(file.content, Card):
+        return page.workspace.store.documents.resumes([file.content.id]).get(file.content.id, "It has been erased.")
+    [result] = page.desk.call(page.workspace.files.parse([file.source]))
+    return result.message if isinstance(result, Failure) else result.resume
+
+
+def _drop_draft() -> None:
+    st.session_state.pop("draft", None)
+
+
+def _edit(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
+    """The draft is kept from when editing began, so that a change on disk meanwhile loses neither text."""
+    state = st.session_state
+    if "draft" not in state:
+        state["draft"] = page.desk.call(open_draft(page.workspace, file.source))
+    draft = state["draft"]
+    if not draft.in_place:
+        note("info", "The original stays as it is. Your text is saved beside it, as a file of its own.")
+    elif not is_job:
+        note(
+            "info", "This replaces the file's text. A decision belongs to the text that it was made on, so decide anew."
+        )
+    with st.form(f"draft-{file.source}-{draft.sha256}", border=False):
+        text = st.text_area("The document's text", draft.text, height=480, label_visibility="collapsed")
+        if st.form_submit_button("Save", type="primary"):
+            saved = page.desk.call(save_draft(page.workspace, folder, draft, text))
+            state.update(document=saved.path, saves=state["saves"] + 1)
+            affects_ranking = not is_job or (page.job is not None and page.job.path == saved.path)
+            follow_changes(page, [saved_message(page, saved)], rank=saved.new and affects_ranking)

@@ -1,0 +1,87 @@
+"""The History tab: past runs with their reports, and every decision."""
+
+import streamlit as st
+
+from rolefit.reports import wording
+from rolefit.reports.redaction import fold
+from rolefit.reports.text import clip
+from rolefit.store.decisions import PastDecision
+from rolefit.store.runs import PastRun
+from rolefit.ui.exports import export_buttons
+from rolefit.ui.markup import local_time
+from rolefit.ui.page import Page, html
+
+_DECISIONS_A_PAGE = 50
+
+
+def show(page: Page) -> None:
+    store = page.workspace.store
+    runs, decisions = store.runs.rankings(), store.decisions.history()
+    if not runs and not decisions:
+        advice = "Each ranking and each decision is kept here, also those from the command line or an MCP host."
+        html("empty", "No history yet", advice)
+        return
+    if runs:
+        _runs(page, runs)
+    html("heading", "Decisions", "Newest first. None is ever changed: a later one replaces it, and both stay here.")
+    if decisions:
+        _decisions(page, decisions)
+    else:
+        html("empty", "No decisions yet", "Approve, override or reject a candidate in Shortlist or in Queue.")
+
+
+def _runs(page: Page, runs: list[PastRun]) -> None:
+    names = ", and without names" if page.mask.on else ""
+    html("heading", "Runs", f"Choose one to download it, with the decisions as they stand now{names}.")
+    rows = st.dataframe(
+        [_row(run) for run in runs],
+        key=f"runs-{runs[0].head.run_id}",
+        hide_index=True,
+        height="content" if len(runs) <= 6 else 250,
+        on_select="rerun",
+        selection_mode="single-row-required",
+    ).selection.rows
+    run = runs[rows[0] if rows else 0]
+    with st.container(horizontal=True):
+        export_buttons(page, run.head, packs=run.candidates > 0)
+
+
+def _row(run: PastRun) -> dict[str, str | int]:
+    head = run.head
+    origin = "from the job's text" if head.job.criteria == "job" else "edited"
+    return {
+        "When": local_time(head.created),
+        "Job": clip(head.job.title or head.job.path, 80),
+        "Criteria": f"{len(head.job.requirements)}, {origin}",
+        "Candidates": run.candidates,
+        "Shortlist size": head.settings.top,
+        "Judge": wording.judge(head),
+        "Embedder": wording.embedder(head),
+    }
+
+
+def _decisions(page: Page, decisions: list[PastDecision]) -> None:
+    in_force = {(past.job_id, past.document_id): past for past in decisions}
+    hint = "Find a name, job, reviewer or note"
+    wanted = fold(st.text_input("Find a decision", key="find_decision", placeholder=hint, label_visibility="collapsed"))
+    listed = [(_shown(page, past), in_force[past.job_id, past.document_id] is past) for past in reversed(decisions)]
+    listed = [(past, latest) for past, latest in listed if wanted.strip() in fold(_words(past))]
+    if not listed:
+        html("caption", "No decision fits.")
+        return
+    table, pages = st.container(), -(-len(listed) // _DECISIONS_A_PAGE)
+    number = st.pagination(pages) if pages > 1 else 1
+    with table:
+        html("decisions", listed[(number - 1) * _DECISIONS_A_PAGE : number * _DECISIONS_A_PAGE])
+
+
+def _shown(page: Page, past: PastDecision) -> PastDecision:
+    name = page.mask.person(past.document_id, past.name, f"Reference {wording.reference(past.document_id)}")
+    return past._replace(
+        name=name, decision=past.decision.model_copy(update={"note": page.mask.text(past.decision.note)})
+    )
+
+
+def _words(past: PastDecision) -> str:
+    made = past.decision
+    return " ".join([past.name or "", past.job_title, made.decision, made.reviewer, made.note])

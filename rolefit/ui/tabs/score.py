@@ -1,0 +1,43 @@
+"""The Score tab: one resume against the job, on demand."""
+
+import streamlit as st
+
+from rolefit.service.ranking import compare
+from rolefit.store.documents import Card
+from rolefit.ui.candidate import show_candidate
+from rolefit.ui.page import Page, announce, html
+
+
+def show(page: Page) -> None:
+    if page.lacks_job() or page.lacks_resumes() or not (job := page.job):
+        return
+    readable = {file.source: (file, card) for file in page.files if isinstance(card := file.content, Card)}
+
+    def label(source: str) -> str:
+        file, card = readable[source]
+        name, path = page.mask.person(card.id, card.name, file.path), page.mask.file(file)
+        return name if name == path else f"{name} ({path})"
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source = st.selectbox(
+            "Resume",
+            sorted(readable, key=label),  # by file name, the order would hint at hidden names
+            index=None,
+            key="scored",
+            format_func=label,
+            placeholder="Choose a resume, or type to find one",
+            persist_state="session",
+        )
+        fresh = st.button("Score afresh", disabled=source is None, help="Ask the judges again, and use nothing stored.")
+    if source not in readable:
+        advice = "Choose a resume to see how it meets each requirement. It gets the same score as in a full ranking."
+        html("empty", f"Score one resume for {job.job.title or 'this job'}", advice)
+        return
+    question = (source, readable[source][1].id, job.id, job.text_hash, job.job.requirements)
+    asked, found = st.session_state.get("comparison", (None, None))
+    if fresh or asked != question:
+        found = page.wait(lambda progress: compare(page.workspace, source, job, fresh=fresh, observer=progress))
+        st.session_state["comparison"] = question, found
+    review = page.workspace.store.decisions.latest(job.id).get(found.candidate.document_id)
+    if show_candidate(page, found.job, job.text_hash, found.candidate.model_copy(update={"review": review})):
+        announce()

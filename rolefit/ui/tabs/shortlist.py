@@ -1,0 +1,126 @@
+"""The Shortlist tab: a job's criteria, its ranking, and each candidate."""
+
+import streamlit as st
+
+from rolefit.agent.jobs import OpenJob
+from rolefit.reports import wording
+from rolefit.reports.outline import Outline
+from rolefit.service.standings import Standing
+from rolefit.settings import Settings
+from rolefit.ui.candidate import show_candidate
+from rolefit.ui.criteria import edit_criteria
+from rolefit.ui.exports import export_buttons
+from rolefit.ui.grid import filter_candidates, show_grid
+from rolefit.ui.markup import local_time
+from rolefit.ui.page import Page, announce, html, note
+
+_NAMES_SHOWN = 30
+
+
+def show(page: Page) -> None:
+    if page.lacks_job() or not (job := page.job):
+        return
+    standing = page.standing
+    editing = _controls(page, job, standing)
+    with st.container():
+        if editing:
+            edit_criteria(page, job, lambda: _rank(page, job))
+        if standing:
+            _changes(page, job, standing)
+    if standing:
+        _ranking(page, standing)
+    elif not page.lacks_resumes() and not editing:
+        advice = f"Check the criteria below, then press Rank to score the {wording.count(len(page.files), 'file')}"
+        html("empty", "Not ranked yet", f"{advice} in {page.resume_folder}.")
+        html("requirements", job.job.requirements)
+
+
+def _controls(page: Page, job: OpenJob, standing: Standing | None) -> bool:
+    """Whether the criteria are being edited."""
+    top = page.workspace.settings.top
+    if standing and top == Settings.top:  # without --top, a job keeps the size that it had
+        top = standing.report.settings.top
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        html("heading", job.job.title or job.path, _summary(standing) if standing else "")
+        editing = st.toggle("Edit criteria", not job.job.requirements, key=f"editing-{job.id}")
+        st.number_input("Shortlist size", 1, None, top, key=f"top-{job.id}", width=130, persist_state="session")
+        if st.button("Rank", type="primary", disabled=page.desk.busy or not page.files, width=90):
+            _rank(page, job)
+            announce()
+        with st.popover("Export", icon=":material/download:", disabled=standing is None):
+            if standing:
+                html("caption", "With the decisions so far" + (", and without names." if page.mask.on else "."))
+                export_buttons(page, standing.report, packs=any(c.shortlisted for c in standing.report.candidates))
+    if not job.job.requirements:
+        note("warning", "No requirements were found in this job description. Write them below, one a row.")
+    return editing
+
+
+def _rank(page: Page, job: OpenJob) -> None:
+    if page.files:
+        page.desk.start_ranking(job.path, st.session_state[f"top-{job.id}"])
+
+
+def _summary(standing: Standing) -> str:
+    report, waiting = standing.report, len(standing.queue)
+    queue = f" {waiting:,} in the queue." if waiting else ""
+    size = Outline.of(report).size
+    return f"{wording.accounting(report)}. {size:,} on the shortlist.{queue} Ranked {local_time(report.created)}."
+
+
+def _changes(page: Page, job: OpenJob, standing: Standing) -> None:
+    """What has changed since this ranking, and what changed with it."""
+    report, drift = standing.report, standing.drift(page.files)
+    since = [f"{wording.count(drift.arrived, 'file')} arrived or changed"] * bool(drift.arrived)
+    since += [f"{wording.count(drift.gone, 'file')} left {page.resume_folder}"] * bool(drift.gone)
+    since += ["the job description was edited"] * (standing.job_text_hash != job.text_hash)
+    since += ["the criteria changed"] * (report.job.requirements != job.job.requirements)
+    if since and page.desk.folder.revision and not page.desk.busy:
+        note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
+    for notice in report.notices:
+        if report.job.criteria != "saved" or "--reset-criteria" not in notice:  # the editor says that in its own way
+            note("info", page.mask.text(notice))
+    if (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
+        cause = "With the new criteria:" if moved.criteria_changed else "Since the ranking before:"
+        entered, left = ([page.mask.name(each) for each in group] for group in (moved.entered, moved.left))
+        html("movement", cause, _few(entered), _few(left))
+
+
+def _few(names: list[str]) -> list[str]:
+    return names[:_NAMES_SHOWN] + [f"and {len(names) - _NAMES_SHOWN} more"] * (len(names) > _NAMES_SHOWN)
+
+
+def _ranking(page: Page, standing: Standing) -> None:
+    if not standing.report.candidates:
+        html("empty", "Every file was set aside", "The Queue tab gives the reason for each.")
+        return
+    candidates = filter_candidates(page, standing)
+
+    def open_candidate(document: str) -> None:
+        st.session_state.update(opened=document, opened_among=[each.document_id for each in candidates])
+
+    if candidates:
+        show_grid(page, standing, candidates, open_candidate)
+    else:
+        html("empty", "Nobody fits these filters", "Choose Everyone, or clear the two boxes beside it.")
+    html("requirements", standing.report.job.requirements, True)
+    if st.session_state.get("opened"):
+        _candidate_dialog(page, standing)
+
+
+@st.dialog("Candidate", width="large", on_dismiss=lambda: st.session_state.update(opened=None))
+def _candidate_dialog(page: Page, standing: Standing) -> None:
+    report, state = standing.report, st.session_state
+    candidate = next((each for each in report.candidates if each.document_id == state.get("opened")), None)
+    if candidate is None:
+        note("info", "This resume is not in the latest ranking.")
+        return
+    with page.explained():
+        if show_candidate(page, report.job, standing.job_text_hash, candidate, report):
+            announce()
+    order = state["opened_among"]
+    at = order.index(candidate.document_id)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        for label, to in (("Previous", at - 1), ("Next", at + 1)):
+            target = order[to] if 0 <= to < len(order) else None
+            st.button(label, disabled=target is None, on_click=state.update, kwargs={"opened": target})
