@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from rolefit.environment import setting
@@ -60,15 +60,15 @@ async def serve(server: "Server", args: argparse.Namespace, announce: Announce |
 
     _start_log(server.name, args)
     serving = asyncio.create_task(_on_tcp(server, args, announce) if args.transport == "tcp" else _on_stdio(server))
-    _stop_on_signals(serving.cancel)
-    try:
-        await asyncio.wait([serving])
-        if not serving.cancelled():
-            serving.result()
-    finally:
-        serving.cancel()
-        await asyncio.wait([serving])
-        await server.close()
+    with _stopping_on_signals(serving.cancel):
+        try:
+            await asyncio.wait([serving])
+            if not serving.cancelled():
+                serving.result()
+        finally:
+            serving.cancel()
+            await asyncio.wait([serving])
+            await server.close()
     return 0
 
 
@@ -103,18 +103,27 @@ async def _on_tcp(server: "Server", args: argparse.Namespace, announce: Announce
                 _say("Any account on this machine can connect. Set ROLEFIT_TOKEN to ask for a secret.")
             elif not tcp.is_loopback(address):
                 _say("TCP is not encrypted: the token and the documents cross the network in the clear.")
+            for path in [*(args.root or ()), *(args.read_root or ())]:
+                if path and not os.path.exists(os.path.expanduser(path)):
+                    _say(f"{path} does not exist yet. If it should, check its spelling.")
             await asyncio.Event().wait()
 
 
-def _stop_on_signals(stop: Callable[[], object]) -> None:
+@contextlib.contextmanager
+def _stopping_on_signals(stop: Callable[[], object]) -> Iterator[None]:
+    """Afterwards a signal has its usual force again, in case a thread holds up the exit."""
     import asyncio
     import signal
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        # On Windows, Ctrl-C cancels the task instead. Under nohup, SIGHUP stays ignored.
-        with contextlib.suppress(AttributeError, NotImplementedError, RuntimeError):
-            if signal.getsignal(number := getattr(signal, name)) != signal.SIG_IGN or name == "SIGINT":
-                asyncio.get_running_loop().add_signal_handler(number, stop)
+    loop = asyncio.get_running_loop()
+    with contextlib.ExitStack() as handlers:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            # On Windows, Ctrl-C cancels the task instead. Under nohup, SIGHUP stays ignored.
+            with contextlib.suppress(AttributeError, NotImplementedError, RuntimeError):
+                if signal.getsignal(number := getattr(signal, name)) != signal.SIG_IGN or name == "SIGINT":
+                    loop.add_signal_handler(number, stop)
+                    handlers.callback(loop.remove_signal_handler, number)
+        yield
 
 
 def _start_log(name: str, args: argparse.Namespace) -> None:

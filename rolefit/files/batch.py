@@ -10,7 +10,7 @@ from rolefit.files.arguments import BatchProcess
 from rolefit.files.operations import Fields, Operation, apply, run_operations
 from rolefit.files.pacing import Turns, in_order
 from rolefit.files.reading import is_short_text, read_plain
-from rolefit.files.results import Batch
+from rolefit.files.results import Batch, failure
 from rolefit.files.sandbox import Place, Sandbox
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
@@ -138,4 +138,4 @@ def _result(place: Place, outcome: Fields | ToolError) -> Fields:
 
 
 def _failed(path: str, error: ToolError) -> Fields:
-    return {"path": path, "ok": False, "error": {"code": error.code, "kind": error.kind, "message": error.message}}
+    return {"path": path, "ok": False, "error": failure(error)}

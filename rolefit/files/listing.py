@@ -7,7 +7,7 @@ from rolefit.documents.containers import Member
 from rolefit.files import disk, limits, names, walking
 from rolefit.files.pacing import Turns, in_order
 from rolefit.files.reading import Reader
-from rolefit.files.results import Entry, FileInfo
+from rolefit.files.results import Entry, FileInfo, failure
 from rolefit.files.sandbox import Place, Sandbox, is_folder
 from rolefit.files.walking import Item
 from rolefit.mcp.context import Context
@@ -55,7 +55,7 @@ class Lister:
             try:
                 sha256 = await self._reader.digest(self._sandbox.locate_file(place.asked))
             except ToolError as error:
-                entry["error"] = error.message
+                entry["error"] = failure(error)
         return {**entry, "sha256": sha256}
 
     async def _with_members(self, items: list[Item], recursive: bool, context: Context | None) -> list[Listed]:
@@ -105,7 +105,7 @@ def _entry(item: Item) -> Entry:
         "version": item.version,
     }
     if item.error:
-        entry["error"] = item.error.message
+        entry["error"] = failure(item.error)
     return entry
 
 
@@ -121,7 +121,7 @@ def _member(outer: Entry, container: Place, member: Member) -> Listed:
     if member.message is not None:
         entry["message"] = prefix + member.message if member.message else container.shown
     if member.error:
-        entry["error"] = member.error
+        entry["error"] = failure(ToolError("unreadable", member.error))
     return Listed(entry, Place(member.name, entry["path"], container.real, member.name, False, container.status))
 
 

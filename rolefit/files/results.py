@@ -5,11 +5,23 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from rolefit.mcp.errors import ToolError
+
 EntryType = Literal["file", "directory", "container", "other"]
 _Cursor = Annotated[str, Field(description="Present when there is more: repeat the call with it as `cursor`.")]
 _Version = Annotated[str, Field(description="Opaque. It changes whenever the file does.")]
 _Time = Annotated[str, Field(description="ISO 8601, in UTC.")]
 _Hidden = Annotated[str, Field(description="Text that a person would not see on the page. It is not in the content.")]
+
+
+class Failure(TypedDict):
+    code: int
+    kind: str
+    message: str
+
+
+def failure(error: ToolError) -> Failure:
+    return {"code": error.code, "kind": error.kind, "message": error.message}
 
 
 class FileContent(TypedDict):
@@ -38,7 +50,7 @@ class Entry(TypedDict):
     modified: _Time
     version: _Version
     message: NotRequired[Annotated[str, Field(description="The path of the e-mail that it came in.")]]
-    error: NotRequired[Annotated[str, Field(description="Why it cannot be read, or its contents listed.")]]
+    error: NotRequired[Annotated[Failure, Field(description="Why it cannot be read, or its contents listed.")]]
 
 
 class Listing(TypedDict):
@@ -59,7 +71,7 @@ class Match(TypedDict):
 
 class Skipped(TypedDict):
     path: str
-    error: str
+    error: Failure
 
 
 class Found(TypedDict):

@@ -11,7 +11,7 @@ from rolefit.files import limits, names
 from rolefit.files.listing import Listed
 from rolefit.files.pacing import in_order
 from rolefit.files.reading import Reader
-from rolefit.files.results import Found, Match, Skipped
+from rolefit.files.results import Found, Match, Skipped, failure
 from rolefit.files.sandbox import require_served_type
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
@@ -39,7 +39,7 @@ async def search(query: str, listed: list[Listed], cursor: str | None, reader: R
             require_served_type(file.place)
             text = (await reader.document(file.place)).text
         except ToolError as error:
-            return Skipped(path=path, error=error.message)
+            return Skipped(path=path, error=failure(error))
         matches = itertools.islice(_matches(wanted, path, text, first_line if path == first_path else 0), most)
         return list(matches) if len(text) <= limits.INLINE_BYTES else await asyncio.to_thread(lambda: list(matches))
 
@@ -69,10 +69,10 @@ def _is_document(file: Listed) -> bool:
 
 
 def _matches(wanted: str, path: str, text: str, first_line: int) -> Iterator[Match]:
-    before = 0
+    before, longest_word = 0, max(wanted.split(), key=len)
     for block in _blocks(text):
-        for number, line in enumerate(block.split("\n") if wanted in _fold(block) else (), before + 1):
-            if number >= first_line and (at := _fold(line).find(wanted)) >= 0:
+        for number, line in enumerate(block.split("\n") if longest_word in _caseless(block) else (), before + 1):
+            if number >= first_line and longest_word in _caseless(line) and (at := _fold(line).find(wanted)) >= 0:
                 yield Match(path=path, line=number, text=_snippet(line, at, len(wanted)))
         before += block.count("\n") + 1
 
@@ -96,4 +96,8 @@ def _snippet(line: str, at: int, length: int) -> str:
 
 def _fold(text: str) -> str:
     """Without the differences that a person searching does not mean: case, Unicode form and the width of a gap."""
-    return _SPACES.sub(" ", unicodedata.normalize("NFC", text).casefold().strip())
+    return _SPACES.sub(" ", _caseless(text).strip())
+
+
+def _caseless(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()

@@ -62,7 +62,8 @@ async def _on_the_loop(source: int, sink: int) -> AsyncIterator[Connection]:
         yield Connection(reader, asyncio.StreamWriter(outgoing, protocol, None, loop))
     finally:
         incoming.close()
-        os.set_blocking(sink, True)  # a shell may hand the same pipe to its next command
+        if sys.platform != "win32":
+            os.set_blocking(sink, True)  # a shell may hand the same pipe to its next command
 
 
 def _widen(pipe: int) -> None:

@@ -44,6 +44,9 @@ async def test_nothing_but_dot_files_is_left_out(root, use, monkeypatch):
         ("sub/top", "directory", False),
     ]
     assert str(root.parent) not in str(listing) and listing["parser_version"] == PARSER_VERSION + READER_VERSION
+    failures = {entry["path"]: entry["error"] for entry in listing["entries"] if "error" in entry}
+    assert (failures["shut"]["code"], failures["bad.zip"]["kind"]) == (-32002, "unreadable")
+    assert "outside" in failures["out"]["message"]
     narrowed = await use("list_directory", recursive=True, pattern="b.*")
     assert paths(narrowed["entries"]) == ["bad.zip", "bare.zip", "shut", "sub/b.txt"]
 
