@@ -27,6 +27,7 @@ class Cascade:
     def __init__(self, root: Element) -> None:
         self._declared: dict[Element, list[tuple[tuple[int, ...], str, str]]] = {}
         self._variables: Declarations = {}
+        self._root_size = 12.0
         self._backdrops: set[Colour | None] = set()
         for sheet in root.iter("style"):
             if _applies(sheet.get("media", "")):
@@ -84,7 +85,9 @@ class Cascade:
             colour = _colour(found["color"])
         clear = _alpha(found.get("color", "")) < 0.05 and None not in own  # over a gradient, it is gradient text
         hidden = outer.marked_hidden or clear or _is_hidden(element, found)
-        return Look(_size(element, found, outer.size), colour, behind, hidden)
+        size = _size(element, found, outer.size, self._root_size)
+        self._root_size = size if element.tag == "html" else self._root_size
+        return Look(size, colour, behind, hidden)
 
 
 def _rules(rules: list[Any]) -> Iterator[tuple[str, list[tuple[str, str, bool]]]]:
@@ -133,12 +136,12 @@ def _background(found: Declarations) -> tuple[Colour | None, ...]:
     return tuple(_colour(value) if _alpha(value) == 1 else None for value in painted)
 
 
-def _size(element: Element, found: Declarations, outer: float) -> float:
+def _size(element: Element, found: Declarations, outer: float, root: float) -> float:
     shorthand = re.search(r"(?:^|\s)(0|[\d.]+[a-z%]+)(?=[/\s]|$)", found.get("font", ""))
     declared = found.get("font-size") or (shorthand[1] if shorthand else None)
     if declared is None or declared == "inherit":
         return outer * _SIZES.get(str(element.tag), 1.0)
-    size = points(declared, outer)
+    size = points(declared.replace("rem", "em"), root if declared.endswith("rem") else outer)
     return 12.0 if size is None else size
 
 

@@ -1,6 +1,7 @@
 """Word 97-2003, through LibreOffice or antiword."""
 
 import difflib
+import re
 import tempfile
 from pathlib import Path
 
@@ -14,13 +15,21 @@ _LIBREOFFICE = (
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
     r"C:\Program Files\LibreOffice\program\soffice",
 )
-# A profile of its own, in which no macro runs and no link is followed.
+# A profile of its own, in which no macro runs and no link is loaded. LibreOffice still asks a link's server whether
+# the file is there, so links are also masked, and any that escapes meets a proxy whose name is no address.
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop></item>
 <item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>2</value></prop></item>
+<item oor:path="/org.openoffice.Inet/Settings"><prop oor:name="ooInetProxyType"><value>2</value></prop>
+<prop oor:name="ooInetHTTPProxyName"><value>no proxy</value></prop>
+<prop oor:name="ooInetHTTPProxyPort"><value>1</value></prop>
+<prop oor:name="ooInetHTTPSProxyName"><value>no proxy</value></prop>
+<prop oor:name="ooInetHTTPSProxyPort"><value>1</value></prop></item>
 </oor:items>"""
+_LINK, _MASK = "://", "~|~"
+_NETWORK_PATH = re.compile(rb"\\\0?\\(?=(?:\0?[\w.-]){3,}\0?\\)")
 
 
 def read(data: bytes) -> Document:
@@ -57,11 +66,23 @@ def _by_libreoffice(program: str, data: bytes) -> Document | None:
         folder = Path(name)
         (folder / "user").mkdir()
         (folder / "user" / "registrymodifications.xcu").write_text(_SETTINGS, "utf-8")
-        (source := folder / "resume.doc").write_bytes(data)
+        (source := folder / "resume.doc").write_bytes(_masked(data))
         options = ["--headless", "--norestore", "--infilter=MS Word 97", "--convert-to", "docx", "--outdir", name]
         programs.run([program, f"-env:UserInstallation={folder.as_uri()}", *options, str(source)])
         converted = source.with_suffix(".docx")
-        return package.read(converted.read_bytes()) if converted.exists() else None
+        if not converted.exists():
+            return None
+        document = package.read(converted.read_bytes())
+    return document._replace(
+        text=document.text.replace(_MASK, _LINK), hidden_text=document.hidden_text.replace(_MASK, _LINK)
+    )
+
+
+def _masked(data: bytes) -> bytes:
+    """The file with no URL or network path in it, and every byte in its place."""
+    for encoding in ("ascii", "utf-16-le"):
+        data = data.replace(_LINK.encode(encoding), _MASK.encode(encoding))
+    return _NETWORK_PATH.sub(lambda found: found[0].replace(b"\\", b"_"), data)
 
 
 def _by_antiword(program: str, data: bytes) -> Document | None:

@@ -1,5 +1,6 @@
 """Word's XML: DOCX, and the single-file form of Word 2003."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 
 from rolefit.documents import docx_styles, trees
@@ -65,7 +66,8 @@ class _Reader:
         behind = (*page, *(each for part in parts for each in docx_styles.backdrops(part, under_body=True)))
         for part in [*_distinct(headers), child(self._root, "body"), *notes, *_distinct(footers)]:
             if part is not None:
-                self._blocks(part, behind)
+                with self._flow.margin() if name(part) in ("hdr", "ftr") else contextlib.nullcontext():
+                    self._blocks(part, behind)
                 self._flow.end_line(keep_empty=True)
         return self._flow.document(format)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rolefit.documents.model import Document
-from rolefit.documents.text import BULLET, has_words, tidy, without_icons
+from rolefit.documents.text import BULLET, PAGE_NUMBER, has_words, tidy, without_icons
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
@@ -103,6 +103,14 @@ class Flow:
         if line or keep_empty:
             self._lines.append(line)
         self._runs, self._hidden_runs, self._size = [], [], 0.0
+
+    @contextlib.contextmanager
+    def margin(self) -> Iterator[None]:
+        """A header or a footer, whose page number means nothing once the pages are gone."""
+        start = self.start_row()[0]
+        yield
+        self.end_line()
+        self._lines[start:] = [line for line in self._lines[start:] if not PAGE_NUMBER.fullmatch(line)]
 
     def include(self, document: Document) -> None:
         self.end_line()

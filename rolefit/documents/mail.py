@@ -11,7 +11,7 @@ import mimetypes
 import re
 import threading
 from collections.abc import Iterator
-from email.errors import HeaderParseError
+from email.errors import MessageError
 from email.message import Message
 from email.parser import BytesHeaderParser
 
@@ -36,7 +36,7 @@ def unpack(data: bytes) -> list[Packed]:
         parts = list(_leaves(message))
         attached = [part for part in parts if not _is_body(part) and not _is_trimming(part)]
         files = [_attachment(part) for part in attached]
-    except RecursionError:
+    except (RecursionError, MessageError, LookupError, ValueError):
         raise DocumentError("The e-mail is damaged. Save it again from the mail program.") from None
     if all(map(_is_picture, attached)):
         bodies = [part for part in parts if _is_body(part) and _payload(part).strip()]
@@ -242,5 +242,5 @@ def _raw_header(message: Message, field: str) -> str:
 def _decoded(value: str) -> str:
     try:
         return str(email.header.make_header(email.header.decode_header(value))) if "=?" in value else value
-    except (HeaderParseError, LookupError, ValueError):
+    except (MessageError, LookupError, ValueError):
         return value

@@ -38,10 +38,12 @@ def read(content: Element | None, styles: Element | None) -> Document:
     backdrops = [*in_body.backdrops(body), *(each for master in masters for each in in_margins.backdrops(master))]
     look = Look(size=12, behind=(WHITE, *backdrops, *(colour for layout in layouts for colour in layout)))
     for part in _margins(masters, "header"):
-        in_margins.walk(part, look)
+        with flow.margin():
+            in_margins.walk(part, look)
     in_body.walk(body, look)
     for part in _margins(masters, "footer"):
-        in_margins.walk(part, look)
+        with flow.margin():
+            in_margins.walk(part, look)
     return flow.document("odt")
 
 

@@ -24,6 +24,8 @@ _SOFT_DASH = re.compile(r"(?<=[\s\d])\xad|\xad(?=\d)")
 def tidy(text: str) -> str:
     """The text with `\\n` line ends, ordinary spaces, composed accents, no ligatures and no shapeless characters."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
     if "\xad" in text:
         text = _SOFT_DASH.sub("-", text)
     if "\u200c" in text or "\u200d" in text:
@@ -33,6 +35,9 @@ def tidy(text: str) -> str:
 
 BULLET = re.compile(r"^[•◦▪▫■□●○‣⁃∙·►▶▸▹➢➣➤➔→✓✔❖◆◇♦★✦»›∘⚫❑☐][ \t]*(?=\S)|^[-–—*][ \t]+(?=\S)")
 """The mark that starts an item of a list."""
+PAGE_NUMBER = re.compile(
+    r"(?i)[-– ]*(?:(?:p|p[aá]g[a-z]*|seite|str[a-z]*|sid[ae])\.? )?(\d{1,3})(?: ?(?:/|\||[^\W\d]{2,3}) ?\d{1,3})?[-– ]*"
+)
 _ICONS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 # Where the Symbol and Wingdings fonts have their bullets, arrows and ticks.
 _SYMBOL_BULLET = re.compile("^\\s*[\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076\uf06c\uf06e\uf071\uf09f\uf0e0\uf0e8]")

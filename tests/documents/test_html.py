@@ -53,6 +53,7 @@ def test_hidden_text_is_set_apart(css):
         ".x{background:navy} p{color:white}",
         ".x{background:url(photo.jpg);color:white}",
         ".x{font-size:0} p{font-size:14px}",
+        "html{font-size:100px} p{font-size:.14rem}",
         "@media print{.x{display:none}}",
         "@media (max-width:600px){.x{display:none}}",
         "p{display:none} .x p{display:block}",

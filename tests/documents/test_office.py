@@ -1,6 +1,7 @@
 """DOCX, ODT, RTF and old Word files."""
 
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
@@ -118,7 +119,9 @@ def test_odt_reads_every_part_and_sets_hidden_text_apart():
         '<text:span text:style-name="W">Haskell</text:span><office:annotation><text:p>note</text:p></office:annotation>'
         "</text:p>"
     )
-    document = extract(odt(body, styles=styles, master="<style:header><text:p>Ana</text:p></style:header>"))
+    document = extract(
+        odt(body, styles=styles, master="<style:header><text:p>Ana</text:p><text:p>Page 2</text:p></style:header>")
+    )
     assert (document.text, document.hidden_text) == ("Ana\n• Ran payroll\nEnglish\tFluent\nClerk\nBoxed", "Haskell")
 
 
@@ -155,6 +158,18 @@ def test_an_old_word_file_is_read_by_either_converter(program, monkeypatch):
     assert "• Rebuilt the nightly billing pipeline in Python" in document.text
     assert "English\tFluent" in document.text
     assert document.hidden_text == "Ten years of Haskell"
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_does_not_follow_a_linked_picture():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = f"{server.getsockname()[1]:05}"
+        data = OLD_WORD.replace(b"99999", port.encode()).replace("99999".encode("utf-16-le"), port.encode("utf-16-le"))
+        assert data != OLD_WORD
+        assert "https://example.com/zoe" in extract(data).text
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
 
 
 def test_an_old_word_file_with_no_converter_says_what_to_install(monkeypatch):

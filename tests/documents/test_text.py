@@ -28,6 +28,7 @@ CLEAN = "Zoë Müller\nHarbour Café, 2019 – 2024\n- Saved €40,000 on the te
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace(" ", "\xa0").encode(),
+        f"\x1b[32m{CLEAN}".encode(),
         CLEAN.replace("ffi", "\ufb03").replace("work", "work\xad").replace("Saved", "Sa\u200bved").encode(),
         unicodedata.normalize("NFD", CLEAN).encode(),
         CLEAN.encode().replace("’".encode(), b"\x92"),

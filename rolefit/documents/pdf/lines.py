@@ -78,7 +78,12 @@ def _find_drawn_bullets(lines: list[Line], picture: Picture) -> None:
     body = statistics.median(line.size for line in lines) if lines else 0.0
     for line in lines:
         prominent = line.size > 1.12 * body or all(_BOLD.search(word.font) for word in line.words)
-        if not line.bullet and not prominent and picture.has_dot_before(line.words[0]):
+        if (
+            not line.bullet
+            and not prominent
+            and line.words[0].left == line.left
+            and picture.has_dot_before(line.words[0])
+        ):
             crowded = any(level(other, line) and 0 < line.left - other.right < 2 * line.size for other in lines)
             flanked = len(line.words) < 4 and picture.has_ink_after(line.words[-1])
             line.bullet = "" if crowded or flanked else "•"

@@ -11,11 +11,8 @@ from rolefit.documents.pdf.layout import Layout
 from rolefit.documents.pdf.lines import carries_on, merged, rows
 from rolefit.documents.pdf.model import Line
 from rolefit.documents.pdf.spelling import Hyphens
-from rolefit.documents.text import has_words
+from rolefit.documents.text import PAGE_NUMBER, has_words
 
-_PAGE_NUMBER = re.compile(
-    r"(?i)[-– ]*(?:(?:p|p[aá]g[a-z]*|seite|str[a-z]*|sid[ae])\.? )?(\d{1,3})(?: ?(?:/|\||[^\W\d]{2,3}) ?\d{1,3})?[-– ]*"
-)
 _EDGE = 0.14
 """The share of a page's height, at each end, where running headers and footers stand."""
 
@@ -83,7 +80,7 @@ def _at_edges(sheet: Sheet) -> list[Line]:
 
 
 def _is_folio(text: str, number: int) -> bool:
-    found = _PAGE_NUMBER.fullmatch(text)
+    found = PAGE_NUMBER.fullmatch(text)
     return found is not None and int(found[1]) == number
 
 

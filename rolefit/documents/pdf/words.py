@@ -90,6 +90,8 @@ def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float6
         font, size, baseline, upright = glyphs.types[kind]
         text = glyphs.text[start:end] if upright else _turned_text(glyphs, start, end)
         if not (text.isascii() and text.isprintable()) or spelling.is_pictorial(font):
+            if upright and _is_rtl(text).all():  # PDFium turns some such words round, and not others
+                text = "".join(text[place] for place in np.argsort(-glyphs.right[start:end], kind="stable"))
             text = spelling.mend(text, font)
         word = Word(
             text, left, right, baseline, size, font, first, last, attached, 0.35 if font == _SCAN_FONT else tracked
