@@ -23,8 +23,8 @@ review: .venv/extra-ui
 test-ollama: .venv/installed .tools/ollama
 	PATH="$(OLLAMA):$$PATH" $(BIN)/python -m pytest -m "ollama and not ragas"
 
-test-ragas: .venv/extra-ragas .tools/ollama
-	PATH="$(OLLAMA):$$PATH" $(BIN)/python -m pytest -m ragas
+test-ragas: .tools/ragas/installed .tools/ollama
+	PATH="$(OLLAMA):$$PATH" .tools/ragas/bin/python -m pytest -m ragas
 
 test-browser: .venv/extra-ui .venv/extra-dev
 	$(BIN)/python -m pytest -m browser
@@ -52,6 +52,12 @@ requirements: .venv/extra-dev
 
 .venv/extra-%: .venv/installed pyproject.toml
 	$(PIP) --editable ".[$*]"
+	touch $@
+
+# ragas needs an older jiter than requirements.txt pins, so it gets an environment of its own.
+.tools/ragas/installed: pyproject.toml
+	test -x .tools/ragas/bin/python || $(PYTHON) -m venv .tools/ragas
+	.tools/ragas/bin/python -m pip install --quiet --disable-pip-version-check --editable ".[ragas,test]"
 	touch $@
 
 # The tests use the ollama on the PATH, or else conda-forge's.
