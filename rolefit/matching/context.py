@@ -15,7 +15,7 @@ _LIST_WORDS = 3
 
 class Scope(NamedTuple):
     mood: str
-    """negated, intended, lapsed, others or slight."""
+    """negated, intended, lapsed, others, received or slight."""
     start: int
     end: int
     cue: tuple[int, int]

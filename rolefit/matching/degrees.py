@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from rolefit.matching.findings import Finding, best, listing
-from rolefit.matching.items import Item, read_groups, read_item
+from rolefit.matching.items import Item, read_item
 from rolefit.matching.model import Evidence
 from rolefit.matching.profile import Profile
 from rolefit.matching.terms import read_words, weight_of
@@ -21,6 +21,7 @@ _MONTHS_FOR_A_LEVEL = 24
 """Where experience may stand in for a degree: four years for a bachelor's, six for a master's."""
 _BARE_DEGREE = re.compile(r"(?<!high )(?<!360[ -])\bdegree\b(?! of)", re.IGNORECASE)
 _OF_FACULTY = re.compile(r"^\W*of (?:applied )?(?:science|arts|philosophy)\b", re.IGNORECASE)
+_FIELD_SEPARATOR = re.compile(r"[,/()]|\b(?:or|and)\b")
 _STILL_STUDYING = re.compile(r"(?:[-–—]|to)\s*(?:present|current|now)\b", re.IGNORECASE)
 
 
@@ -70,7 +71,9 @@ def read_degree_need(text: str, vocabulary: Vocabulary) -> DegreeNeed | None:
     rest, or_experience = pattern("degrees", "or_experience").subn(" ", text)
     pieces = re.split("|".join(re.escape(text[mark.start : mark.end]) for mark in marks), rest)
     rest = pattern("degrees", "wording").sub(" ", " ".join(_OF_FACULTY.sub(" ", piece) for piece in pieces))
-    fields = [item for group in read_groups(rest.lower(), vocabulary) for item in group]
+    named = _FIELD_SEPARATOR.split(pattern("cues", "need.example").sub(",", rest))
+    fields = [item for piece in named if (item := read_item(piece, vocabulary)).terms]
+    fields = [item for item in fields if not pattern("degrees", "no_field").fullmatch(item.text)]
     level = min(mark.level for mark in marks)
     implied = [_implied_field(text[mark.start : mark.end]) for mark in marks]
     if not fields and all(implied):

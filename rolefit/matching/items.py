@@ -12,7 +12,7 @@ from rolefit.matching.wording import pattern, stems, words
 from rolefit.retrieval.keywords import STOP_WORDS, stem
 
 _SEPARATOR = re.compile(
-    r"\s*(?:,?\s*\b(?:and/or|and|or|as well as|plus)\b(?!-)|,|&(?=\s)|(?<=\w\w)/|/(?=\s|\w\w)|;)\s*", re.I
+    r"\s*(?:(?<= )\+(?= )|,?\s*\b(?:and/or|and|or|as well as|plus)\b(?!-)|,|&(?=\s)|(?<=\w\w)/|/(?=\s|\w\w)|;)\s*", re.I
 )
 _MODIFIER = re.compile(r"(?:al|ic|ive|ary|ing)$")
 
@@ -24,6 +24,8 @@ class Term:
     weight: float
     name: bool = False
     """Nothing that is only alike can stand in for it."""
+    concept: bool = False
+    """A thing that the vocabulary knows, as opposed to a deed or an unknown word."""
     parts: tuple["Term", ...] = ()
     """A phrase's own words, which may show it in another order."""
 
@@ -224,4 +226,5 @@ def _word_term(word: Word, raw: str, vocabulary: Vocabulary, capital: bool) -> T
     written_as_name = (capital and raw[0].isupper()) or any(c.isupper() or c.isdigit() for c in raw[1:])
     if not keys.isdisjoint(vocabulary.names) or "-" in word.token or (unknown and written_as_name):
         return Term(raw, keys, NAME_WEIGHT, name=True)
-    return Term(raw, keys, weight) if weight else None
+    concept = weight == PLAIN_WEIGHT and vocabulary.is_term(key) and not raw.endswith("ing")
+    return Term(raw, keys, weight, concept=concept) if weight else None

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from rolefit.matching.criteria import check_criteria
 from rolefit.matching.model import Job, Requirement
 from rolefit.matching.outline import Line, outline
-from rolefit.matching.terms import is_personal_quality
+from rolefit.matching.terms import is_personal_quality, read_words, weight_of
+from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.matching.wording import pattern
 from rolefit.retrieval.chunking import sentences
 
@@ -20,6 +22,7 @@ _LISTS: dict[str, _Kind] = {"must": "must", "nice": "nice", "duties": "duty"}
 _SEPARATOR = re.compile(r"\s*[,;|•·\t]\s*(?![^()]*\))")
 _CLAUSE = re.compile(r";\s+|,\s+(?:but|though|while)\s+(?!not\b)|,\s+and\s+(?=(?:an?|you|experience|knowledge)\b)")
 _KEYWORD_WORDS = 5
+_PHRASE_WORDS = 3
 _TITLE_WORDS = 12
 
 
@@ -57,7 +60,8 @@ def _take_title(lines: list[Line]) -> tuple[str, list[Line]]:
     else:
         chosen = named or (top[0] if short and short[0] is top[0] else None)
     if chosen:
-        return chosen.text.rstrip(":"), [line for line in lines if line is not chosen]
+        also_a_keyword = chosen.text.islower() and _is_keyword_list(lines)
+        return chosen.text.rstrip(":"), [line for line in lines if line is not chosen or also_a_keyword]
     said = next(filter(None, (pattern("job", "title_in_prose").search(line.text) for line in lines)), None)
     return said["title"] if said else "", lines
 
@@ -83,7 +87,9 @@ def _requirements(lines: list[Line]) -> Iterator[tuple[str, _Kind]]:
     headed = any(line.under == "must" and not line.labelled for line in lines)
     for line in lines:
         kind = _LISTS.get(line.under)
-        if keywords or (kind and kind != "duty" and not line.bullet and _is_comma_list(line.text)):
+        if keywords and len(lines) == 1 and not _SEPARATOR.search(line.text):
+            found: list[tuple[str, _Kind]] = [(word, "must") for word in _spaced_keywords(line.text)]
+        elif keywords or (kind and kind != "duty" and not line.bullet and _is_comma_list(line.text)):
             found = [(word, kind or "must") for word in _keywords(line.text)]
         elif kind or (line.bullet and not headed):
             found = [(part, kind or "must") for part in _parts(line) if line.bullet or not _boasts(part)]
@@ -114,6 +120,16 @@ def _keywords(text: str) -> list[str]:
     return [re.sub(r"^and\s+", "", piece).strip("\"'[]“”") for piece in _SEPARATOR.split(text)]
 
 
+def _spaced_keywords(text: str) -> list[str]:
+    """Cuts "java sql machine learning" into three, and leaves a phrase such as "three years of sales" whole."""
+    found = read_words(text)
+    if len(text.split()) <= _PHRASE_WORDS or not all(weight_of(word.token) for word in found if word.key == word.token):
+        return [text]
+    inside = [(found[first].start, found[last - 1].end) for first, last, _ in load_vocabulary().phrases(found)]
+    cuts = [gap.start() for gap in re.finditer(" ", text) if not any(a < gap.start() < b for a, b in inside)]
+    return [text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)])]
+
+
 def _parts(line: Line) -> list[str]:
     """A line's sentences, and their clauses where one is a must and the next a wish."""
     parts: list[str] = []
@@ -131,10 +147,15 @@ def _from_prose(line: Line) -> Iterator[tuple[str, _Kind]]:
         sentence = line.text[start:end]
         if _boasts(sentence) or _is_noise(sentence):
             continue
-        if pattern("job", "asks").search(sentence) or pattern("job", "nice").search(sentence):
-            yield from ((part, "must") for part in _parts(Line(sentence, line.under)))
+        if _asks(sentence):
+            for part in _parts(Line(sentence, line.under)):
+                yield part, "duty" if pattern("job", "does").search(part) and not _asks(part) else "must"
         elif pattern("job", "does").search(sentence):
             yield sentence, "duty"
+
+
+def _asks(text: str) -> bool:
+    return bool(pattern("job", "asks").search(text) or pattern("job", "nice").search(text))
 
 
 def _by_wording(text: str, default: _Kind) -> _Kind:

@@ -69,7 +69,7 @@ def _claim(place: int, start: int, end: int, wanted: int | None, topic: str, pro
         return Finding("missing", 0.9, f"Mentions {topic}, but not as a language that is spoken yet.", (quote,), topic)
     if level := _level_of(text, start - at, end - at):
         quote = profile.quote(place, min(start, at + level[0]), max(end, at + level[1]))
-        needed = _CONVERSATIONAL if wanted is None else wanted
+        needed = _CONVERSATIONAL if wanted is None else min(wanted, _FLUENT)  # "native" would select by origin
         if level[2] >= needed:
             return Finding("met", 0.96, f"Claims {LEVELS[level[2]]} {topic}.", (quote,), topic)
         if level[2] == _UPPER and needed == _FLUENT and not re.search(r"(?i)b2|upper", text[level[0] : level[1]]):

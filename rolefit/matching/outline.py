@@ -70,7 +70,7 @@ def _rows(text: str) -> Iterator[tuple[str, bool, bool]]:
 
 def _wraps(held: tuple[str, bool, bool], row: str, indented: bool) -> bool:
     before, bullet, marked = held
-    if marked or _heading(row):
+    if marked or _heading(row) or (not bullet and _heading(before)):
         return False
     long = len(before) >= _WRAP_WIDTH
     if bullet and indented and not before.endswith(":"):

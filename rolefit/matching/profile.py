@@ -111,6 +111,7 @@ class Profile:
             self._scopes[place] = [
                 Scope(scope.mood, at + scope.start, at + scope.end, (at + scope.cue[0], at + scope.cue[1]))
                 for scope in scopes(self.text_of(place), formal=formal, as_of=self.as_of)
+                if not (statement.heading and scope.mood == "others")
             ] + self._inherited(place)
         return self._scopes[place]
 

@@ -20,6 +20,8 @@ _WHOLE = 0.99
 _WORTH_A_LOOK = 0.5
 """Outside the retrieved passages, a statement needs this share of the item's words."""
 _FAINT = 0.12
+_UNPROVEN_LICENCE = 0.4
+"""A licence that is nearly the one asked for is another licence."""
 _BY_INITIALS = 0.75
 
 
@@ -33,8 +35,12 @@ class _Signs(NamedTuple):
 
 # A logistic model of whether a statement shows an item, fitted to the development cases and rounded.
 _ODDS = _Signs(cover=2.0, likeness=2.0, likeness_of_lacking=2.0, likeness_of_title=2.0, scattered=-2.0)
-_BIAS = -4.6
+_BIAS = -4.4
 _IF_NAMED = 1.0
+_IF_ONE_WORD = -1.0
+"""One word is as near to its neighbours (payroll, invoicing) as to its paraphrases."""
+_IF_OTHER_KIND = -1.5
+"""The vocabulary knows the ways to say "pediatric", so nursing without any of them is other nursing."""
 _PER_TERM = -0.3
 """Past two terms. Long texts are more alike than short ones, whatever they say."""
 _UNKNOWN = 0.4
@@ -117,13 +123,15 @@ def _belief(item: Item, cover: float, lacking: list[Term], statement: Statement,
     else:
         odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
     odds += (_IF_NAMED if item.named else 0) + _PER_TERM * min(max(len(item.terms) - 2, 0), 4)
+    odds += _IF_ONE_WORD if len(lacking) == 1 and not cover else 0
+    odds += _IF_OTHER_KIND if cover and any(term.concept for term in lacking) else 0
     if statement.heading and cover < _SCATTERED:
         return 0.0  # a heading says too little to paraphrase anything
     belief = 1 / (1 + math.exp(-odds))
     specific = any(term.weight > PLAIN_WEIGHT for term in item.terms)
     if specific and lacking and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
         belief = max(belief, 0.8)  # "building services in Go" asks for Go
-    return min(belief, 0.9)
+    return min(belief, _UNPROVEN_LICENCE if item.credential and lacking else 0.9)
 
 
 def _signs(item: Item, cover: float, lacking: list[Term], statement: Statement, likeness: Likeness) -> _Signs:
@@ -217,6 +225,8 @@ def _sighting(item: Item, hits: list[_Hits], place: int, belief: float, cover: f
     chosen = _nearest([mentions for _, mentions in there], anchor)
     scopes = (profile.scope_of(place, m) for (own, _), m in zip(there, chosen, strict=True) if own == weight)
     scope = next(filter(None, scopes), None)
+    if scope and scope.mood == "received" and item.terms[-1].text.endswith("ing") and len(there) > 1:
+        scope = None  # "safety training" asks to have received it
     if scope and scope.mood == "others":
         names_the_work = any(scope.cue[0] <= m.start < scope.cue[1] for m in chosen)
         scope = None if item.about_others or names_the_work else scope

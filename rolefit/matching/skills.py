@@ -21,6 +21,7 @@ _MOODS: dict[str, tuple[Status, float, str]] = {
     "intended": ("missing", 0.9, "Mentions {} only as a plan, or as still under way."),
     "lapsed": ("missing", 0.92, "The resume says that {} is no longer valid."),
     "others": ("missing", 0.8, "Mentions {} only as other people's work."),
+    "received": ("missing", 0.8, "Mentions {} only as something received, not done."),
     "slight": ("partial", 0.8, "Claims only a slight knowledge of {}."),
 }
 _PLACES = {"skills": "the list of skills", "summary": "the summary", "projects": "a project", "other": "the resume"}

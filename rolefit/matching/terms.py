@@ -17,7 +17,7 @@ ARTICLES = frozenset(["a", "an", "the", "s"])
 _PUNCTUATION = re.compile(r"[,;:|•·()\[\]\t]|\s[-–—]\s")
 _OPENS = re.compile(r"(?:^|[,;:|•·(/&\n]|\b(?:in|with|using|and|or|of|ms|microsoft))\s*$", re.IGNORECASE)
 _CLOSES = re.compile(r"\s*(?:$|[,;:|•·()/&.\n]|\d|[-–] )")
-_PAST_VERB = re.compile(r" [a-z]{3,}ed ")
+_PAST_VERB = re.compile(r" (?:[a-z]{3,}ed|ran|led|built|wrote|kept|made|took|sold|taught|drove) ")
 _COMPOUND = re.compile(r"-(?!based|driven|powered|native)[a-z]")
 
 
@@ -68,7 +68,7 @@ def _is_written_as_name(text: str, start: int, end: int) -> bool:
         return not (len(raw) == 1 and re.match(r"\.\s?[A-Z]", after))
     following = after.split()[0].lower().strip(",.;") if after.strip() else ""
     if following in words("name_followers") and following not in STOP_WORDS:
-        return raw[0].isupper() or bool(_OPENS.search(before))
+        return not before.endswith("to ")
     return bool(_OPENS.search(before) and (_CLOSES.match(after) or following in words("name_followers")))
 
 

@@ -1,6 +1,7 @@
 """Text in a resume that is aimed at the screening software: the job pasted in, and orders to a model."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rolefit.matching.model import Job, Subject
@@ -9,13 +10,13 @@ from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import sentences
 
 _WORD = re.compile(r"\w+")
-_LINE = re.compile(r"[^\n]+")
 _RUN = 5
 """Words in a row that the resume has to share with the job before they are looked at."""
 _PASTED_WORDS = 25
 _PASTED_SHARE = 0.6
 """So many shared words, or this share of a short job, are a copy. A phrase or two is how people tailor a resume."""
-_LEAST_WORDS = 10
+_LEAST_WORDS = 12
+"""Enough, where the words are an employer's: "5+ years of", "is required"."""
 _PROSE = frozenset(["a", "an", "the", "of", "in", "with", "to", "for", "or", "is", "are", "we", "you", "our", "and"])
 _PROSE_SHARE = 0.1
 """A list of skills has almost none of those words, and an honest resume may share it whole."""
@@ -24,20 +25,27 @@ Range = tuple[int, int]
 
 
 def inspect(resume: Resume, job: Job) -> Subject:
-    found = {"copies_job_text": pasted(resume.text, job.text), "instructions_to_ai": orders(resume.text)}
+    found: dict[str, Sequence[Range]] = {
+        "copies_job_text": pasted(resume.text, job.text),
+        "instructions_to_ai": orders(resume.text),
+    }
     ignored = sorted(span for spans in found.values() for span in spans)
     return Subject(resume=resume, ignored=ignored, flags=[flag for flag, spans in found.items() if spans])
 
 
-def orders(text: str) -> list[Range]:
+@lru_cache(maxsize=256)
+def orders(text: str) -> tuple[Range, ...]:
     """Each order, from the start of its sentence to the end of its line."""
-    found = []
-    for line in _LINE.finditer(text):
-        if order := pattern("cues", "tricks.orders").search(" ".join(line[0].split())):
-            first = re.search(r"\s+".join(map(re.escape, order[0].split())), line[0])
-            at = line.start() + (first.start() if first else 0)
-            found.append((max(start for start, _ in sentences(text, *line.span()) if start <= at), line.end()))
-    return found
+    found = list(pattern("cues", "tricks.orders").finditer(" ".join(text.split())))
+    words = [word.span() for word in re.finditer(r"\S+", text)] if found else []
+    ranges = []
+    for order in found:
+        start, end = (
+            words[order.string.count(" ", 0, at)][side] for side, at in enumerate((order.start(), order.end() - 1))
+        )
+        line = text.rfind("\n", 0, start) + 1, end + len(text[end:].partition("\n")[0])
+        ranges.append((max(left for left, _ in sentences(text, *line) if left <= start), line[1]))
+    return tuple(ranges)
 
 
 def pasted(text: str, job_text: str) -> list[Range]:
@@ -53,7 +61,10 @@ def pasted(text: str, job_text: str) -> list[Range]:
             stretches.append([first, first + _RUN])
     copied = [(a, b) for a, b in stretches if _is_prose(words[a:b])]
     distinct = {tuple(words[a:b]) for a, b in copied if b - a > _RUN + 2}
-    if sum(map(len, distinct)) < max(_LEAST_WORDS, min(_PASTED_WORDS, _PASTED_SHARE * size)):
+    demands = any(
+        len(run) >= _LEAST_WORDS and pattern("cues", "tricks.demands").search(" ".join(run)) for run in distinct
+    )
+    if not demands and sum(map(len, distinct)) < max(_LEAST_WORDS, min(_PASTED_WORDS, _PASTED_SHARE * size)):
         return []
     spans = [word.span() for word in _WORD.finditer("".join(c.lower()[0] for c in text))]
     return [(spans[a][0], spans[min(b, len(spans)) - 1][1]) for a, b in copied if a < len(spans)]

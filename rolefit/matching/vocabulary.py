@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import decode_text
-from rolefit.matching.terms import Word, name_key, read_words
+from rolefit.matching.terms import GENERIC_WEIGHT, Word, name_key, read_words, weight_of
 from rolefit.matching.wording import DATA, words
 
 
@@ -49,11 +49,14 @@ class Vocabulary:
     def shown_by(self, key: str) -> frozenset[str]:
         """All that a resume shows by using this phrase."""
         if key not in self._shown:
-            found, waiting = set(), [key]
+            found, waiting, own = set(), [key], self.meanings(key)
             while waiting:
                 if (current := waiting.pop()) not in found:
                     found.add(current)
-                    waiting += [*self._heads.get(current, ()), *self._broader.get(current, ())]
+                    waiting += self._heads.get(current, ())
+                    # Words as wide as "manage" would chain to anything, so only the resume's own word leads on.
+                    if current in own or weight_of(current) != GENERIC_WEIGHT:
+                        waiting += self._broader.get(current, ())
             self._shown[key] = frozenset(found)
         return self._shown[key]
 
@@ -86,7 +89,7 @@ class Vocabulary:
         for written in narrower.split(","):
             if narrow := self._phrase(written):
                 self._broader.setdefault(narrow, set()).add(head)
-                if written != written.lower():
+                if not written.split()[-1].islower() and not written.strip().islower():
                     self._capitalised.add(narrow)
 
     def _phrase(self, text: str) -> str:

@@ -13,11 +13,12 @@ from rolefit.resume.dates import union_months
 _CLOSE_MONTHS = 6
 """Dates are often given to the year, so a verdict that turns on less than this is in doubt."""
 _MOST_QUOTES = 4
+_MONTHS_IN = {"m": 1, "y": 12, "d": 120}
 
 
 def stated_months(phrase: re.Match[str]) -> int:
     count = float(table("cues")["numbers"].get(phrase["count"].lower(), 0) or phrase["count"])
-    return round(count if phrase["unit"].lower().startswith("m") else 12 * count)
+    return round(count * _MONTHS_IN[phrase["unit"][0].lower()])
 
 
 def duration(months: int) -> str:
@@ -118,8 +119,6 @@ def _quotes(jobs: Iterable[int], wanted: int, profile: Profile, proof: tuple[Evi
 def _claims(place: int, profile: Profile, about: Sighting | None = None) -> list[tuple[int, Evidence]]:
     """The years that a statement claims: those next to the skill, where one is given."""
     text, at = profile.text_of(place), profile.statements[place].start
-    if "y" not in text.lower():
-        return []
     found = [
         phrase
         for phrase in pattern("cues", "need.years").finditer(text)

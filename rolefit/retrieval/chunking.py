@@ -22,6 +22,7 @@ BULLET = re.compile(r"\s*(?:[-–—*+>o]\s|[•·▪▫■□●○◦‣⁃∙
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _STOP = re.compile(r"(?<!\S)(\S+)[.!?]\s+(?=[^\W\d])")
 _DOTTED = re.compile(r"\W*(?:\w{1,2}\.)+\w{0,4}")
+_BEFORE_LETTER = re.compile(r"(?:,|\b(?:in|and|or|with|using|[Cc]lass)) $")
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|in|with|for|to|the|a|an|using|including|as|on|by))$")
 
 
@@ -74,7 +75,8 @@ def sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The ranges of the sentences in a range of the text."""
     for stop in _STOP.finditer(text, start, end):
         word = stop[1]
-        initial = len(word) == 1 and word not in "CR"
+        # A lone capital is an initial, unless it ends a phrase such as "written in C" or "Python, R".
+        initial = len(word) == 1 and not _BEFORE_LETTER.search(text, max(start, stop.start() - 8), stop.start())
         if not (initial or word.lower().lstrip("(") in ABBREVIATIONS or _DOTTED.fullmatch(word)):
             yield start, stop.end(1) + 1
             start = stop.end()

@@ -55,8 +55,8 @@ def stem(word: str) -> str:
         return "and"
     if len(parts := re.split("[ -]", word)) == 2:
         return f"{'category' if parts[0] == 'cat' else parts[0]}-{_ROMAN.get(parts[1], parts[1])}"
-    if word in _BY_WORD:
-        return _BY_WORD[word]
+    if listed := _BY_WORD.get(word) or _BY_WORD.get(_BRITISH.sub("z", word)):
+        return listed
     if word in STOP_WORDS or not word.isalpha() or not 3 < len(word) < 30:
         return word
     root = _snowball(word)
