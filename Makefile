@@ -40,7 +40,7 @@ benchmark: .venv/installed
 
 # Pins pyproject.toml's dependencies, for every platform.
 requirements: .venv/extra-dev
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra test \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --annotation-style line --extra test \
 		--custom-compile-command "make requirements" --output-file requirements.txt pyproject.toml
 
 .venv/installed: requirements.txt

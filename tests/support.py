@@ -27,6 +27,13 @@ def resume(name, *bullets, title="Data Engineer", since=2018, email=None):
     return f"{name}\n{address}\n\nExperience\n{title}, Harbour Systems, {since} - Present\n{lines}"
 
 
+def letter(name, email=""):
+    return (
+        f"{name}\n{email}\n\nDear Hiring Manager,\n\nI am writing to apply for the engineer's position. "
+        f"My resume is enclosed, and I would welcome a conversation.\n\nYours sincerely,\n{name}\n"
+    )
+
+
 POOL = {
     "job.txt": JOB,
     "pool/odile.txt": resume(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rolefit.agent.files import FileAccess
 from rolefit.environment import setting
+from rolefit.errors import RolefitError
 from rolefit.files.registry import find_server
 from rolefit.files.roots import Roots, choose_roots
 from rolefit.mcp.client import MCPClient, MCPConnectionError
@@ -28,6 +29,9 @@ async def connect_files(
             files = FileAccess(await stack.enter_async_context(client), None, server)
             say(f"Using the file server at {server}.")
         if files is None:
+            for path in writable:
+                if os.path.lexists(path) and not os.path.isdir(path):
+                    raise RolefitError(f"{path} is not a folder, so nothing can be written in it. Correct --out.")
             files = await stack.enter_async_context(server_for(choose_roots(writable, readable, base=os.getcwd())))
             say("Started a file server over stdio, for this run's folders alone.")
         await files.check_tools()

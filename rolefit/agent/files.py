@@ -19,13 +19,19 @@ _PART_BYTES = 6 << 20  # in base64, well under the limit on a request
 _BATCH_SECONDS = 3600  # the server limits each file's time; this only catches a server that hangs
 
 
+class Failure(BaseModel):
+    code: int
+    message: str
+    kind: str = ""
+
+
 class Entry(BaseModel):
     path: str
     type: str
     version: str | None = None
     message: str | None = None
     """The e-mail that the file came in."""
-    error: str | None = None
+    error: Failure | None = None
 
 
 class Listing(BaseModel):
@@ -37,12 +43,6 @@ class Info(BaseModel):
     path: str
     type: str
     sha256: str | None = None
-
-
-class Failure(BaseModel):
-    code: int
-    message: str
-    kind: str = ""
 
 
 class Parsed(NamedTuple):

@@ -26,6 +26,10 @@ class Problem:
     reason: Literal["unreadable", "unsupported", "erased"]
     detail: str = ""
 
+    @classmethod
+    def of(cls, failure: Failure) -> "Problem":
+        return cls("unsupported" if failure.kind == "unsupported" else "unreadable", failure.message)
+
 
 @dataclasses.dataclass
 class PoolFile:
@@ -90,7 +94,7 @@ async def survey(
 
 def _problem(entry: Entry, extensions: set[str]) -> Problem | None:
     if entry.error:
-        return Problem("unreadable", entry.error)
+        return Problem.of(entry.error)
     extension = posixpath.splitext(entry.path)[1].lower()
     if extension in extensions:
         return None
@@ -137,7 +141,7 @@ def store_results(workspace: Workspace, batch: Sequence[PoolFile], results: Sequ
     read, sightings = [], []
     for file, result in zip(batch, results, strict=True):
         if isinstance(result, Failure):
-            file.content = Problem("unsupported" if result.kind == "unsupported" else "unreadable", result.message)
+            file.content = Problem.of(result)
         else:
             read.append(file)
             sightings.append(Sighting(workspace.files.locate(file.source), result.version, result.resume))

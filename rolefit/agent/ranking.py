@@ -50,16 +50,16 @@ class Ranking:
         self._evaluations: dict[str, Evaluation] = {}
 
     async def run(
-        self, folder: str, pool: Sequence[PoolFile], screened: Mapping[str, float] | None, *, fresh: bool = False
+        self, folder: str, pool: Sequence[PoolFile], screened: Mapping[str, int] | None, *, fresh: bool = False
     ) -> Report:
-        """`screened` has each document's screen value, where the pool is past the depth. No decision is applied."""
+        """`screened` has each document's place by the screen, if the pool is past the depth."""
         assessor = Assessor(self._workspace, self._models, self._opened, self._events, fresh=fresh)
         decided = self._workspace.store.decisions.latest(self._opened.id)
         applicants, aside = account(pool, decided)
         depth = len(applicants)
         if screened is not None:
             depth = max(self._workspace.settings.depth or depth, self._top)
-            applicants.sort(key=lambda each: (-screened.get(each.card.id, float("-inf")), each.card.id))
+            applicants.sort(key=lambda each: screened[each.card.id])
         await self._assess(assessor, applicants[:depth] + [a for a in applicants[depth:] if a.card.id in decided])
         applicants.sort(key=self._by_score)
         if self._llm:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rolefit.agent.files import FileAccess
 from rolefit.agent.observer import Observer
 from rolefit.agent.remote_stages import stage_servers
-from rolefit.endpoint import Endpoint, EndpointError
+from rolefit.endpoint import Endpoint, EndpointError, is_loopback, without_password
 from rolefit.hashing import digest
 from rolefit.matching import SCORING_VERSION
 from rolefit.matching.matcher import Matcher
@@ -91,6 +91,8 @@ class Workspace:
             resolved = dataclasses.replace(settings, embeddings=choice.setting)  # so that none falls back on its own
             stages = await self._stack.enter_async_context(stage_servers(resolved))
             say("Started a server for each stage.")
+        if vectors and (url := settings.chroma_url) and not is_loopback(url):
+            say(f"Vectors of resume text will leave this machine: they go to Chroma at {without_password(url)}.")
         index = SearchIndex(self.store, vectors, settings.chroma_url)
         self._stack.callback(index.close)
         return Models(vectors, local, stages, index, fingerprint, choice.fallback)

@@ -17,6 +17,14 @@ def resume_folder() -> str:
     return setting("RESUME_DIRECTORY") or "resumes"
 
 
+def add_source_arguments(parser: argparse.ArgumentParser, *, or_stdin: bool = False) -> None:
+    sources = "a job description, or a folder of them" + "; - reads standard input" * or_stdin
+    parser.add_argument("--jd", default="job_descriptions", metavar="PATH", help=f"{sources} (default: %(default)s/)")
+    parser.add_argument(
+        "--resumes", default=resume_folder(), metavar="DIR", help="a folder or a ZIP (default: %(default)s/)"
+    )
+
+
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data-dir",

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import threading
 import uuid
@@ -18,6 +19,8 @@ from rolefit.errors import RolefitError
 
 FOLDER_INDEXES = "chroma folder "
 """How the ledger's names for the collections in the folder start."""
+_GREETING_SECONDS = 10
+_CALL_SECONDS = 300
 
 
 class ChromaError(RolefitError):
@@ -51,7 +54,8 @@ def _explained(advice: str) -> Iterator[None]:
     except (RolefitError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in Chroma's Rust core is not an Exception
-        raise ChromaError(f"{advice} ({str(error)[:200]})") from error
+        detail = re.sub(r"//[^/\s]*@", "//", str(error))  # it may quote a URL with its password
+        raise ChromaError(f"{advice} ({detail[:200]})") from error
 
 
 class ChromaFolder:
@@ -152,8 +156,8 @@ class ChromaFolder:
 
 class ChromaServer:
     def __init__(self, url: str, emptied: Callable[[str], None]) -> None:
-        self.ledger = f"chroma server {without_password(url)} "
-        self._url = url
+        self._url = url.rstrip("/")
+        self.ledger = f"chroma server {without_password(self._url)} "
         self._emptied = emptied
         self._client: Any = None
 
@@ -176,10 +180,20 @@ class ChromaServer:
 
     def _connect(self) -> Any:
         import chromadb
+        import httpx2
 
+        # Chroma's client has no time-out, and calls the server as soon as it is made.
+        heartbeat = self._url.removesuffix("/api/v2") + "/api/v2/heartbeat"
+        reply = httpx2.get(heartbeat, timeout=_GREETING_SECONDS, trust_env=not is_loopback(self._url))
+        if not reply.is_success:
+            raise ValueError(f"its heartbeat answers with status {reply.status_code}")
         parts = urlsplit(self._url)
         if is_loopback(self._url):  # Chroma's client has no setting for this
             others = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
             os.environ["no_proxy"] = ",".join(filter(None, [others, parts.hostname]))
         secure = parts.scheme == "https"
-        return chromadb.HttpClient(self._url, parts.port or (443 if secure else 80), secure, settings=_settings())
+        settings = _settings()
+        settings.chroma_server_host = settings.chroma_server_http_port = None  # the environment may name another
+        client: Any = chromadb.HttpClient(self._url, parts.port or (443 if secure else 80), secure, settings=settings)
+        client._server._session.timeout = _CALL_SECONDS
+        return client

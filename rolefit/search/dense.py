@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from rolefit.endpoint import without_password
 from rolefit.hashing import digest
 from rolefit.retrieval.vectors import Matrix, Vectors
 from rolefit.search.chroma import Chroma, ChromaError, ChromaFolder, ChromaServer
@@ -16,6 +17,10 @@ Result = TypeVar("Result")
 
 _ROWS_A_CALL = 2000
 _CONFIGURATION = {"hnsw": {"space": "ip", "ef_search": 200}}
+
+
+class _LostRows(ChromaError):
+    pass
 
 
 def _prefix(store: Store) -> str:
@@ -81,15 +86,18 @@ class DenseIndex:
 
     def _count_rows(self, collection: Any) -> None:
         expected = sum(self._store.passages.held_by(self._ledger).values())
+        if collection.count() > expected and (erased := self._store.documents.erased()):
+            collection.delete(where={"document": {"$in": sorted(erased)}})  # the server was away at their erasure
         if collection.count() < expected:
-            raise ChromaError("The search index has lost rows. Run `rolefit index`.")
+            raise _LostRows("The search index has lost rows. Run `rolefit index`.")
 
     def _use(self, action: Callable[[Any], Result], *, writing: bool = False) -> Result:
-        """After a failure the collection is emptied, which the ledger notes, and the action is tried once more."""
+        """After a failure the action is tried once more. A damaged collection is emptied, which the ledger notes."""
         try:
             return self._attempt(action, writing)
-        except ChromaError:
-            self._chroma.reset(self._name)
+        except ChromaError as error:
+            if isinstance(error, _LostRows) or not self._url:  # a dropped connection must not cost a server's index
+                self._chroma.reset(self._name)
             return self._attempt(action, writing)
 
     def _attempt(self, action: Callable[[Any], Result], writing: bool) -> Result:
@@ -100,11 +108,11 @@ class DenseIndex:
 
 
 def erase_vectors(store: Store, url: str | None = None) -> list[str]:
-    """Remove the erased documents from every dense index. Gives the reason for each server that was not reached."""
+    """Remove the erased documents from every dense index. Says for each server what was out of reach."""
     # Chroma only marks a vector as deleted. So the folder goes whole, and is rebuilt when it is next needed.
     ChromaFolder(store.folder, store.passages.unmark).reset()
     erased, failures = sorted(store.documents.erased()), []
-    for address in dict.fromkeys([*store.passages.servers(), *filter(None, [url])]):
+    for address in dict.fromkeys(each.rstrip("/") for each in [*store.passages.servers(), url] if each):
         server = ChromaServer(address, store.passages.unmark)
         try:
             with server.client(writing=True) as client:
@@ -112,7 +120,12 @@ def erase_vectors(store: Store, url: str | None = None) -> list[str]:
                     if erased and collection.name.startswith(_prefix(store)):
                         collection.delete(where={"document": {"$in": erased}})
         except ChromaError as error:
-            failures.append(str(error))
+            failures.append(f"{error} Their vectors are deleted there by the next `rolefit index` with that server.")
+        else:
+            failures.append(
+                f"The disk of the Chroma server at {without_password(address)}. Their vectors are deleted there, but "
+                "Chroma leaves the bytes in its files. To be rid of those, empty its folder and run `rolefit index`."
+            )
         finally:
             server.close()
     return failures

@@ -1,7 +1,7 @@
 """The index of the pool: filling it, and fusing its two rankings."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from rolefit.retrieval.fusion import fuse
@@ -80,6 +80,14 @@ class SearchIndex:
         word_ranks, dense_ranks = ({row: rank for rank, row in enumerate(rows, 1)} for rows in (by_word, by_meaning))
         fused = fuse([by_word, by_meaning])[:top_k]
         return [Found(row, round(score, 6), word_ranks.get(row), dense_ranks.get(row)) for row, score in fused]
+
+    def nearest_documents(self, texts: Sequence[str], count: int, documents: Collection[str]) -> list[str]:
+        """The documents with a passage closest in meaning to these texts of a job, taken together."""
+        if not (self._vectors and (dense := self._dense)):
+            return []
+        vector = self._vectors.of_queries(texts).mean(axis=0, keepdims=True)
+        rows = _within(documents, 4 * count, lambda n, only: dense.nearest(vector, n, only, None))
+        return list(dict.fromkeys(row.document_id for row in rows))[:count]
 
     def close(self) -> None:
         if self._dense:

@@ -5,6 +5,7 @@ import contextlib
 import dataclasses
 import os
 from collections.abc import Collection
+from pathlib import Path
 
 from rolefit.agent.accounting import same_name
 from rolefit.agent.connect import connect_files
@@ -122,7 +123,7 @@ async def _delete(
     deleted = []
     async with contextlib.AsyncExitStack() as stack:
         local = None
-        if folders := [os.path.dirname(place) for place in locations if not is_remote(place)]:
+        if folders := [_folder_of(place) for place in locations if not is_remote(place)]:
             local = await stack.enter_async_context(connect_files("stdio", [], folders, lambda _: None))
         for location in locations:
             files = workspace.files if is_remote(location) else local
@@ -134,6 +135,12 @@ async def _delete(
             except MCPToolError as error:
                 unreached.append(f"{location}: {error.message}")
     return deleted
+
+
+def _folder_of(location: str) -> str:
+    """For a member of an export, the folder that has the export."""
+    path = Path(location)
+    return str(next((each for each in path.parents if os.path.isfile(each)), path).parent)
 
 
 async def _delete_one(files: FileAccess, path: str, hashes: Collection[str] | None) -> bool:

@@ -74,6 +74,11 @@ class Database:
         """A number that changes whenever another connection has written."""
         return int(self.rows("PRAGMA data_version")[0][0])
 
+    def verify(self) -> None:
+        with self._explained():
+            if (faults := self.rows("PRAGMA quick_check(1)")) != [("ok",)]:
+                raise sqlite3.DatabaseError(" ".join(faults[0][0].split()))
+
     def scrub(self) -> bool:
         """Rewrite the file without its free pages, and empty the write-ahead log. False if a reader kept the log."""
         self.rows("VACUUM")

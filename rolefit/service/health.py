@@ -1,0 +1,111 @@
+"""Checks of the set-up. None downloads anything, or makes a data folder."""
+
+import contextlib
+import importlib.util
+import os
+import sys
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from rolefit.documents import doc, ocr, programs
+from rolefit.endpoint import PREFERRED_MODEL, Endpoint, EndpointError
+from rolefit.errors import RolefitError
+from rolefit.retrieval import local
+from rolefit.retrieval.remote import EndpointEmbedder
+from rolefit.settings import Settings
+from rolefit.store import Store
+
+_INSTALL = {
+    "tesseract": {"darwin": "brew install tesseract", "win32": "winget install tesseract-ocr.tesseract"},
+    "antiword": {
+        "darwin": "brew install --cask libreoffice",
+        "win32": "winget install TheDocumentFoundation.LibreOffice",
+    },
+}
+
+
+class Finding(NamedTuple):
+    part: str
+    state: Literal["ok", "absent", "broken"]
+    """An absent part is optional. A broken one would make a run fail."""
+    detail: str
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    endpoint = Endpoint(settings.llm_url)
+    yield _llm(settings.llm, endpoint)
+    yield _embedder(settings.embeddings, endpoint)
+    yield _ocr()
+    yield _old_word()
+    yield _data_folder(settings)
+    yield _app()
+
+
+def _llm(wanted: str, endpoint: Endpoint) -> Finding:
+    if wanted == "off":
+        return Finding("LLM", "ok", "Switched off. The built-in judge works alone.")
+    try:
+        model = endpoint.choose_chat_model() if wanted == "auto" else endpoint.require(wanted)
+    except EndpointError as error:
+        return Finding("LLM", "absent" if wanted == "auto" else "broken", str(error))
+    if model is None:
+        return Finding(
+            "LLM", "absent", f"{endpoint.label} has no local chat model. Run `ollama pull {PREFERRED_MODEL}`."
+        )
+    away = endpoint.destination(model)
+    return Finding("LLM", "ok", f"{model} at {endpoint.label}." + (f" Resume text goes to {away}." if away else ""))
+
+
+def _embedder(wanted: str, endpoint: Endpoint) -> Finding:
+    if wanted == "off":
+        return Finding("Embedder", "ok", "Switched off. Retrieval uses keywords alone.")
+    if wanted == "local" and not local.is_downloaded():
+        return Finding("Embedder", "absent", "Not downloaded yet. Run `rolefit demo` once while online.")
+    try:
+        embedder = local.LocalEmbedder() if wanted == "local" else EndpointEmbedder(endpoint, wanted)
+        embedder.embed(["a test"], query=True)
+    except RolefitError as error:
+        return Finding("Embedder", "broken", str(error))
+    return Finding("Embedder", "ok", f"{embedder.name}.")
+
+
+def _install(program: str, package: str) -> str:
+    return _INSTALL[program].get(sys.platform, f"sudo apt install {package}")
+
+
+def _ocr() -> Finding:
+    if engine := programs.find(*ocr.TESSERACT) or (importlib.util.find_spec("rapidocr") and "rapidocr"):
+        return Finding("OCR", "ok", f"{engine}.")
+    remedy = f'Run `{_install("tesseract", "tesseract-ocr")}`, or `pip install ".[ocr]"` in the checkout.'
+    return Finding("OCR", "absent", f"Scans and images will be set aside. {remedy}")
+
+
+def _old_word() -> Finding:
+    if converter := programs.find(*doc.LIBREOFFICE, "antiword"):
+        return Finding("Old .doc", "ok", f"{converter}.")
+    return Finding("Old .doc", "absent", f"Such files will be set aside. Run `{_install('antiword', 'antiword')}`.")
+
+
+def _data_folder(settings: Settings) -> Finding:
+    folder = settings.data_dir.absolute()
+    if not Store.exists(folder):
+        nearest = next(place for place in (folder, *folder.parents) if os.path.exists(place))
+        if nearest.is_dir() and os.access(nearest, os.W_OK):
+            return Finding("Data folder", "ok", f"{folder} will be made by the first run.")
+        return Finding("Data folder", "broken", f"{folder} cannot be made. Choose another with `--data-dir DIR`.")
+    try:
+        with contextlib.closing(Store(folder)) as store:
+            store.database.verify()
+            documents, decisions = len(store.documents.cards()), len(store.decisions.history())
+    except RolefitError as error:
+        return Finding("Data folder", "broken", str(error))
+    detail = f"{folder}. Documents: {documents}. Decisions: {decisions}."
+    if os.name == "posix" and folder.stat().st_mode & 0o077:
+        detail += f" Other accounts can list it. Run `chmod 700 {folder}`."
+    return Finding("Data folder", "ok", detail)
+
+
+def _app() -> Finding:
+    if importlib.util.find_spec("streamlit"):
+        return Finding("Reviewer app", "ok", "Streamlit is installed.")
+    return Finding("Reviewer app", "absent", 'Run `make review`, or `pip install ".[ui]"` in the checkout.')

@@ -1,0 +1,59 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+from rolefit.cli import COMMANDS
+from rolefit.evaluation import audit
+from rolefit.resume.personas import PERSONAS
+from tests.ollama import free_port
+from tests.support import PROJECT, rolefit, workspace
+
+HELP = """
+import contextlib, sys
+from rolefit.cli import COMMANDS, main
+for words in [*([name] for name in COMMANDS), ["serve", "matching"], ["eval", "ranking"], ["eval", "chunking"]]:
+    with contextlib.suppress(SystemExit):
+        main([*words, "--help"])
+print("loaded:", *(name for name in ("pydantic", "numpy", "rich", "langgraph", "openai") if name in sys.modules))
+"""
+
+
+def test_help_loads_no_library():
+    shown = subprocess.run([sys.executable, "-c", HELP], cwd=PROJECT, capture_output=True, text=True, check=True).stdout
+    assert shown.count("usage: rolefit") == len(COMMANDS) + 3 and shown.endswith("loaded:\n")
+
+
+def test_explain_names_what_separates_two_people(desk):
+    one = rolefit("explain", "--jd", "job.txt", "pool/odile.txt", "--embeddings", "off")
+    two = rolefit("explain", "--jd", "job.txt", "pool/ravi.txt", "pool/odile.txt", "--embeddings", "off")
+    assert "Requirements met" in one.stdout and "Kubernetes" in one.stdout
+    assert re.search(r"Odile Vantongeren.*above.*Ravi Menon", two.stdout, re.DOTALL) and "Airflow" in two.stdout
+
+
+def test_the_audit_finds_no_change_where_identity_is_removed(desk):
+    result = json.loads(rolefit("audit", "--jd", "job.txt", "--resumes", "pool", "--json").stdout)
+    assert (result["comparisons"], result["changes"]) == (3 * len(PERSONAS), [])
+
+
+async def test_the_audit_reports_a_change_where_it_is_not(desk, monkeypatch):
+    monkeypatch.setattr("rolefit.resume.model.blank", lambda text, ranges: text)
+    async with workspace() as opened:
+        result = await audit.audit(opened, "job.txt", "pool", PERSONAS[:2])
+    assert result.changes and all(each.score != each.swapped_score for each in result.changes)
+
+
+def test_the_doctor_gives_a_remedy_for_each_fault(desk):
+    url = f"http://127.0.0.1:{free_port()}/v1"
+    well = rolefit("doctor", "--llm", "auto", "--llm-url", url, "--embeddings", "off", env={**os.environ, "PATH": ""})
+    assert well.returncode == 0 and "ollama serve" in well.stdout and not (desk / ".rolefit").exists()
+    assert re.search(r"absent +Old \.doc.*install", well.stdout) and re.search(
+        r"OCR.*(tesseract|rapidocr)", well.stdout
+    )
+    (desk / ".rolefit").mkdir()
+    (desk / ".rolefit/rolefit.db").write_bytes(b"damaged" * 100)
+    ill = rolefit("doctor", "--llm", "tiny", "--llm-url", url, "--embeddings", "off")
+    assert (
+        ill.returncode == 1 and re.search(r"broken +LLM", ill.stdout) and re.search(r"broken +Data.*backup", ill.stdout)
+    )

@@ -1,0 +1,115 @@
+import asyncio
+import json
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from rolefit.mcp.client import MCPClient, MCPToolError
+from rolefit.servers import brevity
+from tests.support import JOB, command, events, match, rank, resume, workspace, write
+
+
+def server(root, *flags):
+    return command("serve", "matching", "--root", root, "--llm", "off", "--as-of", "2026-12", *flags)
+
+
+def keywords_only(root):
+    return MCPClient.stdio(server(root, "--embeddings", "off"))
+
+
+async def test_the_official_client_does_a_recruiters_whole_job(desk):
+    program, *words = server(desk)
+    async with Client(StdioServerParameters(command=program, args=words, cwd=desk)) as client:
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            assert not result.is_error, result.content[0].text
+            return result.structured_content
+
+        assert len((await client.list_tools()).tools) == 6
+        report = await call("rank_resumes", job="job.txt", resumes="pool", top=1, out="logs")
+        [best] = report["candidates"]
+        assert (best["path"], report["counts"]["candidates"], len(report["report_files"])) == ("odile.txt", 3, 3)
+        found = await call("search_documents", query="Airflow", doc_type="job")
+        assert {hit["path"] for hit in found["hits"]} == {"job.txt"}
+        passages = await call("retrieve_evidence", resume=best["source"], requirement="k8s", top_k=1)
+        assert "Kubernetes" in passages["evidence"][0]["quote"]
+        baker = await call("compare_resume_to_job", resume="pool/tess.txt", job="job.txt")
+        assert (baker["cached"], baker["rank"], baker["shortlisted"]) == (True, 3, False)
+        decision = {"decision": "approve", "reviewer": "Kim", "note": "Keen"}
+        stored = await call("capture_reviewer_feedback", evaluation_id=baker["evaluation_id"], **decision)
+        assert stored.items() >= {**decision, "via": "mcp", "stale": False}.items()
+        [looked_up] = (await call("lookup_evaluation_result", resume="pool/tess.txt"))["evaluations"]
+        assert (looked_up["review"]["note"], looked_up["shortlisted"], looked_up["score"]) == (
+            "Keen",
+            True,
+            baker["score"],
+        )
+        missing = await client.call_tool("compare_resume_to_job", {"resume": "pool/tess.txt", "job": "typo.txt"})
+        assert json.loads(missing.content[0].text)["error"]["kind"] == "not_found"
+
+
+async def test_a_comparison_is_cached_until_something_changes_and_a_decision_outlives_it_all(desk):
+    async with keywords_only(desk) as client:
+
+        async def compare(path="pool/ravi.txt", **more):
+            return await client.call_tool("compare_resume_to_job", {"resume": path, "job": "job.txt", **more})
+
+        first = await compare()
+        assert [first["cached"], (await compare())["cached"], (await compare(force_rerun=True))["cached"]] == [0, 1, 0]
+        override = {"evaluation_id": first["evaluation_id"], "decision": "override", "reviewer": "Kim"}
+        with pytest.raises(MCPToolError, match="needs a verdict") as refusal:
+            await client.call_tool("capture_reviewer_feedback", override)
+        assert refusal.value.code == -32602
+        await client.call_tool("capture_reviewer_feedback", {**override, "verdict": "strong_match"})
+        write(desk, {"job.txt": JOB + "- Terraform\n"})
+        [stale] = (await client.call_tool("lookup_evaluation_result", {}))["evaluations"]
+        assert stale["review"]["stale"] and not (await compare())["cached"]
+    (desk / "pool/ravi.txt").rename(desk / "pool/renamed.txt")
+    (desk / "job.txt").rename(desk / "renamed job.txt")
+    ravi = match("--jd", "renamed job.txt", "--as-of", "2027-03")["candidates"][1]
+    assert (ravi["path"], ravi["review"]["verdict"], ravi["review"]["stale"]) == ("renamed.txt", "strong_match", True)
+
+
+async def test_it_shows_only_what_lies_inside_its_roots(desk):
+    write(desk, {"other/cy.txt": resume("Cy Park", "Drove a bus.")})
+    async with workspace(embeddings="off") as opened:
+        outside = (await rank(opened)).candidates[0].evaluation_id
+    async with keywords_only(desk / "other") as client:
+        assert (await client.call_tool("lookup_evaluation_result", {"evaluation_id": outside}))["evaluations"] == []
+        assert (await client.call_tool("search_documents", {"query": "Quillfeather"}))["hits"] == []
+        for tool, arguments, code in [
+            ("capture_reviewer_feedback", {"evaluation_id": outside, "decision": "reject", "reviewer": "Kim"}, -32001),
+            ("retrieve_evidence", {"resume": "../pool/odile.txt", "requirement": "Python"}, -32002),
+            ("rank_resumes", {"job": "../job.txt"}, -32002),
+        ]:
+            with pytest.raises(MCPToolError) as refusal:
+                await client.call_tool(tool, arguments)
+            assert refusal.value.code == code and str(desk) not in refusal.value.message
+
+
+async def test_a_cancelled_ranking_keeps_its_work(desk):
+    write(desk, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(150)})
+    arguments, under_way = {"job": "job.txt", "resumes": "pool"}, asyncio.Event()
+
+    def progress(done, total):
+        if 153 + 3 < done < total:  # past reading the files
+            under_way.set()
+
+    def judged():
+        return sum(entry["event"] in ("completed", "escalated") for entry in events(desk))
+
+    async with keywords_only(desk) as client:
+        call = asyncio.create_task(client.call_tool("rank_resumes", arguments, on_progress=progress))
+        await asyncio.wait_for(under_way.wait(), 120)
+        call.cancel()
+        await asyncio.wait([call])
+        report = await client.call_tool("rank_resumes", arguments)
+    assert report["counts"]["candidates"] == 153 and len(report["candidates"]) == 10 and 0 < judged() <= 150
+
+
+async def test_a_long_result_drops_assessments_from_the_end_and_says_so(desk, monkeypatch):
+    monkeypatch.setattr(brevity, "ASSESSMENT_CHARACTERS", 10)
+    async with workspace(embeddings="off") as opened:
+        short = brevity.shortlist_of(await rank(opened), [])
+    assert [len(each.assessments) for each in short.candidates] == [3, 0, 0] and "last 2" in short.notices[-1]

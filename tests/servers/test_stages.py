@@ -1,0 +1,26 @@
+import os
+import signal
+
+import pytest
+
+from rolefit.errors import RolefitError
+from tests.support import rank, resume, workspace, write
+
+
+async def test_stage_servers_give_the_same_report_and_a_dead_one_is_named(desk):
+    async with workspace(data_dir=desk / ".local") as opened:
+        local = await rank(opened)
+    async with workspace(stages="servers") as opened:
+        remote = await rank(opened)
+        pids = {name: client.pid for name, client in (await opened.models()).stages._clients.items()}
+        os.kill(pids["scorer"], signal.SIGKILL)
+        write(desk, {"pool/new.txt": resume("Ines Duarte", "Used Python.")})
+        with pytest.raises(RolefitError, match=r"scorer stage server stopped.*--stages local"):
+            await rank(opened)
+    unshared = {"evaluation_id", "first_seen"}
+    assert [c.model_dump(exclude=unshared) for c in remote.candidates] == [
+        c.model_dump(exclude=unshared) for c in local.candidates
+    ]
+    for pid in pids.values():
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)

@@ -1,0 +1,83 @@
+import shutil
+
+import pytest
+
+from rolefit.search import index
+from rolefit.service import library
+from rolefit.service.indexing import index_folder
+from rolefit.service.library import Library
+from tests.support import JOB, rank, resume, rolefit, workspace, write
+
+
+async def paths(shelf, query, **filters):
+    return [hit.path for hit in (await shelf.search(query, 10, **filters)).hits]
+
+
+async def test_it_finds_by_word_and_by_meaning_and_filters(desk):
+    write(
+        desk, {"jobs/data.txt": JOB, "pool/sub/cy.txt": resume("Cy Park", "Drove a bus.") + "\nSkills\nC++, Airflow\n"}
+    )
+    async with workspace() as opened:
+        shelf = Library(opened, ["pool"], ["jobs"])
+        found = await shelf.search("Quillfeather", 3)
+        assert (found.hits[0].path, found.hits[0].keyword_rank, found.indexed) == ("pool/odile.txt", 1, 5)
+        [hit] = (await shelf.search("pastry chef", 1)).hits
+        assert (hit.path, hit.keyword_rank, hit.dense_rank) == ("pool/tess.txt", None, 1)
+        assert set(await paths(shelf, "Airflow", doc_type="job")) == {"jobs/data.txt"}
+        assert set(await paths(shelf, "Airflow", path="pool/sub")) == {"pool/sub/cy.txt"}
+        assert await paths(shelf, "Airflow", section="skills", doc_type="resume") == ["pool/sub/cy.txt"]
+        assert (await paths(shelf, 'c++ "NEAR( OR * -'))[0] == "pool/sub/cy.txt"
+
+
+@pytest.mark.parametrize("big_pool", [False, True])
+async def test_an_edited_or_deleted_resume_leaves_no_stale_passage(desk, monkeypatch, big_pool):
+    if big_pool:
+        monkeypatch.setattr(library, "_LISTED_EACH_TIME", 0)
+        monkeypatch.setattr(index, "_DOCUMENTS_IN_A_FILTER", 0)
+    async with workspace() as opened:
+        shelf = Library(opened, ["pool"])
+        assert (await paths(shelf, "Quillfeather"))[0] == "pool/odile.txt"
+        write(desk, {"pool/odile.txt": resume("Odile Vantongeren", "Built the Marrowgate pipeline.")})
+        (desk / "pool/tess.txt").unlink()
+        texts = " ".join(hit.text for hit in (await shelf.search("Quillfeather sourdough", 10)).hits)
+    assert "Marrowgate" in texts and "Quillfeather" not in texts and "sourdough" not in texts
+
+
+def overwrite(pattern):
+    def damage(folder):
+        for path in (found := list(folder.glob(pattern))):
+            path.write_bytes(b"\xff" * 5000)
+        assert found
+
+    return damage
+
+
+@pytest.mark.parametrize("damage", [shutil.rmtree, overwrite("chroma.sqlite3"), overwrite("*/*.bin")])
+async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(desk, damage):
+    async with workspace() as opened:
+        await rank(opened)
+        before = await Library(opened, ["pool"]).search("pastry chef", 5)
+    damage(desk / ".rolefit/chroma")
+    async with workspace() as opened:
+        assert await Library(opened, ["pool"]).search("pastry chef", 5) == before and before.hits[0].dense_rank
+
+
+async def test_an_open_index_sees_what_another_process_adds(desk):
+    async with workspace() as opened:
+        shelf = Library(opened, ["pool"])
+        await shelf.search("anything", 1)
+        write(desk, {"pool/new.txt": resume("Ines Duarte", "Cared for patients on a cardiac ward.", title="Nurse")})
+        assert "(1 new)" in rolefit("index", "pool").stdout
+        [hit] = (await shelf.search("hospital", 1)).hits
+    assert (hit.path, hit.dense_rank) == ("pool/new.txt", 1)
+    assert b"cardiac" not in (desk / ".rolefit/chroma/chroma.sqlite3").read_bytes()
+
+
+async def test_too_many_new_files_are_counted_and_left_to_the_index_command(desk, monkeypatch):
+    monkeypatch.setattr(library, "CATCH_UP_FILES", 2)
+    async with workspace(embeddings="off") as opened:
+        found = await Library(opened, ["pool"]).search("Python", 5)
+        assert (found.hits, found.indexed, found.not_indexed) == ([], 0, 3)
+        await index_folder(opened, "pool")
+        found = await Library(opened, ["pool"]).search("Python", 5)
+        assert (len(found.hits), found.indexed, found.not_indexed) == (2, 3, 0)
