@@ -65,7 +65,9 @@ class DeleteFile(_Arguments):
 class WatchDirectory(_Arguments):
     path: str | None = Field(None, description="A folder or a file. By default the resume folder.")
     timeout_seconds: float = Field(0, ge=0, le=limits.WATCH_SECONDS, description="How long to wait for a change.")
-    known_files: list[str] | None = Field(None, fail_fast=True, description="Paths not to report as new.")
+    known_files: list[str] | None = Field(
+        None, fail_fast=True, description="Every other file is new. Left out, the watch starts from now."
+    )
     since: str | None = Field(None, description="An earlier call's `token`. It takes the place of `known_files`.")
     pattern: _Pattern = None
     cursor: _Cursor = None

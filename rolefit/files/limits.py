@@ -1,6 +1,7 @@
 """What one call may ask of the file server. docs/file-server.md lists these limits."""
 
 PATH_CHARS = 4096
+PATH_DEPTH = 128
 LINK_HOPS = 16
 BATCH_FILES = 10_000
 LISTED_ENTRIES = 200_000

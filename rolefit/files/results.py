@@ -90,9 +90,11 @@ class Event(TypedDict):
 class Changes(TypedDict):
     events: list[Event]
     new_files: list[str]
-    known_files: Annotated[list[str], Field(description="Every file that has been announced and is still there.")]
+    known_files: Annotated[list[str], Field(description="Every file that is there and whole.")]
     token: Annotated[str, Field(description="Pass it as `since`, and no change between the two calls is missed.")]
-    reset: Annotated[bool, Field(description="`since` had expired, so the events are those of a call without it.")]
+    reset: Annotated[
+        bool, Field(description="`since` had expired, so every file that is not in `known_files` is reported as new.")
+    ]
     next_cursor: NotRequired[_Cursor]
 
 

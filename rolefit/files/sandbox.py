@@ -131,6 +131,8 @@ class Sandbox:
         rest = _split(full)[anchor.depth :]
         spelt, real, writable, hops = anchor.path, anchor.real, anchor.writable, 0
         status = None if rest and not names.is_container(real) else _status(real)
+        if len(rest) > limits.PATH_DEPTH:
+            raise ToolError("invalid_arguments", f"A path goes at most {limits.PATH_DEPTH} folders deep.")
         _require_ordinary(asked, rest)
         while rest and not (status and stat.S_ISREG(status.st_mode) and names.is_container(real)):
             name = names.spelling_on_disk(real, rest.pop(0))

@@ -26,6 +26,12 @@ def is_temporary(path: str) -> bool:
     return bool(_TEMPORARY.search(path))
 
 
+def is_arriving(item: Item) -> bool:
+    """Whether the file is known to be in the middle of a copy or a download."""
+    recent = item.place.status is not None and _age(item.place.status) < OPEN_SECONDS
+    return recent and bool(_is_placeholder(item) or _is_being_written(item.place.real))
+
+
 class Settling:
     """Remembers since when each changed file has looked as it does now."""
 

@@ -157,7 +157,12 @@ class _Watch:
         return self._matches(below) and not settling.is_temporary(below)
 
     def _from_known_files(self, present: dict[str, Item]) -> _Versions:
-        """A known file counts as told in its present state, however its path is spelt. One that is missing has gone."""
+        """A known file counts as told in its present state, however its path is spelt. One that is missing has gone.
+
+        With no list, the watch starts from now, unless it takes up a lost token: then any file may be news.
+        """
+        if self._arguments.known_files is None and not self._arguments.since:
+            return {path: item.version for path, item in present.items() if not settling.is_arriving(item)}
         told: _Versions = {}
         inside = "" if self._top.shown == "." else f"{self._top.shown}/"
         for path in self._arguments.known_files or []:

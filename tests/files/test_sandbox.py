@@ -66,6 +66,7 @@ def test_no_path_leaves_the_root_or_reaches_a_dot_file(maze, parts, absolute):
         *[(path, "unreadable") for path in ("loop", "loop/a.txt", "trick/s.txt")],
         *[(path, "unsupported") for path in ("run.py", "code.txt", "README", "x.zip/run.exe")],
         ("a\0.txt", "invalid_arguments"),
+        pytest.param("d/" * 1500 + "a.txt", "invalid_arguments", id="deep"),
     ],
 )
 def test_a_refusal_has_its_kind_for_reading_and_for_writing(maze, path, kind):

@@ -49,6 +49,12 @@ async def test_files_that_are_not_known_are_reported_at_once(root, use):
     assert (changes["new_files"], changes["known_files"]) == (["sub/b.txt"], ["ana.txt", "sub/b.txt"])
 
 
+async def test_with_no_list_it_starts_from_now_and_with_an_empty_one_from_nothing(use):
+    changes = await use("watch_directory", timeout_seconds=0.3)
+    assert (changes["events"], changes["known_files"]) == ([], ["ana.txt"])
+    assert (await use("watch_directory", known_files=[]))["new_files"] == ["ana.txt"]
+
+
 async def test_nothing_between_two_calls_is_missed_and_a_token_can_be_used_again(root, use):
     write(root, {"b.txt": "Bo"})
     token = (await use("watch_directory"))["token"]
@@ -85,9 +91,10 @@ async def test_it_polls_where_events_do_not_arrive(root, waiting, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere only a quiet time tells that a copy has ended")
-async def test_a_slow_copy_is_announced_once_it_is_whole(root, use, token):
+async def test_a_slow_copy_is_announced_once_it_is_whole(root, use):
     with open(root / "b.txt", "w") as copy:
         print("first half", file=copy, flush=True)
+        token = (await use("watch_directory"))["token"]
         assert events(await use("watch_directory", since=token)) == []
         print("second half", file=copy)
     assert events(await use("watch_directory", since=token, timeout_seconds=20)) == [("file_created", "b.txt", 23)]
