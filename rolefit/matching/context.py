@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from rolefit.matching.wording import expand, pattern, table
+from rolefit.matching.wording import expand, pattern, table, words
 
 _HARD_END = re.compile(r"[;|()]|\s[-–—]\s|\.\s")
 _ENTRY_START = re.compile(r"[;|•·]|\)\s*,|,(?![^()]*\))")
+_REFERS_BACK = re.compile(r"(?:\b(?:which|that|something|(?:a|an|one) \w+|but)(?: I\S*)?(?: \w+){0,2}|[:(–—-]) ?$")
 _LIST_WORDS = 3
 
 
@@ -34,7 +35,14 @@ def scopes(text: str, *, formal: bool = False, as_of: datetime.date | None = Non
 def _ahead(text: str) -> Iterator[Scope]:
     for mood in table("cues")["ahead"]:
         for cue in pattern("cues", f"ahead.{mood}").finditer(text):
-            yield Scope(mood, cue.end(), _clause_end(text, cue.end()), cue.span())
+            end = _clause_end(text, cue.end())
+            if (
+                mood != "others"
+                and _REFERS_BACK.search(text, 0, cue.start())
+                and words("back_words").issuperset(re.findall(r"\w+", text[cue.end() : end].lower()))
+            ):
+                yield Scope(mood, text.rfind(";", 0, cue.start()) + 1, cue.start(), (cue.start(), end))
+            yield Scope(mood, cue.end(), end, cue.span())
 
 
 def _clause_end(text: str, start: int) -> int:

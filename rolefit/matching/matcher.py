@@ -97,7 +97,9 @@ class Matcher:
         profile = Profile(subject, self.vocabulary, self.as_of)
         titles, embedded = latest_titles(subject.resume, subject.text), None
         if self._scale:
-            rows = self._scale.vectors.of_passages(subject.resume.sha256, [*(c.text for c in profile.chunks), *titles])
+            rows = self._scale.vectors.of_passages(
+                subject.resume.sha256, [*map(profile.gist, range(len(profile.chunks))), *titles]
+            )
             embedded = Embedded(rows[: len(profile.chunks)], rows[len(profile.chunks) :])
         held = [" ".join(position.title.split()) for position in subject.resume.positions]
         title_of_job = {job: titles.index(title) for job, title in enumerate(held) if title in titles}

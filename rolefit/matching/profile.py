@@ -86,6 +86,17 @@ class Profile:
             found.setdefault(statement.chunk, []).append(place)
         return found
 
+    def gist(self, number: int) -> str:
+        """What is embedded of a chunk. Dates are left out, since they tell of age and of gaps, and not of skill."""
+        first = self.statements[self.by_chunk[number][0]]
+        title = self.resume.positions[first.job].title if first.heading and first.job is not None else ""
+        text = (
+            " ".join(title.split())
+            if title and title in self.text[first.start : first.end]
+            else self.chunks[number].text
+        )
+        return " ".join(pattern("cues", "resume.date").sub(" ", text).split()) or "-"
+
     def breadth(self, keys: frozenset[str]) -> int:
         """In how many jobs and other sections the applicant claims any of these."""
         if self.mentions.keys().isdisjoint(keys):
@@ -171,6 +182,11 @@ class Profile:
                     self._note(word.token, place, word, word)
                 if 3 <= word.end - word.start <= 5 and self.text[word.start : word.end].isupper():
                     self._note(acronym_key(self.text[word.start : word.end]), place, word, word)
+        for word, following in pairwise(text):  # "Lexis Nexis" for LexisNexis
+            if following.joined and self.text[following.start].isupper() and self.text[word.start].isupper():
+                joined = self.text[word.start : word.end] + self.text[following.start : following.end]
+                if len(joined) > 6:
+                    self._note(stem(joined), place, word, following)
         for first, last, key in self.vocabulary.phrases(text):
             for shown in self.vocabulary.shown_by(key):
                 if shown != key or last - first > 1:

@@ -34,7 +34,7 @@ class _Signs(NamedTuple):
 
 
 # A logistic model of whether a statement shows an item, fitted to the development cases and rounded.
-_ODDS = _Signs(cover=2.0, likeness=2.0, likeness_of_lacking=2.0, likeness_of_title=2.0, scattered=-2.0)
+_ODDS = _Signs(cover=2.0, likeness=2.0, likeness_of_lacking=2.0, likeness_of_title=2.0, scattered=-2.5)
 _BIAS = -4.4
 _IF_NAMED = 1.0
 _IF_ONE_WORD = -1.0
