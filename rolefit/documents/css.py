@@ -15,7 +15,7 @@ from rolefit.documents.trees import Element
 Declarations = dict[str, str]
 
 _WANTED = re.compile(
-    r"display|visibility|opacity|color|font(-size)?|background(-color|-image)?|position|float|left|top|right|text-indent"
+    r"display|visibility|opacity|color|font(-size)?|background(-color|-image)?|position|float|flex-(direction|flow)|left|top|right|text-indent"
     r"|margin-(left|top)|(max-)?height|width|overflow|clip|animation(-name)?|text-shadow|mso-hide|white-space|--.*"
 )
 _SIZES = {"h1": 2.0, "h2": 1.5, "h3": 1.17, "big": 1.2, "small": 0.83}

@@ -60,6 +60,14 @@ def points(length: str | None, relative_to: float = 0.0) -> float | None:
     return float(found[1]) * units[found[2]] if found and found[2] in units else None
 
 
+def _is_dates(cell: list[str]) -> bool:
+    return len(cell) <= 3 and max(map(len, cell)) < 32 and any(re.search(r"\b(19|20)\d\d\b", line) for line in cell)
+
+
+def _one_line(cell: list[str]) -> str:
+    return re.sub(r"(?<=[-–—])\t", " ", "\t".join(cell))
+
+
 class Flow:
     def __init__(self) -> None:
         self.warnings: list[str] = []
@@ -140,6 +148,10 @@ class Flow:
             for start, end in itertools.pairwise(cuts)
             if (cell := [line for line in self._lines[start:end] if line])
         ]
+        if len(cells) > 1 and len(cells[-2]) > 2 and _is_dates(cells[-1]) and not _is_dates(cells[-2]):
+            # A job's dates, in a cell to the right of its description, would come after its last bullet.
+            *others, (title, *description), dates = cells
+            self._lines[cuts[0] :] = [*itertools.chain(*others), "\t".join([title, _one_line(dates)]), *description]
         if len(cells) < 2 or any(len(cell) > 1 or cell[0].startswith("• ") for cell in cells):
             return
         sizes = [size for size, _ in self._sizes[-len(cells) :]]

@@ -55,7 +55,8 @@ class _Reader:
         elif tag == "tr":
             self._row(element, look, preformatted)
         elif is_block:
-            self._block(element, look, preformatted, apart=display in _SIDE_BY_SIDE)
+            is_row = display == "flex" and "column" not in found.get("flex-direction", "") + found.get("flex-flow", "")
+            self._block(element, look, preformatted, is_row=is_row, apart=display in _SIDE_BY_SIDE)
         else:
             # Tags and chips are set apart by their boxes, with no space between them in the source.
             gap = " " if tag in _BLOCKS or display != "inline" or _follows_its_like(element) else ""
@@ -68,14 +69,17 @@ class _Reader:
             self._children(element, look, preformatted, apart=display in _SIDE_BY_SIDE)
             self.flow.add(gap, look)
 
-    def _block(self, element: Element, look: Look, preformatted: bool, apart: bool) -> None:
+    def _block(self, element: Element, look: Look, preformatted: bool, *, is_row: bool, apart: bool) -> None:
         self.flow.end_line()
         if element.tag in _HEADINGS:
             self.flow.end_line(keep_empty=True)
         is_item = element.tag == "li" and next(element.iter(*_HEADINGS), None) is None
         if is_item:
             self.flow.start_item()
-        self._children(element, look, preformatted, apart)
+        if is_row and not is_item:
+            self._row(element, look, preformatted)
+        else:
+            self._children(element, look, preformatted, apart)
         if is_item:
             self.flow.end_item()
         self.flow.end_line()

@@ -44,6 +44,12 @@ def test_docx_reads_headers_tables_boxes_controls_and_footers_once_each():
     assert lines == ["Ana", "English\tFluent", "Jobs", "Clerk", "• Payroll", "Boxed", "Controlled", "Phone"]
 
 
+def test_dates_in_a_cell_on_the_right_come_with_the_jobs_title():
+    job = paragraph("Clerk") + paragraph("Corner Books") + paragraph("Ran payroll")
+    document = extract(docx(f"<w:tbl>{row(job, paragraph('2019 –') + paragraph('2024'))}</w:tbl>"))
+    assert document.text == "Clerk\t2019 – 2024\nCorner Books\nRan payroll"
+
+
 def test_docx_takes_tracked_changes_as_accepted_and_fields_as_shown():
     body = (
         f"<w:p>{run('Led ')}<w:del><w:r><w:delText>ten</w:delText></w:r></w:del><w:ins>{run('two')}</w:ins>"

@@ -64,6 +64,14 @@ def test_dates_on_the_right_stay_out_of_the_bullets():
     ]
 
 
+def test_pairs_are_read_across_though_drawn_down():
+    names = text_at(54, 100, "English", bold=True) + text_at(54, 113, "Dutch", bold=True)
+    assert lines(names + text_at(150, 100, "Native") + text_at(150, 113, "Basic")) == [
+        "English\tNative",
+        "Dutch\tBasic",
+    ]
+
+
 def test_headings_in_the_margin_get_lines_of_their_own():
     page = text_at(54, 100, "EXPERIENCE") + text_at(54, 160, "SKILLS")
     page += (
@@ -212,6 +220,14 @@ def test_an_honest_page_hides_nothing(honest):
     document = extract(build([CLERK + honest]))
     assert "Ana Ruiz" in document.text
     assert not document.hidden_text
+
+
+def test_a_mass_of_unpainted_text_over_a_photograph_is_no_text_layer():
+    photograph = "".join(box(50 + step, 400, 1, 300, step * 37 % 100 / 100) for step in range(500))
+    planted = "".join(text_at(54, 420 + 12 * row, "Haskell " * 12, state="3 Tr") for row in range(20))
+    document = extract(build([column(RESUME * 2)[0] + photograph + planted]))
+    assert "Haskell" in document.hidden_text
+    assert "Haskell" not in document.text
 
 
 def test_a_scans_own_text_layer_is_read_but_not_what_was_planted_in_it(monkeypatch):

@@ -115,7 +115,7 @@ def _doubled(codes: NDArray[np.int64], boxes: NDArray[np.float64], tied: NDArray
         across, down = abs(left[place] - left[original]), abs(top[place] - top[original])
         reach = 0.16 * (bottom[place] - top[place])
         doubled[place] = down < reach and across < (reach if down > 0.2 else 0.4 * (right[place] - left[place]))
-    return doubled[np.cumsum(~tied) - 1]
+    return np.repeat(doubled, np.diff(starts, append=len(codes)))
 
 
 def _after_lost_spaces(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> list[int]:

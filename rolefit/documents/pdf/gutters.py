@@ -55,7 +55,11 @@ def _score(rows: Sequence[Sequence[Line]], x: float) -> tuple[float, float]:
 
 
 def _is_straight(rows: Sequence[Sequence[Line]], x: float) -> bool:
-    """Whether lines start in line on its right. The gaps between tags, or in a row of contact details, only wander."""
-    starts = [next(line.left for line in row if line.left >= x) for row in rows if row[-1].left >= x]
-    in_line = max(sum(abs(start - other) < 1.5 for other in starts) for start in starts[:20])
-    return in_line >= max(3 if any(len(row) > 3 for row in rows) else 2, len(starts) / 4)
+    """Whether the lines on its right are aligned. The gaps between tags or contact details only wander."""
+    firsts = [next(line for line in row if line.left >= x) for row in rows if row[-1].left >= x]
+    crowded = any(len(row) > 3 for row in rows)
+    edges = [[line.left for line in firsts]]
+    if not crowded:
+        edges += [[line.right for line in firsts], [(line.left + line.right) / 2 for line in firsts]]
+    in_line = max(sum(abs(one - other) < 1.5 for other in each) for each in edges for one in each[:20])
+    return in_line >= max(3 if crowded else 2, len(firsts) / 4)

@@ -24,7 +24,6 @@ _KEEPS_WORDS_WHOLE = re.compile(
     r"(?i)skia|microsoft|\bqt\b|office|google|canva|weasyprint|reportlab|cairo|pdfkit|fpdf|jspdf"
 )
 _FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
-_FEW_WORDS = 60
 _EDGE_PIXELS = 1500
 """About what three lines of print have, at a pixel to the point."""
 _OCR_ZOOM = 300 / 72
@@ -73,12 +72,18 @@ class _Reader:
             frame = frame_of(page, text)
             glyphs = glyphs_of(page, text, frame)
             words = words_of(glyphs) if glyphs else []
-            with without_portraits(page, frame, words) if len(words) >= _FEW_WORDS else contextlib.nullcontext():
+            with (
+                without_portraits(page, frame, words)
+                if len(words) >= visibility.FEW_WORDS
+                else contextlib.nullcontext()
+            ):
                 picture = Picture(render(page, frame, 1, grey=True))
                 seen, hidden = visibility.sort_words(page, text, frame, picture, words)
             garbled = spelling.is_garbled(seen)
-            if garbled or (len(seen) < _FEW_WORDS and _has_other_print(picture, seen)):
-                scanned = self._recognise(page, frame, index + 1, garbled=garbled, has_text=len(seen) > _FEW_WORDS / 4)
+            if garbled or (len(seen) < visibility.FEW_WORDS and _has_other_print(picture, seen)):
+                scanned = self._recognise(
+                    page, frame, index + 1, garbled=garbled, has_text=len(seen) > visibility.FEW_WORDS / 4
+                )
                 if garbled or len(scanned) > 1.5 * len(seen) + 3:
                     self._note_hidden([] if _agree(hidden, scanned) or spelling.is_garbled(hidden) else hidden)
                     return Sheet(lines.pieces(scanned), frame.height, ocr=True)

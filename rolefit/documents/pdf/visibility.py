@@ -25,7 +25,9 @@ _LEAST_CHANGE = 13
 _PLAIN_CONTRAST = 28
 _PAINTED = (pdfium.FPDF_TEXTRENDERMODE_FILL, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE)
 _CELL = 2
-_SHORTEST_PLANTED = 4
+FEW_WORDS = 60
+"""A page with no more printed words than this may be a scan with a stamp on it."""
+_SHORTEST_PLANTED = 3
 """Words in a row. A scan's text layer has stray words on blank paper, but no phrases."""
 
 
@@ -190,13 +192,20 @@ def _without_text_layer(inkless: list[Word], words: list[Word], picture: Picture
         if word.order not in unpainted and word.box is None and word.size < frame.height:
             taken.add(word)
     backed = {word.order for word in inkless if not taken.touches(word) and picture.has_ink(word)}
-    if len(backed) > 0.6 * len(words):
+    if len(words) - len(inkless) < min(FEW_WORDS, len(inkless)):
+        if len(backed) < 0.6 * len(inkless):
+            return inkless  # the layer is out of place, or false, and OCR must tell which
         stretches = [
             list(group)
             for over_ink, group in itertools.groupby(inkless, lambda word: word.order in backed)
             if not over_ink
         ]
-        return [word for stretch in stretches if len(stretch) >= _SHORTEST_PLANTED for word in stretch]
+        return [
+            word
+            for stretch in stretches
+            if sum(len(each.text) > 2 for each in stretch) >= _SHORTEST_PLANTED
+            for word in stretch
+        ]
     lines = [list(group) for _, group in itertools.groupby(inkless, lambda word: round(word.baseline))]
     drawn = {word.order for word in inkless if word.order in backed and picture.has_lettering(word)}
     return [word for line in lines if sum(word.order in drawn for word in line) < 0.75 * len(line) for word in line]
