@@ -86,6 +86,9 @@ def _answer(call: bytes) -> bytes:
         return frame(("returned", function(*args)))
     except (DocumentError, OSError) as error:
         return frame(("raised", error))
+    except ImportError as error:
+        message = f"The reader for this type of file does not load ({error.name}). Install rolefit again."
+        return frame(("raised", DocumentError(message, "unsupported")))
     except MemoryError:
         message = "Reading the file takes too much memory. Ask for a shorter or simpler copy."
         return frame(("raised", DocumentError(message, "too_large")))

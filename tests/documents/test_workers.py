@@ -1,6 +1,7 @@
 """A file that crashes or hangs a parser costs that file alone."""
 
 import asyncio
+import importlib
 import os
 import sys
 import time
@@ -54,6 +55,11 @@ async def test_results_and_refusals_pass_through_and_workers_are_reused(pool):
 async def test_a_crash_costs_that_call_alone(pool):
     results = await asyncio.gather(pool.run(os.abort), pool.run(int, "x"), pool.run(len, "abc"), return_exceptions=True)
     assert [type(each) for each in results] == [DocumentError, DocumentError, int]
+
+
+async def test_a_missing_library_is_not_blamed_on_the_file(pool):
+    with pytest.raises(DocumentError, match=r"no_such_library.*Install"):
+        await pool.run(importlib.import_module, "no_such_library")
 
 
 async def test_a_hang_is_cut_short():

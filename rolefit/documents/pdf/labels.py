@@ -129,7 +129,6 @@ def are_labels(labels: list[Line], body: list[Line]) -> bool:
     short = max(map(len, blocks)) <= 4
     partnered = sum(any(level(label, line) for line in body) for label in labels)
     row_by_row = min(visits, partnered) >= 0.7 * len(labels)
-    )
     if visits >= max(2, 0.6 * len(blocks), len(labels) / 4) and (
         row_by_row or in_line >= (0.5 if visits > 3 else 0.75)
     ):
