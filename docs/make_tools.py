@@ -5,6 +5,7 @@ from pathlib import Path
 from rolefit.files.roots import choose_roots
 from rolefit.files.server import file_server
 from rolefit.mcp.reference import tool_reference
+from rolefit.servers.matching import matching_server
 
 PAGE = Path(__file__).with_name("tools.md")
 HEAD = """# Tool reference
@@ -16,7 +17,9 @@ Generated from the tools' schemas by `python -m docs.make_tools`. A result is on
 
 def servers():
     """By the heading of each one's section."""
-    return {"The file server": file_server(choose_roots())}
+    roots = choose_roots()
+    # Describing a tool does not call it, so the matching server needs no workspace here.
+    return {"The file server": file_server(roots), "The matching server": matching_server(None, roots)}
 
 
 def page():

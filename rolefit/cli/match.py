@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print each report as one line of JSON")
     criteria = parser.add_mutually_exclusive_group()
     criteria.add_argument(
-        "--criteria", type=Path, metavar="FILE", help="edited requirements; they are saved with the job"
+        "--criteria", type=options.home_path, metavar="FILE", help="edited requirements; they are saved with the job"
     )
     criteria.add_argument("--reset-criteria", action="store_true", help="drop the job's saved criteria")
     ending = parser.add_mutually_exclusive_group()

@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import os
 import re
 from datetime import date
 from pathlib import Path
@@ -28,7 +29,7 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, or_stdin: bool = Fa
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data-dir",
-        type=Path,
+        type=home_path,
         default=_DEFAULT.data_dir,
         metavar="DIR",
         help="the database, the index and the event logs (default: .rolefit/)",
@@ -72,7 +73,7 @@ def add_model_arguments(parser: argparse.ArgumentParser, *, llm: bool = True) ->
         metavar="local|off|MODEL",
         help="a small model that is downloaded once (local, the default), none, or a model of the endpoint",
     )
-    group.add_argument("--vocabulary", type=Path, metavar="FILE", help="your own aliases for skills")
+    group.add_argument("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills")
     group.add_argument(
         "--as-of", type=day, default=_DEFAULT.as_of, metavar="DATE", help='what "present" means (default: today)'
     )
@@ -103,6 +104,11 @@ def settings_from(args: argparse.Namespace, **changes: object) -> Settings:
     """A command without an --llm flag uses none."""
     given = {"llm": "off", **vars(args), **changes}
     return Settings(**{field.name: given[field.name] for field in dataclasses.fields(Settings) if field.name in given})
+
+
+def home_path(text: str) -> Path:
+    """A value from .env or from a host's configuration has passed through no shell."""
+    return Path(os.path.expanduser(text))
 
 
 def count(text: str) -> int:
