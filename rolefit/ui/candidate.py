@@ -17,7 +17,7 @@ from rolefit.service.review import make_decision
 from rolefit.ui.markup import local_time, stretches
 from rolefit.ui.page import Page, html, note
 
-_PANE_PIXELS = 520
+_PANE_PIXELS = 560
 _CHOICES: dict[Literal["approve", "reject", "override"], str] = {
     "approve": "Put them on the shortlist. Nobody is pushed off.",
     "reject": "Take them off the shortlist. The next one moves up.",

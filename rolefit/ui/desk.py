@@ -5,6 +5,7 @@ import concurrent.futures
 import contextlib
 import dataclasses
 import logging
+import os
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, NamedTuple, Self, TypeVar
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from rolefit.agent.observer import Observer
 from rolefit.agent.state import Request
 from rolefit.errors import RolefitError
+from rolefit.mcp.errors import MCPToolError
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
@@ -24,6 +26,7 @@ from rolefit.store import Revision
 T = TypeVar("T")
 
 _CLOSE_SECONDS = 15
+_JOBS_SECONDS = 2
 
 
 class Step(NamedTuple):
@@ -46,6 +49,8 @@ class Pulse(NamedTuple):
 
     store: Revision
     folder: int
+    jobs: object
+    notices: int
     busy: bool
     failure: str | None
 
@@ -65,6 +70,7 @@ class Desk(Progress):
         self._tasks: list[concurrent.futures.Future[None]] = []
         self._closed = False
         self._erasures = 0
+        self._job_files: object = None
 
     def __enter__(self) -> Self:
         self._life = self._loop.create_task(self._live())
@@ -107,7 +113,7 @@ class Desk(Progress):
             self._erasures, self.failure = revision.erasures, None
             self.standings.drop_outdated()
             self.submit(self._explained(self.folder.refresh(self)))
-        return Pulse(revision, self.folder.revision, self.busy, self.failure)
+        return Pulse(revision, self.folder.revision, self._job_files, len(self.notices), self.busy, self.failure)
 
     def start_ranking(self, job: str, top: int) -> None:
         request = dataclasses.replace(self.request, jd=job, top=top)
@@ -143,6 +149,15 @@ class Desk(Progress):
             logging.getLogger(__name__).exception("A task of the app failed.")
             self.failure = "Something went wrong in rolefit. The details are in the terminal where it was started."
 
+    async def _follow_jobs(self) -> None:
+        """There are few, and their folder may be one file or not exist yet, so they are listed and not watched."""
+        files, path = self.workspace.files, self.request.jd
+        while True:
+            with contextlib.suppress(MCPToolError):
+                info = await files.find(path)
+                self._job_files = await files.list(path) if info and info.type != "file" else info
+            await asyncio.sleep(_JOBS_SECONDS)
+
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop), contextlib.suppress(asyncio.CancelledError):
             try:
@@ -155,7 +170,9 @@ class Desk(Progress):
     async def _live(self) -> None:
         typed = self._typed
         folders = [typed.resumes, typed.jd, typed.out]
-        async with open_workspace(self._settings, self, readable=[], writable=folders) as self.workspace:
+        single = [path for path in folders[:2] if os.path.isfile(os.path.expanduser(path))]  # one job, or a ZIP
+        writable = [*(path for path in folders[:2] if path not in single), typed.out]
+        async with open_workspace(self._settings, self, readable=single, writable=writable) as self.workspace:
             resumes, jd, out = map(self.workspace.files.for_server, folders)
             own = (jd, *map(self.workspace.files.for_server, typed.own_files))
             self.request = dataclasses.replace(typed, jd=jd, resumes=resumes, out=out, own_files=own)
@@ -165,7 +182,7 @@ class Desk(Progress):
             self._erasures = self.workspace.store.revision().erasures
             self._opened.set_result(None)
             try:
-                await self._explained(self.folder.follow(self))
+                await asyncio.gather(self._explained(self.folder.follow(self)), self._explained(self._follow_jobs()))
                 await asyncio.Event().wait()
             finally:  # the store and the file server close only after the work on them has ended
                 self.stop()

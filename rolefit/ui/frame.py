@@ -2,6 +2,7 @@
 
 import contextlib
 import posixpath
+import re
 from importlib.resources import files
 
 import streamlit as st
@@ -27,6 +28,7 @@ _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#1f4e8c"/>'
     '<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>'
 )
+_TEXT_LEAVES = re.compile("leave this machine|Tracing is on")  # too grave to wait behind the Notices button
 _OUTLASTS_AN_ERASURE = ("tab", "job", "reviewer", "hide_names")
 
 
@@ -37,11 +39,16 @@ def show(desk: Desk, reviewer: str) -> None:
     page = _header(desk, reviewer)
     with st.container():  # whatever comes and goes up here, the tabs keep their place and their state
         _watch(desk)
+        for text in desk.notices:
+            if _TEXT_LEAVES.search(text):
+                note("warning", text)
         if desk.failure:
             note("error", page.mask.text(desk.failure))
         for tone, text in st.session_state.get("messages", ()):
             note(tone, text)
-    for tab, module in zip(st.tabs(list(_TABS), key="tab", on_change=_clear_messages), _TABS.values(), strict=True):
+    for tab, module in zip(
+        st.tabs(list(_TABS), key="tab", on_change=_clear_messages, bind="query-params"), _TABS.values(), strict=True
+    ):
         if tab.open:
             with tab, page.explained():
                 module.show(page)
@@ -75,7 +82,7 @@ def _header(desk: Desk, reviewer: str) -> Page:
         html("brand")
     reviewer = name.text_input("Reviewer", reviewer, key="reviewer", max_chars=80, placeholder="Your name")
     with switches.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-        hide = st.toggle("Hide names", key="hide_names", on_change=_clear_messages)
+        hide = st.toggle("Hide names", key="hide_names", on_change=_clear_messages, bind="query-params")
         with st.popover("Notices", type="tertiary"):
             for text in desk.notices:
                 html("caption", text)
@@ -87,6 +94,7 @@ def _header(desk: Desk, reviewer: str) -> Page:
         path = choice.selectbox(
             "Job",
             page.job_paths,
+            _last_ranked(page),
             key="job",
             format_func=lambda path: line(path.removeprefix(f"{shared}/")),
             placeholder="No job yet",
@@ -95,6 +103,12 @@ def _header(desk: Desk, reviewer: str) -> Page:
         if page.job_paths:
             page.job = desk.call(read_job(workspace, path or page.job_paths[0]))
     return page
+
+
+def _last_ranked(page: Page) -> int:
+    places = [page.workspace.files.locate(path) for path in page.job_paths]
+    runs = page.workspace.store.runs.rankings(limit=1)
+    return places.index(runs[0].job_location) if runs and runs[0].job_location in places else 0
 
 
 def _clear_messages() -> None:

@@ -17,8 +17,9 @@ from rolefit.service.standings import Standing, is_reviewed
 from rolefit.ui.markup import local_time
 from rolefit.ui.page import Page
 
-_COLOURS = {"met": "#14833f", "partial": "#b07a00", "missing": "#b3261e", "unclear": "#5b4db3"}
-_ROW_PIXELS, _MOST_ROWS = 32, 16
+_COLOURS = {"met": "#a9dcb9", "partial": "#f8e09c", "missing": "#fbe3e0", "unclear": "#d5d0f0"}
+_ROW_PIXELS, _MOST_ROWS = 32, 15
+_COLUMNS_IN_VIEW = 14  # past so many requirements the table scrolls, and the names are pinned
 
 
 def filter_candidates(page: Page, standing: Standing) -> list[Candidate]:
@@ -86,6 +87,7 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
     columns["File"] = [page.mask.path(each.path, each.document_id) for each in candidates]
     disputed = any(len(marks) > 1 for asked in requirements for marks in columns[asked.id])
     unused = {"LLM score": not standing.report.settings.llm, "Flags": not any(columns["Flags"]), "File": page.mask.on}
+    pinned = len(requirements) > _COLUMNS_IN_VIEW
     # A click gives a row's number, so the key is of these very rows: one on an older table opens nobody else.
     click = f"open-{digest([each.document_id for each in candidates])}"
     st.dataframe(
@@ -104,8 +106,8 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
                 key=click,
                 on_click=lambda: on_open(candidates[st.session_state[click]["row"]].document_id),
             ),
-            "Place": st.column_config.NumberColumn(width=52, pinned=True, format="%d", help="On the shortlist"),
-            "Candidate": st.column_config.TextColumn(width=150, pinned=True),
+            "Place": st.column_config.NumberColumn(width=52, pinned=pinned, format="%d", help="On the shortlist"),
+            "Candidate": st.column_config.TextColumn(width=150, pinned=pinned),
             "Rank": st.column_config.NumberColumn(width=50, help="As computed. No decision changes it."),
             "Score": st.column_config.ProgressColumn(width=120, format="%.2f", min_value=0, max_value=100),
             "LLM score": st.column_config.NumberColumn(format="%.2f", help=wording.TWO_SCORES),

@@ -13,16 +13,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rolefit.reports import findings, wording
 from rolefit.reports.model import Candidate
+from rolefit.reports.questions import topic
 from rolefit.reports.shortlist import verdict_shown
 from rolefit.reports.text import clip, plain
 
 
 class Stretch(NamedTuple):
-    """A part of a resume's text that the same requirements quote throughout."""
+    """A part of a resume's text inside which no quote starts or ends."""
 
     start: int
     end: int
-    requirements: list[str]
+    quoted: bool
+    ends: list[str]
+    """The requirements whose quotes end with it."""
 
 
 def render(macro: str, *arguments: object) -> str:
@@ -38,7 +41,8 @@ def stretches(candidate: Candidate, length: int) -> Iterator[Stretch]:
     ]
     cuts = sorted({0, length, *(min(offset, length) for start, end, _ in quotes for offset in (start, end))})
     for start, end in itertools.pairwise(cuts):
-        yield Stretch(start, end, list(dict.fromkeys(id for first, last, id in quotes if first <= start < last)))
+        covering = [(last, id) for first, last, id in quotes if first <= start < last]
+        yield Stretch(start, end, bool(covering), list(dict.fromkeys(id for last, id in covering if last == end)))
 
 
 def local_time(timestamp: str) -> str:
@@ -57,5 +61,5 @@ def _macros() -> Any:
         lstrip_blocks=True,
     )
     environment.globals.update(say=wording, findings=findings, verdict_shown=verdict_shown)
-    environment.filters.update(clip=clip, local_time=local_time)
+    environment.filters.update(clip=clip, topic=topic, local_time=local_time)
     return environment.get_template("parts.html").module

@@ -4,6 +4,7 @@ import concurrent.futures
 import contextlib
 import dataclasses
 import functools
+import posixpath
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Literal, TypeVar
 
@@ -41,7 +42,7 @@ class Page:
 
     @property
     def resume_folder(self) -> str:
-        return self.workspace.files.for_user(self.desk.request.resumes)
+        return self._typed(self.desk.request.resumes)
 
     @functools.cached_property
     def standing(self) -> Standing | None:
@@ -65,12 +66,11 @@ class Page:
         place.empty()
         return future.result()
 
-    def lacks_job(self) -> bool:
-        if self.job is None:
-            folder = self.workspace.files.for_user(self.desk.request.jd)
-            html(
-                "empty", "Start with a job", f"Upload or paste a job description in Documents, or put one in {folder}."
-            )
+    def lacks_job(self, then: str) -> bool:
+        """`then` says what the tab will offer once there is one."""
+        if self.job is None and not self.job_paths:
+            folder = self._typed(self.desk.request.jd)
+            html("empty", "Start with a job", f"Upload or paste one in Documents, or put it in {folder}. {then}")
         return self.job is None
 
     def lacks_resumes(self) -> bool:
@@ -79,6 +79,10 @@ class Page:
         elif not self.files:
             html("empty", "No resumes yet", f"Upload some in Documents, or put them in {self.resume_folder}.")
         return not self.files
+
+    def _typed(self, path: str) -> str:
+        """With a slash, so that a folder called resumes does not read as the word."""
+        return self.workspace.files.for_user(path) + ("" if posixpath.splitext(path)[1] else "/")
 
 
 def html(macro: str, *arguments: object) -> None:

@@ -14,7 +14,7 @@ from rolefit.ui.saving import follow_changes, saved_message
 
 
 def show(page: Page) -> None:
-    if page.lacks_job():
+    if page.lacks_job("After a ranking, doubtful candidates and the files set aside wait here for you."):
         return
     if (standing := page.standing) is None:
         advice = "Rank the job in Shortlist. Those whom rolefit is unsure of wait here, with the files it set aside."
@@ -38,7 +38,7 @@ def show(page: Page) -> None:
 
 def _candidates(page: Page, standing: Standing, waiting: list[Candidate]) -> None:
     if not waiting:
-        html("empty", "Nobody is waiting", "Every doubt has a decision. You can decide on anyone else in Shortlist.")
+        html("empty", "Nobody is waiting", "No doubt is left open. You can decide on anyone else in Shortlist.")
         return
     state, by_id = st.session_state, {each.document_id: each for each in waiting}
     order, wanted = list(by_id), state.pop("queue_next", None) or state.get("queued")

@@ -9,7 +9,11 @@ from rolefit.ui.page import Page, announce, html
 
 
 def show(page: Page) -> None:
-    if page.lacks_job() or page.lacks_resumes() or not (job := page.job):
+    if (
+        page.lacks_job("You can then score any one resume against it here.")
+        or page.lacks_resumes()
+        or not (job := page.job)
+    ):
         return
     readable = {file.source: (file, card) for file in page.files if isinstance(card := file.content, Card)}
 

@@ -15,10 +15,11 @@ from rolefit.ui.markup import local_time
 from rolefit.ui.page import Page, announce, html, note
 
 _NAMES_SHOWN = 30
+_WHILE_RANKING = "It goes on while you use the other tabs. Results are kept, so the next ranking is quick."
 
 
 def show(page: Page) -> None:
-    if page.lacks_job() or not (job := page.job):
+    if page.lacks_job("Its ranked shortlist will be here, with a quote for every claim.") or not (job := page.job):
         return
     standing = page.standing
     editing = _controls(page, job, standing)
@@ -31,7 +32,11 @@ def show(page: Page) -> None:
         _ranking(page, standing)
     elif not page.lacks_resumes() and not editing:
         advice = f"Check the criteria below, then press Rank to score the {wording.count(len(page.files), 'file')}"
-        html("empty", "Not ranked yet", f"{advice} in {page.resume_folder}.")
+        html(
+            "empty",
+            "Ranking" if page.desk.busy else "Not ranked yet",
+            _WHILE_RANKING if page.desk.busy else f"{advice} in {page.resume_folder}.",
+        )
         html("requirements", job.job.requirements)
 
 
@@ -100,10 +105,11 @@ def _ranking(page: Page, standing: Standing) -> None:
         st.session_state.update(opened=document, opened_among=[each.document_id for each in candidates])
 
     if candidates:
+        html("legend", standing.report.job.requirements)
         show_grid(page, standing, candidates, open_candidate)
+        html("key")
     else:
         html("empty", "Nobody fits these filters", "Choose Everyone, or clear the two boxes beside it.")
-    html("requirements", standing.report.job.requirements, True)
     if st.session_state.get("opened"):
         _candidate_dialog(page, standing)
 

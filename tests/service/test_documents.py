@@ -1,0 +1,109 @@
+"""Adding and editing documents loses no file."""
+
+import io
+import zipfile
+
+import pytest
+
+from rolefit.agent.observer import Observer
+from rolefit.agent.pool import read_resume
+from rolefit.errors import RolefitError
+from rolefit.service.documents import add_file, add_text, open_draft, read_original, save_draft, sections
+from rolefit.service.folder import ResumeFolder
+from rolefit.service.forgetting import erase, plan_erasure
+from tests.support import POOL, PROJECT, rank, resume, workspace, write
+
+UMA = resume("Uma Iyer", "Ran Airflow.")
+
+
+async def test_an_upload_never_replaces_another_file(desk):
+    async with workspace() as opened:
+        first = await add_file(opened, "pool", "odile.txt", UMA.encode())
+        again = await add_file(opened, "pool", "odile.txt", UMA.encode())
+    assert first == ("pool/odile (2).txt", True, True) and again[:2] == (first.path, False)
+    assert (desk / "pool/odile.txt").read_text() == POOL["pool/odile.txt"]
+    assert (desk / first.path).read_text() == UMA
+
+
+async def test_a_file_of_any_name_lands_in_the_folder_and_is_ranked(desk):
+    names = ["../../up.txt", "C:\\Users\\me\\cv.txt", ".txt", "~$cv.txt", "match_report_me.txt", "é" * 300 + ".TXT"]
+    names += ['a\x1b[31m\n"b"?.txt']
+    async with workspace() as opened:
+        saved = [await add_file(opened, "new", name, f"{UMA}{number}".encode()) for number, name in enumerate(names)]
+        report = await rank(opened, resumes="new")
+    assert {each.source for each in report.candidates} == {each.path for each in saved}
+    assert len([*(desk / "new").iterdir()]) == len(names)
+
+
+async def test_what_cannot_be_saved_is_refused_with_the_reason(desk):
+    async with workspace() as opened:
+        await rank(opened)
+        await erase(opened, await plan_erasure(opened, "pool/ravi.txt"), originals=True)
+        refused = [
+            ("Save it as PDF", add_file(opened, "pool", "cv.exe", b"MZ")),
+            ("empty", add_file(opened, "pool", "cv.pdf", b"")),
+            ("no text", add_text(opened, "pool", "cv", " \n")),
+            ("erased", add_file(opened, "pool", "cv.txt", POOL["pool/ravi.txt"].encode())),
+            ("erased", add_text(opened, "pool", "cv", POOL["pool/ravi.txt"].replace("\n", "\n\n"))),
+            ("is one file", add_text(opened, "job.txt", "cv", UMA)),
+        ]
+        for reason, attempt in refused:
+            with pytest.raises(RolefitError, match=reason):
+                await attempt
+    assert {path.name for path in (desk / "pool").iterdir()} == {"odile.txt", "tess.txt"}
+
+
+async def test_editing_leaves_every_original_that_is_not_plain_text(desk):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writing:
+        writing.writestr("uma.txt", UMA)
+    pdf, docx = ((PROJECT / "resumes" / name).read_bytes() for name in ("maria_santos.pdf", "grace_okafor.docx"))
+    originals = {"pool/a.pdf": pdf, "pool/b.docx": docx, "pool/c.txt": pdf, "pool/d.zip": archive.getvalue()}
+    write(desk, originals)
+    async with workspace() as opened:
+        for path, stem in {"a.pdf": "a", "b.docx": "b", "c.txt": "c", "d.zip/uma.txt": "uma"}.items():
+            draft = await open_draft(opened, f"pool/{path}")
+            saved = await save_draft(opened, "pool", draft, draft.text + "\nPlays the zither.")
+            assert saved.path == f"pool/{stem} (edited).txt"
+            assert (desk / saved.path).read_text(encoding="utf-8") == draft.text + "\nPlays the zither.\n"
+    assert {path: (desk / path).read_bytes() for path in originals} == originals
+
+
+async def test_plain_text_is_edited_in_place_unless_it_changed_meanwhile(desk):
+    write(desk, {"pool/zoe.txt": "Zoë Müller\r\nBaker\r\n".encode("utf-16")})
+    async with workspace() as opened:
+        draft = await open_draft(opened, "pool/zoe.txt")
+        assert not (await save_draft(opened, "pool", draft, "Zoë Müller\nBaker")).new
+        await save_draft(opened, "pool", draft, "Zoë Müller\nChef")
+        late = await save_draft(opened, "pool", draft, "Zoë Müller\nCook")
+    assert (desk / "pool/zoe.txt").read_text(encoding="utf-8") == "Zoë Müller\nChef\n"
+    assert late.path == "pool/zoe (edited).txt"
+
+
+async def test_an_original_is_the_very_file_that_was_ranked(desk):
+    async with workspace() as opened:
+        best = (await rank(opened)).candidates[0]
+        assert await read_original(opened, best.document_id) == (desk / best.source).read_bytes()
+        write(desk, {best.source: UMA})
+        assert await read_original(opened, best.document_id) is None
+
+
+async def test_each_chunk_is_listed_under_its_section(desk):
+    async with workspace() as opened:
+        _, card = await read_resume(opened, "pool/odile.txt")
+        found = sections(opened.store.documents.resumes([card.id])[card.id])
+    [holder] = [each for each in found if any("Quillfeather" in chunk.text for chunk in each.chunks)]
+    assert holder.span.kind == "experience"
+
+
+async def test_the_folder_never_shows_an_erased_file_even_before_it_is_read_again(desk):
+    write(desk, {"pool/ravi_scan.pdf": b"%PDF-1.4 cut short", "pool/tess.pdf": b"%PDF-1.4", "pool/jobs/a.txt": "A job"})
+    async with workspace() as opened:
+        folder = ResumeFolder(opened, "pool", own=["pool/jobs"])
+        await folder.refresh(Observer())
+        assert len(folder.files()) == 5
+        for path in ("pool/ravi.txt", "pool/ravi_scan.pdf"):
+            await erase(opened, await plan_erasure(opened, path), originals=False)
+        assert not [file for file in folder.files() if "ravi" in file.path]
+        await folder.refresh(Observer())
+        assert [file.path for file in folder.files()] == ["odile.txt", "tess.pdf", "tess.txt"]

@@ -1,0 +1,131 @@
+"""`rolefit review` in a process of its own, and the moves that a reviewer makes in a browser."""
+
+import contextlib
+import re
+import subprocess
+
+from tests.support import command
+
+PATIENCE_MS = 90_000
+
+
+@contextlib.contextmanager
+def running_app(folder, *flags):
+    """Gives the process and its address."""
+    words = command("review", "--port", 0, "--no-browser", "--reviewer", "Robin", *flags)
+    with subprocess.Popen(words, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            said = ""
+            while not (address := re.search(r"http://127\.0\.0\.1:\d+(?= \(Ctrl-C)", said)):
+                line = process.stderr.readline()
+                assert line, f"The app did not start: {said}"
+                said += line
+            yield process, address[0]
+        finally:
+            process.terminate()
+            said = process.communicate(timeout=60)[1]
+    assert "Traceback" not in said, said
+
+
+class Reviewer:
+    def __init__(self, page):
+        self.page = page
+
+    def settle(self):
+        self.page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+
+    def sees(self, text):
+        found = self.page.get_by_text(text).filter(visible=True).first
+        found.wait_for()
+        self.settle()
+        return found
+
+    def tab(self, name, shows):
+        self.page.get_by_role("tab", name=name).click()
+        self.sees(shows)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=re.compile(f"(^| ){re.escape(name)}$")).filter(visible=True).last.click()
+
+    def switch(self, label):
+        self.page.get_by_text(label, exact=True).filter(visible=True).first.click()
+
+    def type(self, label, text, then=None):
+        box = self.page.get_by_role("textbox", name=label, exact=True)
+        box.fill(text)
+        box.press(then or "Tab")
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def upload(self, files):
+        given = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()]
+        self.page.locator('input[type="file"]').set_input_files(given)
+
+    def rank(self, shows):
+        self.press("Rank")
+        self.sees(shows)
+        self.page.get_by_role("button", name="Stop").wait_for(state="detached")
+        self.settle()
+
+    def table(self):
+        """Tables are drawn on a canvas, with a copy inside it for screen readers."""
+        table = self.page.get_by_test_id("stDataFrame").filter(visible=True).first
+        table.locator("canvas td").first.wait_for(state="attached")
+        return table
+
+    def click_at(self, x, y):
+        self.table().hover(position={"x": x, "y": y})
+        self.table().click(position={"x": x, "y": y}, delay=100)
+
+    def open_row(self, row):
+        self.click_at(30, 50 + 32 * row)
+        self.page.get_by_role("dialog").locator(".resume").wait_for()
+        self.settle()
+
+    def sort_by_name_descending(self):
+        for arrow in "↑↓":
+            self.click_at(220, 16)
+            self.table().locator("canvas th", has_text=arrow).wait_for(state="attached")
+
+    def shows_rows(self, *names):
+        from playwright.sync_api import expect
+
+        expect(self.table().locator("canvas tbody td:nth-child(3)")).to_have_text(list(names), timeout=PATIENCE_MS)
+
+    def tooltip(self):
+        """Moves along the headings until a requirement's shows."""
+        tip = self.page.get_by_test_id("stDataFrameTooltipContent").filter(has_text="must-have")
+        for x in range(600, 1300, 40):
+            self.table().hover(position={"x": x, "y": 16})
+            self.page.wait_for_timeout(900)
+            if tip.count():
+                break
+        return tip.inner_text()
+
+    def set_first_criterion(self, text):
+        self.click_at(200, 50)
+        self.page.keyboard.press("Enter")
+        self.page.locator("textarea.gdg-input").fill(text)
+        self.page.keyboard.press("Enter")
+        self.table().locator("canvas td", has_text=text).wait_for(state="attached")
+
+    def close_dialog(self):
+        self.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+        self.page.get_by_role("dialog").wait_for(state="detached")
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.press(name)
+        return started.value.path().read_bytes()
+
+    def export(self, name):
+        self.page.get_by_role("button", name="Export").click()
+        return self.download(name)
+
+    def everything(self):
+        """All the text in the page, with what its tables tell a screen reader."""
+        self.settle()
+        return self.page.locator("body").text_content()

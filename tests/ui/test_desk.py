@@ -1,0 +1,65 @@
+"""The workspace that outlives a page."""
+
+import contextlib
+import time
+
+import pytest
+
+from rolefit.agent.state import Request
+from rolefit.errors import RolefitError
+from rolefit.settings import Settings
+from rolefit.ui.desk import Desk
+from tests.support import resume, write
+
+
+def opened(jd="job.txt", resumes="pool", **settings):
+    chosen = Settings(**{"llm": "off", "embeddings": "off", "server": "stdio", **settings})
+    return Desk(chosen, Request(jd, resumes, formats=("json",)), lambda _: None)
+
+
+def until(condition):
+    """A page learns of a change by asking, too."""
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_ranking_runs_on_its_own_with_the_chosen_size_and_reports_progress(desk):
+    with opened() as app:
+        steps, before = [], app.pulse()
+        app.progress = lambda *step: steps.append(step)
+        app.start_ranking("job.txt", 2)
+        assert app.busy
+        until(lambda: not app.busy)
+        [run] = app.workspace.store.runs.rankings()
+        assert run.head.settings.top == 2 and app.pulse() != before and app.failure is None
+    assert ("Assessing for Data Engineer", 3, 3) in steps and len([*(desk / "logs").iterdir()]) == 1
+
+
+def test_a_failed_ranking_says_why_and_the_next_one_works(desk):
+    with opened() as app:
+        app.start_ranking("pool/none.txt", 1)
+        until(lambda: not app.busy)
+        assert "no job description" in app.failure
+        app.start_ranking("job.txt", 1)
+        app.stop()
+        app.start_ranking("job.txt", 1)
+        until(lambda: not app.busy)
+        assert app.failure is None and app.workspace.store.runs.rankings()
+
+
+def test_folders_that_do_not_exist_yet_are_followed(desk):
+    with opened("jobs", "inbox") as app:
+        until(lambda: app.folder.revision)
+        for count, name in enumerate(["Uma Iyer", "Sam Adler"], 1):
+            write(desk, {f"inbox/{name}.txt": resume(name, "Ran Airflow.")})
+            until(lambda count=count: len(app.folder.files()) == count)
+        before = app.pulse()
+        write(desk, {"jobs/baker.txt": "Baker"})
+        until(lambda: app.pulse() != before)
+
+
+def test_a_desk_that_cannot_open_says_why(desk):
+    with pytest.raises(RolefitError, match="data folder"), contextlib.ExitStack() as stack:
+        stack.enter_context(opened(data_dir=desk / "job.txt"))

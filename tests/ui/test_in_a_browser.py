@@ -1,0 +1,226 @@
+"""The app as a recruiter uses it, in Chromium."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+
+import pytest
+
+from tests.support import JOB, POOL, match, resume, rolefit, write
+
+pytestmark = pytest.mark.browser
+
+ON_THE_POOL = ("--jd", "job.txt", "--resumes", "pool", "--embeddings", "off")
+GERMAN = (
+    "Jonas Weber\njonas@example.com\n\nBerufserfahrung\nEntwickler, Hafen GmbH, 2018 - heute\n"
+    "- Ich habe mit Python und Airflow die Daten für das Unternehmen und für die Kunden verarbeitet.\n"
+    "- Ich bin für die Planung, den Betrieb und die Pflege der Systeme mit einem Team von fünf Personen zuständig.\n"
+)
+
+
+def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review, tmp_path):
+    robin = review("--embeddings", "off")
+    for tab, advice in (("Queue", "wait here"), ("Score", "score any one"), ("History", "No history yet")):
+        robin.tab(tab, advice)
+    robin.tab("Documents", "No resumes yet")
+    robin.upload({"odile.txt": POOL["pool/odile.txt"], "ravi.txt": POOL["pool/ravi.txt"]})
+    robin.sees("Saved as ravi.txt")
+    robin.switch("Jobs")
+    robin.sees("No jobs yet")
+    robin.switch("Paste text")
+    robin.type("Text", JOB)
+    robin.press("Save the text")
+    robin.sees("Saved as Data Engineer.txt")
+
+    robin.tab("Shortlist", "Not ranked yet")
+    robin.page.get_by_role("spinbutton", name="Shortlist size").fill("1")
+    robin.rank("2 files found = 2 candidates + 0 set aside. 1 on the shortlist.")
+    robin.open_row(1)
+    assert any("Python" in quote for quote in robin.page.locator("mark").all_inner_texts())
+    assert robin.download("Original") == (tmp_path / "resumes/ravi.txt").read_bytes()
+    robin.type("Note", "Ran Airflow at his last job")
+    robin.choose("New verdict", "Strong match")
+    robin.press("Override")
+    robin.sees("Set to strong match by Robin")
+    robin.close_dialog()
+
+    robin.tab("History", "Ran Airflow at his last job")
+    row = robin.page.locator(".decisions tbody tr").inner_text()
+    assert all(part in row for part in ("Ravi Menon", "Data Engineer", "Set to strong match", "Robin via app"))
+    odile, ravi = json.loads(robin.download("JSON"))["candidates"]
+    assert (odile["shortlisted"], ravi["shortlisted"], ravi["review"]["verdict"]) == (True, False, "strong_match")
+    pack = zipfile.ZipFile(io.BytesIO(robin.download("Manager's pack")))
+    assert pack.read("resumes/01_Odile_Vantongeren.txt").decode() == POOL["pool/odile.txt"]
+
+
+def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, desk):
+    match("--embeddings", "off", "--top", "1")
+    robin = review(*ON_THE_POOL)
+    robin.sees("1 on the shortlist")
+    robin.sort_by_name_descending()
+    robin.open_row(0)
+    assert robin.page.locator(".head h2").inner_text() == "Tess Okoro"
+    robin.press("Reject")
+    robin.sees("Rejected by Robin")
+    robin.close_dialog()
+    robin.shows_rows("Tess Okoro", "Ravi Menon", "Odile Vantongeren")
+    robin.switch("Not yet reviewed")
+    robin.shows_rows("Ravi Menon", "Odile Vantongeren")
+    robin.choose("Must meet", "Airflow")
+    robin.shows_rows("Odile Vantongeren")
+    robin.page.keyboard.press("Escape")
+
+    write(desk, {"pool/uma.txt": resume("Uma Iyer", "Ran Python and Airflow jobs that load Snowflake.")})
+    robin.sees("1 file arrived or changed")
+    robin.rank("4 candidates")
+    robin.switch("Edit criteria")
+    robin.sees("Save and rank")
+    robin.set_first_criterion("Snowflake")
+    robin.press("Save and rank")
+    robin.sees("With the new criteria")
+    moved = robin.page.locator(".movement p").all_inner_texts()
+    assert [" ".join(each.split()) for each in moved] == ["Entered Uma Iyer", "Left Odile Vantongeren"]
+    assert match("--embeddings", "off")["job"]["requirements"][0]["text"] == "Snowflake"
+
+
+def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreadable_file(review, desk):
+    other = GERMAN.replace("Jonas Weber\njonas", "Katrin Vogel\nkatrin")
+    write(desk, {"pool/jonas.txt": GERMAN, "pool/katrin.txt": other, "pool/scan.pdf": b"%PDF-1.4 cut short"})
+    report = match("--embeddings", "off", "--top", "1", "--depth", "1")
+    waiting = [each for each in report["candidates"] if each["doubts"]]
+    assert "screened" in {each["status"] for each in waiting} and len(waiting) >= 2
+    robin = review(*ON_THE_POOL)
+    robin.tab("Queue", "It is not in English")
+    robin.press("Override")
+    robin.sees("Choose the new verdict")
+    for each in waiting:
+        robin.page.locator(".head h2", has_text=each["name"]).wait_for()
+        robin.settle()
+        robin.press("Approve")
+        robin.sees(f"{each['name']}: approved")
+    robin.sees("Nobody is waiting")
+
+    robin.switch("Files set aside")
+    robin.sees("Save as a resume")
+    assert robin.download("Original") == b"%PDF-1.4 cut short"
+    robin.page.get_by_role("textbox", name="paste its text").fill(resume("Sam Adler", "Wrote Python."))
+    robin.press("Save as a resume")
+    robin.sees("Saved as scan (text).txt")
+    robin.tab("Shortlist", "6 candidates + 1 set aside. 3 on the shortlist")
+    rows = list(csv.reader(io.StringIO(robin.export("CSV").decode("utf-8-sig"))))
+    assert any("Sam Adler" in row for row in rows)
+
+
+def test_search_and_scores_follow_an_edit(review, desk):
+    robin = review("--jd", "job.txt", "--resumes", "pool")
+    robin.tab("Score", "Score one resume")
+    robin.choose("Resume", "Odile")
+    robin.sees("quotes highlighted")
+    assert "met" in robin.page.locator(".finding", has_text="Kubernetes").locator(".status").inner_text()
+
+    robin.tab("Documents", "chunk")
+    robin.switch("Edit")
+    robin.type("The document's text", POOL["pool/odile.txt"].replace("Ran it on Kubernetes", "Tuned a zither"))
+    robin.press("Save")
+    robin.sees("Saved as odile.txt")
+    robin.tab("Score", "Tuned a zither")
+    assert "missing" in robin.page.locator(".finding", has_text="Kubernetes").locator(".status").inner_text()
+    robin.tab("Retrieval", "Search every")
+    robin.type("Search", "zither", "Enter")
+    robin.sees("Fused rank")
+    fused, keyword, dense, who, passage = robin.page.locator(".hits tbody tr").first.locator("td").all_inner_texts()
+    assert (fused, keyword) == ("1", "1") and dense.isdigit() and "Odile" in who and "zither" in passage
+    robin.choose("Type", "Job")
+    robin.press("Search")
+    robin.sees("Searched 1 file.")
+    assert "Odile" not in robin.page.locator(".hits").inner_text()
+
+
+def tour(robin, query):
+    """Visits every view of the first candidate, and stops at each."""
+    robin.tab("Shortlist", "on the shortlist")
+    robin.open_row(0)
+    yield
+    robin.close_dialog()
+    robin.tab("Queue", "to review")
+    robin.switch("Candidates")
+    yield
+    robin.switch("Files set aside")
+    robin.sees("Ask for another copy")
+    yield
+    robin.tab("Score", "Score afresh")
+    robin.choose("Resume", "")
+    robin.sees("quotes highlighted")
+    yield
+    robin.tab("Documents", "chunk")
+    yield
+    robin.tab("Retrieval", "File or folder")
+    robin.type("Search", query, "Enter")
+    robin.sees("Fused rank")
+    yield
+    robin.tab("History", "via app")
+    yield
+
+
+def test_outside_text_never_becomes_a_picture_or_a_link(review, tmp_path):
+    bait = "![x](bait.png) [y](bait) <img src=bait.png> <a href=bait>z</a> www.bait.invalid `"
+    files = {
+        "job.txt": f"Engineer {bait}\n\nRequirements\n- Python {bait}\n- Airflow\n",
+        "pool/![a](bait.png).html": f"<p>Lee Park</p><h2>Experience</h2><p>Wrote Python {bait.replace('<', '&lt;')}</p>"
+        f"<p hidden>Unseen {bait.replace('<', '&lt;')}</p>",
+        "pool/![x](bait.png) www.bait.invalid.pdf": b"%PDF-1.4 cut short",
+    }
+    write(tmp_path, files)
+    robin = review(*ON_THE_POOL)
+    robin.sees("Not ranked yet")
+    robin.rank("on the shortlist")
+    robin.open_row(0)
+    assert "Unseen ![x](bait.png)" in robin.page.locator("aside.hidden").inner_text()
+    assert "Unseen" not in robin.page.locator(".resume").inner_text()
+    robin.type("Note", bait)
+    robin.press("Approve")
+    robin.sees("Approved by")
+    robin.close_dialog()
+    live = robin.page.locator("img[src*=bait], a[href*=bait]")
+    assert "bait.png" in robin.tooltip() and not live.count()
+    robin.page.get_by_role("combobox", name="Must meet").click()
+    assert "![x](bait.png)" in robin.page.get_by_role("option", name="R1").inner_text() and not live.count()
+    robin.page.keyboard.press("Escape")
+    for _ in tour(robin, "Python"):
+        assert not live.count()
+    assert bait in robin.page.locator(".decisions").inner_text()
+
+
+def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, desk):
+    write(desk, {"pool/ravi_menon.pdf": b"%PDF-1.4 cut short", "pool/jonas.txt": GERMAN})
+    match("--embeddings", "off")
+    robin = review(*ON_THE_POOL)
+    robin.sees("on the shortlist")
+    robin.open_row(0)
+    robin.type("Note", "Odile is ahead of Ravi")
+    robin.press("Approve")
+    robin.sees("Approved by")
+    robin.close_dialog()
+    robin.switch("Hide names")
+    robin.page.locator("canvas td", has_text="Candidate ").first.wait_for(state="attached")
+    robin.page.reload()
+    names = re.compile("odile|vantongeren|ravi|menon|okoro|jonas|weber|example.com", re.IGNORECASE)
+    for _ in tour(robin, "Quillfeather"):
+        assert not names.findall(robin.everything())
+    assert not names.findall(robin.download("JSON").decode())
+
+    robin.switch("Hide names")
+    robin.tab("Score", "Score afresh")
+    robin.choose("Resume", "Odile")
+    robin.sees("Quillfeather")
+    assert rolefit("forget", "pool/odile.txt", "--yes").returncode == 0
+    robin.sees("Score one resume")
+    views = {"Shortlist": "3 candidates + 2 set aside", "Documents": "chunk", "History": "No decisions yet"}
+    for tab, shows in views.items():
+        robin.tab(tab, shows)
+        assert not re.search("odile|quillfeather", robin.everything(), re.IGNORECASE)
+    robin.tab("Retrieval", "File or folder")
+    robin.type("Search", "Quillfeather", "Enter")
+    robin.sees("Nothing was found")
