@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rolefit.documents.model import Document
-from rolefit.documents.text import BULLET, PAGE_NUMBER, has_words, tidy, without_icons
+from rolefit.documents.text import BULLET, PAGE_NUMBER, has_words, on_one_line, tidy, without_icons
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
@@ -161,7 +161,10 @@ class Flow:
     def document(self, format: str) -> Document:
         self.end_line()
         text = re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines)).strip()
-        return Document(format, text, "\n".join(self._hidden), tuple(self.warnings), (), self._headline())
+        headline = self._headline()
+        return Document(
+            format, on_one_line(headline, text), "\n".join(self._hidden), tuple(self.warnings), (), headline
+        )
 
     def _headline(self) -> str:
         """The first line in the largest type, unless headings or the body share that size."""
@@ -171,5 +174,7 @@ class Flow:
         if not places or len(places) == len(sizes) or (len(places) > 2 and places[0] > 0) or len(places) > 12:
             return ""
         lines = [self._sizes[place][1] for place in places[:2]]
-        stacked = places[1:2] == [places[0] + 1] and " " not in lines[0]  # a given name above a family name
+        stacked = (
+            places[1:2] == [places[0] + 1] and " " not in "".join(lines) and len(places) == 2
+        )  # a given name above a family name
         return " ".join(lines) if stacked else lines[0].split("\t")[0]

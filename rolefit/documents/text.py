@@ -48,5 +48,10 @@ def without_icons(line: str) -> str:
     return _ICONS.sub(" ", _SYMBOL_BULLET.sub("• ", line)) if _ICONS.search(line) else line
 
 
+def on_one_line(name: str, text: str) -> str:
+    """The text, with a name that was set on two lines brought together."""
+    return re.sub(r"\s+".join(map(re.escape, name.split())), lambda _: name, text, count=1)
+
+
 def has_words(text: str) -> bool:
     return text.isalnum() or any(map(str.isalnum, text))

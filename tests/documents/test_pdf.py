@@ -64,6 +64,17 @@ def test_dates_on_the_right_stay_out_of_the_bullets():
     ]
 
 
+def test_dates_with_their_dash_on_a_line_of_its_own_are_one_range():
+    dates = "".join(text_at(54, 100 + 13 * row, text) for row, text in enumerate(("Mar 2021", "–", "Present")))
+    job = text_at(150, 100, "Engineer", bold=True) + text_at(150, 113, "• Ran payroll") + text_at(150, 126, "• Led two")
+    assert lines(dates + job) == ["Mar 2021 – Present\tEngineer", "• Ran payroll", "• Led two"]
+
+
+def test_a_name_on_two_lines_is_brought_together():
+    document = extract(build([text_at(54, 40, "Maren", 24) + text_at(54, 68, "Okonkwo", 24) + CLERK]))
+    assert document.text.split("\n")[0] == document.headline == "Maren Okonkwo"
+
+
 def test_pairs_are_read_across_though_drawn_down():
     names = text_at(54, 100, "English", bold=True) + text_at(54, 113, "Dutch", bold=True)
     assert lines(names + text_at(150, 100, "Native") + text_at(150, 113, "Basic")) == [

@@ -15,7 +15,11 @@ def attach(labels: list[Line], body: list[Line], on_left: bool, is_heading: Call
     cell: list[Line] = []
     for last, label in zip([None, *labels], labels, strict=False):
         owner = next((line for line in starts if level(line, label)), None)
-        if last and label.baseline - last.baseline < 1.9 * label.size and is_heading(last) == is_heading(label):
+        if (
+            last
+            and label.baseline - last.baseline < (3.8 if last.text.endswith("–") else 1.9) * label.size
+            and is_heading(last) == is_heading(label)
+        ):
             if _is_unfinished(cell[-1], label) or (is_heading(last) and _are_one_heading(last, label)):
                 cell[-1].text += f" {label.bullet} {label.text}" if label.bullet else f" {label.text}"
                 continue

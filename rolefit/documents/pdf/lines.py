@@ -141,6 +141,8 @@ def _place_mark(mark: Word, lines: list[Line]) -> None:
     before = max((line for line in beside if line.left < mark.left), key=lambda line: line.left, default=None)
     if mark.text in "-–—" and before and DATE.search(before.text[-8:]) and mark.left - before.right < 2 * before.size:
         before.text, before.right = f"{before.text} {mark.text}", mark.right
+    elif mark.text in "-–—|" and (above := _date_above(mark, lines)):
+        above.text += " –"
     elif mark.text in ",.:;)" and before and mark.left - before.right < 0.5 * before.size:
         before.text += mark.text
     elif (
@@ -149,6 +151,14 @@ def _place_mark(mark: Word, lines: list[Line]) -> None:
         and (mark.text == "o" or BULLET.match(without_icons(f"{mark.text} x")))
     ):
         after.bullet = mark.text if mark.text in "-–—" else "•"
+
+
+def _date_above(mark: Word, lines: list[Line]) -> Line | None:
+    """In a narrow gutter, the dash between two dates may have a line to itself."""
+    over = [line for line in lines if line.left - 1 < mark.left < line.right and len(line.text) < 16]
+    above = next((line for line in over if 0.5 < (mark.baseline - line.baseline) / line.size < 2), None)
+    below = any(0.5 < (line.baseline - mark.baseline) / line.size < 2 for line in over)
+    return above if above and below and DATE.search(above.text) and not DATE_RANGE.search(above.text) else None
 
 
 def level(one: Line, other: Line) -> bool:

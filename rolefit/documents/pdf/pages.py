@@ -11,7 +11,7 @@ from rolefit.documents.pdf.layout import Layout
 from rolefit.documents.pdf.lines import carries_on, merged, rows
 from rolefit.documents.pdf.model import Line
 from rolefit.documents.pdf.spelling import Hyphens
-from rolefit.documents.text import PAGE_NUMBER, has_words
+from rolefit.documents.text import PAGE_NUMBER, has_words, on_one_line
 
 _EDGE = 0.14
 """The share of a page's height, at each end, where running headers and footers stand."""
@@ -27,18 +27,19 @@ def assemble(format: str, sheets: Sequence[Sheet], *, breaks_words: bool = True)
     hyphens = Hyphens(
         (word for sheet in sheets for line in sheet.lines for word in line.words), breaks_words=breaks_words
     )
-    text, pages = "", []
+    text, pages, headline = "", [], _headline(sheets[0].lines) if sheets else ""
     last = max((number for number, sheet in enumerate(sheets, 1) if sheet.lines), default=0)
     for number, lines in enumerate(_without_running_lines(sheets), 1):
         aside = [line for line in lines if _is_aside(line)]
         layout = Layout([line for line in lines if not _is_aside(line)], continued=number > 1, continues=number < last)
         page = "\n".join(_paragraphs([*layout.in_order(), *aside], hyphens))
+        page = on_one_line(headline, page) if number == 1 else page
         text += "\n" if text and page else ""
         pages.append(Page(len(text), len(text) + len(page), sheets[number - 1].ocr))
         text += page
     read = [str(number) for number, page in enumerate(pages, 1) if page.ocr]
     warnings = (f"Read by OCR, which can misread words: page {', '.join(read)}.",) if read else ()
-    return Document(format, text, "", warnings, tuple(pages), _headline(sheets[0].lines) if sheets else "")
+    return Document(format, text, "", warnings, tuple(pages), headline)
 
 
 def _is_aside(line: Line) -> bool:
