@@ -167,6 +167,11 @@ def test_pages_are_numbered_and_lose_their_running_footers():
     assert [document.text[page.start : page.end] for page in document.pages] == ["One", "Two", ""]
 
 
+@pytest.mark.parametrize(("y", "text"), [(50, "Harbour, 2019 - 2024"), (82, "Engineer")])
+def test_a_jobs_heading_that_opens_two_pages_is_no_running_header(y, text):
+    assert lines(*[text_at(54, y, text) + text_at(54, 300, "Ran payroll")] * 2).count(text) == 2
+
+
 def test_what_was_typed_into_a_form_is_read():
     field = "<< /Type /Annot /Subtype /Widget /FT /Tx /F 4 /T (a) /Rect [54 600 254 620] /AP << /N 9 0 R >> >>"
     data = build([CLERK, "BT /F1 10 Tf 2 5 Td (Ran payroll) Tj ET"], page=f"/Annots [{field}]")

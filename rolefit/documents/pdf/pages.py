@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from rolefit.documents.model import Document, Page
 from rolefit.documents.pdf.layout import Layout
-from rolefit.documents.pdf.lines import carries_on, merged, rows
+from rolefit.documents.pdf.lines import DATE_RANGE, carries_on, merged, rows
 from rolefit.documents.pdf.model import Line
 from rolefit.documents.pdf.spelling import Hyphens
 from rolefit.documents.text import PAGE_NUMBER, has_words, on_one_line
 
+_HEAD = 0.08
 _EDGE = 0.14
 """The share of a page's height, at each end, where running headers and footers stand."""
 
@@ -77,7 +78,9 @@ def _at_edges(sheet: Sheet) -> list[Line]:
             if abs(row[0].baseline - following[0].baseline) > 2 * row[0].size:
                 found += [line for each in inwards[:count] for line in each]
                 break
-    return found
+    # One job's heading may open two pages. A running header has no range of dates, and stands above the body's margin.
+    ranges = [line for line in found if DATE_RANGE.search(line.text)]
+    return [line for line in found if line not in ranges and not _HEAD < line.baseline / sheet.height < 0.5]
 
 
 def _is_folio(text: str, number: int) -> bool:
