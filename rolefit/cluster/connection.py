@@ -77,7 +77,7 @@ class Cluster:
 def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
     """Join the cluster whose head is at HOST:PORT. None is ever started or stopped."""
     if importlib.util.find_spec("ray") is None:
-        raise RolefitError('--ray needs the cluster extra. Run `pip install "rolefit[cluster]"`, or leave out --ray.')
+        raise RolefitError('--ray needs the cluster extra. Run `pip install ".[cluster]"` in the checkout.')
     _knock(address)
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)

@@ -23,7 +23,7 @@ NO_LLM = (
     "RAG evaluation needs an LLM. Start Ollama with a chat model (`ollama pull llama3.1:8b`), "
     "or name one with --llm and --llm-url."
 )
-_INSTALL = 'Run `pip install "rolefit[ragas]"`.'
+_INSTALL = 'Run `pip install ".[ragas]"` in the checkout.'
 
 
 def load_ragas() -> Any:

@@ -127,14 +127,14 @@ def test_a_broken_install_says_how_to_mend_it(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     for name in [name for name in sys.modules if name.partition(".")[0] == "ragas"]:
         monkeypatch.delitem(sys.modules, name)
-    with pytest.raises(RolefitError, match=r"does not load .*rolefit\[ragas\]"):
+    with pytest.raises(RolefitError, match=r"does not load .*pip install .*\[ragas\]"):
         load_ragas()
 
 
 async def test_without_the_extra_the_server_lists_its_tool_and_a_call_says_what_to_install(desk, without_ragas):
     async with MCPClient.stdio(command("serve", "stage", "ragas-eval")) as client:
         assert [tool["name"] for tool in await client.list_tools()] == ["run_ragas_eval"]
-        with pytest.raises(MCPToolError, match=r"rolefit\[ragas\]"):
+        with pytest.raises(MCPToolError, match=r"pip install .*\[ragas\]"):
             await client.call_tool("run_ragas_eval", {"samples": []})
 
 
@@ -143,7 +143,7 @@ def test_without_the_extra_match_fails_before_the_run(desk, without_ragas, stage
     with scripted() as server:
         flags = "--eval", "--stages", stages, "--llm", "tiny", "--llm-url", server.url
         done = rolefit("match", "--jd", "job.txt", "--resumes", "pool", *flags)
-    assert done.returncode == 1 and 'Run `pip install "rolefit[ragas]"`.\n' in done.stderr
+    assert done.returncode == 1 and 'Run `pip install ".[ragas]"` in the checkout.\n' in done.stderr
     assert not server.requests and not (desk / "logs").exists()
 
 
