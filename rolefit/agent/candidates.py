@@ -1,6 +1,7 @@
 """An applicant and their evaluation, as a candidate in the report."""
 
 from rolefit.agent.accounting import Applicant
+from rolefit.documents.model import is_partly_read
 from rolefit.reports.model import Candidate
 from rolefit.store.evaluations import Evaluation
 
@@ -8,6 +9,7 @@ _DOUBTS = {
     "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",
     "other_language": "It is not in English, which the judge and the embedder need, so its score may be too low.",
 }
+_PARTLY_READ = "Part of the file could not be read, so its score may be too low. Open the original."
 
 
 def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) -> Candidate:
@@ -30,7 +32,7 @@ def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) ->
         document_id=card.id,
         status="screened",
         flags=flags,
-        doubts=[_DOUBTS[flag] for flag in flags if flag in _DOUBTS],
+        doubts=[_DOUBTS[flag] for flag in flags if flag in _DOUBTS] + [_PARTLY_READ] * is_partly_read(card.warnings),
         possible_duplicates=applicant.possible_duplicates,
         first_seen=card.first_seen,
         warnings=card.warnings,

@@ -11,6 +11,7 @@ from rolefit.agent.files import Entry, Failure, Listing, Parsed
 from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.extract import EXTENSIONS
+from rolefit.documents.model import is_partly_read
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.mcp.client import MCPToolError
@@ -105,16 +106,17 @@ def _problem(entry: Entry, extensions: set[str]) -> Problem | None:
 
 
 def _recall(workspace: Workspace, pool: list[PoolFile], listing: Listing, before: Sequence[PoolFile]) -> None:
-    # A failure is remembered only in `before`, so that a later run tries again: the user may have installed OCR.
-    failures = {(file.source, file.version): file.content for file in before if isinstance(file.content, Problem)}
+    # What was not read whole is remembered only in `before`. A later run tries again: the user may have installed OCR.
+    tried = {(file.source, file.version): file.content for file in before}
     locations = [workspace.files.locate(file.source) for file in pool]
     known = workspace.store.documents.known(locations)
     for file, location in zip(pool, locations, strict=True):
         version, card = known.get(location, (None, None))
+        earlier = tried.get((file.source, file.version))
         if card and version == file.version and card.parser_version == listing.parser_version:
-            file.content = card
-        else:
-            file.content = failures.get((file.source, file.version))
+            file.content = card if earlier or not is_partly_read(card.warnings) else None
+        elif isinstance(earlier, Problem):
+            file.content = earlier
 
 
 async def read_new(workspace: Workspace, pool: Sequence[PoolFile], observer: Observer) -> None:

@@ -9,7 +9,7 @@ from rolefit.documents import package, programs, trees
 from rolefit.documents.flow import Flow, Look
 from rolefit.documents.model import Document, DocumentError
 
-_LIBREOFFICE = (
+LIBREOFFICE = (
     "soffice",
     "libreoffice",
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
@@ -34,7 +34,7 @@ _NETWORK_PATH = re.compile(rb"\\\0?\\(?=(?:\0?[\w.-]){3,}\0?\\)")
 
 def read(data: bytes) -> Document:
     _require_word(data)
-    libreoffice, antiword = programs.find(*_LIBREOFFICE), programs.find("antiword")
+    libreoffice, antiword = programs.find(*LIBREOFFICE), programs.find("antiword")
     if not libreoffice and not antiword:
         message = "Reading an old Word file needs LibreOffice or antiword. Install one, or save the file as DOCX."
         raise DocumentError(message, "unsupported")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from rolefit.documents import docx_styles, trees
 from rolefit.documents.docx_styles import Colours, Properties, Styles, is_on, properties, shading
 from rolefit.documents.flow import WHITE, Flow, Look, hex_colour, number
-from rolefit.documents.model import Document, DocumentError
+from rolefit.documents.model import Document, DocumentError, part_missed
 from rolefit.documents.trees import Element, attributes, child, name
 
 # Deleted and moved-away text; the second copy of a text box; what an element's properties hold; phonetic guides.
@@ -147,7 +147,7 @@ class _Reader:
                 raise DocumentError("Open the file in Word and save it again.")
             self._flow.include(extract(data))
         except DocumentError as error:
-            self._flow.warnings.append(f"An embedded part was not read. {error}")
+            self._flow.warnings.append(part_missed(f"An embedded part was not read. {error}"))
 
 
 def _distinct(parts: list[Element]) -> list[Element]:

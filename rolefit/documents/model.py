@@ -24,6 +24,18 @@ class Document(NamedTuple):
     """The text in the largest type on the first page, where the format says: often the applicant's name."""
 
 
+_MISSED = " Part of the text may be missing."
+
+
+def part_missed(cause: str) -> str:
+    """The warning for text that a person would see and that the document lacks."""
+    return cause + _MISSED
+
+
+def is_partly_read(warnings: list[str]) -> bool:
+    return any(warning.endswith(_MISSED) for warning in warnings)
+
+
 class DocumentError(Exception):
     """A file that cannot be read. The message is for a recruiter: the cause, then the remedy."""
 

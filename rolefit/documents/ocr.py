@@ -14,7 +14,7 @@ from rolefit.documents import limits, programs
 from rolefit.documents.model import DocumentError
 from rolefit.documents.pdf.model import Word
 
-_TESSERACT = ("tesseract", r"C:\Program Files\Tesseract-OCR\tesseract")
+TESSERACT = ("tesseract", r"C:\Program Files\Tesseract-OCR\tesseract")
 _SURE = 70
 _LEGIBLE = 50
 """Mean confidence, of 100. Print scores over 85; a photograph or an upside-down page, about 30."""
@@ -33,7 +33,7 @@ def too_many_pages() -> DocumentError:
 
 def recognise(image: Image.Image, zoom: float) -> list[Word]:
     """The words of a grey picture with `zoom` pixels to the point, whichever way up it is, if it is legible."""
-    tesseract = programs.find(*_TESSERACT)
+    tesseract = programs.find(*TESSERACT)
     if not tesseract and not importlib.util.find_spec("rapidocr"):
         message = 'Reading it needs OCR: install tesseract, or run pip install "rolefit[ocr]".'
         raise DocumentError(message, "unsupported")

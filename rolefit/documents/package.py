@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 
 from rolefit.documents import archives, docx, limits, odt, trees
-from rolefit.documents.model import Document, DocumentError
+from rolefit.documents.model import Document, DocumentError, part_missed
 
 _FEW_WORDS = 20
 _PAGE_PICTURE_BYTES = 15_000
@@ -87,7 +87,7 @@ def _with_pictures(document: Document, pictures: list[bytes]) -> Document:
     except DocumentError as error:
         if not document.text:
             raise
-        return document._replace(warnings=(*document.warnings, f"Its pictures were not read. {error}"))
+        return document._replace(warnings=(*document.warnings, part_missed(f"Its pictures were not read. {error}")))
     if not scan.text.strip():
         return document
     text = f"{document.text}\n\n{scan.text}".strip()

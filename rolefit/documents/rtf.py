@@ -5,7 +5,7 @@ import dataclasses
 import re
 
 from rolefit.documents.flow import WHITE, Colour, Flow, Look
-from rolefit.documents.model import Document, DocumentError
+from rolefit.documents.model import Document, DocumentError, part_missed
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<value>-?\d{1,10})? ?|\\'(?P<byte>[0-9a-fA-F]{2})|\\(?P<sign>.)"
@@ -86,7 +86,7 @@ class _Reader:
                 break
         self._flush()
         if len(self._groups) > 1:
-            self._body.warnings.append("The file is cut short, so its end may be missing.")
+            self._body.warnings.append(part_missed("The file is cut short."))
         return self._assemble()
 
     def _assemble(self) -> Document:

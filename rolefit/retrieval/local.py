@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rolefit.documents.workers import usable_cores
 from rolefit.errors import RolefitError
 from rolefit.hub import cached_file, model_file
 from rolefit.retrieval.vectors import Matrix
@@ -20,10 +21,6 @@ _MAX_TOKENS = 256  # the length that the model's makers use; its tokenizer file 
 
 def is_downloaded() -> bool:
     return all(cached_file(REPOSITORY, REVISION, name) for name in _FILES)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class LocalEmbedder:

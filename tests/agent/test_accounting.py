@@ -116,3 +116,9 @@ async def test_another_language_goes_to_review(desk):
     ]
     candidates, _ = await ranked(desk, {"de.txt": resume("Jörg Weiß", *bullets, email="jw@example.com")})
     assert (candidates["de.txt"].flags, candidates["de.txt"].status) == (["other_language"], "escalated")
+
+
+async def test_a_file_that_is_read_only_in_part_goes_to_review(desk):
+    cut_short = rb"{\rtf1 " + resume("Ana Ruiz", "Used Python and Airflow.").replace("\n", r"\par ").encode()
+    candidates, _ = await ranked(desk, {"ana.rtf": cut_short})
+    assert candidates["ana.rtf"].status == "escalated" and "Open the original" in candidates["ana.rtf"].doubts[0]

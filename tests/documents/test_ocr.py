@@ -23,7 +23,7 @@ def no_ocr(monkeypatch):
     if importlib.util.find_spec("rapidocr"):
         pytest.skip("the ocr extra is installed")
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(ocr, "_TESSERACT", ("tesseract",))
+    monkeypatch.setattr(ocr, "TESSERACT", ("tesseract",))
 
 
 def garbled():

@@ -158,7 +158,7 @@ def test_an_rtf_that_is_cut_short_says_so():
 def test_an_old_word_file_is_read_by_either_converter(program, monkeypatch):
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed")
-    monkeypatch.setattr(doc, "_LIBREOFFICE", (program,) if program == "soffice" else ())
+    monkeypatch.setattr(doc, "LIBREOFFICE", (program,) if program == "soffice" else ())
     document = extract(OLD_WORD)
     assert "Zoë Müller" in document.text
     assert "• Rebuilt the nightly billing pipeline in Python" in document.text
@@ -180,7 +180,7 @@ def test_libreoffice_does_not_follow_a_linked_picture():
 
 def test_an_old_word_file_with_no_converter_says_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(doc, "_LIBREOFFICE", ("soffice",))
+    monkeypatch.setattr(doc, "LIBREOFFICE", ("soffice",))
     with pytest.raises(DocumentError, match="LibreOffice or antiword") as caught:
         extract(OLD_WORD)
     assert caught.value.kind == "unsupported"

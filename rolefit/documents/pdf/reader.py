@@ -9,7 +9,7 @@ import pypdfium2.raw as pdfium
 from PIL import ImageDraw, ImageFilter
 
 from rolefit.documents import limits, ocr
-from rolefit.documents.model import Document, DocumentError
+from rolefit.documents.model import Document, DocumentError, part_missed
 from rolefit.documents.pdf import lines, spelling, visibility
 from rolefit.documents.pdf.frame import Frame, frame_of
 from rolefit.documents.pdf.glyphs import glyphs_of
@@ -120,10 +120,10 @@ class _Reader:
             cause = f"Page {number} " + ("has a garbled font." if garbled else "is a scan, or holds a picture.")
             if garbled or (number == 1 and not has_text):
                 raise DocumentError(f"{cause} {error}", error.kind) from None
-            self._warnings.append(f"{cause} {error}")
+            self._warnings.append(part_missed(f"{cause} {error}"))
             return []
         if not words and not has_text:
-            self._warnings.append(f"Page {number} is a picture in which no text could be read.")
+            self._warnings.append(part_missed(f"Page {number} is a picture in which no text could be read."))
         return words
 
     def _note_hidden(self, words: list[Word]) -> None:
