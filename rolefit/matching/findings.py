@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rolefit.matching.confidence import DOUBTFUL
 from rolefit.matching.model import Evidence, Status
 
 _ORDER: dict[Status, int] = {"missing": 0, "unclear": 1, "partial": 2, "met": 3}
@@ -38,6 +39,9 @@ def together(findings: Sequence[Finding], enough: int | None = None) -> Finding:
         return findings[0]
     met = [finding for finding in findings if finding.status == "met"]
     short = [finding for finding in findings if finding.status != "met"]
+    near = [finding for finding in short if finding.status == "partial" and finding.confidence < DOUBTFUL]
+    if met or 2 * len(near) < len(findings):  # a near miss on one part of many is not worth a quote
+        short = [_as_missing(finding) if finding in near else finding for finding in short]
     shown = met + [finding for finding in short if finding.status == "partial"]
     evidence = tuple({quote.start: quote for finding in shown for quote in finding.evidence}.values())[:_MOST_QUOTES]
     if not short:
@@ -54,6 +58,10 @@ def together(findings: Sequence[Finding], enough: int | None = None) -> Finding:
     if nearest.evidence:
         return Finding(nearest.status, confidence, nearest.reason, evidence or nearest.evidence, topics(short))
     return Finding(nearest.status, confidence, f"Nothing shows {topics(short, 'or')}.", topic=topics(short))
+
+
+def _as_missing(finding: Finding) -> Finding:
+    return Finding("missing", finding.confidence, f"Nothing clearly shows {finding.topic}.", topic=finding.topic)
 
 
 def topics(findings: Sequence[Finding], link: str = "and") -> str:

@@ -212,12 +212,14 @@ def _phrase_term(text: str, key: str, found: list[Word], vocabulary: Vocabulary)
     if not keys.isdisjoint(vocabulary.names):
         return Term(raw, keys, NAME_WEIGHT, name=True)
     parts = tuple(term for term, _, _ in _terms(text, found, vocabulary, cased=False, first=True, skip=key))
-    return Term(raw, keys, PHRASE_WEIGHT, parts=parts if len(parts) > 1 else ())
+    return Term(raw, keys, PHRASE_WEIGHT, concept=True, parts=parts if len(parts) > 1 else ())
 
 
 def _word_term(word: Word, raw: str, vocabulary: Vocabulary, capital: bool) -> Term | None:
     if word.token in stems("credentials") and not raw.lower().endswith(("ify", "ing")):
         return _CREDENTIAL_TERM
+    if raw.endswith(tuple(words("adverb_endings"))) and word.token not in stems("qualities"):
+        return None
     key = word.key if word.key in vocabulary else word.token
     keys, weight = vocabulary.meanings(key), weight_of(key)
     unknown = weight == PLAIN_WEIGHT and key not in vocabulary

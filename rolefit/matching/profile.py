@@ -189,7 +189,14 @@ class Profile:
                     self._note(stem(joined), place, word, following)
         for first, last, key in self.vocabulary.phrases(text):
             for shown in self.vocabulary.shown_by(key):
-                if shown != key or last - first > 1:
+                # In a bullet, "RN" may be anyone's title. The applicant's own licence stands elsewhere, or is spelled out.
+                hearsay = (
+                    shown == CREDENTIAL
+                    and key in self.vocabulary.names
+                    and statement.job is not None
+                    and not statement.heading
+                )
+                if (shown != key or last - first > 1) and not hearsay:
                     self._note(shown, place, text[first], text[last - 1])
         for count in pattern("cues", "resume.headcount").finditer(self.text, statement.start, statement.end):
             word = next(word for word in text if word.end > count.start())

@@ -100,7 +100,7 @@ def role_of(aim: Aim, titles: list[float], passages: float, words: float) -> flo
     if not titles:
         return 0.75 * passages + 0.25 * words
     if not aim.titled:
-        return 0.2 * max(titles) + 0.45 * passages + 0.35 * words
+        return 0.35 * max(titles) + 0.4 * passages + 0.25 * words
     return 0.4 * titles[0] + 0.2 * max(titles) + 0.2 * passages + 0.2 * words
 
 

@@ -124,7 +124,10 @@ def _belief(item: Item, cover: float, lacking: list[Term], statement: Statement,
         odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
     odds += (_IF_NAMED if item.named else 0) + _PER_TERM * min(max(len(item.terms) - 2, 0), 4)
     odds += _IF_ONE_WORD if len(lacking) == 1 and not cover else 0
-    odds += _IF_OTHER_KIND if cover and any(term.concept for term in lacking) else 0
+    kinds = [
+        term for term in item.terms if len(item.terms) > 1 and term.concept and not set(term.parts).isdisjoint(lacking)
+    ]
+    odds += _IF_OTHER_KIND if cover and (kinds or any(term.concept for term in lacking)) else 0
     if statement.heading and cover < _SCATTERED:
         return 0.0  # a heading says too little to paraphrase anything
     belief = 1 / (1 + math.exp(-odds))

@@ -76,7 +76,8 @@ def _judge_item(item: Item, seen: list[Sighting], need: SkillNeed, profile: Prof
 
 def _met(item: Item, shown: list[Sighting], need: SkillNeed, profile: Profile) -> Finding:
     used = [s for s in shown if _in_work(s, profile)]
-    chosen = used[0] if used and not item.credential else shown[0]
+    listed = [s for s in shown if profile.statements[s.place].section == "certifications"]
+    chosen = ((listed if item.credential else used) or shown)[0]
     quote = (_quote(chosen, profile),)
     section = profile.statements[chosen.place].section
     if need.in_practice and not need.months and not used and section in ("skills", "education", "certifications"):

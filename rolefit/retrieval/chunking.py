@@ -65,8 +65,6 @@ def statements(resume: Resume, text: str) -> list[Chunk]:
         if start in openings and (first := _LINE.search(text, start, end)) and _is_bare_heading(first[0]):
             start = first.end()
         for block in _blocks(text, start, end):
-            if text.endswith("\n\n", 0, block[0]) and _is_bare_heading(text[block[0] : block[1]]):
-                continue
             for left, right in (piece for sentence in sentences(text, *block) for piece in _cut(text, *sentence)):
                 if any(c.isalnum() for c in text[left:right]):
                     found.append(Chunk(left, right, section, " ".join(text[left:right].split())))

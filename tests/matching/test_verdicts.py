@@ -95,6 +95,13 @@ def test_a_job_title_does_not_renew_a_lapsed_licence():
     assert verdict("Current RN license", resume).status == "missing"
 
 
+def test_a_supervisors_licence_is_not_the_applicants():
+    resume = job_with(
+        "Dressed wounds under the direction of a registered nurse.", "Handed over to the RN.", title="LPN"
+    )
+    assert verdict("Registered Nurse (RN) license", resume).status == "missing"
+
+
 def test_jobs_held_at_once_count_once():
     first = job_with("Wrote Python.", dates="Jan 2020 - Dec 2022")
     beside = first + "Tutor, Hill School, Jan 2021 - Dec 2022\n- Taught Python.\n"
