@@ -189,7 +189,7 @@ class Profile:
                     self._note(stem(joined), place, word, following)
         for first, last, key in self.vocabulary.phrases(text):
             for shown in self.vocabulary.shown_by(key):
-                # In a bullet, "RN" may be anyone's title. The applicant's own licence stands elsewhere, or is spelled out.
+                # In a bullet, "RN" may be anyone's title. One's own licence stands elsewhere, or is called one.
                 hearsay = (
                     shown == CREDENTIAL
                     and key in self.vocabulary.names

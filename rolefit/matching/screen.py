@@ -42,7 +42,7 @@ class Signs(NamedTuple):
     requirements: float
 
 
-_POINTS = Signs(latest_title=17.0, best_title=11.0, role_words=10.0, words=20.0, requirements=35.0)
+_POINTS = Signs(latest_title=16.0, best_title=16.0, role_words=9.0, words=30.0, requirements=33.0)
 """About what each sign adds to the full score, by least squares over a range of jobs."""
 
 
