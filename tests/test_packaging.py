@@ -11,7 +11,7 @@ from packaging.utils import canonicalize_name
 from tests.support import PROJECT
 
 LAYERS = ["rpc", "mcp", "documents", "resume", "files", "retrieval", "matching", "reports", "store", "search"]
-LAYERS += ["agent", "service", "evaluation", "servers", "ui", "cli"]
+LAYERS += ["agent", "cluster", "service", "evaluation", "servers", "ui", "cli"]
 
 
 def declared():

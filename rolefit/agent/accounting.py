@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
@@ -36,9 +37,16 @@ def account(pool: Sequence[PoolFile], decided: Collection[str]) -> tuple[list[Ap
 
 
 def same_name(one: str | None, other: str | None) -> bool:
-    """Whether two names may be one person's: all the words of one are in the other."""
-    words, others = (set(re.findall(r"\w{2,}", (name or "").casefold())) for name in (one, other))
-    return words <= others or others <= words
+    """Whether two known names may be one person's: each word of one is in the other, or its initial is."""
+    fewer, more = sorted((_name_words(one), _name_words(other)), key=len)
+    return bool(fewer) and all(
+        any(word == each or word == each[0] or each == word[0] for each in more) for word in fewer
+    )
+
+
+def _name_words(name: str | None) -> list[str]:
+    unaccented = "".join(c for c in unicodedata.normalize("NFKD", name or "") if not unicodedata.combining(c))
+    return re.findall(r"\w+", unaccented.casefold())
 
 
 def _unread(file: PoolFile, problem: Problem) -> SetAside:
@@ -117,10 +125,17 @@ def _owner(document: Applicant, resumes: dict[tuple[str, str], list[Applicant]])
             # It may be a resume that was not recognised, so it must come in the message, and be nobody else's.
             owners = [each for each in owners if tie[0] == "message" and card.email in (None, each.card.email)]
         if len(owners) > 1:
-            owners = [each for each in owners if same_name(card.name, each.card.name)]
+            owners = [each for each in owners if not card.name or same_name(card.name, each.card.name)]
+        elif tie[0] != "message":  # an agency puts its address on the letters of many people
+            owners = [each for each in owners if not _are_strangers(card.name, each.card.name)]
         if owners and all(_one_person(owners[0].card, other.card) for other in owners[1:]):
             return tie[0], owners[0]
     return None
+
+
+def _are_strangers(one: str | None, other: str | None) -> bool:
+    """Two names with no word in common. A letter may be signed with a short form of the name on the resume."""
+    return bool(one and other) and set(_name_words(one)).isdisjoint(_name_words(other))
 
 
 def _one_person(one: Card, other: Card) -> bool:

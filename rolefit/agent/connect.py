@@ -21,6 +21,9 @@ async def connect_files(
     """`server` is auto, stdio or HOST:PORT. A server that is started here gets these paths alone, and is stopped."""
     async with contextlib.AsyncExitStack() as stack:
         files = None
+        if server in ("auto", "stdio"):
+            readable = [outer_file(os.path.expanduser(path)) for path in readable]
+            writable = [os.path.expanduser(path) for path in writable]
         if server == "auto":
             files = await _running_server(stack, readable, writable, say)
         elif server != "stdio":
@@ -36,6 +39,11 @@ async def connect_files(
             say("Started a file server over stdio, for this run's folders alone.")
         await files.check_tools()
         yield files
+
+
+def outer_file(path: str) -> str:
+    """The ZIP or the mailbox, for a path inside one. Any other path as it is."""
+    return next((str(each) for each in Path(path).parents if os.path.isfile(each)), path)
 
 
 async def _running_server(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from rolefit.errors import RolefitError
+from rolefit.files.names import printable
 from rolefit.mcp.client import MCPClient, MCPToolError
 from rolefit.mcp.errors import CODES
 from rolefit.resume.model import Resume
@@ -61,7 +62,7 @@ class FileAccess:
 
     def __init__(self, client: MCPClient, base: str | None, address: str = "") -> None:
         self._client = client
-        self._base = base
+        self._base = base and printable(base)
         self._remote = f"tcp://{address}/"
 
     async def check_tools(self) -> None:
@@ -74,13 +75,13 @@ class FileAccess:
 
     def for_server(self, typed: str) -> str:
         """The path to send for one that the user typed."""
-        return typed if self._base is None else os.path.abspath(os.path.expanduser(typed))
+        return typed if self._base is None else printable(os.path.abspath(os.path.expanduser(typed)))
 
     def for_user(self, path: str) -> str:
         """A path from the server, as the user can type it."""
         if self._base is None:
             return path
-        return self.locate(path).removeprefix(os.path.join(os.getcwd(), ""))
+        return self.locate(path).removeprefix(os.path.join(printable(os.getcwd()), ""))
 
     def locate(self, path: str) -> str:
         """Where a path from the server is, in a form that is the same from any working folder."""

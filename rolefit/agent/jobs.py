@@ -2,10 +2,11 @@
 
 import dataclasses
 import os
+from collections.abc import Sequence
 from typing import Literal
 
-from rolefit.agent.files import is_remote
-from rolefit.agent.pool import is_litter
+from rolefit.agent.files import is_remote, is_within
+from rolefit.agent.pool import is_litter, is_report
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.hashing import text_hash
@@ -45,16 +46,22 @@ class OpenJob:
             )
 
 
-async def job_paths(workspace: Workspace, path: str) -> list[str]:
-    """The job at a path, or all those in a folder."""
+async def job_paths(workspace: Workspace, path: str, others: Sequence[str] = ()) -> list[str]:
+    """The job at a path, or all those in a folder. Reports are not jobs, nor is what lies in `others` below it."""
     files = workspace.files
     info = await files.find(path)
     if info is None:
         raise JobError(f"There is no job description at {files.for_user(path)}. Give its file or folder with --jd.")
     if info.type == "file":
         return [info.path]
-    entries = (await files.list(info.path)).entries
-    if paths := [each.path for each in entries if each.type not in ("directory", "container") and not is_litter(each)]:
+    below = [place for place in map(files.locate, others) if not is_within(files.locate(info.path), place)]
+    paths = [
+        each.path
+        for each in (await files.list(info.path)).entries
+        if each.type not in ("directory", "container") and not is_litter(each) and not is_report(each.path)
+        if not any(is_within(files.locate(each.path), place) for place in below)
+    ]
+    if paths:
         return paths
     raise JobError(f"{files.for_user(path)} holds no job description. Put one there, or give its file with --jd.")
 

@@ -1,5 +1,6 @@
 """The five nodes of a run."""
 
+import asyncio
 import dataclasses
 
 from langgraph.runtime import Runtime
@@ -13,15 +14,21 @@ from rolefit.agent.ranking import Ranking, with_decisions
 from rolefit.agent.screening import screen
 from rolefit.agent.state import Run, RunState
 from rolefit.errors import RolefitError
+from rolefit.mcp.client import MCPToolError
 from rolefit.reports.model import Report
 from rolefit.store.documents import Card
 
 _WATCH_SECONDS = 30
+_RETRY_SECONDS = 1
 
 
 async def load_job_desc(state: RunState, runtime: Runtime[Run]) -> RunState:
     run, request = runtime.context, runtime.context.request
-    paths = [STANDARD_INPUT] if request.job_text is not None else await job_paths(run.workspace, request.jd)
+    paths = [STANDARD_INPUT]
+    if request.job_text is None:
+        if run.workspace.files.locate(request.jd) == run.workspace.files.locate(request.resumes):
+            raise RolefitError("--jd and --resumes name the same place. Give --jd the job's own file.")
+        paths = await job_paths(run.workspace, request.jd, [request.resumes, request.out, *request.own_files])
     if request.criteria and len(paths) > 1:
         raise RolefitError("--criteria is for one job, and --jd names a folder of them. Give --jd the job's file.")
     jobs, failures = [], []
@@ -90,14 +97,26 @@ async def _read_pool(run: Run, folder: str, jobs: list[str], before: list[PoolFi
 async def watch_new_resumes(state: RunState, runtime: Runtime[Run]) -> RunState:
     """Take in what arrived while the pool was read. After a report, wait until the pool changes."""
     run, token, before = runtime.context, state["token"], state["pool"]
-    waiting = "outcomes" in state
+    waiting, missing = "outcomes" in state, False
     while True:
-        changes = await run.workspace.files.changes(state["folder"], token, _WATCH_SECONDS if waiting else 0)
-        token, pool = changes.token, before
-        if changes.reset or not all(map(is_report, changes.paths)):
-            pool = await _read_pool(run, state["folder"], state["not_resumes"], before)
+        try:
+            changes = await run.workspace.files.changes(
+                state["folder"], token, _WATCH_SECONDS * (waiting and not missing)
+            )
+            token, pool = changes.token, before
+            if missing or changes.reset or not all(map(is_report, changes.paths)):
+                pool = await _read_pool(run, state["folder"], state["not_resumes"], before)
+        except MCPToolError as error:  # as while an export is downloaded anew
+            if not waiting:
+                raise
+            if not missing:
+                run.observer.notice(f"{error.message} Still watching, in case it comes back.")
+            missing = True
+            await asyncio.sleep(_RETRY_SECONDS)
+            continue
         if not waiting or pool != before:
             return {"token": token, "pool": pool}
+        missing = False
 
 
 async def match_candidates(state: RunState, runtime: Runtime[Run]) -> RunState:
@@ -130,7 +149,7 @@ async def save_report(state: RunState, runtime: Runtime[Run]) -> RunState:
         if (remaining := _without_erased(pool, run.workspace.store.documents.erased())) != pool:
             pool, reports = remaining, await _rank(run, state, remaining)
         for number, (opened, report) in enumerate(zip(state["jobs"], reports, strict=True)):
-            outcomes.append(await _publish(run, opened, report, earlier[number] if earlier else None))
+            outcomes.append(await _publish(run, opened, report, earlier[number] if earlier else None, reports))
             run.observer.outcome(outcomes[-1])
     await _index(run, reports)
     return {"pool": pool, "outcomes": outcomes}
@@ -145,7 +164,9 @@ def _without_erased(pool: list[PoolFile], erased: set[str]) -> list[PoolFile]:
     ]
 
 
-async def _publish(run: Run, opened: OpenJob, report: Report, previous: Report | None) -> Outcome:
+async def _publish(
+    run: Run, opened: OpenJob, report: Report, previous: Report | None, together: list[Report]
+) -> Outcome:
     workspace, request = run.workspace, run.request
     if previous:  # the first run stays as its dated report has it; every update replaces one other
         report = report.model_copy(update={"run_id": f"{report.run_id}-latest"})
@@ -154,7 +175,7 @@ async def _publish(run: Run, opened: OpenJob, report: Report, previous: Report |
     contents = await render_all(report, request.formats)
     files = [] if previous else await write_dated(workspace, report, request.out, contents)
     if request.watch:
-        files += await write_latest(workspace, report, request.out, contents)
+        files += await write_latest(workspace, report, request.out, contents, together)
     return Outcome(report, files, previous)
 
 

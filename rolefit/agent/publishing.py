@@ -33,9 +33,17 @@ async def write_dated(workspace: Workspace, report: Report, out: str, contents: 
     raise AssertionError("unreachable")
 
 
-async def write_latest(workspace: Workspace, report: Report, out: str, contents: dict[str, bytes]) -> list[str]:
-    """Write each format over the job's `latest` report. Hold the store's publishing lock."""
-    return await _write(workspace, report, f"{_stem(report, out)}_latest", contents, overwrite=True) or []
+async def write_latest(
+    workspace: Workspace, report: Report, out: str, contents: dict[str, bytes], together: Sequence[Report]
+) -> list[str]:
+    """Write each format over the job's `latest` report. Hold the store's publishing lock.
+
+    `together` are the reports of the same run, whose jobs may have the same file name in other folders.
+    """
+    stem = _stem(report, out)
+    namesakes = [each.job.path for each in together if _stem(each, out).casefold() == stem.casefold()]
+    number = f"-{place + 1}" if (place := namesakes.index(report.job.path)) else ""
+    return await _write(workspace, report, f"{stem}{number}_latest", contents, overwrite=True) or []
 
 
 def _stem(report: Report, out: str) -> str:
@@ -58,7 +66,7 @@ async def _write(
     files, written = workspace.files, []
     for format, content in contents.items():
         path = f"{stem}.{format}"
-        workspace.store.runs.note_file(report.run_id, files.locate(path))
+        workspace.store.runs.note_file(report.run_id, files.locate(path), lasting=not overwrite)
         try:
             written.append(files.for_user(await files.write(path, content, overwrite=overwrite)))
         except MCPToolError as error:

@@ -13,6 +13,7 @@ from rolefit.agent.jobs import OpenJob
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import PoolFile
 from rolefit.agent.workspace import Models, Workspace
+from rolefit.hashing import digest
 from rolefit.matching import SCORING_VERSION
 from rolefit.reports.model import Report, ReportSettings, SetAside
 from rolefit.reports.shortlist import arrange, places
@@ -108,7 +109,7 @@ class Ranking:
     def _report(self, folder: str, applicants: list[Applicant], aside: list[SetAside]) -> Report:
         settings, vectors = self._workspace.settings, self._models.vectors
         return Report(
-            run_id=f"{self._events.run_id}-{self._opened.id}",
+            run_id=f"{self._events.run_id}-{digest(self._opened.location)[:8]}",
             created=now(),
             resumes=folder,
             settings=ReportSettings(

@@ -36,17 +36,19 @@ def run(args: argparse.Namespace) -> int:
 async def _plan(args: argparse.Namespace) -> "Plan":
     from rolefit.agent.observer import Observer
     from rolefit.cli.console import Terminal
-    from rolefit.service.forgetting import plan_erasure
+    from rolefit.service.forgetting import finish_erasures, plan_erasure
     from rolefit.service.workspaces import open_workspace
 
-    async with open_workspace(options.settings_from(args), Observer(), readable=[args.resume]) as workspace:
-        plan = await plan_erasure(workspace, args.resume)
     say = Terminal().notice
+    async with open_workspace(options.settings_from(args), Observer(), readable=[args.resume]) as workspace:
+        if (left := await finish_erasures(workspace)) is not None:
+            say("\n".join(left) or "Finished an earlier erasure.")
+        plan = await plan_erasure(workspace, args.resume)
     people = dict.fromkeys(", ".join(filter(None, [card.name, card.email])) or "(no name)" for card in plan.cards)
     _list(say, "This erases for good the results, vectors and reviewers' decisions of:", people or [args.resume])
     _list(say, "Their files, which will be deleted:" if args.delete_original else "Their files:", plan.originals)
     _list(say, "Reports that name them, which will be deleted:", plan.reports)
-    _list(say, "Left alone, with the same e-mail address or phone number but another name:", plan.others)
+    _list(say, "Left alone, with the same e-mail address or phone number but not the same name:", plan.others)
     return plan
 
 
@@ -67,7 +69,7 @@ async def _erase(args: argparse.Namespace, plan: "Plan") -> int:
     show("If one of these files comes again, it is set aside. `rolefit match` makes the reports anew.")
     _list(show, "Deleted:", done.originals)
     if not args.delete_original:
-        _list(show, "Not deleted, without --delete-original:", plan.originals)
+        _list(show, "Not deleted, since there was no --delete-original:", plan.originals)
     _list(show, "Could not reach:", done.unreached)
     show("Out of rolefit's reach: copies of reports and packs, backups, and what an endpoint or LangSmith has kept.")
     return 0

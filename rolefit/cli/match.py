@@ -49,8 +49,9 @@ def formats(text: str) -> tuple[str, ...]:
 def run(args: argparse.Namespace) -> int:
     import asyncio
 
+    job_text = _piped_job() if args.jd == "-" else None  # before the event loop, which would hold back Ctrl-C
     try:
-        return asyncio.run(_match(args))
+        return asyncio.run(_match(args, job_text))
     except KeyboardInterrupt:
         if not args.watch:
             raise
@@ -58,13 +59,13 @@ def run(args: argparse.Namespace) -> int:
         return 0
 
 
-async def _match(args: argparse.Namespace) -> int:
+async def _match(args: argparse.Namespace, job_text: str | None) -> int:
     from rolefit.agent.state import Request
     from rolefit.cli.outcomes import MatchTerminal
     from rolefit.service.ranking import rank
     from rolefit.service.workspaces import open_workspace
 
-    criteria, job_text = read_criteria_file(args.criteria), _piped_job() if args.jd == "-" else None
+    criteria = read_criteria_file(args.criteria)
     readable = [args.resumes] if job_text is not None else [args.resumes, args.jd]
     settings = options.settings_from(args)
     with MatchTerminal(as_json=args.json, watching=args.watch) as terminal:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import dataclasses
 import os
 import re
 import tempfile
@@ -10,6 +9,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 import rolefit
+from rolefit.agent.files import FileAccess
 from rolefit.agent.state import Request
 from rolefit.cli.console import show
 from rolefit.cli.outcomes import MatchTerminal
@@ -18,7 +18,7 @@ from rolefit.errors import RolefitError
 from rolefit.mcp.client import MCPClient, MCPToolError
 from rolefit.mcp.launch import rolefit_command
 from rolefit.service.ranking import rank
-from rolefit.service.workspaces import open_workspace
+from rolefit.service.workspaces import workspace_on
 from rolefit.settings import Settings
 
 _HOST = "127.0.0.1"
@@ -51,11 +51,12 @@ async def give_tour(settings: Settings) -> None:
                 await _show_batch(client, samples / "resumes")
                 await _show_error(client)
                 await _show_watch(client, Path(inbox))
-            show("7. The agent ranks the samples, and reads and writes through that server\n")
-            through = dataclasses.replace(settings, server=f"{_HOST}:{port}")
-            async with open_workspace(through, terminal, readable=[]) as workspace:
-                job = samples / "job_descriptions/senior_engineer.txt"
-                await rank(workspace, Request(str(job), str(samples / "resumes"), "logs", ("md", "json", "html")))
+                show("7. The agent ranks the samples, and reads and writes through that server\n")
+                files = FileAccess(client, str(logs.parent))
+                await files.check_tools()
+                async with workspace_on(contextlib.nullcontext(files), settings, terminal) as workspace:
+                    job = samples / "job_descriptions/senior_engineer.txt"
+                    await rank(workspace, Request(str(job), str(samples / "resumes"), "logs", ("md", "json", "html")))
     show("Open the HTML report in a browser. To rank your own: rolefit match --jd JOB --resumes FOLDER")
 
 

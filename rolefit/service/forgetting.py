@@ -5,17 +5,17 @@ import contextlib
 import dataclasses
 import os
 from collections.abc import Collection
-from pathlib import Path
 
 from rolefit.agent.accounting import same_name
-from rolefit.agent.connect import connect_files
+from rolefit.agent.connect import connect_files, outer_file
 from rolefit.agent.files import FileAccess, Parsed, is_remote
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.client import MCPToolError
 from rolefit.search.dense import erase_vectors
-from rolefit.store import Store
 from rolefit.store.documents import Card
+
+_UNFINISHED = "erasure.unfinished"
 
 
 @dataclasses.dataclass
@@ -28,7 +28,7 @@ class Plan:
     originals: list[str]
     reports: list[str]
     others: list[str]
-    """Where there are documents with the same e-mail address or phone number, under another name."""
+    """Where there are documents with the same e-mail address or phone number, under another name or none."""
 
 
 @dataclasses.dataclass
@@ -42,6 +42,7 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
     """`target` is a resume's path as the user typed it, or an e-mail address. Nothing is changed."""
     store = workspace.store
     jobs = {document for place in store.jobs.locations() for document in store.erasure.seen_at(place)}
+    jobs -= store.erasure.ever_ranked()  # a resume may once have been given as --jd by mistake
     cards = {card.id: card for card in store.documents.cards() if card.id not in jobs}
     address = target.strip().casefold()
     seeds = [card for card in cards.values() if (card.email or "").casefold() == address]
@@ -51,7 +52,8 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
     if not seeds and not hashes:
         raise RolefitError(
             f"{target} is not a resume file, and {store.folder} holds nobody with that path or e-mail address. "
-            "Check the spelling, and that --data-dir is the folder that you ranked with."
+            "Check the spelling, and that --data-dir is the folder that you ranked with. "
+            "Of a person who is already erased, rolefit knows a file only by its path."
         )
     theirs = {card.id: card for card in seeds}
     theirs |= {id: card for id, card in cards.items() if any(_is_same_person(seed, card) for seed in seeds)}
@@ -79,12 +81,8 @@ async def _at_path(workspace: Workspace, typed: str, cards: dict[str, Card]) -> 
     if info and isinstance(now := (await files.parse([info.path]))[0], Parsed):
         past.append(Card.of(now.resume, ""))
     # A path is not an identity: an earlier file there is the person's only if it has their name.
-    seeds = [card for card in past if card is past[-1] or _has_same_name(card, past[-1])]
+    seeds = [card for card in past if card is past[-1] or same_name(card.name, past[-1].name)]
     return location, seeds, {info.sha256} if info and info.sha256 else set()
-
-
-def _has_same_name(one: Card, other: Card) -> bool:
-    return bool(one.name and other.name) and same_name(one.name, other.name)
 
 
 def _shares_contact(one: Card, other: Card) -> bool:
@@ -102,45 +100,66 @@ async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
     ids = [card.id for card in plan.cards]
     async with store.publishing():
         # The files go first: if this is interrupted, the store still says where the rest are.
-        reports = store.erasure.reports(ids, plan.location)
-        done.reports = await _delete(workspace, reports, None, done.unreached)
+        reports = await _delete(workspace, store.erasure.reports(ids, plan.location), None, done.unreached)
+        store.erasure.drop_reports(reports)
+        done.reports = _shown(workspace, reports)
+        done.unreached += [
+            f"{place}: this report is no longer there. If it was moved, delete it by hand."
+            for place, deleted in reports.items()
+            if not deleted
+        ]
         if originals:
-            done.originals = await _delete(workspace, plan.originals, plan.hashes, done.unreached)
-        await asyncio.to_thread(_erase_stored, store, plan, workspace.settings.chroma_url, done.unreached)
+            done.originals = _shown(workspace, await _delete(workspace, plan.originals, plan.hashes, done.unreached))
+        (store.folder / _UNFINISHED).touch(mode=0o600)
+        await asyncio.to_thread(store.erasure.erase, ids, plan.hashes, plan.location)
+    done.unreached += await finish_erasures(workspace) or []
     return done
 
 
-def _erase_stored(store: Store, plan: Plan, chroma_url: str | None, unreached: list[str]) -> None:
-    if not store.erasure.erase([card.id for card in plan.cards], plan.hashes, plan.location):
-        unreached.append("The database's write-ahead log, which another program is reading. Close it, and run again.")
-    unreached += erase_vectors(store, chroma_url)
+async def finish_erasures(workspace: Workspace) -> list[str] | None:
+    """Clear erased people from the database's files and from Chroma, if that is still to do.
+
+    Gives what could not be reached. It then stays to do, as it does if this process is killed.
+    """
+    store, unreached = workspace.store, []
+    async with store.publishing():
+        if not (store.folder / _UNFINISHED).exists():
+            return None
+        if not await asyncio.to_thread(store.database.scrub):
+            unreached.append("The database's write-ahead log, which another program is reading. Close that program.")
+        unreached += await asyncio.to_thread(erase_vectors, store, workspace.settings.chroma_url)
+        if not unreached:
+            (store.folder / _UNFINISHED).unlink()
+    return [f"{what} The next `rolefit forget` tries again." for what in unreached]
+
+
+def _shown(workspace: Workspace, deleted: dict[str, bool]) -> list[str]:
+    files = workspace.files
+    return [files.for_user(files.path_of(place) or place) for place in deleted if deleted[place]]
 
 
 async def _delete(
     workspace: Workspace, locations: list[str], hashes: Collection[str] | None, unreached: list[str]
-) -> list[str]:
-    """Delete files through a file server. With `hashes`, only those that still have one of them."""
-    deleted = []
+) -> dict[str, bool]:
+    """Delete files through a file server; with `hashes`, only those that still have one of them.
+
+    Gives, for each location that was reached, whether there was such a file.
+    """
+    deleted = {}
     async with contextlib.AsyncExitStack() as stack:
         local = None
-        if folders := [_folder_of(place) for place in locations if not is_remote(place)]:
+        if folders := [os.path.dirname(outer_file(place)) for place in locations if not is_remote(place)]:
             local = await stack.enter_async_context(connect_files("stdio", [], folders, lambda _: None))
         for location in locations:
             files = workspace.files if is_remote(location) else local
             try:
                 if files is None or (path := files.path_of(location)) is None:
                     unreached.append(f"{location}: it is on another file server. Delete it there.")
-                elif await _delete_one(files, path, hashes):
-                    deleted.append(files.for_user(path))
+                else:
+                    deleted[location] = await _delete_one(files, path, hashes)
             except MCPToolError as error:
                 unreached.append(f"{location}: {error.message}")
     return deleted
-
-
-def _folder_of(location: str) -> str:
-    """For a member of an export, the folder that has the export."""
-    path = Path(location)
-    return str(next((each for each in path.parents if os.path.isfile(each)), path).parent)
 
 
 async def _delete_one(files: FileAccess, path: str, hashes: Collection[str] | None) -> bool:

@@ -46,8 +46,16 @@ class Erasure(Table):
         )
         return [place for (place,) in rows]
 
-    def erase(self, ids: Collection[str], hashes: Collection[str], location: str | None) -> bool:
-        """Delete the documents and keep the hashes. False if the write-ahead log could not be emptied."""
+    def drop_reports(self, locations: Collection[str]) -> None:
+        with self._database.transaction() as connection:
+            connection.executemany("DELETE FROM report_files WHERE location = ?", [(place,) for place in locations])
+
+    def ever_ranked(self) -> set[str]:
+        query = "SELECT DISTINCT document_id FROM run_entries WHERE document_id IS NOT NULL"
+        return {id for (id,) in self._database.rows(query)}
+
+    def erase(self, ids: Collection[str], hashes: Collection[str], location: str | None) -> None:
+        """Delete the documents and keep the hashes. `Database.scrub` then clears their bytes from the files."""
         values = _values(ids, location)
         with self._database.transaction(durable=True) as connection:
             connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(hash,) for hash in {*ids, *hashes}])
@@ -68,7 +76,6 @@ class Erasure(Table):
             connection.execute(f"DELETE FROM documents WHERE id IN {_THESE}", values)
             # FTS5 only marks a deleted row's words until its index is made again.
             connection.execute("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")
-        return self._database.scrub()
 
 
 def _values(ids: Collection[str], location: str | None = None) -> dict[str, str | None]:

@@ -23,7 +23,7 @@ class Jobs(Table):
     def identify(self, location: str, text_hash: str, title: str, exists: Callable[[str], bool]) -> str:
         """The id of the job with this text at this place. `exists` says whether a file is still at a location."""
         with self._database.transaction() as connection:
-            job_id = _recognise(connection, location, text_hash, exists) or uuid.uuid4().hex[:16]
+            job_id = _recognise(connection, location, text_hash, exists) or _new_id()
             connection.execute(
                 "INSERT INTO jobs (id, title, text_hash) VALUES (?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET (title, text_hash) = (excluded.title, excluded.text_hash)",
@@ -59,6 +59,10 @@ class Jobs(Table):
             )
 
 
+def _new_id() -> str:
+    return uuid.uuid4().hex[:16]
+
+
 def _recognise(
     connection: sqlite3.Connection, location: str, text_hash: str, exists: Callable[[str], bool]
 ) -> str | None:
@@ -69,9 +73,32 @@ def _recognise(
     same_text = [(place, job) for place, job, text in files if text == text_hash]
     if (location, here) in same_text:
         return here
-    if renamed := [job for place, job in same_text if not exists(place)]:
-        return renamed[-1]
-    if here is None:  # a copy is the same job until it is edited
+    if renamed := [(place, job) for place, job in same_text if not exists(place)]:
+        # The old name is free again, for another job.
+        connection.executemany("DELETE FROM job_files WHERE location = ? AND job_id = ?", renamed)
+        return renamed[-1][1]
+    if here is None:  # a copy is the same job until one of the two is edited
         return same_text[-1][1] if same_text else None
-    original = next(place for place, job, _ in files if job == here and (place == location or exists(place)))
-    return here if original == location else None
+    original, *copies = (place for place, job, _ in files if job == here and (place == location or exists(place)))
+    if not copies:
+        return here
+    if location != original:
+        return _split(connection, here, [location])
+    _split(connection, here, copies)
+    return here
+
+
+def _split(connection: sqlite3.Connection, job_id: str, locations: list[str]) -> str:
+    """Make these files a job of their own, with all the decisions and criteria that they have had so far."""
+    new = _new_id()
+    connection.execute(
+        "INSERT INTO jobs SELECT ?, title, text_hash, criteria, criteria_text_hash FROM jobs WHERE id = ?",
+        [new, job_id],
+    )
+    connection.execute(
+        "INSERT INTO decisions SELECT NULL, document_id, ?, job_text_hash, body FROM decisions "
+        "WHERE job_id = ? ORDER BY number",
+        [new, job_id],
+    )
+    connection.executemany("UPDATE job_files SET job_id = ? WHERE location = ?", [(new, place) for place in locations])
+    return new

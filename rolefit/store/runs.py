@@ -1,6 +1,8 @@
 """Past runs, from which a report can be made again. A row for each file, so that a person can be taken out."""
 
 import json
+import sqlite3
+import uuid
 from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
@@ -55,7 +57,7 @@ class Runs(Table):
             for body in [s.model_dump_json()]
         ]
         with self._database.transaction() as connection:
-            connection.execute("DELETE FROM runs WHERE id = ?", [report.run_id])
+            _retire(connection, report.run_id)
             number = connection.execute(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                 [report.run_id, report.job.id, job_location, job_text_hash, kind, head],
@@ -65,10 +67,13 @@ class Runs(Table):
                 [(number, position, *entry) for position, entry in enumerate(entries)],
             )
 
-    def note_file(self, run_id: str, location: str) -> None:
-        """Remember where a report goes, so that an erasure can find it. Call this before writing it."""
+    def note_file(self, run_id: str, location: str, *, lasting: bool = True) -> None:
+        """Remember where a report goes, so that an erasure can find it. Call this before writing it.
+
+        A file that is not `lasting` is overwritten whenever its run is.
+        """
         with self._database.transaction() as connection:
-            connection.execute("INSERT OR IGNORE INTO report_files VALUES (?, ?)", [location, run_id])
+            connection.execute("INSERT OR IGNORE INTO report_files VALUES (?, ?, ?)", [location, run_id, lasting])
 
     def rankings(self, job_id: str | None = None, limit: int = -1) -> list[PastRun]:
         """Newest first."""
@@ -124,6 +129,15 @@ class Runs(Table):
             PastResult(_candidate(body, bodies.get(evaluation)), location, job, job_location)
             for _, job, location, job_location, evaluation, body in rows
         ]
+
+
+def _retire(connection: sqlite3.Connection, run_id: str) -> None:
+    """Free a run's id. If a lasting file was made from the run, it stays under another, to say whom that file names."""
+    names = {"old": run_id, "new": f"{run_id}-{uuid.uuid4().hex[:8]}"}
+    if connection.execute("UPDATE report_files SET run_id = :new WHERE run_id = :old AND lasting", names).rowcount:
+        connection.execute("UPDATE runs SET id = :new, head = json_set(head, '$.run_id', :new) WHERE id = :old", names)
+    else:
+        connection.execute("DELETE FROM runs WHERE id = :old", names)
 
 
 def _candidate(body: str, evaluation: str | None) -> Candidate:

@@ -122,3 +122,8 @@ async def test_a_file_that_is_read_only_in_part_goes_to_review(desk):
     cut_short = rb"{\rtf1 " + resume("Ana Ruiz", "Used Python and Airflow.").replace("\n", r"\par ").encode()
     candidates, _ = await ranked(desk, {"ana.rtf": cut_short})
     assert candidates["ana.rtf"].status == "escalated" and "Open the original" in candidates["ana.rtf"].doubts[0]
+
+
+async def test_a_strangers_letter_from_the_same_agency_is_not_an_attachment(desk):
+    candidates, aside = await ranked(desk, {"maya.txt": letter("Maya Patel", "ravi@example.com")})
+    assert aside == {} and candidates["maya.txt"].status == "escalated"

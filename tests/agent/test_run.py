@@ -3,12 +3,13 @@
 import asyncio
 import itertools
 import os
+import zipfile
 
 import pytest
 
 from rolefit.agent.files import FileAccess
 from rolefit.agent.graph import agent_graph
-from rolefit.agent.observer import Observer
+from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.state import Criteria, Request
 from rolefit.errors import RolefitError
 from rolefit.matching.model import Requirement
@@ -121,6 +122,43 @@ async def test_a_bad_job_in_a_folder_does_not_stop_the_others(desk):
         ranked = await ranking.rank(opened, Request("jobs", "pool"))
     assert [each.report.job.path for each in ranked.outcomes] == ["jobs/good.txt"]
     assert len(ranked.failures) == 1 and "empty.txt" in ranked.failures[0]
+
+
+async def test_a_job_folder_above_the_resumes_and_the_reports_holds_neither_as_a_job(desk):
+    async with workspace(embeddings="off") as opened:
+        for _ in range(2):
+            report = await rank(opened, jd=".", formats=("md",))
+    assert (report.job.path, len(report.candidates)) == ("job.txt", 3)
+
+
+async def test_watching_outlasts_a_missing_export_and_keeps_namesake_jobs_apart(desk):
+    def export(*names):
+        with zipfile.ZipFile(desk / "export.zip", "w") as archive:
+            for name in names:
+                archive.writestr(name, POOL[f"pool/{name}"])
+
+    heard = asyncio.Queue()
+
+    class Listener(Observer):
+        notice = outcome = staticmethod(heard.put_nowait)
+
+    async def until(holds):
+        async with asyncio.timeout(120):
+            while not holds(await heard.get()):
+                pass
+
+    export("ravi.txt")
+    write(desk, {"jobs/a/jd.txt": JOB, "jobs/b/jd.txt": "Baker\n\nRequirements\n- Sourdough\n"})
+    async with workspace(Listener(), embeddings="off") as opened:
+        watching = asyncio.create_task(ranking.rank(opened, Request("jobs", "export.zip", formats=("md",), watch=True)))
+        await until(lambda news: isinstance(news, Outcome))
+        (desk / "export.zip").unlink()
+        await until(lambda news: "Still watching" in news)
+        export("ravi.txt", "tess.txt")
+        await until(lambda news: isinstance(news, Outcome) and len(news.report.candidates) == 2)
+        watching.cancel()
+        await asyncio.wait([watching])
+    assert len(list((desk / "logs").glob("*_latest.md"))) == 2
 
 
 async def test_it_refuses_a_server_without_the_tools_that_it_needs(desk):

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 
 from rolefit.cli import COMMANDS
 from rolefit.evaluation import audit
@@ -30,6 +31,14 @@ def test_explain_names_what_separates_two_people(desk):
     two = rolefit("explain", "--jd", "job.txt", "pool/ravi.txt", "pool/odile.txt", "--embeddings", "off")
     assert "Requirements met" in one.stdout and "Kubernetes" in one.stdout
     assert re.search(r"Odile Vantongeren.*above.*Ravi Menon", two.stdout, re.DOTALL) and "Airflow" in two.stdout
+
+
+def test_explain_opens_a_member_of_an_export_in_a_folder_whose_name_is_not_utf_8(desk):
+    (folder := desk / os.fsdecode(b"r\xe9s")).mkdir()
+    with zipfile.ZipFile(folder / "all.zip", "w") as export:
+        export.write(desk / "pool/odile.txt", "1/CV.txt")
+    done = rolefit("explain", "--jd", "../job.txt", "all.zip/1/CV.txt", "--embeddings", "off", cwd=folder)
+    assert "Odile Vantongeren" in done.stdout, done.stderr
 
 
 def test_the_audit_finds_no_change_where_identity_is_removed(desk):

@@ -1,6 +1,8 @@
 import json
 import zipfile
 
+import pytest
+
 from rolefit.agent.observer import Observer
 from rolefit.service import forgetting, review
 from tests.support import POOL, letter, match, rank, resume, rolefit, scores, workspace, write
@@ -94,3 +96,36 @@ def test_it_asks_first_and_refuses_what_it_does_not_know(desk):
     assert len(json.loads(next((desk / "logs").glob("*.json")).read_text())["candidates"]) == 3
     (desk / "pool/odile.txt").unlink()
     assert rolefit("forget", "pool/odile.txt", stdin="yes\n").returncode == 0 and traces(desk, "odile") == []
+
+
+async def test_a_nameless_resume_or_another_initial_from_the_same_agency_is_left_alone(desk):
+    names = {"j": "J. Smith", "k": "K. Smith", "ref": "Candidate ref 1042", "jo": "Jo Smith"}
+    write(
+        desk,
+        {f"pool/{key}.txt": resume(name, f"Used {key}.", email="cv@agency.example") for key, name in names.items()},
+    )
+    async with workspace(embeddings="off") as opened:
+        await rank(opened)
+        plans = [await forgetting.plan_erasure(opened, f"pool/{key}.txt") for key in ("jo", "ref")]
+    assert [sorted(card.name or "" for card in plan.cards) for plan in plans] == [["J. Smith", "Jo Smith"], [""]]
+
+
+async def test_a_file_made_from_a_run_that_was_since_replaced_is_deleted_and_a_moved_one_is_listed(desk):
+    async with workspace(embeddings="off") as opened:
+        report = await rank(opened, formats=("md", "json"))
+        without = report.model_copy(update={"candidates": report.candidates[1:]})
+        opened.store.runs.save(without, str(desk / "job.txt"), "", opened.files.locate)  # as --watch does
+        next((desk / "logs").glob("*.md")).rename(desk / "moved.md")
+        done = await forget(opened, "odile@example.com")
+    assert not list((desk / "logs").iterdir()) and len(done.unreached) == 1 and "by hand" in done.unreached[0]
+
+
+async def test_an_interrupted_erasure_is_finished_by_the_next(desk, monkeypatch):
+    async with workspace() as opened:
+        await rank(opened)
+        monkeypatch.setattr(forgetting, "erase_vectors", lambda *given: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            await forget(opened, "odile@example.com")
+    assert (desk / ".rolefit/chroma").exists()
+    assert "Finished an earlier erasure" in rolefit("forget", "odile@example.com", "--yes").stderr
+    assert not (desk / ".rolefit/chroma").exists()

@@ -115,3 +115,24 @@ def test_a_job_keeps_its_id_when_renamed_or_edited_and_an_edited_copy_gets_its_o
         forked = identify("copy", "another job", "b")
         assert forked != first == identify("b", "v3", "copy") and identify("copy", "edited again", "b") == forked
         assert identify("c", "unrelated", "b", "copy") not in (first, forked)
+
+
+def test_a_renamed_jobs_old_name_is_free_for_another_job(tmp_path):
+    with contextlib.closing(Store(tmp_path)) as store:
+        first = store.jobs.identify("job", "engineer", "", lambda place: place == "job")
+        assert store.jobs.identify("renamed", "engineer", "", lambda place: place == "renamed") == first
+        assert store.jobs.identify("job", "accountant", "", lambda place: True) != first
+        assert store.jobs.identify("renamed", "engineer, edited", "", lambda place: True) == first
+
+
+@pytest.mark.parametrize("edited", ["/desk/job.txt", "copy"])
+def test_when_one_of_two_copies_is_edited_they_part_and_each_keeps_its_decisions(tmp_path, edited):
+    with contextlib.closing(Store(restore_first_schema(tmp_path / "data"))) as store:
+        texts = dict.fromkeys(["/desk/job.txt", "copy"], store.jobs.text_hash(store.jobs.locations()["/desk/job.txt"]))
+        assert len({store.jobs.identify(place, text, "", lambda place: True) for place, text in texts.items()}) == 1
+        texts[edited] = "edited"
+        ids = {place: store.jobs.identify(place, text, "", lambda place: True) for place, text in texts.items()}
+        assert len(set(ids.values())) == 2
+        for place, job in ids.items():
+            assert [each.stale for each in store.decisions.latest(job).values()] == [place == edited]
+            assert store.jobs.criteria(job)

@@ -89,6 +89,7 @@ CREATE INDEX run_entries_by_owner ON run_entries (owner_id) WHERE owner_id IS NO
 CREATE TABLE report_files (
     location TEXT NOT NULL,
     run_id TEXT NOT NULL,
+    lasting INTEGER NOT NULL,  -- 0 for a `latest` report
     PRIMARY KEY (location, run_id)
 );
 
