@@ -3,6 +3,7 @@
 import asyncio
 
 from rolefit.agent.jobs import job_paths, read_job
+from rolefit.agent.observer import Observer
 from rolefit.agent.publishing import write_dated
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
@@ -21,15 +22,18 @@ def export_report(workspace: Workspace, run_id: str, format: str, *, anonymous: 
     return render(report, format)
 
 
-async def export_pack(workspace: Workspace, report: Report, *, anonymous: bool) -> bytes:
+async def export_pack(
+    workspace: Workspace, report: Report, *, anonymous: bool, observer: Observer | None = None
+) -> bytes:
+    """A resume that is no longer there is named in the pack, and to `observer`."""
     chosen, originals = [each for each in report.candidates if each.shortlisted], {}
     ids = [each.document_id for each in chosen]
     letters = [file.document_id for each in chosen for file in attachments(report, each) if file.document_id]
     for document in () if anonymous else [*ids, *letters]:
         if (content := await read_original(workspace, document)) is not None:
             originals[document] = content
-        elif document in ids:
-            workspace.observer.notice(
+        elif observer and document in ids:
+            observer.notice(
                 f"{chosen[ids.index(document)].path} has been changed or moved since the ranking, "
                 "so the pack lacks it. Rank the job again to include it."
             )
@@ -41,7 +45,7 @@ async def write_pack(workspace: Workspace, run_id: str, out: str, *, anonymous: 
     """Write a pack where an erasure will find it. Gives its path."""
     async with workspace.store.publishing():
         report = current_report(workspace, run_id)
-        content = await export_pack(workspace, report, anonymous=anonymous)
+        content = await export_pack(workspace, report, anonymous=anonymous, observer=workspace.observer)
         [path] = await write_dated(workspace, report, out, {"anonymous.pack.zip" if anonymous else "pack.zip": content})
     return path
 

@@ -90,6 +90,8 @@ def _header(desk: Desk, reviewer: str) -> Page:
     with st.container(), page.explained():
         with contextlib.suppress(JobError):  # there is none yet, and each tab says so
             page.job_paths = desk.call(job_paths(workspace, desk.request.jd))
+        if (added := st.session_state.pop("added_job", None)) in page.job_paths:
+            st.session_state["job"] = added
         shared = posixpath.commonpath([posixpath.dirname(path) for path in page.job_paths] or [""])
         path = choice.selectbox(
             "Job",
@@ -98,6 +100,7 @@ def _header(desk: Desk, reviewer: str) -> Page:
             key="job",
             format_func=lambda path: line(path.removeprefix(f"{shared}/")),
             placeholder="No job yet",
+            bind="query-params",
             on_change=_clear_messages,
         )
         if page.job_paths:

@@ -18,7 +18,7 @@ from rolefit.ui.markup import local_time
 from rolefit.ui.page import Page
 
 _COLOURS = {"met": "#a9dcb9", "partial": "#f8e09c", "missing": "#fbe3e0", "unclear": "#d5d0f0"}
-_ROW_PIXELS, _MOST_ROWS = 32, 15
+_ROW_PIXELS, _MOST_ROWS = 32, 15.5  # half a row shows that there are more
 _COLUMNS_IN_VIEW = 14  # past so many requirements the table scrolls, and the names are pinned
 
 
@@ -77,15 +77,14 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
         "Verdict": [_verdict(each) for each in candidates],
         "Review": [wording.decision_tag(each) or ("needs review" if each.doubts else "not yet") for each in candidates],
     }
-    found = [{each.requirement: each for each in candidate.assessments} for candidate in candidates]
-    columns |= {asked.id: [_marks(each.get(asked.id)) for each in found] for asked in requirements}
-    columns["First seen"] = [each.first_seen and local_time(each.first_seen) for each in candidates]
     columns["Flags"] = [
         ", ".join(["new"] * (each.document_id in standing.newcomers) + [*map(wording.flag_tag, each.flags)])
         for each in candidates
     ]
+    found = [{each.requirement: each for each in candidate.assessments} for candidate in candidates]
+    columns |= {asked.id: [_marks(each.get(asked.id)) for each in found] for asked in requirements}
+    columns["First seen"] = [each.first_seen and local_time(each.first_seen) for each in candidates]
     columns["File"] = [page.mask.path(each.path, each.document_id) for each in candidates]
-    disputed = any(len(marks) > 1 for asked in requirements for marks in columns[asked.id])
     unused = {"LLM score": not standing.report.settings.llm, "Flags": not any(columns["Flags"]), "File": page.mask.on}
     pinned = len(requirements) > _COLUMNS_IN_VIEW
     # A click gives a row's number, so the key is of these very rows: one on an older table opens nobody else.
@@ -97,7 +96,7 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
         lazy=False,
         placeholder="",
         row_height=_ROW_PIXELS,
-        height=_ROW_PIXELS * min(len(candidates), _MOST_ROWS) + 36,
+        height=round(_ROW_PIXELS * min(len(candidates), _MOST_ROWS)) + 36,
         column_config={
             "open": st.column_config.ButtonColumn(
                 "",
@@ -109,16 +108,19 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
             "Place": st.column_config.NumberColumn(width=52, pinned=pinned, format="%d", help="On the shortlist"),
             "Candidate": st.column_config.TextColumn(width=150, pinned=pinned),
             "Rank": st.column_config.NumberColumn(width=50, help="As computed. No decision changes it."),
-            "Score": st.column_config.ProgressColumn(width=120, format="%.2f", min_value=0, max_value=100),
+            "Score": st.column_config.ProgressColumn(width=108, format="%.2f", min_value=0, max_value=100),
+            "Verdict": st.column_config.TextColumn(width=105),
+            "Review": st.column_config.TextColumn(width=95),
+            "Flags": st.column_config.TextColumn(width=115),
             "LLM score": st.column_config.NumberColumn(format="%.2f", help=wording.TWO_SCORES),
-            **{asked.id: _requirement_column(asked, wide=disputed) for asked in requirements},
+            **{asked.id: _requirement_column(asked, columns[asked.id]) for asked in requirements},
         },
     )
 
 
 def _verdict(candidate: Candidate) -> str:
     shown = verdict_shown(candidate)
-    return (wording.label(shown) or "Only screened") + " (reviewer's)" * (shown != candidate.verdict)
+    return (wording.label(shown) or "Only screened") + "*" * (shown != candidate.verdict)
 
 
 def _marks(assessment: Assessment | None) -> list[str]:
@@ -128,10 +130,10 @@ def _marks(assessment: Assessment | None) -> list[str]:
     return [mark, f"LLM {wording.MARKS[llm.status]}"] if llm and llm.status != assessment.status else [mark]
 
 
-def _requirement_column(asked: Requirement, *, wide: bool) -> Any:
+def _requirement_column(asked: Requirement, cells: list[list[str]]) -> Any:
     text = clip(asked.text, 200).replace("`", "'")  # a tooltip is Markdown, in which only code is never a link
     return st.column_config.MultiselectColumn(
-        width=100 if wide else 44,
+        width=100 if any(len(marks) > 1 for marks in cells) else 41,
         help=f"`{text}` ({wording.priority(asked)})",
         options=[wording.MARKS[status] for status in _COLOURS],
         color=list(_COLOURS.values()),

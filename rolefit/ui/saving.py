@@ -2,13 +2,19 @@
 
 import posixpath
 
+import streamlit as st
+
 from rolefit.agent.pool import Problem
 from rolefit.service.documents import Saved
 from rolefit.ui.page import Page, Tone, announce
 
 
-def saved_message(page: Page, saved: Saved) -> tuple[Tone, str]:
-    name = page.mask.path(posixpath.basename(saved.path))
+def note_saved(page: Page, saved: Saved, *, is_job: bool = False) -> tuple[Tone, str]:
+    """Make it the document that is shown, and the chosen job if it is one. Gives what to say."""
+    st.session_state.update(document=saved.path, added_job=saved.path if is_job else None)
+    name = posixpath.basename(saved.path)
+    if page.mask.on and not is_job:
+        return ("success", "Saved.") if saved.new else ("info", "It is already there, just as it is.")
     if not saved.new:
         return "info", f"{name} is already there, just as it is."
     return "success", f"Saved as {name}" + (", since another file has its name." if saved.renamed else ".")

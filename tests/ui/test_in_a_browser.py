@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from tests.llm.scripted import HANG, says, scripted
 from tests.support import JOB, POOL, match, resume, rolefit, write
 
 pytestmark = pytest.mark.browser
@@ -39,6 +40,8 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     robin.rank("2 files found = 2 candidates + 0 set aside. 1 on the shortlist.")
     robin.open_row(1)
     assert any("Python" in quote for quote in robin.page.locator("mark").all_inner_texts())
+    robin.page.locator("blockquote a").first.click()
+    assert robin.page.locator("mark:target").inner_text() in robin.page.locator("blockquote").first.inner_text()
     assert robin.download("Original") == (tmp_path / "resumes/ravi.txt").read_bytes()
     robin.type("Note", "Ran Airflow at his last job")
     robin.choose("New verdict", "Strong match")
@@ -173,10 +176,12 @@ def test_outside_text_never_becomes_a_picture_or_a_link(review, tmp_path):
         "pool/![x](bait.png) www.bait.invalid.pdf": b"%PDF-1.4 cut short",
     }
     write(tmp_path, files)
-    robin = review(*ON_THE_POOL)
-    robin.sees("Not ranked yet")
-    robin.rank("on the shortlist")
+    with scripted(lambda _: says(quotes=[], reason=f"Model {bait}", status="missing")) as model:
+        robin = review(*ON_THE_POOL, "--llm", "tiny", "--llm-url", model.url)
+        robin.sees("Not ranked yet")
+        robin.rank("on the shortlist")
     robin.open_row(0)
+    assert "Model ![x](bait.png)" in robin.page.locator(".finding").first.inner_text()
     assert "Unseen ![x](bait.png)" in robin.page.locator("aside.hidden").inner_text()
     assert "Unseen" not in robin.page.locator(".resume").inner_text()
     robin.type("Note", bait)
@@ -224,3 +229,22 @@ def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, d
     robin.tab("Retrieval", "File or folder")
     robin.type("Search", "Quillfeather", "Enter")
     robin.sees("Nothing was found")
+
+
+def test_a_ranking_shows_its_progress_outlasts_a_reload_and_can_be_stopped(review, desk):
+    write(desk, {"jobs/baker.txt": "Baker\n\nRequirements\n- Sourdough\n", "jobs/data.txt": JOB})
+    with scripted(lambda _: HANG) as model:
+        robin = review(
+            "--jd", "jobs", "--resumes", "pool", "--embeddings", "off", "--llm", "tiny", "--llm-url", model.url
+        )
+        robin.sees("Not ranked yet")
+        robin.choose("Job", "data.txt")
+        robin.sees("Data Engineer")
+        robin.press("Rank")
+        robin.sees("Asking tiny: 0 of 12")
+        robin.page.reload()
+        robin.sees("Asking tiny: 0 of 12")
+        robin.sees("Data Engineer")
+        robin.press("Stop")
+        robin.sees("then press Rank")
+        assert not robin.page.get_by_role("progressbar").count()

@@ -16,7 +16,7 @@ from rolefit.store.documents import Card
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
 from rolefit.ui.page import Page, Tone, html, note
-from rolefit.ui.saving import follow_changes, saved_message
+from rolefit.ui.saving import follow_changes, note_saved
 
 _LISTED_UPLOADS = 5
 
@@ -56,11 +56,11 @@ def _add(page: Page, folder: str, jobs: bool) -> None:
         pasted = st.form_submit_button("Save the text", type="primary")
     messages: list[tuple[Tone, str]] = []
     if pasted:
-        messages.append(saved_message(page, page.desk.call(add_text(page.workspace, folder, name, text))))
+        messages.append(note_saved(page, page.desk.call(add_text(page.workspace, folder, name, text)), is_job=jobs))
     for upload in uploads:
         try:
             saved = page.desk.call(add_file(page.workspace, folder, upload.name, upload.getvalue()))
-            messages.append(saved_message(page, saved))
+            messages.append(note_saved(page, saved, is_job=jobs))
         except RolefitError as error:
             messages.append(("error", f"{page.mask.path(upload.name)} was not saved. {page.mask.text(str(error))}"))
     if messages:
@@ -72,7 +72,7 @@ def _brief(messages: list[tuple[Tone, str]]) -> list[tuple[Tone, str]]:
     if len(messages) <= _LISTED_UPLOADS:
         return messages
     tones = [tone for tone, _ in messages]
-    summary = f"Saved {wording.count(tones.count('success'), 'file')}, each under a name that no other file had."
+    summary = f"Saved {wording.count(tones.count('success'), 'file')}. No other file was replaced."
     summary += f" Already there: {tones.count('info')}." * ("info" in tones)
     return [("success", summary), *(each for each in messages if each[0] == "error")]
 
@@ -168,6 +168,6 @@ def _edit(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
         text = st.text_area("The document's text", draft.text, height=480, label_visibility="collapsed")
         if st.form_submit_button("Save", type="primary"):
             saved = page.desk.call(save_draft(page.workspace, folder, draft, text))
-            state.update(document=saved.path, saves=state["saves"] + 1)
+            state["saves"] += 1
             affects_ranking = not is_job or (page.job is not None and page.job.path == saved.path)
-            follow_changes(page, [saved_message(page, saved)], rank=saved.new and affects_ranking)
+            follow_changes(page, [note_saved(page, saved, is_job=is_job)], rank=saved.new and affects_ranking)

@@ -10,7 +10,7 @@ from rolefit.service.documents import add_text_of
 from rolefit.service.standings import Standing
 from rolefit.ui.candidate import decision_form, original_button, show_candidate
 from rolefit.ui.page import Page, announce, html, note
-from rolefit.ui.saving import follow_changes, saved_message
+from rolefit.ui.saving import follow_changes, note_saved
 
 
 def show(page: Page) -> None:
@@ -108,4 +108,4 @@ def _type_in(page: Page, source: str) -> None:
         text = st.text_area("If you can open it yourself, paste its text, and it is ranked like any other", height=160)
         if st.form_submit_button("Save as a resume", type="primary"):
             saved = page.desk.call(add_text_of(page.workspace, page.desk.request.resumes, source, text, "text"))
-            follow_changes(page, [saved_message(page, saved)])
+            follow_changes(page, [note_saved(page, saved)])

@@ -15,42 +15,41 @@ from rolefit.ui.markup import local_time
 from rolefit.ui.page import Page, announce, html, note
 
 _NAMES_SHOWN = 30
-_WHILE_RANKING = "It goes on while you use the other tabs. Results are kept, so the next ranking is quick."
+_WHILE_RANKING = "A ranking goes on while you use the other tabs. Its results are kept, so the next one is quick."
 
 
 def show(page: Page) -> None:
     if page.lacks_job("Its ranked shortlist will be here, with a quote for every claim.") or not (job := page.job):
         return
     standing = page.standing
-    editing = _controls(page, job, standing)
+    editing, top = _controls(page, job, standing)
     with st.container():
         if editing:
-            edit_criteria(page, job, lambda: _rank(page, job))
+            edit_criteria(page, job, lambda: _close_editor_and_rank(page, job, top))
         if standing:
             _changes(page, job, standing)
     if standing:
         _ranking(page, standing)
     elif not page.lacks_resumes() and not editing:
-        advice = f"Check the criteria below, then press Rank to score the {wording.count(len(page.files), 'file')}"
-        html(
-            "empty",
-            "Ranking" if page.desk.busy else "Not ranked yet",
-            _WHILE_RANKING if page.desk.busy else f"{advice} in {page.resume_folder}.",
-        )
+        files = f"{wording.count(len(page.files), 'file')} in {page.resume_folder}"
+        advice = f"Check the criteria below, then press Rank to score the {files}."
+        html("empty", "Not ranked yet", _WHILE_RANKING if page.desk.busy else advice)
         html("requirements", job.job.requirements)
 
 
-def _controls(page: Page, job: OpenJob, standing: Standing | None) -> bool:
-    """Whether the criteria are being edited."""
-    top = page.workspace.settings.top
+def _controls(page: Page, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
+    """Whether the criteria are being edited, and the shortlist's size."""
+    top, edits = page.workspace.settings.top, st.session_state.get("criteria_edits", 0)
     if standing and top == Settings.top:  # without --top, a job keeps the size that it had
         top = standing.report.settings.top
     with st.container(horizontal=True, vertical_alignment="bottom"):
         html("heading", job.job.title or job.path, _summary(standing) if standing else "")
-        editing = st.toggle("Edit criteria", not job.job.requirements, key=f"editing-{job.id}")
-        st.number_input("Shortlist size", 1, None, top, key=f"top-{job.id}", width=130, persist_state="session")
+        editing = st.toggle("Edit criteria", not job.job.requirements, key=f"editing-{job.id}-{edits}")
+        top = st.number_input(
+            "Shortlist size", 1, None, top, key=f"top-{job.id}-{top}", width=130, persist_state="session"
+        )
         if st.button("Rank", type="primary", disabled=page.desk.busy or not page.files, width=90):
-            _rank(page, job)
+            _rank(page, job, top)
             announce()
         with st.popover("Export", icon=":material/download:", disabled=standing is None):
             if standing:
@@ -58,12 +57,17 @@ def _controls(page: Page, job: OpenJob, standing: Standing | None) -> bool:
                 export_buttons(page, standing.report, packs=any(c.shortlisted for c in standing.report.candidates))
     if not job.job.requirements:
         note("warning", "No requirements were found in this job description. Write them below, one a row.")
-    return editing
+    return editing, top
 
 
-def _rank(page: Page, job: OpenJob) -> None:
+def _close_editor_and_rank(page: Page, job: OpenJob, top: int) -> None:
+    st.session_state["criteria_edits"] = st.session_state.get("criteria_edits", 0) + 1  # the switch gets a new key
+    _rank(page, job, top)
+
+
+def _rank(page: Page, job: OpenJob, top: int) -> None:
     if page.files:
-        page.desk.start_ranking(job.path, st.session_state[f"top-{job.id}"])
+        page.desk.start_ranking(job.path, top)
 
 
 def _summary(standing: Standing) -> str:
@@ -79,13 +83,14 @@ def _changes(page: Page, job: OpenJob, standing: Standing) -> None:
     since = [f"{wording.count(drift.arrived, 'file')} arrived or changed"] * bool(drift.arrived)
     since += [f"{wording.count(drift.gone, 'file')} left {page.resume_folder}"] * bool(drift.gone)
     since += ["the job description was edited"] * (standing.job_text_hash != job.text_hash)
-    since += ["the criteria changed"] * (report.job.requirements != job.job.requirements)
+    outdated = report.job.requirements != job.job.requirements
+    since += ["the criteria changed"] * outdated
     if since and page.desk.folder.revision and not page.desk.busy:
         note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
     for notice in report.notices:
         if report.job.criteria != "saved" or "--reset-criteria" not in notice:  # the editor says that in its own way
             note("info", page.mask.text(notice))
-    if (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
+    if not outdated and (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
         cause = "With the new criteria:" if moved.criteria_changed else "Since the ranking before:"
         entered, left = ([page.mask.name(each) for each in group] for group in (moved.entered, moved.left))
         html("movement", cause, _few(entered), _few(left))
@@ -107,7 +112,7 @@ def _ranking(page: Page, standing: Standing) -> None:
     if candidates:
         html("legend", standing.report.job.requirements)
         show_grid(page, standing, candidates, open_candidate)
-        html("key")
+        html("key", len(candidates), len(standing.report.candidates))
     else:
         html("empty", "Nobody fits these filters", "Choose Everyone, or clear the two boxes beside it.")
     if st.session_state.get("opened"):
