@@ -35,7 +35,7 @@ class Item:
     text: str
     terms: tuple[Term, ...]
     acronym: str = ""
-    """The key of its initials, where the vocabulary gives them no other meaning."""
+    """The key of its initials, where it is written as a name and the vocabulary gives them no other meaning."""
     about_others: bool = False
     """It asks for work with or for other people, as a recruiter's is."""
 
@@ -176,7 +176,9 @@ def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: boo
     if len(terms) > 1 and stem(terms[-1].text) in stems("papers"):
         terms[-1] = _CREDENTIAL_TERM
     initials = "".join(word[0] for word in label.split() if word.lower() not in STOP_WORDS)
-    has_acronym = 3 <= len(initials) <= 5 and initials.lower() not in vocabulary and len(terms) > 1
+    has_acronym = (
+        3 <= len(initials) <= 5 and initials.isupper() and initials.lower() not in vocabulary and len(terms) > 1
+    )
     return Item(label, tuple(terms), acronym=acronym_key(initials) if has_acronym else "")
 
 

@@ -177,37 +177,39 @@ class Profile:
             text = [word for word in text if word.token != PRESENT]
         for word in text:
             if word.key not in STOP_WORDS:
-                self._note(word.key, place, word, word)
-                if word.key != word.token:
-                    self._note(word.token, place, word, word)
-                if 3 <= word.end - word.start <= 5 and self.text[word.start : word.end].isupper():
-                    self._note(acronym_key(self.text[word.start : word.end]), place, word, word)
-        for word, following in pairwise(text):  # "Lexis Nexis" for LexisNexis
-            if following.joined and self.text[following.start].isupper() and self.text[word.start].isupper():
-                joined = self.text[word.start : word.end] + self.text[following.start : following.end]
-                if len(joined) > 6:
-                    self._note(stem(joined), place, word, following)
-        for first, last, key in self.vocabulary.phrases(text):
-            for shown in self.vocabulary.shown_by(key):
-                # In a bullet, "RN" may be anyone's title. One's own licence stands elsewhere, or is called one.
-                hearsay = (
-                    shown == CREDENTIAL
-                    and key in self.vocabulary.names
-                    and statement.job is not None
-                    and not statement.heading
-                )
-                if (shown != key or last - first > 1) and not hearsay:
-                    self._note(shown, place, text[first], text[last - 1])
+                for key in {word.key, word.token}:
+                    self._note(key, place, word, word)
+        self._index_spellings(place, statement, text)
+        self._index_phrases(place, statement, text)
         for count in pattern("cues", "resume.headcount").finditer(self.text, statement.start, statement.end):
             word = next(word for word in text if word.end > count.start())
             self._note(_TEAM, place, word, word._replace(end=count.end()))
-        for run in _CAPITALISED_RUN.finditer(self.text, statement.start, statement.end):
-            letters = "".join(c for c in run[0] if c.isupper())
-            self.mentions.setdefault(spelled_key(letters), {})[place] = [Mention(*run.span(), 0)]
         if statement.section == "certifications" and place not in self.mentions.get(CREDENTIAL, ()):
             for word in text:
                 if weight_of(word.key):
                     self._note(CREDENTIAL, place, word, word)
+
+    def _index_spellings(self, place: int, statement: Statement, text: list[Word]) -> None:
+        """Other ways to write a name: its initials, and "Lexis Nexis" for LexisNexis."""
+        written = [self.text[word.start : word.end] for word in text]
+        for word, raw in zip(text, written, strict=True):
+            if 3 <= len(raw) <= 5 and raw.isupper() and word.key not in STOP_WORDS:
+                self._note(acronym_key(raw), place, word, word)
+        for (word, following), (left, right) in zip(pairwise(text), pairwise(written), strict=True):
+            if following.joined and left[0].isupper() and right[0].isupper() and len(left + right) > 6:
+                self._note(stem(left + right), place, word, following)
+        for run in _CAPITALISED_RUN.finditer(self.text, statement.start, statement.end):
+            letters = "".join(c for c in run[0] if c.isupper())
+            self.mentions.setdefault(spelled_key(letters), {})[place] = [Mention(*run.span(), 0)]
+
+    def _index_phrases(self, place: int, statement: Statement, text: list[Word]) -> None:
+        is_bullet = statement.job is not None and not statement.heading
+        for first, last, key in self.vocabulary.phrases(text):
+            shown = self.vocabulary.shown_by(key) - ({key} if last - first == 1 else set())
+            if is_bullet and key in self.vocabulary.names:
+                shown -= {CREDENTIAL}  # there "RN" may be anyone's title, unless it is called a licence
+            for each in shown:
+                self._note(each, place, text[first], text[last - 1])
 
     def _note(self, key: str, place: int, first: Word, last: Word) -> None:
         self.mentions.setdefault(key, {}).setdefault(place, []).append(Mention(first.start, last.end, first.segment))

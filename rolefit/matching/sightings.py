@@ -117,24 +117,27 @@ def _belief(item: Item, cover: float, lacking: list[Term], statement: Statement,
     """Shared words make any two texts alike, so the model also asks about the words that are lacking, and the job."""
     if cover >= _WHOLE:
         return 0.97 if len(item.terms) == 1 or item.named else 0.92
+    if statement.heading and cover < _SCATTERED:
+        return 0.0  # a heading says too little to paraphrase anything
     if likeness.by_meaning:
         signs = _signs(item, cover, lacking, statement, likeness)
         odds = _BIAS + sum(weight * sign for weight, sign in zip(_ODDS, signs, strict=True))
     else:
         odds = _WORDS_ONLY_BIAS + _WORDS_ONLY_PER_COVER * cover
-    odds += (_IF_NAMED if item.named else 0) + _PER_TERM * min(max(len(item.terms) - 2, 0), 4)
-    odds += _IF_ONE_WORD if len(lacking) == 1 and not cover else 0
-    kinds = [
-        term for term in item.terms if len(item.terms) > 1 and term.concept and not set(term.parts).isdisjoint(lacking)
-    ]
-    odds += _IF_OTHER_KIND if cover and (kinds or any(term.concept for term in lacking)) else 0
-    if statement.heading and cover < _SCATTERED:
-        return 0.0  # a heading says too little to paraphrase anything
-    belief = 1 / (1 + math.exp(-odds))
+    belief = 1 / (1 + math.exp(-odds - _leaning(item, cover, lacking)))
     specific = any(term.weight > PLAIN_WEIGHT for term in item.terms)
     if specific and lacking and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
         belief = max(belief, 0.8)  # "building services in Go" asks for Go
     return min(belief, _UNPROVEN_LICENCE if item.credential and lacking else 0.9)
+
+
+def _leaning(item: Item, cover: float, lacking: list[Term]) -> float:
+    """What the kind of item adds to the log odds."""
+    odds = (_IF_NAMED if item.named else 0) + _PER_TERM * min(max(len(item.terms) - 2, 0), 4)
+    if not cover:
+        return odds + (_IF_ONE_WORD if len(lacking) == 1 else 0)
+    broken = [term for term in item.terms if len(item.terms) > 1 and not set(term.parts).isdisjoint(lacking)]
+    return odds + (_IF_OTHER_KIND if any(term.concept for term in (*lacking, *broken)) else 0)
 
 
 def _signs(item: Item, cover: float, lacking: list[Term], statement: Statement, likeness: Likeness) -> _Signs:

@@ -53,13 +53,8 @@ def _judge_item(item: Item, seen: list[Sighting], need: SkillNeed, profile: Prof
     doubted = next((s for s in seen if s not in own and s.belief >= MET), None)
     shown = [s for s in own if s.belief >= MET]
     # A job as a nurse does not renew a licence that the resume says has lapsed.
-    overruled = doubted and doubted.scope and item.credential and doubted.scope.mood != "others"
-    if shown and overruled:
-        shown = (
-            [s for s in shown if profile.statements[s.place].job is None and s.place != doubted.place]
-            if doubted
-            else shown
-        )
+    if item.credential and doubted and doubted.scope and doubted.scope.mood != "others":
+        shown = [s for s in shown if profile.statements[s.place].job is None and s.place != doubted.place]
     if shown:
         return _met(item, shown, need, profile)
     if doubted and doubted.scope:
