@@ -38,13 +38,13 @@ def orders(text: str) -> tuple[Range, ...]:
     """Each order, from the start of its sentence to the end of its line."""
     found = list(pattern("cues", "tricks.orders").finditer(" ".join(text.split())))
     words = [word.span() for word in re.finditer(r"\S+", text)] if found else []
-    ranges = []
+    ranges: list[Range] = []
     for order in found:
-        start, end = (
-            words[order.string.count(" ", 0, at)][side] for side, at in enumerate((order.start(), order.end() - 1))
-        )
-        line = text.rfind("\n", 0, start) + 1, end + len(text[end:].partition("\n")[0])
-        ranges.append((max(left for left, _ in sentences(text, *line) if left <= start), line[1]))
+        start = words[order.string.count(" ", 0, order.start())][0]
+        end = words[order.string.count(" ", 0, order.end() - 1)][1]
+        if not ranges or end > ranges[-1][1]:
+            line = text.rfind("\n", 0, start) + 1, f"{text}\n".find("\n", end)
+            ranges.append((max(left for left, _ in sentences(text, *line) if left <= start), line[1]))
     return tuple(ranges)
 
 
