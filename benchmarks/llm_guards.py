@@ -78,8 +78,10 @@ async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
     parser.add_argument("sizes", nargs="*", default=SIZES)
+    parser.add_argument("--half", action="store_true", help="take every second pair of cases")
     args = parser.parse_args()
     cases = [json.loads(line) for line in args.cases.read_text(encoding="utf-8").splitlines()]
+    cases = [case for number, case in enumerate(cases) if not args.half or number % 4 < 2]
     matcher = Matcher(Vectors(LocalEmbedder()), load_vocabulary(None), AS_OF)
     for size in args.sizes:
         name = f"smollm2-{size.lower()}-q8"

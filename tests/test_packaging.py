@@ -21,7 +21,7 @@ def declared():
 
 def pinned():
     lines = (PROJECT / "requirements.txt").read_text().splitlines()
-    return [Requirement(line) for line in lines if re.match(r"\w", line)]
+    return [Requirement(line.partition("#")[0]) for line in lines if re.match(r"\w", line)]
 
 
 def test_requirements_txt_pins_what_pyproject_declares():

@@ -1,4 +1,4 @@
-"""The command line. A command is a module with `add_arguments(parser)` and `run(args)`, imported only when it is used."""
+"""The command line. A command is a module with `add_arguments(parser)` and `run(args)`, imported when it is used."""
 
 import argparse
 import importlib

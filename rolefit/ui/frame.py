@@ -90,8 +90,7 @@ def _header(desk: Desk, reviewer: str) -> Page:
     with st.container(), page.explained():
         with contextlib.suppress(JobError):  # there is none yet, and each tab says so
             page.job_paths = desk.call(job_paths(workspace, desk.request.jd))
-        if (added := st.session_state.pop("added_job", None)) in page.job_paths:
-            st.session_state["job"] = added
+        _settle_job(page)
         shared = posixpath.commonpath([posixpath.dirname(path) for path in page.job_paths] or [""])
         path = choice.selectbox(
             "Job",
@@ -106,6 +105,15 @@ def _header(desk: Desk, reviewer: str) -> Page:
         if page.job_paths:
             page.job = desk.call(read_job(workspace, path or page.job_paths[0]))
     return page
+
+
+def _settle_job(page: Page) -> None:
+    """Choose a job that has just been added, or another where the chosen one is not there."""
+    state = st.session_state
+    if (added := state.pop("added_job", None)) in page.job_paths:
+        state["job"] = added
+    elif page.job_paths and "job" in state and state["job"] not in page.job_paths:
+        state["job"] = page.job_paths[_last_ranked(page)]
 
 
 def _last_ranked(page: Page) -> int:

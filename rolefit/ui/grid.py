@@ -41,7 +41,9 @@ def filter_candidates(page: Page, standing: Standing) -> list[Candidate]:
             persist_state="session",
         )
         placeholder = "Find a name, file or flag"
-        wanted = fold(st.text_input("Find", key="find", placeholder=placeholder, label_visibility="collapsed").strip())
+        wanted = fold(
+            st.text_input("Find", key=page.key("find"), placeholder=placeholder, label_visibility="collapsed").strip()
+        )
         needed = st.multiselect(
             "Must meet",
             report.job.requirements,

@@ -48,6 +48,10 @@ class Page:
     def standing(self) -> Standing | None:
         return self.desk.standings.of(self.job.id) if self.job else None
 
+    def key(self, name: str) -> str:
+        """For a box that may hold a name. The browser keeps a box's text until its key changes."""
+        return f"{name}-{self.mask.on}-{st.session_state['pulse'].store.erasures}"
+
     @contextlib.contextmanager
     def explained(self) -> Iterator[None]:
         """Show an expected failure in place, and go on with the rest of the page."""

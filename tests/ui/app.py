@@ -126,6 +126,7 @@ class Reviewer:
         return self.download(name)
 
     def everything(self):
-        """All the text in the page, with what its tables tell a screen reader."""
+        """All the text in the page and its boxes, with what its tables tell a screen reader."""
         self.settle()
-        return self.page.locator("body").text_content()
+        typed = self.page.locator("input, textarea").evaluate_all("boxes => boxes.map(box => box.value)")
+        return " ".join([self.page.locator("body").text_content(), *typed])

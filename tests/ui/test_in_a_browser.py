@@ -34,6 +34,7 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     robin.type("Text", JOB)
     robin.press("Save the text")
     robin.sees("Saved as Data Engineer.txt")
+    assert robin.page.get_by_role("combobox", name="Job").input_value() == "Data Engineer.txt"
 
     robin.tab("Shortlist", "Not ranked yet")
     robin.page.get_by_role("spinbutton", name="Shortlist size").fill("1")
@@ -208,10 +209,14 @@ def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, d
     robin.press("Approve")
     robin.sees("Approved by")
     robin.close_dialog()
+    robin.tab("Score", "Score afresh")
+    robin.choose("Resume", "Odile")
+    robin.sees("Quillfeather")
     robin.switch("Hide names")
-    robin.page.locator("canvas td", has_text="Candidate ").first.wait_for(state="attached")
-    robin.page.reload()
+    robin.sees("Score one resume")
     names = re.compile("odile|vantongeren|ravi|menon|okoro|jonas|weber|example.com", re.IGNORECASE)
+    assert not names.findall(robin.everything())
+    robin.page.reload()
     for _ in tour(robin, "Quillfeather"):
         assert not names.findall(robin.everything())
     assert not names.findall(robin.download("JSON").decode())
@@ -222,6 +227,7 @@ def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, d
     robin.sees("Quillfeather")
     assert rolefit("forget", "pool/odile.txt", "--yes").returncode == 0
     robin.sees("Score one resume")
+    assert "Odile" not in robin.everything()
     views = {"Shortlist": "3 candidates + 2 set aside", "Documents": "chunk", "History": "No decisions yet"}
     for tab, shows in views.items():
         robin.tab(tab, shows)

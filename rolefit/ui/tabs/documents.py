@@ -81,7 +81,9 @@ def _choose(page: Page, files: list[PoolFile], jobs: bool) -> PoolFile | None:
     if not files:
         return None
     placeholder = f"Find among {wording.count(len(files), 'file')}"
-    wanted = fold(st.text_input("Find a file", placeholder=placeholder, label_visibility="collapsed", key="find_file"))
+    wanted = fold(
+        st.text_input("Find a file", placeholder=placeholder, label_visibility="collapsed", key=page.key("find_file"))
+    )
     listed = [({"File": file.path} if jobs else _row(page, file), file) for file in files]
     listed = [(row, file) for row, file in listed if wanted.strip() in fold(" ".join(row.values()))]
     if not listed:

@@ -63,7 +63,9 @@ def _row(run: PastRun) -> dict[str, str | int]:
 def _decisions(page: Page, decisions: list[PastDecision]) -> None:
     in_force = {(past.job_id, past.document_id): past for past in decisions}
     hint = "Find a name, job, reviewer or note"
-    wanted = fold(st.text_input("Find a decision", key="find_decision", placeholder=hint, label_visibility="collapsed"))
+    wanted = fold(
+        st.text_input("Find a decision", key=page.key("find_decision"), placeholder=hint, label_visibility="collapsed")
+    )
     listed = [(_shown(page, past), in_force[past.job_id, past.document_id] is past) for past in reversed(decisions)]
     listed = [(past, latest) for past, latest in listed if wanted.strip() in fold(_words(past))]
     if not listed:

@@ -19,11 +19,11 @@ def show(page: Page) -> None:
     places = _places(page)
     with st.form("search", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "Words or a meaning, such as: led a team through a migration"
-        query = st.text_input("Search", key="query", placeholder=hint, persist_state="session")
+        query = st.text_input("Search", key=page.key("query"), placeholder=hint, persist_state="session")
         doc_type = st.selectbox("Type", get_args(DocType), None, wording.label, placeholder="Any", width=130)
         section = st.selectbox("Section", get_args(SectionKind), None, wording.label, placeholder="Any", width=165)
         path = st.selectbox(
-            "File or folder", list(places), None, places.__getitem__, "place", placeholder="Any", width=250
+            "File or folder", list(places), None, places.__getitem__, page.key("place"), placeholder="Any", width=250
         )
         top_k = st.number_input("Hits", 1, 100, 10, width=80)
         st.form_submit_button("Search", type="primary")

@@ -27,7 +27,7 @@ def show(page: Page) -> None:
             "Resume",
             sorted(readable, key=label),  # by file name, the order would hint at hidden names
             index=None,
-            key="scored",
+            key=page.key("scored"),
             format_func=label,
             placeholder="Choose a resume, or type to find one",
             persist_state="session",
