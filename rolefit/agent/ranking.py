@@ -13,8 +13,10 @@ from rolefit.agent.jobs import OpenJob
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import PoolFile
 from rolefit.agent.workspace import Models, Workspace
+from rolefit.files.pacing import in_order
 from rolefit.hashing import digest
 from rolefit.matching import SCORING_VERSION
+from rolefit.matching.stages import AT_ONCE
 from rolefit.reports.model import Report, ReportSettings, SetAside
 from rolefit.reports.shortlist import arrange, places
 from rolefit.store import Store
@@ -69,11 +71,13 @@ class Ranking:
 
     async def _assess(self, assessor: Assessor, chosen: list[Applicant]) -> None:
         step = f"Assessing for {self._opened.job.title or self._opened.path}"
-        for done, applicant in enumerate(chosen):
-            self._observer.progress(step, done, len(chosen))
-            if evaluation := await assessor.built_in(applicant.card):
-                self._evaluations[applicant.card.id] = evaluation
-        self._observer.progress(step, len(chosen), len(chosen))
+        done = itertools.count()
+        self._observer.progress(step, next(done), len(chosen))
+        async with in_order(assessor.built_in, [each.card for each in chosen], AT_ONCE) as evaluations:
+            async for evaluation in evaluations:
+                if evaluation:
+                    self._evaluations[evaluation.document_id] = evaluation
+                self._observer.progress(step, next(done), len(chosen))
 
     def _by_score(self, applicant: Applicant) -> tuple[float, str]:
         """A tie goes by the hash of the text, which favours no name. The screened keep their order."""

@@ -14,7 +14,7 @@ from rolefit.matching.judge import judge
 from rolefit.matching.likeness import Likeness, Scale
 from rolefit.matching.model import Assessment, Job, Passage, Requirement, Retrieval, Scorecard, Subject
 from rolefit.matching.needs import Need, SkillNeed, read_need
-from rolefit.matching.profile import Profile
+from rolefit.matching.profile import Profile, gist
 from rolefit.matching.relevance import Aim, Embedded, Keys, closeness, latest_titles, read_aim, title_keys
 from rolefit.matching.score import scorecard
 from rolefit.matching.screen import Screen, TitleWords
@@ -55,7 +55,7 @@ class Matcher:
         self._scale = Scale(vectors) if vectors else None
         self._title_words = TitleWords(vectors) if vectors else None
         self._readings: OrderedDict[object, _Reading] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock, self._screening = threading.Lock(), threading.Lock()
         self._query = lru_cache(maxsize=_REMEMBERED_REQUIREMENTS)(self._read_query)
         self._aim = lru_cache(maxsize=_REMEMBERED_JOBS)(partial(read_aim, vocabulary=vocabulary, scale=self._scale))
 
@@ -83,7 +83,8 @@ class Matcher:
 
     def screen(self, job: Job, resumes: Sequence[Resume]) -> list[float]:
         """A rough score for each resume, which depends on that resume and the job alone."""
-        return Screen(job, self._aim_of(job), self.vocabulary, self._scale, self._title_words).estimates(resumes)
+        with self._screening:  # the title words' vectors are shared
+            return Screen(job, self._aim_of(job), self.vocabulary, self._scale, self._title_words).estimates(resumes)
 
     def _aim_of(self, job: Job) -> Aim:
         return self._aim(job.title, tuple(sorted(requirement.text for requirement in job.requirements)))
@@ -97,9 +98,8 @@ class Matcher:
         profile = Profile(subject, self.vocabulary, self.as_of)
         titles, embedded = latest_titles(subject.resume, subject.text), None
         if self._scale:
-            rows = self._scale.vectors.of_passages(
-                subject.resume.sha256, [*map(profile.gist, range(len(profile.chunks))), *titles]
-            )
+            gists = [gist(subject.resume, chunk) for chunk in profile.chunks]
+            rows = self._scale.vectors.of_passages(subject.resume.sha256, [*gists, *titles])
             embedded = Embedded(rows[: len(profile.chunks)], rows[len(profile.chunks) :])
         held = [" ".join(position.title.split()) for position in subject.resume.positions]
         title_of_job = {job: titles.index(title) for job, title in enumerate(held) if title in titles}

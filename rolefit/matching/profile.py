@@ -14,6 +14,7 @@ from rolefit.matching.terms import Word, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern
 from rolefit.resume.dates import PRESENT, months
+from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import Chunk, pack, statements
 from rolefit.retrieval.keywords import STOP_WORDS, KeywordIndex, stem
 
@@ -51,6 +52,13 @@ def spelled_key(letters: str) -> str:
     return f"~{letters.lower()}"
 
 
+def gist(resume: Resume, chunk: Chunk) -> str:
+    """What is embedded of a chunk. Dates are left out, since they tell of age and of gaps, and not of skill."""
+    titles = (" ".join(job.title.split()) for job in resume.positions if job.start <= chunk.start < job.heading_end)
+    text = next((title for title in titles if title and title in chunk.text), chunk.text)
+    return " ".join(pattern("cues", "resume.date").sub(" ", text).split()) or "-"
+
+
 class Profile:
     def __init__(self, subject: Subject, vocabulary: Vocabulary, as_of: datetime.date) -> None:
         self.resume, self.text, self.as_of = subject.resume, subject.text, as_of
@@ -85,17 +93,6 @@ class Profile:
         for place, statement in enumerate(self.statements):
             found.setdefault(statement.chunk, []).append(place)
         return found
-
-    def gist(self, number: int) -> str:
-        """What is embedded of a chunk. Dates are left out, since they tell of age and of gaps, and not of skill."""
-        first = self.statements[self.by_chunk[number][0]]
-        title = self.resume.positions[first.job].title if first.heading and first.job is not None else ""
-        text = (
-            " ".join(title.split())
-            if title and title in self.text[first.start : first.end]
-            else self.chunks[number].text
-        )
-        return " ".join(pattern("cues", "resume.date").sub(" ", text).split()) or "-"
 
     def breadth(self, keys: frozenset[str]) -> int:
         """In how many jobs and other sections the applicant claims any of these."""

@@ -4,6 +4,7 @@ It goes by words, aliases and job titles. No model reads a resume: only the sing
 each once, and their vectors stay in memory.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -83,6 +84,7 @@ class Screen:
         self._job, self._aim, self._vocabulary, self._scale, self._title_words = job, aim, vocabulary, scale, words
         total = sum(map(importance, job.requirements))
         self._requirements = [(importance(r) / total, word_weights([r.text], vocabulary)) for r in job.requirements]
+        self._asked = {*aim.words, *aim.role_words}.union(*(weights for _, weights in self._requirements))
         wanted = frozenset(key for keys in aim.words for key in keys)
         self._single: dict[str, set[str]] = {key.rstrip("!"): {key} for key in wanted if " " not in key}
         self._longer: dict[str, list[tuple[str, Keys]]] = {}
@@ -105,15 +107,12 @@ class Screen:
         return [self._signs(*each) for each in zip(resumes, texts, titles, strict=True)]
 
     def _signs(self, resume: Resume, text: str, titles: list[str]) -> Signs:
-        parts: dict[str, set[int]] = {}
         edges = {0, len(text), *(s.start for s in resume.section_spans), *(p.start for p in resume.positions)}
-        for start, end in pairwise(sorted(edges)):
-            for key in self._shown_in(text[start:end]):
-                parts.setdefault(key, set()).add(start)
-
-        def breadth(keys: Keys) -> int:
-            return max(len(parts.get(key, ())) for key in keys)
-
+        parts = Counter(key for start, end in pairwise(sorted(edges)) for key in self._shown_in(text[start:end]))
+        breadths = {
+            keys: 0 if parts.keys().isdisjoint(keys) else max(map(parts.__getitem__, keys)) for keys in self._asked
+        }
+        breadth = breadths.__getitem__
         role_words = word_share(self._aim.role_words, breadth)
         alike = self._title_closeness(titles) or [role_words]
         met = sum(share * word_share(weights, breadth) for share, weights in self._requirements)

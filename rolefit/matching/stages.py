@@ -12,6 +12,9 @@ from rolefit.resume.model import Resume
 
 Result = TypeVar("Result")
 
+AT_ONCE = 2
+"""Resumes in hand: one is judged in Python while the next is embedded, which needs no interpreter lock."""
+
 
 class Stages(Protocol):
     async def parse_jd(self, text: str) -> Job: ...
@@ -28,11 +31,11 @@ class Stages(Protocol):
 
 
 class LocalStages:
-    """Runs the matcher on one thread of its own, so that the event loop stays free and its caches need no locks."""
+    """Runs the matcher on threads of its own, so that the event loop stays free."""
 
     def __init__(self, matcher: Matcher) -> None:
         self._matcher = matcher
-        self._thread = ThreadPoolExecutor(1, "stages")
+        self._threads = ThreadPoolExecutor(AT_ONCE, "stages")
 
     async def parse_jd(self, text: str) -> Job:
         return await self._run(parse_jd, text)
@@ -54,7 +57,7 @@ class LocalStages:
         return await self._run(self._matcher.screen, job, resumes)
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
 
     async def _run(self, stage: Callable[..., Result], *arguments: object) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, stage, *arguments)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, stage, *arguments)

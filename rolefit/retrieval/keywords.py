@@ -15,12 +15,14 @@ STOP_WORDS = frozenset(_LISTS["stop"].split())
 ABBREVIATIONS = frozenset(_LISTS["abbreviations"].split())
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese have no spaces: a character is a token
+_GRADE = r"[ -](?:[a-e](?:\+e|1|e)?|\d\d?|i{1,3}|iv)(?![\w+#'’])"
 WORD = re.compile(
-    rf"""(?:{"|".join(_LISTS["grades"].split())})[ -](?:[a-e](?:\+e|1|e)?|\d\d?|i{{1,3}}|iv)(?![\w+#'’])
+    rf"""(?=[\w.&]) (?: [a-z]++(?![\w+\#&\u0300-\u036f]|{_GRADE})  # a shortcut for plain words, twice as fast
+    | (?:{"|".join(_LISTS["grades"].split())}){_GRADE}
     | c\+\+ | [cf]\# | \.net\b | \b[a-z]{{1,2}}&[a-z]\b
     | (?:a|security|network|linux)\+(?!\w)
     | [a-z]{{4,}}(?=\d+\b) | [a-z]{{3}}(?=\d{{3,}}\b)  # a version or a standard's number: html5, iso9001
-    | [{_UNSPACED}] | [^\W_{_UNSPACED}][^\W_{_UNSPACED}]*(?:[\u0300-\u036f]+[^\W_]*)* | &""",
+    | [{_UNSPACED}] | [^\W_{_UNSPACED}][^\W_{_UNSPACED}]*(?:[\u0300-\u036f]+[^\W_]*)* | & )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ers|ing|ation|ations|ational)$)")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rolefit.matching.profile import gist
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import Chunk, chunk
 from rolefit.retrieval.vectors import Matrix
@@ -19,7 +20,8 @@ PASSAGE_WORDS = 70
 
 class Passage(NamedTuple):
     row: PassageRow
-    chunks: list[Chunk]
+    gists: list[str]
+    """What is embedded of each of its chunks."""
 
 
 def passages_of(resume: Resume) -> list[Passage]:
@@ -33,14 +35,17 @@ def passages_of(resume: Resume) -> list[Passage]:
         else:
             groups.append([each])
             size = words
-    return [Passage(PassageRow(resume.sha256, run[0].start, run[-1].end, run[0].section), run) for run in groups]
+    return [
+        Passage(PassageRow(resume.sha256, run[0].start, run[-1].end, run[0].section), [gist(resume, c) for c in run])
+        for run in groups
+    ]
 
 
 def chunk_texts(passages: Sequence[Passage]) -> list[str]:
-    return [each.text for passage in passages for each in passage.chunks]
+    return [each for passage in passages for each in passage.gists]
 
 
 def passage_vectors(passages: Sequence[Passage], chunk_vectors: Matrix) -> Matrix:
-    starts = np.cumsum([0, *(len(passage.chunks) for passage in passages[:-1])])
+    starts = np.cumsum([0, *(len(passage.gists) for passage in passages[:-1])])
     sums = np.add.reduceat(chunk_vectors, starts)
     return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12), dtype=np.float32)
