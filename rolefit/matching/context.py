@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rolefit.matching.wording import expand, pattern, table, words
+from rolefit.resume.places import REGION_CODES, is_place
 
 _HARD_END = re.compile(r"[;|()]|\s[-–—]\s|\.\s")
 _ENTRY_START = re.compile(r"[;|•·]|\)\s*,|,(?![^()]*\))")
@@ -16,7 +17,7 @@ _LIST_WORDS = 3
 
 class Scope(NamedTuple):
     mood: str
-    """negated, intended, lapsed, others, received or slight."""
+    """negated, intended, lapsed, others, received, pastime, referee or slight."""
     start: int
     end: int
     cue: tuple[int, int]
@@ -28,7 +29,7 @@ def scopes(text: str, *, formal: bool = False, as_of: datetime.date | None = Non
     if formal or pattern("cues", "resume.formal_subject").search(text):
         found += _behind(text, "formal")
     if as_of:
-        found += _run_out(text, as_of)
+        found += _run_out(text, as_of, formal)
     return sorted(found, key=lambda scope: scope.mood == "slight")
 
 
@@ -94,11 +95,24 @@ def _entry_start(text: str, cue: int) -> int:
         marks = [mark for mark in marks[:-1] if mark[0] != ","]
     opening = text.rfind("(", 0, cue)
     if opening > text.rfind(")", 0, cue):
-        marks = list(_ENTRY_START.finditer(text, 0, opening))
+        marks, cue = list(_ENTRY_START.finditer(text, 0, opening)), opening
+    while marks and marks[-1][0] in ",|" and _is_issuer(text[marks[-1].end() : cue].strip(" -–—:")):
+        cue = marks.pop().start()
     return marks[-1].end() if marks else 0
 
 
-def _run_out(text: str, as_of: datetime.date) -> Iterator[Scope]:
+def _is_issuer(text: str) -> bool:
+    """Whether a piece of a list only says where or when the thing before it was given."""
+    return (
+        is_place(text.lower()) or text.lower() in REGION_CODES or bool(pattern("cues", "resume.issuer").fullmatch(text))
+    )
+
+
+def _run_out(text: str, as_of: datetime.date, formal: bool) -> Iterator[Scope]:
     for found in pattern("cues", "resume.valid_until").finditer(text):
         if (int(found["year"]), int(found["month"] or 12)) < (as_of.year, as_of.month):
             yield Scope("lapsed", _entry_start(text, found.start()), found.start(), found.span())
+    for found in pattern("cues", "resume.valid_between").finditer(text) if formal else ():
+        start = _entry_start(text, found.start())
+        if int(found["year"]) < as_of.year and pattern("cues", "resume.renewable").search(text, start, found.start()):
+            yield Scope("lapsed", start, found.start(), found.span())

@@ -22,7 +22,10 @@ _MONTHS_FOR_A_LEVEL = 24
 _BARE_DEGREE = re.compile(r"(?<!high )(?<!360[ -])\bdegree\b(?! of)", re.IGNORECASE)
 _OF_FACULTY = re.compile(r"^\W*of (?:applied )?(?:science|arts|philosophy)\b", re.IGNORECASE)
 _FIELD_SEPARATOR = re.compile(r"[,/()]|\b(?:or|and)\b")
-_STILL_STUDYING = re.compile(r"(?:[-–—]|to)\s*(?:present|current|now)\b", re.IGNORECASE)
+_STILL_STUDYING = re.compile(
+    r"(?:[-–—]|to)\s*(?:present|current|now)\b|^(?:[\w.'’]+ ){1,4}(?:student|candidate)(?=\W*$|,| in | at | with )",
+    re.IGNORECASE,
+)
 
 
 class Mark(NamedTuple):
@@ -44,7 +47,7 @@ class Held(NamedTuple):
     subjects: frozenset[str]
     """The keys of its field. Empty where the resume gives none."""
     finished: bool
-    quote: Evidence
+    quotes: tuple[Evidence, ...]
 
 
 _HELD: WeakKeyDictionary[Profile, list[Held]] = WeakKeyDictionary()
@@ -104,8 +107,8 @@ def judge_degree(need: DegreeNeed, profile: Profile) -> Finding:
 
 
 def _compare(need: DegreeNeed, held: Held, topic: str, vocabulary: Vocabulary) -> Finding:
-    name, quote = LEVELS[held.level], (held.quote,)
-    if not held.finished and need.level:
+    name, quote = LEVELS[held.level], held.quotes
+    if not held.finished and (need.level or not held.level):  # whoever began a degree has finished school
         return Finding(
             "partial" if held.level >= need.level else "missing", 0.88, f"Has not finished {name}.", quote, topic
         )
@@ -130,22 +133,31 @@ def _is_in(field: Item, subjects: frozenset[str]) -> bool:
 
 
 def _is_related(fields: tuple[Item, ...], subjects: frozenset[str], vocabulary: Vocabulary) -> bool:
-    asked = [_keys(field.text, vocabulary) for field in fields]
-    return any(
-        any(_is_in(member, keys) for member in family for keys in asked) and any(_is_in(m, subjects) for m in family)
-        for family in _families(vocabulary)
-    )
+    return any(_is_in(other, subjects) for field in fields for other in _neighbours(field.text, vocabulary))
 
 
-@lru_cache(maxsize=4)
-def _families(vocabulary: Vocabulary) -> list[list[Item]]:
-    return [[read_item(name, vocabulary) for name in family.split(", ")] for family in table("degrees")["related"]]
+@lru_cache(maxsize=1024)
+def _neighbours(field: str, vocabulary: Vocabulary) -> list[Item]:
+    """The fields that will do for one that is asked for."""
+    own = {word.token for word in read_words(field)} | {
+        key for term in read_item(field, vocabulary).terms for key in term.keys
+    }
+    fitting = [
+        (len(name.split()), family)
+        for family in table("degrees")["related"]
+        for name in family.partition(" < ")[0].split(", ")
+        if _is_in(read_item(name, vocabulary), frozenset(own))
+    ]
+    longest = max((size for size, _ in fitting), default=0)
+    names = (name for size, family in fitting if size == longest for name in re.split(", | < ", family))
+    return [read_item(name, vocabulary) for name in dict.fromkeys(names)]
 
 
 def _keys(text: str, vocabulary: Vocabulary) -> frozenset[str]:
     found = read_words(text)
-    keys = {word.token for word in found if weight_of(word.token)}
-    return frozenset(keys.union(*(vocabulary.shown_by(key) for _, _, key in vocabulary.phrases(found))))
+    phrases, borrowed = vocabulary.in_their_sense(found)
+    keys = {word.token for place, word in enumerate(found) if weight_of(word.token) and place not in borrowed}
+    return frozenset(keys.union(*(vocabulary.shown_by(key) for _, _, key in phrases)))
 
 
 def _degrees(profile: Profile) -> list[Held]:
@@ -167,7 +179,8 @@ def _held_in(place: int, profile: Profile) -> list[Held]:
     found = []
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
         start, end = 0 if mark is marks[0] else mark.start, following.start if following else len(text)
-        more = _rest_of_entry(place, profile) if schooling and not following else ""
+        below = _rest_of_entry(place, profile) if schooling and not following else []
+        more = ", ".join(map(profile.text_of, below))
         scope = profile.scope_at(place, statement.start + mark.start)
         if not scope or scope.mood != "others":
             finished = not scope and not _is_unfinished(f"{text[mark.start : end]} {more}", profile)
@@ -176,8 +189,19 @@ def _held_in(place: int, profile: Profile) -> list[Held]:
             )
             reach = len(text) if not finished else start + length
             quote = profile.quote(place, statement.start + mark.start, statement.start + max(mark.end, reach))
-            found.append(Held(mark.level, subjects, finished, quote))
+            field_below = _field_lines(below, profile) if subjects and start + length == mark.end else ()
+            found.append(Held(mark.level, subjects, finished, (quote, *field_below)))
     return found
+
+
+def _field_lines(places: list[int], profile: Profile) -> tuple[Evidence, ...]:
+    """The quote of a field that has a line of its own."""
+    for place in places:
+        opening = re.split(r"[,;|\t]", profile.text_of(place))[0]
+        if not pattern("degrees", "institution").search(opening) and _field_keys(opening, profile.vocabulary):
+            start = profile.statements[place].start
+            return (profile.quote(place, start, start + len(opening)),)
+    return ()
 
 
 def _is_a_degree(text: str, mark: Mark, schooling: bool) -> bool:
@@ -190,16 +214,16 @@ def _is_a_degree(text: str, mark: Mark, schooling: bool) -> bool:
     return True
 
 
-def _rest_of_entry(place: int, profile: Profile) -> str:
-    """The lines right under a degree, which may hold its field or its dates."""
+def _rest_of_entry(place: int, profile: Profile) -> list[int]:
+    """The places of the lines right under a degree, which may hold its field or its dates."""
     lines = []
     for later in range(place + 1, min(place + 3, len(profile.statements))):
         above, statement = profile.statements[later - 1], profile.statements[later]
         apart = profile.text.count("\n", above.end, statement.start) > 1
         if apart or statement.section != "education" or degree_marks(profile.text_of(later)):
             break
-        lines.append(profile.text_of(later))
-    return ", ".join(lines)
+        lines.append(later)
+    return lines
 
 
 def _is_unfinished(entry: str, profile: Profile) -> bool:
@@ -210,7 +234,8 @@ def _is_unfinished(entry: str, profile: Profile) -> bool:
 
 def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary) -> tuple[frozenset[str], int]:
     """The keys of a degree's field, and where the field ends. The name of the school is no part of it."""
-    after = _OF_FACULTY.sub(lambda found: " " * len(found[0]), text[end:])
+    after = pattern("degrees", "minor").sub(_spaces, _OF_FACULTY.sub(_spaces, text[end:]))
+    more = pattern("degrees", "minor").sub(" ", more)
     keys, reach = _keys(_implied_field(text[start:end]), vocabulary), end
     for piece in re.finditer(r"(?:(?! from | at | [-–—] )[^,;|\t])+", after):
         if not pattern("degrees", "institution").search(piece[0]) and (own := _field_keys(piece[0], vocabulary)):
@@ -220,6 +245,10 @@ def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary
         if not pattern("degrees", "institution").search(piece_text):
             keys |= _field_keys(piece_text, vocabulary)
     return keys, reach
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _field_keys(text: str, vocabulary: Vocabulary) -> frozenset[str]:

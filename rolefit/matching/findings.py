@@ -54,6 +54,9 @@ def together(findings: Sequence[Finding], enough: int | None = None) -> Finding:
         status: Status = "unclear" if all(finding.status == "unclear" for finding in short) else "partial"
         gap = short[0].reason if len(short) == 1 else f"Does not show {topics(short, 'or')}."
         return Finding(status, confidence, f"Shows {topics(met)}. {gap}", evidence, topics(short))
+    # Doubt about one part does not excuse the plain lack of another.
+    absent = [finding for finding in short if finding.status == "missing"]
+    short = short if shown or not absent else absent
     nearest = best(short)
     if nearest.evidence:
         return Finding(nearest.status, confidence, nearest.reason, evidence or nearest.evidence, topics(short))

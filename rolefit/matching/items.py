@@ -96,11 +96,14 @@ def _with_examples(head: str, examples: str, vocabulary: Vocabulary) -> list[Gro
 
 def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
     text, open_ended = pattern("cues", "need.open_ended").subn(" ", text)
+    text = _names_made_whole(text, vocabulary)
     pieces, links = _split(text, vocabulary)
     others = any(scope.mood == "others" for scope in scopes(text))
     cased = _is_sentence_case(text)
     items = [read_item(piece, vocabulary, cased, first=not n) for n, piece in enumerate(_share_ending(pieces))]
-    if items[-1].credential and (len(items) == 2 or "and" not in links):  # "BLS and ACLS certification"
+    # "BLS and ACLS certification" asks for two certificates, and "Excel and a driving licence" for one.
+    own_phrase = pattern("cues", "need.own_phrase").match(pieces[-1])
+    if items[-1].credential and not own_phrase and (len(items) == 2 or "and" not in links):
         items = [_as_credential(item) if len(item.text.split()) <= 2 and item.named else item for item in items]
     groups: list[list[Item]] = [[]]
     for place, item in enumerate(items):
@@ -110,6 +113,16 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
     telling = any(not item.vague for item in items)
     kept = [tuple(item for item in group if item.terms and not (telling and item.vague)) for group in groups]
     return [group for group in kept if group]
+
+
+def _names_made_whole(text: str, vocabulary: Vocabulary) -> str:
+    """Without the commas inside a long name, such as "heating, ventilation and air conditioning"."""
+    found = read_words(text.replace(",", " "))
+    for first, last, key in vocabulary.phrases(found):
+        if last - first > 2 and any(head in vocabulary.names and " " not in head for head in vocabulary.meanings(key)):
+            start, end = found[first].start, found[last - 1].end
+            text = text[:start] + text[start:end].replace(",", " ") + text[end:]
+    return text
 
 
 def _split(text: str, vocabulary: Vocabulary) -> tuple[list[str], list[str]]:

@@ -9,6 +9,8 @@ from rolefit.matching.profile import Profile
 from rolefit.matching.skills import judge_skill
 
 _UNPROVABLE = "A resume seldom shows this. Ask at interview."
+_RIGHT_TO_WORK = "Citizenship and the right to work are not judged from a resume. Ask the applicant."
+"""Nationality is blanked, so to credit "has a work permit" would put everyone who only wrote "citizen" behind."""
 
 
 def judge(need: Need, profile: Profile, likeness: Likeness) -> Finding:
@@ -19,9 +21,13 @@ def judge(need: Need, profile: Profile, likeness: Likeness) -> Finding:
             return judge_language(clause, profile)
         return judge_skill(clause, profile, likeness)
 
+    if not need.ways and need.right_to_work:
+        return Finding("unclear", 0.95, _RIGHT_TO_WORK)
     if not need.ways:
         return Finding("unclear", 0.85, "The requirement names nothing that a resume could show.")
     found = best([together([decide(clause) for clause in way]) for way in need.ways])
+    if need.right_to_work and found.status == "met":
+        return Finding("unclear", 0.9, f"{found.reason} {_RIGHT_TO_WORK}", found.evidence)
     if need.personal and ((found.status == "missing" and not found.evidence) or found.status == "partial"):
         return Finding("unclear", 0.85, _UNPROVABLE)
     return found

@@ -12,6 +12,7 @@ from rolefit.retrieval.keywords import stem
 LEVELS = list(table("languages")["levels"])
 _CONVERSATIONAL, _UPPER, _FLUENT = 1, 2, 3
 _ENTRY = re.compile(r"(?:\([^()]*\)|[^,;|•·\t])+")
+_GLOSS = re.compile(r"[*_]*(?: ?[(:]| [–—-] )")
 
 _Level = tuple[int, int, int]
 """Where a level's words start and end, and its place in LEVELS."""
@@ -83,6 +84,9 @@ def _claim(place: int, start: int, end: int, wanted: int | None, topic: str, pro
         return Finding(
             "met", confidence, f"Shows {topic}, with no level stated.", (profile.quote(place, start, end),), topic
         )
+    if profile.statements[place].section == "skills" and _GLOSS.match(text, end - at):
+        reason = f"Lists {topic}, at a level that has to be read by a person."
+        return Finding("unclear", 0.6, reason, (profile.quote(place, start, end),), topic)
     return None
 
 

@@ -17,7 +17,7 @@ _AND = re.compile(
     r"(?:[;.]\s+(?=[A-Z])|;\s+|,?\s+(?:and|with|along with|plus|including|as well as)\s+|,\s+)(?![^()]*\))"
 )
 _OTHER_DEMAND = re.compile(
-    r"(?:[\w-]+ ){0,4}?(?:experience|knowledge|skills|licen[sc]e|certifi\w+|ability|background)\b"
+    r"(?:[\w-]+ ){0,4}?(?:experience|knowledge|skills|licen[sc]e|certifi\w+|clearance|ability|background)\b"
 )
 
 
@@ -30,6 +30,7 @@ class SkillNeed:
     at_ease: bool = False
     """It asks for no more than familiarity."""
     quantity: tuple[int, str] | None = None
+    since_qualifying: bool = False
 
 
 Clause = SkillNeed | DegreeNeed | LanguageNeed
@@ -40,15 +41,26 @@ class Need:
     ways: tuple[tuple[Clause, ...], ...]
     """Any one way will do, and a way needs all its clauses."""
     personal: bool
+    right_to_work: bool
+    """It asks for citizenship or a work permit, besides the ways."""
 
 
 def read_need(text: str, vocabulary: Vocabulary) -> Need:
+    right_to_work = bool(pattern("cues", "need.right_to_work").search(text))
+    if right_to_work:
+        text = "; ".join(filter(_is_other_demand, _AND.split(text)))
     ways = [
         tuple(clause for part in _conjuncts(way) if (clause := _clause(part, vocabulary)))
         for reading in _readings(text, vocabulary)
         for way in _alternatives(reading)
     ]
-    return Need(tuple(way for way in ways if way), is_personal_quality(text))
+    return Need(tuple(way for way in ways if way), is_personal_quality(text), right_to_work)
+
+
+def _is_other_demand(text: str) -> bool:
+    """Of the pieces of "US citizen with a clearance, now and in future", the one that a resume can answer."""
+    demands = _OTHER_DEMAND.search(text) or _is_measured(text) or read_language_need(text)
+    return bool(demands) and not pattern("cues", "need.right_to_work").search(text)
 
 
 def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
@@ -115,6 +127,7 @@ def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
     quantity = pattern("cues", "need.quantity").search(text)
     in_practice = pattern("cues", "need.in_practice").search(text)
     rest = pattern("cues", "need.years").sub(" ", text)
+    rest, since_qualifying = pattern("cues", "need.since_qualifying").subn(" ", rest)
     rest = pattern("cues", "need.headcount").sub(" ", rest)
     rest = re.sub(r"(?i)\b(?:production|commercial)(?= experience (?:with|in|of|using)\b)|\bin production\b", " ", rest)
     groups = tuple(read_groups(rest, vocabulary))
@@ -126,4 +139,5 @@ def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
         in_practice=bool(in_practice),
         at_ease=bool(pattern("cues", "need.at_ease").search(text)),
         quantity=(int(quantity["count"].replace(",", "")), quantity["unit"]) if quantity else None,
+        since_qualifying=bool(since_qualifying),
     )

@@ -3,6 +3,7 @@
 import datetime
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,19 +11,24 @@ from typing import NamedTuple
 
 from rolefit.matching.context import Scope, scopes
 from rolefit.matching.model import Evidence, Subject
+from rolefit.matching.quotes import clause_around, clear_stretch, trimmed
 from rolefit.matching.terms import Word, read_words, weight_of
-from rolefit.matching.vocabulary import Vocabulary
+from rolefit.matching.vocabulary import Phrase, Vocabulary
 from rolefit.matching.wording import pattern
 from rolefit.resume.dates import PRESENT, months
+from rolefit.resume.headings import read_heading
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import Chunk, pack, statements
 from rolefit.retrieval.keywords import STOP_WORDS, KeywordIndex, stem
 
 CREDENTIAL = stem("certification")
 _TEAM = stem("team")
-_QUOTE_MARGIN = 8
-"""Words kept on either side of what a quote has to show, where its clause is longer."""
-_CLAUSE_MARK = re.compile(r"[,;|•·]\s|\t")
+_MOOD_OF_TOPIC = {"interests": "pastime", "references": "referee"}
+"""A referee's title is not the applicant's, and a hobby is not a skill."""
+_LONGEST_ASIDE = 100
+"""Words. A longer section of either kind has probably taken in the next column."""
+_UNSEEN = re.compile(r"[*`]+|__|(?<= ) +")
+"""Markdown's emphasis, and the gaps that layout and blanking leave: none may part the words of a cue."""
 _CAPITALISED_RUN = re.compile(r"[A-Z][a-z]+(?:(?: (?:of|and|&|for))? [A-Z][a-z]+){2,4}")
 
 
@@ -59,6 +65,13 @@ def gist(resume: Resume, chunk: Chunk) -> str:
     return " ".join(pattern("cues", "resume.date").sub(" ", text).split()) or "-"
 
 
+def _as_seen(text: str, start: int) -> tuple[str, Sequence[int]]:
+    """The text as a reader sees it, and the resume's offset for each of its characters and for its end."""
+    unseen = {at for found in _UNSEEN.finditer(text) for at in range(*found.span())}
+    offsets = range(start, start + len(text) + 1)
+    return (_UNSEEN.sub("", text), [at for at in offsets if at - start not in unseen]) if unseen else (text, offsets)
+
+
 class Profile:
     def __init__(self, subject: Subject, vocabulary: Vocabulary, as_of: datetime.date) -> None:
         self.resume, self.text, self.as_of = subject.resume, subject.text, as_of
@@ -77,6 +90,8 @@ class Profile:
         self.tenures = [months(position, as_of) for position in self.resume.positions]
         self.mentions: dict[str, dict[int, list[Mention]]] = {}
         """By key, then by the statement's place."""
+        self.borrowed: dict[int, set[str]] = {}
+        """By chunk, the tokens that stand in an idiom and mean something else there."""
         self._scopes: dict[int, list[Scope]] = {}
         self._breadths: dict[frozenset[str], int] = {}
         for place, statement in enumerate(self.statements):
@@ -114,13 +129,15 @@ class Profile:
     def scopes_in(self, place: int) -> list[Scope]:
         """With the resume's offsets."""
         if place not in self._scopes:
-            statement, at = self.statements[place], self.statements[place].start
+            statement = self.statements[place]
+            text, at = _as_seen(self.text_of(place), statement.start)
             formal = statement.section in ("education", "certifications")
-            self._scopes[place] = [
-                Scope(scope.mood, at + scope.start, at + scope.end, (at + scope.cue[0], at + scope.cue[1]))
-                for scope in scopes(self.text_of(place), formal=formal, as_of=self.as_of)
+            own = [
+                Scope(scope.mood, at[scope.start], at[scope.end], (at[scope.cue[0]], at[scope.cue[1]]))
+                for scope in scopes(text, formal=formal, as_of=self.as_of)
                 if not (statement.heading and scope.mood == "others")
-            ] + self._inherited(place)
+            ]
+            self._scopes[place] = own + self._inherited(place) + self._of_section(statement)
         return self._scopes[place]
 
     def scope_at(self, place: int, offset: int) -> Scope | None:
@@ -143,24 +160,11 @@ class Profile:
     def quote(self, place: int, start: int, end: int) -> Evidence:
         """A range of a statement, widened to its clause so that it reads, and stopping short of blanked text."""
         statement = self.statements[place]
-        marks = list(_CLAUSE_MARK.finditer(self.text, statement.start, statement.end))
-        left = max((mark.end() for mark in marks if mark.end() <= start), default=statement.start)
-        right = min((mark.start() for mark in marks if mark.start() >= end), default=statement.end)
-        before = [word.start() for word in re.finditer(r"\S+", self.text[left:start])]
-        after = [word.end() for word in re.finditer(r"\S+", self.text[end:right])]
-        left += before[-_QUOTE_MARGIN] if len(before) > _QUOTE_MARGIN + 4 else 0
-        right = end + after[_QUOTE_MARGIN - 1] if len(after) > _QUOTE_MARGIN + 4 else right
-        return self.exact_quote(left, right, (start, end))
+        return self.exact_quote(*clause_around(self.text, (statement.start, statement.end), start, end), (start, end))
 
     def exact_quote(self, start: int, end: int, focus: tuple[int, int] | None = None) -> Evidence:
-        """The range, or where it holds blanked text, the clear stretch that has most of the focus."""
-        if self.text[start:end] != self.resume.text[start:end]:
-            low, high = focus or (start, end)
-            cuts = [start - 1, *(at for at in range(start, end) if self.text[at] != self.resume.text[at]), end]
-            stretches = [(a + 1, b) for a, b in pairwise(cuts) if self.text[a + 1 : b].strip()]
-            start, end = max(stretches, key=lambda stretch: min(stretch[1], high) - max(stretch[0], low))
-        piece = self.text[start:end]
-        return Evidence.of(self.resume, start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
+        clear = clear_stretch(self.resume.text, self.text, (start, end), focus or (start, end))
+        return Evidence.of(self.resume, *trimmed(self.resume.text, *clear))
 
     def _place(self, part: Chunk, chunk: int, repeat: bool) -> Statement:
         positions = self.resume.positions
@@ -172,12 +176,15 @@ class Profile:
         text = read_words(self.text, statement.start, statement.end)
         if statement.heading:
             text = [word for word in text if word.token != PRESENT]
-        for word in text:
-            if word.key not in STOP_WORDS:
+        phrases, borrowed = self.vocabulary.in_their_sense(text)
+        for number, word in enumerate(text):
+            if number in borrowed:
+                self.borrowed.setdefault(statement.chunk, set()).add(word.token)
+            elif word.key not in STOP_WORDS:
                 for key in {word.key, word.token}:
                     self._note(key, place, word, word)
         self._index_spellings(place, statement, text)
-        self._index_phrases(place, statement, text)
+        self._index_phrases(place, statement, text, phrases)
         for count in pattern("cues", "resume.headcount").finditer(self.text, statement.start, statement.end):
             word = next(word for word in text if word.end > count.start())
             self._note(_TEAM, place, word, word._replace(end=count.end()))
@@ -199,9 +206,9 @@ class Profile:
             letters = "".join(c for c in run[0] if c.isupper())
             self.mentions.setdefault(spelled_key(letters), {})[place] = [Mention(*run.span(), 0)]
 
-    def _index_phrases(self, place: int, statement: Statement, text: list[Word]) -> None:
+    def _index_phrases(self, place: int, statement: Statement, text: list[Word], phrases: list[Phrase]) -> None:
         is_bullet = statement.job is not None and not statement.heading
-        for first, last, key in self.vocabulary.phrases(text):
+        for first, last, key in phrases:
             shown = self.vocabulary.shown_by(key) - ({key} if last - first == 1 else set())
             if is_bullet and key in self.vocabulary.names:
                 shown -= {CREDENTIAL}  # there "RN" may be anyone's title, unless it is called a licence
@@ -210,6 +217,26 @@ class Profile:
 
     def _note(self, key: str, place: int, first: Word, last: Word) -> None:
         self.mentions.setdefault(key, {}).setdefault(place, []).append(Mention(first.start, last.end, first.segment))
+
+    def _of_section(self, statement: Statement) -> list[Scope]:
+        """The mood that a heading such as "Hobbies" gives to all that is under it."""
+        if statement.section != "other":
+            return []
+        span = next(span for span in self.resume.section_spans if span.start <= statement.start < span.end)
+        if len(self.text[span.start : span.end].split()) > _LONGEST_ASIDE:
+            return []
+        line = self.text[span.start : span.end].strip().partition("\n")[0].strip()
+        heading = read_heading(line)
+        # "Research interests" and "Awards and interests" are not only pastimes.
+        if (
+            not heading
+            or heading.topic not in _MOOD_OF_TOPIC
+            or pattern("cues", "resume.earnest").search(line.partition(":")[0])
+        ):
+            return []
+        return [
+            Scope(_MOOD_OF_TOPIC[heading.topic], statement.start, statement.end, (statement.start, statement.start))
+        ]
 
     def _inherited(self, place: int) -> list[Scope]:
         """The mood of a line such as "Keen to learn:", for the entries listed under it."""

@@ -25,7 +25,7 @@ from rolefit.matching.relevance import (
     word_weights,
 )
 from rolefit.matching.score import importance
-from rolefit.matching.terms import ARTICLES, GENERIC_WEIGHT, weight_of
+from rolefit.matching.terms import ARTICLES, GENERIC_WEIGHT, LETTER_PAIR, weight_of
 from rolefit.matching.tricks import pasted
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.resume.model import Resume, blank
@@ -119,7 +119,7 @@ class Screen:
         return Signs(alike[0], max(alike), role_words, curved(word_share(self._aim.words, breadth)), met)
 
     def _shown_in(self, text: str) -> set[str]:
-        tokens = list(map(stem, WORD.findall(text)))
+        tokens = list(map(stem, WORD.findall(LETTER_PAIR.sub("a", text))))
         shown = {key for token in self._single.keys() & tokens for key in self._single[token]}
         if openers := self._longer.keys() & tokens:
             line = f" {' '.join([token for token in tokens if token not in ARTICLES])} "

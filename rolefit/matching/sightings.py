@@ -1,13 +1,16 @@
 """Where a resume seems to show one item of a requirement, and how far that can be believed."""
 
 import math
+import re
 from typing import NamedTuple
 
 from rolefit.matching.context import Scope
 from rolefit.matching.items import Item, Term
 from rolefit.matching.likeness import Likeness
 from rolefit.matching.profile import Mention, Profile, Statement
-from rolefit.matching.terms import BREAK, GENERIC_WEIGHT, PLAIN_WEIGHT
+from rolefit.matching.terms import BREAK, GENERIC_WEIGHT, PLAIN_WEIGHT, weight_of
+from rolefit.matching.wording import pattern, stems
+from rolefit.retrieval.keywords import stem
 
 _IN_HEADING = 0.8
 _IN_SAME_JOB = 0.4
@@ -23,6 +26,13 @@ _FAINT = 0.12
 _UNPROVEN_LICENCE = 0.4
 """A licence that is nearly the one asked for is another licence."""
 _BY_INITIALS = 0.75
+_NEAR_MISS = 0.45
+"""The most that is believed of a statement with a plain sign of being about something else."""
+_STANDS_IN, _STANDS_IN_ERRAND = 0.65, 0.9
+"""The likeness to a lacking word at which a statement may be saying it another way."""
+_SHORT_ITEM = 3
+"""Of so few terms, each one matters."""
+_NEXT_WORD = re.compile(r" ([a-z]+)(?<!ed)(?<!ly)\b")
 
 
 class _Signs(NamedTuple):
@@ -106,7 +116,14 @@ def _by_words(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting
         if (share >= _WORTH_A_LOOK or chunk in likeness.chunks) and (
             cover := _cover(item, hits, place, needed, profile)
         ):
-            belief = _belief(item, cover, _lacking(item, hits, place), profile.statements[place], likeness)
+            lacking = _lacking(item, hits, place)
+            belief = _belief(item, cover, lacking, profile.statements[place], likeness)
+            if belief > _NEAR_MISS and (
+                _is_near_miss(item, hits, place, lacking, profile, likeness)
+                if cover < _WHOLE
+                else _is_only_handled(item, hits, place, profile)
+            ):
+                belief = _NEAR_MISS
             seen += [_sighting(item, hits, place, belief, cover, profile)] if belief > _FAINT else []
     if likeness.by_meaning and not item.named:
         seen += _paraphrases(item, likeness, {profile.statements[place].chunk for place in shares}, profile)
@@ -129,6 +146,66 @@ def _belief(item: Item, cover: float, lacking: list[Term], statement: Statement,
     if specific and lacking and all(term.weight <= GENERIC_WEIGHT for term in lacking) and cover > _SCATTERED:
         belief = max(belief, 0.8)  # "building services in Go" asks for Go
     return min(belief, _UNPROVEN_LICENCE if item.credential and lacking else 0.9)
+
+
+def _is_near_miss(
+    item: Item, hits: list[_Hits], place: int, lacking: list[Term], profile: Profile, likeness: Likeness
+) -> bool:
+    """Shared words make a near miss as alike as a paraphrase, so it has to be told by how it is built."""
+    statement = profile.statements[place]
+    if not lacking:
+        return len(item.terms) <= 2 and _describes_another_noun(hits, place, profile)
+    absent = _absent(lacking, statement, profile)
+    if _only_sounds_alike(absent, statement, profile):
+        return True
+    if len(item.terms) > _SHORT_ITEM:
+        return False
+    if item.text.startswith(lacking[0].text) and lacking[0].text.endswith("ing") and statement.heading:
+        return True  # a "Street Vendor" does not manage vendors
+    errand = pattern("cues", "resume.errand").match(profile.text_of(place))
+    if not likeness.by_meaning or statement.chunk not in likeness.chunks:
+        return bool(errand and absent)
+    # To file contracts is not to negotiate them, so after such a verb every word has to be clearly there.
+    telling = absent if errand else [term for term in absent if term.weight >= PLAIN_WEIGHT and not item.named]
+    enough = _STANDS_IN_ERRAND if errand else _STANDS_IN
+    return bool(telling) and all(likeness.of(term.text, statement.chunk) < enough for term in telling)
+
+
+def _is_only_handled(item: Item, hits: list[_Hits], place: int, profile: Profile) -> bool:
+    """Whether a deed's words are all in the object of an errand, as in "collected prescribed medication"."""
+    if len(item.terms) < 2 or item.named or not any(term.text.endswith("ing") for term in item.terms):
+        return False
+    errand = pattern("cues", "resume.errand").match(profile.text, profile.statements[place].start)
+    first = min(mention.start for found in hits if place in found for mention in found[place].mentions)
+    return bool(errand and first > errand.end() and profile.text[errand.end() : first].strip() in ("", "the"))
+
+
+def _absent(lacking: list[Term], statement: Statement, profile: Profile) -> list[Term]:
+    """The terms that the rest of the statement's job lacks too."""
+
+    def jobs_with(term: Term) -> set[int | None]:
+        return {profile.statements[place].job for key in term.keys for place in profile.mentions.get(key, ())}
+
+    return [term for term in lacking if statement.job is None or statement.job not in jobs_with(term)]
+
+
+def _only_sounds_alike(absent: list[Term], statement: Statement, profile: Profile) -> bool:
+    """An embedder is fooled by another kind of the same trade, and by a word in an idiom."""
+    borrowed = profile.borrowed.get(statement.chunk, ())
+    return any(not term.keys.isdisjoint(stems("kinds")) or not term.keys.isdisjoint(borrowed) for term in absent)
+
+
+def _describes_another_noun(hits: list[_Hits], place: int, profile: Profile) -> bool:
+    """Whether one of two parted words belongs to its neighbour, as in "delivered parcels to a training centre"."""
+    for found in hits:
+        mentions = found[place].mentions if place in found else []
+        following = [_NEXT_WORD.match(profile.text, mention.end) for mention in mentions]
+        is_verb = any(
+            m.start == profile.statements[place].start or profile.text[m.end - 2 : m.end] == "ed" for m in mentions
+        )
+        if mentions and not is_verb and all(word and weight_of(stem(word[1])) >= PLAIN_WEIGHT for word in following):
+            return True
+    return False
 
 
 def _leaning(item: Item, cover: float, lacking: list[Term]) -> float:
@@ -199,6 +276,8 @@ def _cover(item: Item, hits: list[_Hits], place: int, needed: float, profile: Pr
     if len(there) < 2 or item.credential:
         return cover
     spread = _spread(_closest(there))
+    if spread and item.text.lower() in profile.text_of(place).lower():
+        return cover  # "working at height" is parted in the requirement too
     if spread and len(item.terms) == 2 and not item.named:
         return cover * _SCATTERED
     return cover * (1 + _SCATTERED) / 2 if spread >= BREAK * len(there) else cover
@@ -230,7 +309,8 @@ def _sighting(item: Item, hits: list[_Hits], place: int, belief: float, cover: f
     anchor = next((m for m in anchors if not profile.scope_of(place, m)), anchors[0])
     chosen = _nearest([mentions for _, mentions in there], anchor)
     scopes = (profile.scope_of(place, m) for (own, _), m in zip(there, chosen, strict=True) if own == weight)
-    scope = next(filter(None, scopes), None)
+    passive = (scope for m in chosen if (scope := profile.scope_of(place, m)) and scope.mood == "received")
+    scope = next(filter(None, scopes), None) or next(passive, None)
     if scope and scope.mood == "received" and item.terms[-1].text.endswith("ing") and len(there) > 1:
         scope = None  # "safety training" asks to have received it
     if scope and scope.mood == "others":
@@ -250,5 +330,8 @@ def _paraphrases(item: Item, likeness: Likeness, done: set[int], profile: Profil
             and (belief := _belief(item, 0.0, lacking, profile.statements[places[0]], likeness)) > _FAINT
         ):
             scope = next((scope for place in places for scope in profile.scopes_in(place)), None)
+            first = profile.statements[places[0]]
+            if belief > _NEAR_MISS and _only_sounds_alike(_absent(lacking, first, profile), first, profile):
+                belief = min(belief, _NEAR_MISS)
             seen.append(Sighting(belief, places[0], chunk.start, chunk.end, 0.0, scope))
     return seen

@@ -11,10 +11,12 @@ from rolefit.matching.profile import Profile
 from rolefit.matching.sightings import Sighting, sightings
 from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career, judge_years
+from rolefit.retrieval.keywords import tokenize
 
 MET = 0.5
 PARTIAL = 0.35
 """Levels of belief."""
+_MOST_WORDS_OF_ALIAS = 4
 
 _MOODS: dict[str, tuple[Status, float, str]] = {
     "negated": ("missing", 0.92, "Mentions {} only to deny it."),
@@ -22,6 +24,8 @@ _MOODS: dict[str, tuple[Status, float, str]] = {
     "lapsed": ("missing", 0.92, "The resume says that {} is no longer valid."),
     "others": ("missing", 0.8, "Mentions {} only as other people's work."),
     "received": ("missing", 0.8, "Mentions {} only as something received, not done."),
+    "referee": ("missing", 0.9, "Mentions {} only under references."),
+    "pastime": ("partial", 0.8, "Mentions {} only among interests."),
     "slight": ("partial", 0.8, "Claims only a slight knowledge of {}."),
 }
 _PLACES = {"skills": "the list of skills", "summary": "the summary", "projects": "a project", "other": "the resume"}
@@ -29,7 +33,11 @@ _PLACES = {"skills": "the list of skills", "summary": "the summary", "projects":
 
 def judge_skill(need: SkillNeed, profile: Profile, likeness: Likeness) -> Finding:
     if not need.groups:
-        return judge_career(need.months, profile)
+        career = judge_career(need.months, profile)
+        if need.since_qualifying and career.status == "met":
+            reason = "Has the years of work. Check how many of them came after qualifying."
+            return Finding("unclear", 0.6, reason, career.evidence, "the years since qualifying")
+        return career
     findings = [_judge_group(group, need, profile, likeness) for group in need.groups]
     # A list of names is a list of demands. A long list in plain words describes one kind of work.
     loose = len(findings) > 2 and not any(item.named for group in need.groups for item in group)
@@ -80,12 +88,21 @@ def _met(item: Item, shown: list[Sighting], need: SkillNeed, profile: Profile) -
     if short := _too_few(chosen, need, profile):
         return Finding("partial", 0.8, short, quote, item.text)
     where = "a job" if chosen in used and section != "projects" else _PLACES.get(section, f"the {section} section")
-    reason = f"Shows {item.text} in {where}{'' if chosen.literal else ', in other words'}."
+    reason = f"Shows {item.text} in {where}{_wording(item, chosen, profile)}."
     if section == "skills" and not used and not item.credential:
         return Finding(
             "met", min(chosen.belief, 0.88), f"Lists {item.text} as a skill; no job shows it.", quote, item.text
         )
     return Finding("met", chosen.belief, reason, quote, item.text)
+
+
+def _wording(item: Item, sighting: Sighting, profile: Profile) -> str:
+    """How the resume puts it, so that a reader need not know that pandas is Python."""
+    if not sighting.literal:
+        return ", in other words"
+    written = " ".join(profile.text[sighting.start : sighting.end].split())
+    differs = len(item.terms) == 1 and not set(tokenize(item.text)) <= set(tokenize(written))
+    return f', by "{written}"' if differs and len(written.split()) <= _MOST_WORDS_OF_ALIAS else ""
 
 
 def _in_work(sighting: Sighting, profile: Profile) -> bool:

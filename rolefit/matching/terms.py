@@ -14,6 +14,8 @@ BREAK = 3
 """What a comma adds to a word's `segment`. A preposition adds 1."""
 
 ARTICLES = frozenset(["a", "an", "the", "s"])
+LETTER_PAIR = re.compile(r"[Aa]/(?<!\w./)(?=[A-Za-z]\b)")
+"""The start of "A/B" or "A/P", which is no article."""
 _PUNCTUATION = re.compile(r"[,;:|•·()\[\]\t]|\s[-–—]\s")
 _OPENS = re.compile(r"(?:^|[,;:|•·(/&\n]|\b(?:in|with|using|and|or|of|ms|microsoft))\s*$", re.IGNORECASE)
 _CLOSES = re.compile(r"\s*(?:$|[,;:|•·()/&.\n]|\d|[-–] )")
@@ -46,6 +48,8 @@ def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     for match in WORD.finditer(text, start, end):
         raw, (left, right) = match[0], match.span()
         token, gap, last = stem(raw), text[last:left], right
+        if gap == "/" and len(raw) == 1 and LETTER_PAIR.match(text, left - 2):
+            left, token = left - 2, f"a{token}"
         joined = gap == " " or not _PUNCTUATION.search(gap)
         segment += (0 if joined else BREAK) + (token in prepositions)
         if token == "and" and len(found) > 1 and found[-2].segment == segment and _PAST_VERB.match(text, right):
@@ -58,7 +62,7 @@ def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
 
 def _is_written_as_name(text: str, start: int, end: int) -> bool:
     """Whether "go", "React" or "R" is the skill here, and not the verb, the season or an initial."""
-    raw, before, after = text[start:end], text[:start], text[end : end + 30]
+    raw, before, after = text[start:end], text[:start].rstrip("*_`#"), text[end : end + 30].lstrip("*_`")
     others = pattern("cues", "not_names").finditer(text, max(0, start - 12), end + 16)
     if _COMPOUND.match(after) or any(other.start() <= start < other.end() for other in others):
         return False
@@ -81,7 +85,7 @@ def weight_of(token: str) -> float:
 
 def is_personal_quality(text: str) -> bool:
     """Whether a requirement is a trait or a condition of the job, on which a resume's silence says nothing."""
-    if pattern("cues", "need.condition").search(text):
+    if pattern("cues", "need.condition").search(text) or pattern("cues", "need.right_to_work").search(text):
         return True
     tokens = [token for token in tokenize(text) if weight_of(token)]
     traits = sum(token in stems("qualities") for token in tokens)

@@ -2,9 +2,11 @@
 
 A line is `term = same, same < narrower, narrower`. A term with a capital letter is a name: only itself, an alias or
 something narrower shows it, never text that is merely alike.
+A word in square brackets, as in `data [warehouse]`, does not have its own meaning in that phrase.
 """
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,6 +15,9 @@ from rolefit.errors import RolefitError
 from rolefit.matching.criteria import decode_text
 from rolefit.matching.terms import GENERIC_WEIGHT, Word, name_key, read_words, weight_of
 from rolefit.matching.wording import DATA, words
+
+Phrase = tuple[int, int, str]
+"""A range of places among some words, and the key of the phrase that is there."""
 
 
 class Vocabulary:
@@ -25,6 +30,8 @@ class Vocabulary:
         self._terms: set[str] = set()
         self._capitalised: set[str] = set()
         self._prefixes: set[str] = set()
+        self._borrowed: dict[str, int] = {}
+        """The place in each idiom of the word that means something else there."""
         self._shown: dict[str, frozenset[str]] = {}
         digest = hashlib.sha256()
         for name, text in sources:
@@ -63,8 +70,8 @@ class Vocabulary:
     def phrases_showing(self, keys: frozenset[str]) -> list[str]:
         return [phrase for phrase in self._heads if not keys.isdisjoint(self.shown_by(phrase))]
 
-    def phrases(self, text: Sequence[Word]) -> Iterator[tuple[int, int, str]]:
-        """Each known phrase among the words, as a range of their places and its key. Shorter ones come first."""
+    def phrases(self, text: Sequence[Word]) -> Iterator[Phrase]:
+        """Each known phrase among the words. Shorter ones come first."""
         for first, word in enumerate(text):
             if (key := word.key if word.key in self._heads else word.token) in self._heads:
                 yield first, first + 1, key
@@ -73,6 +80,14 @@ class Vocabulary:
                 key, last = f"{key} {text[last].token}", last + 1
                 if key in self._heads:
                     yield first, last, key
+
+    def in_their_sense(self, text: Sequence[Word]) -> tuple[list[Phrase], set[int]]:
+        """The phrases that take no word out of an idiom, and the places of the words that idioms borrow."""
+        found = list(self.phrases(text))
+        idioms = [(first, first + self._borrowed[key], last) for first, last, key in found if key in self._borrowed]
+        for start, word, end in idioms:
+            found = [(a, b, key) for a, b, key in found if not a <= word < b or (a <= start and end <= b)]
+        return found, {word for _, word, _ in idioms}
 
     def _add(self, entry: str, where: str) -> None:
         same, _, narrower = entry.partition("<")
@@ -95,10 +110,12 @@ class Vocabulary:
     def _phrase(self, text: str) -> str:
         text = text.strip()
         named = text.lower() in words("ambiguous") and text != text.lower()
-        tokens = [name_key(text)] if named else [word.token for word in read_words(text)]
+        tokens = [name_key(text)] if named else [word.token for word in read_words(re.sub(r"[][]", "", text))]
         self._prefixes.update(" ".join(tokens[:size]) for size in range(1, len(tokens)))
         if key := " ".join(tokens):
             self._heads.setdefault(key, set())
+            if len(tokens) > 1 and (borrowed := re.search(r"\[\w+\]", text)):
+                self._borrowed[key] = len(read_words(text[: borrowed.start()]))
         return key
 
 

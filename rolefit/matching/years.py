@@ -46,7 +46,9 @@ def judge_career(wanted: int, profile: Profile) -> Finding:
 
 def judge_years(wanted: int, shown: Finding, seen: list[Sighting], profile: Profile) -> Finding:
     """Years of a skill that the resume is known to show, in the statements `seen`."""
-    jobs = sorted({job for s in seen if (job := profile.statements[s.place].job) is not None})
+    # "Used it for three months" says how long, which the dates of the job do not.
+    lasting = [s for s in seen if not pattern("cues", "resume.spell").match(profile.text, s.end + 1)]
+    jobs = sorted({job for s in lasting if (job := profile.statements[s.place].job) is not None})
     claims = [claim for s in seen for claim in _claims(s.place, profile, s)]
     if found := _enough(wanted, jobs, claims, shown.topic, profile, shown.evidence):
         return Finding("met", min(found.confidence, shown.confidence), found.reason, found.evidence, shown.topic)
@@ -123,7 +125,7 @@ def _claims(place: int, profile: Profile, about: Sighting | None = None) -> list
         phrase
         for phrase in pattern("cues", "need.years").finditer(text)
         if not pattern("cues", "resume.not_tenure").match(text[phrase.end() :].lstrip(" -"))
-        and not re.search(r"\b(?:in|within|after|every|aged|under)\s$", text[: phrase.start()])
+        and not pattern("cues", "resume.before_no_tenure").search(text[: phrase.start()])
         and not profile.scope_at(place, at + phrase.start())
     ]
     if about:

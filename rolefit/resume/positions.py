@@ -70,7 +70,8 @@ def _dated(lines: list[Line], titled: bool) -> list[_Anchor]:
             continue
         period, below = (period, row) if period.is_range else _join_wrapped(lines, row, period)
         rest = f"{line.text[line.marker : period.start]}\t{line.text[period.end :]}"
-        if _heads_entry(line, period, titled, anchors[-1] if anchors else None):
+        above_title = line.after_gap and any(_may_head(b) and _names_a_job([b]) for b in lines[row + 1 : row + 2])
+        if _heads_entry(line, period, titled, anchors[-1] if anchors else None, above_title):
             anchors.append(_Anchor(row, below, period, rest, line.marker > 0))
     return anchors
 
@@ -91,7 +92,7 @@ def _join_wrapped(lines: list[Line], row: int, period: Period) -> tuple[Period, 
     return period, row
 
 
-def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | None) -> bool:
+def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | None, above_title: bool) -> bool:
     """Whether these dates are a job's own, rather than ones mentioned in its description."""
     before, after = line.folded[line.marker : period.start], line.folded[period.end :]
     opens = not WORD.search(before) or bool(_LABEL.match(before))
@@ -109,7 +110,7 @@ def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | N
             and bool(set_apart)
             and len(lead.split()) <= _MOST_WORDS
             and not (prose or demoted or wrapped)
-            and (named or not (line.marker or inside))
+            and (named or not (line.marker or (inside and not above_title)))
         )
     if prose:
         employed = named or _AS_A.search(before) or _AS_A.match(after)
@@ -230,7 +231,8 @@ def _continues(line: Line, length: int, named: bool) -> bool:
     if line.text.endswith(":") or (line.after_gap and named):
         return False
     if not named:  # The title is sometimes the first bullet.
-        return _may_head(line) or (len(line.text.split()) <= 6 and has_occupation(line.folded.rpartition(" ")[2]))
+        short = len(line.text.split()) <= 6 and not _is_prose(line.text[line.marker :], line.folded[line.marker :])
+        return _may_head(line) or (short and has_occupation(line.folded.rpartition(" ")[2]))
     return _may_head(line) and (
         bool(_LABEL.match(line.folded)) or (length < _MOST_LINES and not _has_small_words(line))
     )
