@@ -58,17 +58,18 @@ def _clause_end(text: str, start: int) -> int:
 
 
 @cache
-def _around_patterns() -> list[tuple[str, re.Pattern[str]]]:
+def _around_patterns() -> list[tuple[str, list[str], re.Pattern[str]]]:
     return [
-        (mood, re.compile(rf"(?:(?<!\w)|(?=,)){expand('cues', source)}(?!\w)", re.IGNORECASE))
+        (mood, needed.split(), re.compile(rf"(?:(?<!\w)|(?=,)){expand('cues', source)}(?!\w)", re.IGNORECASE))
         for mood, sources in table("cues")["around"].items()
-        for source in sources
+        for needed, source in sources
     ]
 
 
 def _around(text: str) -> Iterator[Scope]:
-    for mood, cue in _around_patterns():
-        for found in cue.finditer(text):
+    present = set(re.findall(r"[a-z]+", text.lower()))
+    for mood, needed, cue in _around_patterns():
+        for found in () if needed and present.isdisjoint(needed) else cue.finditer(text):
             start, end = found.span("scope")
             yield Scope(mood, start, end, (found.start(), start) if found.start() < start else (end, found.end()))
 

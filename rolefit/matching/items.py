@@ -117,7 +117,7 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
 
 def _names_made_whole(text: str, vocabulary: Vocabulary) -> str:
     """Without the commas inside a long name, such as "heating, ventilation and air conditioning"."""
-    found = read_words(text.replace(",", " "))
+    found = read_words(text.replace(",", " ")) if "," in text else []
     for first, last, key in vocabulary.phrases(found):
         if last - first > 2 and any(head in vocabulary.names and " " not in head for head in vocabulary.meanings(key)):
             start, end = found[first].start, found[last - 1].end

@@ -213,7 +213,8 @@ def _leaning(item: Item, cover: float, lacking: list[Term]) -> float:
     odds = (_IF_NAMED if item.named else 0) + _PER_TERM * min(max(len(item.terms) - 2, 0), 4)
     if not cover:
         return odds + (_IF_ONE_WORD if len(lacking) == 1 else 0)
-    broken = [term for term in item.terms if len(item.terms) > 1 and not set(term.parts).isdisjoint(lacking)]
+    phrases = [term for term in item.terms if term.parts] if len(item.terms) > 1 else []
+    broken = [term for term in phrases if not set(term.parts).isdisjoint(lacking)]
     return odds + (_IF_OTHER_KIND if any(term.concept for term in (*lacking, *broken)) else 0)
 
 
