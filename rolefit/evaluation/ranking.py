@@ -1,6 +1,7 @@
 """rolefit's ranking beside four plain baselines, on jobs and resumes whose grades are known."""
 
 import asyncio
+import csv
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
@@ -57,7 +58,7 @@ def read_qrels(data: bytes, name: str) -> list[Judgment]:
     lines = [(n, line) for n, line in enumerate(decode_text(data, name).splitlines(), 1) if line.strip()]
     for number, line in lines:
         where = f"{name}, line {number}"
-        cells = [cell.strip().strip('"') for cell in (line.strip().split("\t") if "\t" in line else line.split())]
+        cells = _cells(line.strip())
         graded = len(cells) == 3 and re.fullmatch(r"-?\d{1,9}(?:[.,]\d+)?", cells[2])
         if graded:
             found.append(Judgment(_normal(cells[0]), _normal(cells[1]), float(cells[2].replace(",", ".")), where))
@@ -66,6 +67,13 @@ def read_qrels(data: bytes, name: str) -> list[Judgment]:
     if not found:
         raise RolefitError(f"{name} has no grades. A line is a job's file, a resume's file and a number.")
     return found
+
+
+def _cells(line: str) -> list[str]:
+    """Tabs part them, or what a spreadsheet or a person put in their place."""
+    splits = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in "\t;, ")
+    rows = ([cell.strip() for cell in cells if cell.strip()] for cells in splits)
+    return next((cells for cells in rows if len(cells) == 3), [])
 
 
 async def evaluate(

@@ -42,6 +42,11 @@ def test_grades_are_read_as_a_spreadsheet_saves_them():
         read_qrels(b"j.txt\ta.txt\t1\nj.txt\tb.txt\tgood\n", "q")
 
 
+@pytest.mark.parametrize("line", ["j.txt;a, b.txt;1,5", 'j.txt,"a, b.txt",1.5', 'j.txt  "a, b.txt"  1.5'])
+def test_other_marks_may_part_the_columns(line):
+    assert [found[:3] for found in read_qrels(line.encode(), "q")] == [("j.txt", "a, b.txt", 1.5)]
+
+
 def test_the_command_compares_with_every_baseline_and_names_a_wrong_line(desk):
     files = {f"set/{path.replace('pool/', 'resumes/').replace('job.', 'jobs/job.')}": t for path, t in POOL.items()}
     write(
