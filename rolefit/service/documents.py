@@ -6,9 +6,11 @@ import itertools
 import posixpath
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rolefit.agent.files import ALREADY_EXISTS
+from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.encodings import decode
@@ -75,6 +77,20 @@ async def add_file(workspace: Workspace, folder: str, name: str, content: bytes)
             if error.code != ALREADY_EXISTS or await files.find(path) is None:
                 raise RolefitError(error.message.replace(path, files.for_user(path))) from error
     raise AssertionError("unreachable")
+
+
+async def add_files(
+    workspace: Workspace, folder: str, files: Sequence[tuple[str, bytes]], observer: Observer
+) -> list[Saved | RolefitError]:
+    """For each name and content, where it was saved or why it was not. One refusal stops no other."""
+    results: list[Saved | RolefitError] = []
+    for name, content in files:
+        try:
+            results.append(await add_file(workspace, folder, name, content))
+        except RolefitError as error:
+            results.append(error)
+        observer.progress("Saving", len(results), len(files))
+    return results
 
 
 async def add_text(workspace: Workspace, folder: str, name: str, text: str) -> Saved:

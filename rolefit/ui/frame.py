@@ -12,6 +12,7 @@ from rolefit.reports.text import line
 from rolefit.ui.desk import Desk
 from rolefit.ui.mask import Mask
 from rolefit.ui.page import Page, html, note, progress_bar
+from rolefit.ui.saving import finish_upload
 from rolefit.ui.tabs import documents, history, queue, retrieval, score, shortlist
 
 _TABS = {
@@ -46,6 +47,7 @@ def show(desk: Desk, reviewer: str) -> None:
             note("error", page.mask.text(desk.failure))
         for tone, text in st.session_state.get("messages", ()):
             note(tone, text)
+        finish_upload(page)
     for tab, module in zip(
         st.tabs(list(_TABS), key="tab", on_change=_clear_messages, bind="query-params"), _TABS.values(), strict=True
     ):

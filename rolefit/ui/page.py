@@ -62,13 +62,8 @@ class Page:
 
     def wait(self, work: Callable[[Progress], Coroutine[Any, Any, T]]) -> T:
         """The result of work that may be slow, with a progress bar if it is."""
-        progress, place = Progress(), st.empty()
-        future = self.desk.submit(work(progress))
-        while not concurrent.futures.wait([future], _PATIENCE_SECONDS).done:
-            with place.container():
-                progress_bar(progress.step)
-        place.empty()
-        return future.result()
+        progress = Progress()
+        return wait_for(self.desk.submit(work(progress)), progress)
 
     def lacks_job(self, then: str) -> bool:
         """`then` says what the tab will offer once there is one."""
@@ -101,6 +96,15 @@ def announce(*messages: tuple[Tone, str]) -> None:
     """Draw the page afresh, with these messages at its top until the reviewer leaves the tab."""
     st.session_state["messages"] = messages
     st.rerun()
+
+
+def wait_for(future: "concurrent.futures.Future[T]", progress: Progress) -> T:
+    place = st.empty()
+    while not concurrent.futures.wait([future], _PATIENCE_SECONDS).done:
+        with place.container():
+            progress_bar(progress.step)
+    place.empty()
+    return future.result()
 
 
 def progress_bar(step: Step | None) -> None:

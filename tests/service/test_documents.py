@@ -8,7 +8,7 @@ import pytest
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import read_resume
 from rolefit.errors import RolefitError
-from rolefit.service.documents import add_file, add_text, open_draft, read_original, save_draft, sections
+from rolefit.service.documents import add_file, add_files, add_text, open_draft, read_original, save_draft, sections
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
 from tests.support import POOL, PROJECT, rank, resume, workspace, write
@@ -23,6 +23,12 @@ async def test_an_upload_never_replaces_another_file(desk):
     assert first == ("pool/odile (2).txt", True, True) and again[:2] == (first.path, False)
     assert (desk / "pool/odile.txt").read_text() == POOL["pool/odile.txt"]
     assert (desk / first.path).read_text() == UMA
+
+
+async def test_a_refused_file_stops_no_other_in_its_upload(desk):
+    async with workspace() as opened:
+        refused, saved = await add_files(opened, "pool", [("cv.pdf", b""), ("uma.txt", UMA.encode())], Observer())
+    assert "empty" in str(refused) and (desk / saved.path).read_text() == UMA
 
 
 async def test_a_file_of_any_name_lands_in_the_folder_and_is_ranked(desk):

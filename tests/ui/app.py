@@ -3,6 +3,7 @@
 import contextlib
 import re
 import subprocess
+import time
 
 from tests.support import command
 
@@ -25,6 +26,14 @@ def running_app(folder, *flags):
             process.terminate()
             said = process.communicate(timeout=60)[1]
     assert "Traceback" not in said, said
+
+
+def until(condition):
+    """A page learns of a change by asking, too."""
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 class Reviewer:

@@ -1,7 +1,6 @@
 """The workspace that outlives a page."""
 
 import contextlib
-import time
 
 import pytest
 
@@ -10,19 +9,12 @@ from rolefit.errors import RolefitError
 from rolefit.settings import Settings
 from rolefit.ui.desk import Desk
 from tests.support import resume, write
+from tests.ui.app import until
 
 
 def opened(jd="job.txt", resumes="pool", **settings):
     chosen = Settings(**{"llm": "off", "embeddings": "off", "server": "stdio", **settings})
     return Desk(chosen, Request(jd, resumes, formats=("json",)), lambda _: None)
-
-
-def until(condition):
-    """A page learns of a change by asking, too."""
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_a_ranking_runs_on_its_own_with_the_chosen_size_and_reports_progress(desk):

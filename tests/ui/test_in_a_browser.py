@@ -10,6 +10,7 @@ import pytest
 
 from tests.llm.scripted import HANG, says, scripted
 from tests.support import JOB, POOL, match, resume, rolefit, write
+from tests.ui.app import until
 
 pytestmark = pytest.mark.browser
 
@@ -57,6 +58,15 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     assert (odile["shortlisted"], ravi["shortlisted"], ravi["review"]["verdict"]) == (True, False, "strong_match")
     pack = zipfile.ZipFile(io.BytesIO(robin.download("Manager's pack")))
     assert pack.read("resumes/01_Odile_Vantongeren.txt").decode() == POOL["pool/odile.txt"]
+
+
+def test_a_click_on_another_tab_loses_no_file_of_an_upload(review, desk):
+    match("--embeddings", "off")
+    robin = review(*ON_THE_POOL)
+    robin.tab("Documents", "chunk")
+    robin.upload({f"late{n}.txt": resume(f"Uma Iyer{'a' * n}", f"Ran {n} Airflow jobs.") for n in range(100)})
+    until((desk / "pool/late0.txt").exists)
+    robin.tab("Shortlist", "103 files found")
 
 
 def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, desk):

@@ -6,19 +6,16 @@ import streamlit as st
 
 from rolefit.agent.files import Failure
 from rolefit.agent.pool import PoolFile, Problem
-from rolefit.errors import RolefitError
 from rolefit.hashing import digest
 from rolefit.reports import wording
 from rolefit.reports.redaction import fold
 from rolefit.resume.model import Resume
-from rolefit.service.documents import add_file, add_text, open_draft, save_draft, sections
+from rolefit.service.documents import add_text, open_draft, save_draft, sections
 from rolefit.store.documents import Card
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import Page, Tone, html, note
-from rolefit.ui.saving import follow_changes, note_saved
-
-_LISTED_UPLOADS = 5
+from rolefit.ui.page import Page, html, note
+from rolefit.ui.saving import follow_changes, note_saved, start_upload
 
 
 def show(page: Page) -> None:
@@ -54,27 +51,12 @@ def _add(page: Page, folder: str, jobs: bool) -> None:
         text = st.text_area("Text", height=200, key=f"text-{key}")
         name = st.text_input("File name", placeholder="Optional: the first line will do", key=f"name-{key}")
         pasted = st.form_submit_button("Save the text", type="primary")
-    messages: list[tuple[Tone, str]] = []
+    if uploads:
+        start_upload(page, folder, [(each.name, each.getvalue()) for each in uploads], are_jobs=jobs)
     if pasted:
-        messages.append(note_saved(page, page.desk.call(add_text(page.workspace, folder, name, text)), is_job=jobs))
-    for upload in uploads:
-        try:
-            saved = page.desk.call(add_file(page.workspace, folder, upload.name, upload.getvalue()))
-            messages.append(note_saved(page, saved, is_job=jobs))
-        except RolefitError as error:
-            messages.append(("error", f"{page.mask.path(upload.name)} was not saved. {page.mask.text(str(error))}"))
-    if messages:
+        saved = page.desk.call(add_text(page.workspace, folder, name, text))
         st.session_state["saves"] = turn + 1
-        follow_changes(page, _brief(messages), rank=not jobs and any(tone == "success" for tone, _ in messages))
-
-
-def _brief(messages: list[tuple[Tone, str]]) -> list[tuple[Tone, str]]:
-    if len(messages) <= _LISTED_UPLOADS:
-        return messages
-    tones = [tone for tone, _ in messages]
-    summary = f"Saved {wording.count(tones.count('success'), 'file')}. No other file was replaced."
-    summary += f" Already there: {tones.count('info')}." * ("info" in tones)
-    return [("success", summary), *(each for each in messages if each[0] == "error")]
+        follow_changes(page, [note_saved(page, saved, is_job=jobs)], rank=saved.new and not jobs)
 
 
 def _choose(page: Page, files: list[PoolFile], jobs: bool) -> PoolFile | None:
