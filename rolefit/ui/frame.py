@@ -62,12 +62,13 @@ def _note_pulse(desk: Desk) -> None:
     if state.get("pulse", pulse).store.erasures != pulse.store.erasures:
         for key in [key for key in state if key not in _OUTLASTS_AN_ERASURE]:
             del state[key]
-    state["pulse"] = pulse
+    state.update(pulse=pulse, pulse_is_fresh=True)
 
 
 @st.fragment(run_every=1)
 def _watch(desk: Desk) -> None:
-    if desk.pulse() != st.session_state.get("pulse"):
+    """It also runs as part of the whole page, where starting afresh would drop the click that is being handled."""
+    if not st.session_state.pop("pulse_is_fresh", False) and desk.pulse() != st.session_state.get("pulse"):
         st.rerun()
     if desk.busy or desk.step:
         bar, button = st.columns([9, 1], vertical_alignment="center")

@@ -59,6 +59,11 @@ class Reviewer:
     def switch(self, label):
         self.page.get_by_text(label, exact=True).filter(visible=True).first.click()
 
+    def unfold(self, label):
+        """While it slides open, its buttons look still but can move between the press and the release."""
+        self.switch(label)
+        self.page.wait_for_function("() => document.querySelector('details[open]')?.getAnimations().length === 0")
+
     def type(self, label, text, then=None):
         box = self.page.get_by_role("textbox", name=label, exact=True)
         box.fill(text)

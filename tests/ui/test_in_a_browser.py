@@ -31,7 +31,7 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     robin.sees("Saved as ravi.txt")
     robin.switch("Jobs")
     robin.sees("No jobs yet")
-    robin.switch("Paste text")
+    robin.unfold("Paste text")
     robin.type("Text", JOB)
     robin.press("Save the text")
     robin.sees("Saved as Data Engineer.txt")
