@@ -70,7 +70,7 @@ def _shortlist(outline: Outline) -> Iterator[str]:
         ["Place", "Candidate", "Rank", "Score", *["LLM score"] * llm, "Verdict", "Must-haves met", "Notes"],
         (
             [
-                *(outline.places[each.path], wording.name(each), each.rank, wording.score(each.score)),
+                *(outline.places[each.path], outline.name(each), each.rank, wording.score(each.score)),
                 *[wording.score(each.llm_score)] * llm,
                 *(wording.verdict(each), met(outline.report.job, each), ", ".join(wording.tags(each))),
             ]
@@ -87,7 +87,7 @@ def _grid(outline: Outline) -> Iterator[str]:
     rows = []
     for candidate in outline.shortlisted:
         marks = {each.requirement.id: _mark(each) for each in findings(job, candidate)}
-        rows.append([wording.name(candidate), *(marks.get(each.id, "") for each in job.requirements)])
+        rows.append([outline.name(candidate), *(marks.get(each.id, "") for each in job.requirements)])
     if rows:
         yield _table(["Candidate", *(each.id for each in job.requirements)], rows)
         key = ", ".join(f"{mark} {status}" for status, mark in wording.MARKS.items())

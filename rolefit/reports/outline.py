@@ -1,11 +1,14 @@
 """A report sorted into the parts that every format shows, in the order that they show them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from rolefit.reports import shortlist, wording
 from rolefit.reports.comparison import Comparison, compare
 from rolefit.reports.model import Candidate, Report, SetAside
+from rolefit.reports.text import clip
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Outline:
     """The report was cut to its shortlist, so its counts are not those of the pool."""
     links: dict[str, str] = field(default_factory=dict)
     """Where a candidate's resume lies beside the report, by path."""
+    attachment_links: dict[str, list[str]] = field(default_factory=dict)
+    """The same for what they sent with it, such as a cover letter."""
 
     @classmethod
     def of(cls, report: Report) -> Self:
@@ -41,6 +46,15 @@ class Outline:
             set_aside=sorted(report.set_aside, key=lambda each: reasons.index(each.reason)),
             cut=compare(report.job, *cut, use_llm=False) if cut else None,
         )
+
+    def name(self, candidate: Candidate) -> str:
+        """With the file, where another on the shortlist has the same name."""
+        name = wording.name(candidate)
+        return f"{name} ({clip(candidate.path, wording.NAME_LIMIT)})" if self._names[name] > 1 else name
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        return Counter(map(wording.name, self.shortlisted))
 
     @property
     def size(self) -> int:

@@ -14,6 +14,7 @@ from rolefit.reports.outline import Outline
 from rolefit.reports.redaction import fold, redact, words
 from rolefit.reports.shortlist import place_numbers
 from rolefit.reports.text import plain
+from rolefit.reports.wording import notices_beyond_criteria
 from rolefit.resume.model import Resume
 
 __all__ = ["anonymize", "attachments", "build_pack"]
@@ -39,6 +40,7 @@ def build_pack(
     alone = _shortlist_alone(report)
     shown = anonymize(alone, identities) if anonymous else alone
     numbers, members, links, notices = place_numbers(alone), dict[str, bytes](), {}, list(shown.notices)
+    attached: dict[str, list[str]] = {}
     for candidate, seen in zip(alone.candidates, shown.candidates, strict=True):
         stem = f"resumes/{numbers[candidate.path]:02}_{_slug(seen.name or PurePosixPath(seen.path).stem)}"
         if anonymous and (resume := identities.get(candidate.document_id)):
@@ -51,8 +53,10 @@ def build_pack(
             notices.append(f"The resume of {seen.name or seen.path} was not available, and is not in this pack.")
         for file in () if anonymous else attachments(report, candidate):
             if content := originals.get(file.document_id or ""):
-                _add(members, f"{stem}_attachment", _extension(file.path or ""), content)
-    outline = replace(Outline.of(shown.model_copy(update={"notices": notices})), shortlist_only=True, links=links)
+                member = _add(members, f"{stem}_attachment", _extension(file.path or ""), content)
+                attached.setdefault(seen.path, []).append(member)
+    outline = Outline.of(shown.model_copy(update={"notices": notices}))
+    outline = replace(outline, shortlist_only=True, links=links, attachment_links=attached)
     return _zip({"shortlist.html": page.write(outline), "shortlist.xlsx": workbook.write(outline), **members})
 
 
@@ -75,7 +79,7 @@ def _shortlist_alone(report: Report) -> Report:
     )
     others = Mentions([each for each in report.candidates if not each.shortlisted], report.set_aside, keep=theirs)
     candidates = [_without_others(each, {each.path for each in chosen}, others) for each in chosen]
-    notices = [notice for notice in report.notices if not others.in_full(notice)]
+    notices = [notice for notice in notices_beyond_criteria(report) if not others.in_full(notice)]
     # The recruiter's own folders are nothing to the manager.
     job = report.job.model_copy(update={"path": "", "title": report.job.title or PurePosixPath(report.job.path).stem})
     return report.model_copy(

@@ -169,9 +169,14 @@ def set_aside(file: SetAside) -> tuple[str, str, str]:
     """The file, the reason and the detail."""
     detail = file.detail
     if file.belongs_to and file.belongs_to not in detail:
-        link = "Same text as" if file.reason == "duplicate" else "Belongs to"
-        detail = f"{detail} {link} {file.belongs_to}.".strip()
+        same = f"It has the same text as {file.belongs_to}."
+        detail = same if file.reason == "duplicate" else f"{detail} Belongs to {file.belongs_to}.".strip()
     return file.path or "(name withheld)", SET_ASIDE[file.reason], detail
+
+
+def notices_beyond_criteria(report: Report) -> list[str]:
+    """Without the one on how to drop saved criteria, which only someone at the command line can follow."""
+    return [each for each in report.notices if report.job.criteria != "saved" or "--reset-criteria" not in each]
 
 
 def accounting(report: Report) -> str:

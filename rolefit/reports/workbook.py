@@ -114,7 +114,7 @@ def _evidence(outline: Outline) -> Iterator[Sequence[Cell]]:
         for each in findings(outline.report.job, candidate):
             requirement, assessment = each.requirement, each.assessment
             yield (
-                *(outline.places[candidate.path], wording.name(candidate), f"{requirement.id} {requirement.text}"),
+                *(outline.places[candidate.path], outline.name(candidate), f"{requirement.id} {requirement.text}"),
                 *(assessment.status, each.points, assessment.reason, " ".join(map(wording.quote, assessment.evidence))),
                 *(rows.llm_verdict(each), each.question),
             )

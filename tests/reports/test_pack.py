@@ -70,7 +70,14 @@ def test_a_named_pack_holds_the_shortlist_with_its_originals_and_links_to_them(f
     page = html.fromstring(files.pop("shortlist.html"))
     assert files.pop("shortlist.xlsx")
     assert files == {"resumes/01_Zoë_Müller.pdf": b"her PDF", "resumes/01_Zoë_Müller_attachment.docx": b"her letter"}
-    assert [unquote(link) for link in page.xpath("//@href") if link[0] != "#"] == ["resumes/01_Zoë_Müller.pdf"]
+    assert [unquote(link) for link in page.xpath("//@href") if link[0] != "#"] == list(files)
+
+
+def test_the_manager_is_told_that_criteria_were_edited_but_not_of_a_flag_to_undo_it(full):
+    full.job.criteria = "saved"
+    full.notices.append("The job's saved criteria are used in place of its text. --reset-criteria goes back to it.")
+    page = html.fromstring(members(build_pack(full, {"z": b"her PDF"}, False, {}))["shortlist.html"]).text_content()
+    assert "--reset-criteria" not in page and "the job's saved criteria" in page
 
 
 @pytest.mark.parametrize("anonymous", [False, True])

@@ -141,3 +141,19 @@ def test_a_format_loads_no_library_of_another():
         "render.render(pool(), 'md'); print({'jinja2', 'xlsxwriter', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).strip() == b"set()"
+
+
+@pytest.mark.parametrize("format", ["md", "html", "xlsx"])
+def test_namesakes_on_the_shortlist_are_told_apart_by_their_files(format):
+    people = [candidate("Bo Ng", path="old.pdf"), candidate("Bo Ng", path="new.pdf"), candidate("Elif Dubois")]
+    text = shown(report(people, top=3), format)
+    assert "Bo Ng (old.pdf)" in text and "Bo Ng (new.pdf)" in text and "Elif Dubois (" not in text
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_a_duplicate_names_its_twin_in_one_sentence(format):
+    copy = SetAside(
+        path="b.pdf", reason="duplicate", detail="It has the same text as another file.", belongs_to="a.pdf"
+    )
+    text = shown(report([candidate("Bo Ng", path="a.pdf")], set_aside=[copy]), format)
+    assert "It has the same text as a.pdf." in text and "another file" not in text
