@@ -11,6 +11,7 @@ from rolefit.errors import RolefitError
 from rolefit.matching.model import Verdict
 from rolefit.reports import wording
 from rolefit.reports.model import Candidate, Decision, Report, ReportJob
+from rolefit.reports.pack import attachments
 from rolefit.reports.shortlist import place_numbers
 from rolefit.service.documents import read_original
 from rolefit.service.review import make_decision
@@ -42,6 +43,8 @@ def show_candidate(
     with right.container(height=_PANE_PIXELS, key=f"resume-{document}"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
             html("caption", "The resume as it was read, with the quotes highlighted")
+            for file in attachments(report, candidate) if report else ():
+                original_button(page, file.path or "", file.document_id, label="Attachment")
             original_button(page, candidate.path, document)
         quoted = [quote for each in candidate.assessments for quote in each.evidence]
         if any(resume.text[quote.start : quote.end] != quote.quote for quote in quoted):
@@ -100,24 +103,27 @@ def _button(choice: Literal["approve", "reject", "override"], key: str) -> bool:
     return st.form_submit_button(wording.label(choice), _CHOICES[choice], key=f"{choice}-{key}", type=kind)
 
 
-def original_button(page: Page, path: str, document: str | None, source: str | None = None) -> None:
+def original_button(
+    page: Page, path: str, document: str | None, source: str | None = None, label: str = "Original"
+) -> None:
     """A file that was never read has no document, and is fetched from `source`."""
     desk, workspace = page.desk, page.workspace
+    gone = f"The {label.lower()} has been changed or moved."
     places = workspace.store.erasure.locations([document]) if document else []
     here = {file.source for file in page.files}
     if source not in here and not any(workspace.files.path_of(place) in here for place in places):
-        html("caption", "The original has been changed or moved.")
+        html("caption", gone)
         return
 
     def content() -> bytes:
         data = desk.call(read_original(workspace, document) if document else workspace.files.read_bytes(source or ""))
         if data is None:
-            raise RolefitError("The original has been changed or moved.")
+            raise RolefitError(gone)
         return data
 
     name = page.mask.path(path, document) + posixpath.splitext(path)[1] if page.mask.on else posixpath.basename(path)
     hint = "The file as it came, with the name in it." if page.mask.on else None
-    download_button("Original", content, name, key=f"original-{document or source}", hint=hint)
+    download_button(label, content, name, key=f"original-{document or source}", hint=hint)
 
 
 def download_button(label: str, content: Callable[[], bytes], name: str, key: str, hint: str | None = None) -> None:

@@ -79,10 +79,7 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
         "Verdict": [_verdict(each) for each in candidates],
         "Review": [wording.decision_tag(each) or ("needs review" if each.doubts else "not yet") for each in candidates],
     }
-    columns["Flags"] = [
-        ", ".join(["new"] * (each.document_id in standing.newcomers) + [*map(wording.flag_tag, each.flags)])
-        for each in candidates
-    ]
+    columns["Flags"] = [_flags(each, standing) for each in candidates]
     found = [{each.requirement: each for each in candidate.assessments} for candidate in candidates]
     columns |= {asked.id: [_marks(each.get(asked.id)) for each in found] for asked in requirements}
     columns["First seen"] = [each.first_seen and local_time(each.first_seen) for each in candidates]
@@ -108,12 +105,13 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
                 on_click=lambda: on_open(candidates[st.session_state[click]["row"]].document_id),
             ),
             "Place": st.column_config.NumberColumn(width=52, pinned=pinned, format="%d", help="On the shortlist"),
-            "Candidate": st.column_config.TextColumn(width=150, pinned=pinned),
+            "Candidate": st.column_config.TextColumn(width=140, pinned=pinned),
             "Rank": st.column_config.NumberColumn(width=50, help="As computed. No decision changes it."),
-            "Score": st.column_config.ProgressColumn(width=108, format="%.2f", min_value=0, max_value=100),
+            "Score": st.column_config.ProgressColumn(width=100, format="%.2f", min_value=0, max_value=100),
             "Verdict": st.column_config.TextColumn(width=105),
             "Review": st.column_config.TextColumn(width=95),
             "Flags": st.column_config.TextColumn(width=115),
+            "First seen": st.column_config.TextColumn(width=120),
             "LLM score": st.column_config.NumberColumn(format="%.2f", help=wording.TWO_SCORES),
             **{asked.id: _requirement_column(asked, columns[asked.id]) for asked in requirements},
         },
@@ -123,6 +121,12 @@ def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_op
 def _verdict(candidate: Candidate) -> str:
     shown = verdict_shown(candidate)
     return (wording.label(shown) or "Only screened") + "*" * (shown != candidate.verdict)
+
+
+def _flags(candidate: Candidate, standing: Standing) -> str:
+    """The column is narrow, so the longest and mildest comes last."""
+    flags = sorted(candidate.flags, key=lambda flag: flag == "possible_duplicate")
+    return ", ".join(["new"] * (candidate.document_id in standing.newcomers) + [*map(wording.flag_tag, flags)])
 
 
 def _marks(assessment: Assessment | None) -> list[str]:
@@ -135,7 +139,7 @@ def _marks(assessment: Assessment | None) -> list[str]:
 def _requirement_column(asked: Requirement, cells: list[list[str]]) -> Any:
     text = clip(asked.text, 200).replace("`", "'")  # a tooltip is Markdown, in which only code is never a link
     return st.column_config.MultiselectColumn(
-        width=100 if any(len(marks) > 1 for marks in cells) else 41,
+        width=100 if any(len(marks) > 1 for marks in cells) else 40,
         help=f"`{text}` ({wording.priority(asked)})",
         options=[wording.MARKS[status] for status in _COLOURS],
         color=list(_COLOURS.values()),

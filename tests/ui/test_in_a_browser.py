@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from tests.llm.scripted import HANG, says, scripted
-from tests.support import JOB, POOL, match, resume, rolefit, write
+from tests.support import JOB, POOL, letter, match, resume, rolefit, write
 from tests.ui.app import until
 
 pytestmark = pytest.mark.browser
@@ -91,12 +91,31 @@ def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, de
     robin.rank("4 candidates")
     robin.switch("Edit criteria")
     robin.sees("Save and rank")
+    assert robin.page.get_by_role("button", name="Rank", exact=True).is_disabled()
     robin.set_first_criterion("Snowflake")
     robin.press("Save and rank")
     robin.sees("With the new criteria")
     moved = robin.page.locator(".movement p").all_inner_texts()
     assert [" ".join(each.split()) for each in moved] == ["Entered Uma Iyer", "Left Odile Vantongeren"]
     assert match("--embeddings", "off")["job"]["requirements"][0]["text"] == "Snowflake"
+
+
+def test_a_candidate_opens_with_their_cover_letter_and_what_separates_them_from_the_cut(review, desk):
+    written = letter("Odile Vantongeren", "odile@example.com")
+    write(desk, {"pool/letter.txt": written})
+    first, second, third = (each["name"] for each in match("--embeddings", "off", "--top", "1")["candidates"])
+    robin = review(*ON_THE_POOL)
+    robin.sees("1 on the shortlist")
+    robin.open_row(0)
+    assert robin.download("Attachment").decode() == written
+    robin.page.get_by_role("button", name="Compare with the first one out").click()
+    robin.sees(f"{first} is above {second} by")
+    assert "Airflow" in robin.page.locator(".comparison table").inner_text()
+    robin.page.reload()
+    robin.sees("1 on the shortlist")
+    robin.open_row(2)
+    robin.page.get_by_role("button", name="Compare with the last one in").click()
+    robin.sees(f"{first} is above {third} by")
 
 
 def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreadable_file(review, desk):

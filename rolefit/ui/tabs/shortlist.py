@@ -4,7 +4,10 @@ import streamlit as st
 
 from rolefit.agent.jobs import OpenJob
 from rolefit.reports import wording
+from rolefit.reports.comparison import compare
+from rolefit.reports.model import Candidate, Report
 from rolefit.reports.outline import Outline
+from rolefit.reports.shortlist import cut
 from rolefit.service.standings import Standing
 from rolefit.settings import Settings
 from rolefit.ui.candidate import show_candidate
@@ -48,7 +51,8 @@ def _controls(page: Page, job: OpenJob, standing: Standing | None) -> tuple[bool
         top = st.number_input(
             "Shortlist size", 1, None, top, key=f"top-{job.id}-{top}", width=130, persist_state="session"
         )
-        if st.button("Rank", type="primary", disabled=page.desk.busy or not page.files, width=90):
+        # With the editor open, it would rank by the old criteria while the new ones are on the screen.
+        if st.button("Rank", type="primary", disabled=editing or page.desk.busy or not page.files, width=90):
             _rank(page, job, top)
             announce()
         with st.popover("Export", icon=":material/download:", disabled=standing is None):
@@ -87,9 +91,8 @@ def _changes(page: Page, job: OpenJob, standing: Standing) -> None:
     since += ["the criteria changed"] * outdated
     if since and page.desk.folder.revision and not page.desk.busy:
         note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
-    for notice in report.notices:
-        if report.job.criteria != "saved" or "--reset-criteria" not in notice:  # the editor says that in its own way
-            note("info", page.mask.text(notice))
+    for notice in wording.notices_beyond_criteria(report):
+        note("info", page.mask.text(notice))
     if not outdated and (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
         cause = "With the new criteria:" if moved.criteria_changed else "Since the ranking before:"
         entered, left = ([page.mask.name(each) for each in group] for group in (moved.entered, moved.left))
@@ -132,6 +135,24 @@ def _candidate_dialog(page: Page, standing: Standing) -> None:
     order = state["opened_among"]
     at = order.index(candidate.document_id)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        for label, to in (("Previous", at - 1), ("Next", at + 1)):
-            target = order[to] if 0 <= to < len(order) else None
-            st.button(label, disabled=target is None, on_click=state.update, kwargs={"opened": target})
+        _step("Previous", order, at - 1)
+        _against_the_cut(page, report, candidate)
+        _step("Next", order, at + 1)
+
+
+def _step(label: str, order: list[str], to: int) -> None:
+    target = order[to] if 0 <= to < len(order) else None
+    st.button(label, disabled=target is None, on_click=st.session_state.update, kwargs={"opened": target})
+
+
+def _against_the_cut(page: Page, report: Report, candidate: Candidate) -> None:
+    """What separates them from the nearest person on the other side of the line."""
+    if (line := cut(report)) is None or candidate.score is None:
+        return
+    rival, who = (line.first_out, "first one out") if candidate.shortlisted else (line.last_in, "last one in")
+    pair = (
+        each.model_copy(update={"name": page.mask.name(each), "path": page.mask.path(each.path, each.document_id)})
+        for each in (candidate, rival)
+    )
+    with st.popover(f"Compare with the {who}"):
+        html("comparison", compare(report.job, *pair, use_llm=False))
