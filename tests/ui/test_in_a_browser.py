@@ -116,6 +116,12 @@ def test_a_candidate_opens_with_their_cover_letter_and_what_separates_them_from_
     robin.open_row(2)
     robin.page.get_by_role("button", name="Compare with the last one in").click()
     robin.sees(f"{first} is above {third} by")
+    robin.page.goto(robin.page.url.partition("?")[0] + "?hide_names=true")
+    robin.sees("1 on the shortlist")
+    robin.open_row(0)
+    robin.page.get_by_role("button", name="Compare with the first one out").click()
+    robin.sees("is above Candidate")
+    assert not re.search("odile|vantongeren|ravi|menon", robin.everything(), re.IGNORECASE)
 
 
 def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreadable_file(review, desk):
