@@ -12,6 +12,7 @@ from rolefit.reports.text import line
 from rolefit.ui.desk import Desk
 from rolefit.ui.mask import Mask
 from rolefit.ui.page import Page, html, note, progress_bar
+from rolefit.ui.saving import finish_upload
 from rolefit.ui.tabs import documents, history, queue, retrieval, score, shortlist
 
 _TABS = {
@@ -46,6 +47,7 @@ def show(desk: Desk, reviewer: str) -> None:
             note("error", page.mask.text(desk.failure))
         for tone, text in st.session_state.get("messages", ()):
             note(tone, text)
+        finish_upload(page)
     for tab, module in zip(
         st.tabs(list(_TABS), key="tab", on_change=_clear_messages, bind="query-params"), _TABS.values(), strict=True
     ):
@@ -60,12 +62,13 @@ def _note_pulse(desk: Desk) -> None:
     if state.get("pulse", pulse).store.erasures != pulse.store.erasures:
         for key in [key for key in state if key not in _OUTLASTS_AN_ERASURE]:
             del state[key]
-    state["pulse"] = pulse
+    state.update(pulse=pulse, pulse_is_fresh=True)
 
 
 @st.fragment(run_every=1)
 def _watch(desk: Desk) -> None:
-    if desk.pulse() != st.session_state.get("pulse"):
+    """It also runs as part of the whole page, where starting afresh would drop the click that is being handled."""
+    if not st.session_state.pop("pulse_is_fresh", False) and desk.pulse() != st.session_state.get("pulse"):
         st.rerun()
     if desk.busy or desk.step:
         bar, button = st.columns([9, 1], vertical_alignment="center")

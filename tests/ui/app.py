@@ -3,6 +3,7 @@
 import contextlib
 import re
 import subprocess
+import time
 
 from tests.support import command
 
@@ -27,6 +28,14 @@ def running_app(folder, *flags):
     assert "Traceback" not in said, said
 
 
+def until(condition):
+    """A page learns of a change by asking, too."""
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class Reviewer:
     def __init__(self, page):
         self.page = page
@@ -49,6 +58,11 @@ class Reviewer:
 
     def switch(self, label):
         self.page.get_by_text(label, exact=True).filter(visible=True).first.click()
+
+    def unfold(self, label):
+        """While it slides open, its buttons look still but can move between the press and the release."""
+        self.switch(label)
+        self.page.wait_for_function("() => document.querySelector('details[open]')?.getAnimations().length === 0")
 
     def type(self, label, text, then=None):
         box = self.page.get_by_role("textbox", name=label, exact=True)

@@ -9,7 +9,8 @@ import zipfile
 import pytest
 
 from tests.llm.scripted import HANG, says, scripted
-from tests.support import JOB, POOL, match, resume, rolefit, write
+from tests.support import JOB, POOL, letter, match, resume, rolefit, write
+from tests.ui.app import until
 
 pytestmark = pytest.mark.browser
 
@@ -30,7 +31,7 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     robin.sees("Saved as ravi.txt")
     robin.switch("Jobs")
     robin.sees("No jobs yet")
-    robin.switch("Paste text")
+    robin.unfold("Paste text")
     robin.type("Text", JOB)
     robin.press("Save the text")
     robin.sees("Saved as Data Engineer.txt")
@@ -59,6 +60,15 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     assert pack.read("resumes/01_Odile_Vantongeren.txt").decode() == POOL["pool/odile.txt"]
 
 
+def test_a_click_on_another_tab_loses_no_file_of_an_upload(review, desk):
+    match("--embeddings", "off")
+    robin = review(*ON_THE_POOL)
+    robin.tab("Documents", "chunk")
+    robin.upload({f"late{n}.txt": resume(f"Uma Iyer{'a' * n}", f"Ran {n} Airflow jobs.") for n in range(100)})
+    until((desk / "pool/late0.txt").exists)
+    robin.tab("Shortlist", "103 files found")
+
+
 def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, desk):
     match("--embeddings", "off", "--top", "1")
     robin = review(*ON_THE_POOL)
@@ -81,12 +91,37 @@ def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, de
     robin.rank("4 candidates")
     robin.switch("Edit criteria")
     robin.sees("Save and rank")
+    assert robin.page.get_by_role("button", name="Rank", exact=True).is_disabled()
     robin.set_first_criterion("Snowflake")
     robin.press("Save and rank")
     robin.sees("With the new criteria")
     moved = robin.page.locator(".movement p").all_inner_texts()
     assert [" ".join(each.split()) for each in moved] == ["Entered Uma Iyer", "Left Odile Vantongeren"]
     assert match("--embeddings", "off")["job"]["requirements"][0]["text"] == "Snowflake"
+
+
+def test_a_candidate_opens_with_their_cover_letter_and_what_separates_them_from_the_cut(review, desk):
+    written = letter("Odile Vantongeren", "odile@example.com")
+    write(desk, {"pool/letter.txt": written})
+    first, second, third = (each["name"] for each in match("--embeddings", "off", "--top", "1")["candidates"])
+    robin = review(*ON_THE_POOL)
+    robin.sees("1 on the shortlist")
+    robin.open_row(0)
+    assert robin.download("Attachment").decode() == written
+    robin.page.get_by_role("button", name="Compare with the first one out").click()
+    robin.sees(f"{first} is above {second} by")
+    assert "Airflow" in robin.page.locator(".comparison table").inner_text()
+    robin.page.reload()
+    robin.sees("1 on the shortlist")
+    robin.open_row(2)
+    robin.page.get_by_role("button", name="Compare with the last one in").click()
+    robin.sees(f"{first} is above {third} by")
+    robin.page.goto(robin.page.url.partition("?")[0] + "?hide_names=true")
+    robin.sees("1 on the shortlist")
+    robin.open_row(0)
+    robin.page.get_by_role("button", name="Compare with the first one out").click()
+    robin.sees("is above Candidate")
+    assert not re.search("odile|vantongeren|ravi|menon", robin.everything(), re.IGNORECASE)
 
 
 def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreadable_file(review, desk):
