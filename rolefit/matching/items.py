@@ -40,6 +40,11 @@ class Item:
     """It asks for work with or for other people, as a recruiter's is."""
 
     @property
+    def topic(self) -> str:
+        """For a reason. A long one may be a clause, which fits into a sentence only as a quotation."""
+        return f'"{self.text}"' if len(self.text.split()) > 3 else self.text
+
+    @property
     def named(self) -> bool:
         return any(term.name for term in self.terms)
 

@@ -160,7 +160,9 @@ class Profile:
     def quote(self, place: int, start: int, end: int) -> Evidence:
         """A range of a statement, widened to its clause so that it reads, and stopping short of blanked text."""
         statement = self.statements[place]
-        return self.exact_quote(*clause_around(self.text, (statement.start, statement.end), start, end), (start, end))
+        prose = statement.section in ("experience", "projects") and not statement.heading
+        clause = clause_around(self.text, (statement.start, statement.end), start, end, prose=prose)
+        return self.exact_quote(*clause, (start, end))
 
     def exact_quote(self, start: int, end: int, focus: tuple[int, int] | None = None) -> Evidence:
         clear = clear_stretch(self.resume.text, self.text, (start, end), focus or (start, end))

@@ -17,10 +17,20 @@ _LINE_MARKS = re.compile(r"\s*(?:#{1,6} |[>|] )?\s*")
 _EMPHASIS = ("**", "__", "*", "`")
 
 
-def clause_around(text: str, statement: Range, start: int, end: int) -> Range:
-    """A range of a statement, widened to its clause. A comma in short brackets ends none."""
+def clause_around(text: str, statement: Range, start: int, end: int, *, prose: bool) -> Range:
+    """A range of a statement, widened to its clause. A comma in short brackets ends none.
+
+    In prose, the opening words say what was done, and a clause of a word or two is only the head of a list.
+    """
     brackets = [found.span() for found in _BRACKETS.finditer(text, *statement)]
     marks = [m for m in _CLAUSE_MARK.finditer(text, *statement) if not any(a < m.start() < b for a, b in brackets)]
+    if prose:
+        lead_in = start if len(text[statement[0] : start].split()) <= _MARGIN + 4 else 0
+        marks = [
+            mark
+            for mark in marks
+            if mark[0][0] != "," or (mark.start() >= lead_in and len(text[statement[0] : mark.start()].split()) > 3)
+        ]
     left = max((mark.end() for mark in marks if mark.end() <= start), default=statement[0])
     right = min((mark.start() for mark in marks if mark.start() >= end), default=statement[1])
     before = [word.start() for word in re.finditer(r"\S+", text[left:start])]

@@ -48,7 +48,7 @@ def _judge_group(group: Group, need: SkillNeed, profile: Profile, likeness: Like
     seen = [sightings(item, profile, likeness) for item in group]
     found = best([_judge_item(item, each, need, profile) for item, each in zip(group, seen, strict=True)])
     if found.status == "missing" and not found.evidence:
-        topic = listing([item.text for item in group], "or")
+        topic = listing([item.topic for item in group], "or")
         return Finding("missing", found.confidence, f"Nothing shows {topic}.", topic=topic)
     if need.months and found.status == "met":
         own = [s for each in seen for s in each if s.belief >= (MET + PARTIAL) / 2 and not s.scope]
@@ -67,13 +67,13 @@ def _judge_item(item: Item, seen: list[Sighting], need: SkillNeed, profile: Prof
         return _met(item, shown, need, profile)
     if doubted and doubted.scope:
         status, confidence, reason = _MOODS[doubted.scope.mood]
-        return Finding(status, confidence, reason.format(item.text), (_quote(doubted, profile),), item.text)
+        return Finding(status, confidence, reason.format(item.topic), (_quote(doubted, profile),), item.topic)
     belief = own[0].belief if own else 0.0
     if belief >= PARTIAL:
-        reason = f"Shows something near to {item.text}, but not clearly that."
-        return Finding("partial", 1 - belief, reason, (_quote(own[0], profile),), item.text)
+        reason = f"Shows something near to {item.topic}, but not clearly that."
+        return Finding("partial", 1 - belief, reason, (_quote(own[0], profile),), item.topic)
     return Finding(
-        "missing", 0.96 if item.named and not seen else 0.88 - belief, f"Nothing shows {item.text}.", topic=item.text
+        "missing", 0.96 if item.named and not seen else 0.88 - belief, f"Nothing shows {item.topic}.", topic=item.topic
     )
 
 
@@ -84,16 +84,16 @@ def _met(item: Item, shown: list[Sighting], need: SkillNeed, profile: Profile) -
     quote = (_quote(chosen, profile),)
     section = profile.statements[chosen.place].section
     if need.in_practice and not need.months and not used and section in ("skills", "education", "certifications"):
-        return Finding("partial", 0.75, f"Lists {item.text}, but no job shows it in use.", quote, item.text)
+        return Finding("partial", 0.75, f"Lists {item.topic}, but no job shows it in use.", quote, item.topic)
     if short := _too_few(chosen, need, profile):
-        return Finding("partial", 0.8, short, quote, item.text)
+        return Finding("partial", 0.8, short, quote, item.topic)
     where = "a job" if chosen in used and section != "projects" else _PLACES.get(section, f"the {section} section")
-    reason = f"Shows {item.text} in {where}{_wording(item, chosen, profile)}."
+    reason = f"Shows {item.topic} in {where}{_wording(item, chosen, profile)}."
     if section == "skills" and not used and not item.credential:
         return Finding(
-            "met", min(chosen.belief, 0.88), f"Lists {item.text} as a skill; no job shows it.", quote, item.text
+            "met", min(chosen.belief, 0.88), f"Lists {item.topic} as a skill; no job shows it.", quote, item.topic
         )
-    return Finding("met", chosen.belief, reason, quote, item.text)
+    return Finding("met", chosen.belief, reason, quote, item.topic)
 
 
 def _wording(item: Item, sighting: Sighting, profile: Profile) -> str:

@@ -14,8 +14,12 @@ async def judged(server, **settings):
         return await rank(opened)
 
 
+def asks_about(word, body):
+    return word in prompt_of(body).partition("\nRequirement: ")[2]
+
+
 def only_for(word, reply):
-    return lambda body: reply if prompt_of(body).endswith(word) else PYTHON
+    return lambda body: reply if asks_about(word, body) else PYTHON
 
 
 @pytest.mark.parametrize(
@@ -51,7 +55,7 @@ async def test_a_hung_endpoint_is_not_waited_for_again_and_again(desk):
 
 async def test_a_failed_call_is_tried_again_by_the_next_run_and_an_answered_one_is_not(desk):
     replies = [(503, {}), PYTHON]
-    with scripted(lambda body: replies.pop(0) if prompt_of(body).endswith("Airflow") else PYTHON) as server:
+    with scripted(lambda body: replies.pop(0) if asks_about("Airflow", body) else PYTHON) as server:
         await judged(server)
         server.requests.clear()
         report = await judged(server)

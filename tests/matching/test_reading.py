@@ -2,6 +2,7 @@
 
 import pytest
 
+from rolefit.matching.job import parse_jd
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary
 from tests.matching.judging import AS_OF, job_with, verdict
@@ -100,3 +101,19 @@ def test_a_users_vocabulary_adds_idioms(tmp_path):
     (tmp_path / "ours.txt").write_text("fire [drill]\n")
     judge, resume = Matcher(None, load_vocabulary(tmp_path / "ours.txt"), AS_OF), job_with("Led each fire drill.")
     assert [verdict(text, resume, judge).status for text in ("Drills", "Fire drills")] == ["missing", "met"]
+
+
+@pytest.mark.parametrize(
+    ("bullet", "quote"),
+    [
+        ("Own 140 pipelines, written in Python, that load claims.", "Own 140 pipelines, written in Python"),
+        ("Taught Python, Go and Rust to 30 staff, on weekends.", "Taught Python, Go and Rust to 30 staff"),
+    ],
+)
+def test_a_quote_from_a_bullet_says_what_was_done(bullet, quote):
+    assert verdict("Python", job_with(bullet)).evidence[0].quote == quote
+
+
+def test_years_from_zero_are_no_must_have():
+    job = parse_jd("Analyst\n\nRequirements\n- 0-2 years in analytics\n- 10-12 years of SQL\n")
+    assert [each.priority for each in job.requirements] == ["nice", "must"]

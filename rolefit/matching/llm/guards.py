@@ -32,6 +32,8 @@ def checked_verdict(subject: Subject, requirement: str, judgement: Judgement) ->
     evidence = list({(each.start, each.end): each for each in found if each}.values())
     if judgement.status in ("met", "partial") and not evidence:
         raise ChatError(f"it said {judgement.status} without a quote that is in the resume")
+    if judgement.status == "missing":
+        evidence = []  # the closest line, which it was asked for, is evidence of nothing
     reason = " ".join(judgement.reason.split())
     if invented_facts(reason, f"{subject.text} {requirement}"):
         reason = "Its reason is left out, as it names what neither the resume nor the requirement does."
