@@ -59,7 +59,7 @@ async def test_a_failed_call_is_tried_again_by_the_next_run_and_an_answered_one_
         await judged(server)
         server.requests.clear()
         report = await judged(server)
-    assert [prompt_of(body)[-7:] for body in server.requests] == ["Airflow"]
+    assert [asks_about("Airflow", body) for body in server.requests] == [True]
     assert all(each.llm for each in report.candidates[0].assessments)
 
 

@@ -116,4 +116,4 @@ def test_a_quote_from_a_bullet_says_what_was_done(bullet, quote):
 
 def test_years_from_zero_are_no_must_have():
     job = parse_jd("Analyst\n\nRequirements\n- 0-2 years in analytics\n- 10-12 years of SQL\n")
-    assert [each.priority for each in job.requirements] == ["nice", "must"]
+    assert {each.text.split()[0]: each.priority for each in job.requirements} == {"0-2": "nice", "10-12": "must"}
