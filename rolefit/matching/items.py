@@ -38,6 +38,8 @@ class Item:
     """The key of its initials, where it is written as a name and the vocabulary gives them no other meaning."""
     about_others: bool = False
     """It asks for work with or for other people, as a recruiter's is."""
+    about_setting: bool = False
+    """It asks where someone has worked, which an employer's name can show."""
 
     @property
     def topic(self) -> str:
@@ -104,6 +106,7 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
     text = _names_made_whole(text, vocabulary)
     pieces, links = _split(text, vocabulary)
     others = any(scope.mood == "others" for scope in scopes(text))
+    setting = bool(pattern("cues", "need.setting").search(text))
     cased = _is_sentence_case(text)
     items = [read_item(piece, vocabulary, cased, first=not n) for n, piece in enumerate(_share_ending(pieces))]
     # "BLS and ACLS certification" asks for two certificates, and "Excel and a driving licence" for one.
@@ -112,7 +115,7 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
         items = [_as_credential(item) if len(item.text.split()) <= 2 and item.named else item for item in items]
     groups: list[list[Item]] = [[]]
     for place, item in enumerate(items):
-        groups[-1].append(replace(item, about_others=others))
+        groups[-1].append(replace(item, about_others=others, about_setting=setting))
         if next((link for link in links[place:] if link != ","), "or" if open_ended else "and") == "and":
             groups.append([])
     telling = any(not item.vague for item in items)

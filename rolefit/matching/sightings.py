@@ -26,6 +26,7 @@ _FAINT = 0.12
 _UNPROVEN_LICENCE = 0.4
 """A licence that is nearly the one asked for is another licence."""
 _BY_INITIALS = 0.75
+_BY_EMPLOYER = 0.4
 _NEAR_MISS = 0.45
 """The most that is believed of a statement with a plain sign of being about something else."""
 _STANDS_IN, _STANDS_IN_ERRAND = 0.65, 0.9
@@ -90,7 +91,7 @@ def sightings(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting
             Sighting(_BY_INITIALS, place, mention.start, mention.end, _WORTH_A_LOOK, profile.scope_of(place, mention))
         )
     return sorted(
-        seen,
+        (_doubting_the_employer(item, each, profile) for each in seen),
         key=lambda s: (
             -s.belief,
             profile.statements[s.place].job is None,
@@ -98,6 +99,14 @@ def sightings(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting
             s.place,
         ),
     )
+
+
+def _doubting_the_employer(item: Item, seen: Sighting, profile: Profile) -> Sighting:
+    """A cleaner at a payroll firm has not run a payroll, though a porter at a hospital has worked in one."""
+    ends = (Mention(at, at + 1, 0) for at in (seen.start, seen.end - 1))
+    if item.about_setting or not seen.cover or not all(profile.is_employer(seen.place, end) for end in ends):
+        return seen
+    return seen._replace(belief=min(seen.belief, _BY_EMPLOYER))
 
 
 def _by_words(item: Item, profile: Profile, likeness: Likeness) -> list[Sighting]:

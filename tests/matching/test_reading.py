@@ -117,3 +117,17 @@ def test_a_quote_from_a_bullet_says_what_was_done(bullet, quote):
 def test_years_from_zero_are_no_must_have():
     job = parse_jd("Analyst\n\nRequirements\n- 0-2 years in analytics\n- 10-12 years of SQL\n")
     assert {each.text.split()[0]: each.priority for each in job.requirements} == {"0-2": "nice", "10-12": "must"}
+
+
+@pytest.mark.parametrize(
+    ("requirement", "heading", "status"),
+    [
+        ("Experience with payroll", "Cleaner, Acme Payroll Services", "partial"),
+        ("3+ years of accounting", "Driver, Smith Accounting LLP", "partial"),
+        ("Experience with payroll", "Payroll Clerk, Acme Payroll Services", "met"),
+        ("Hospital experience", "Porter, St Mary's Hospital", "met"),
+        ("Experience in the logistics industry", "Receptionist, Eastgate Logistics", "met"),
+    ],
+)
+def test_an_employers_name_shows_where_someone_worked_and_not_what_they_did(requirement, heading, status):
+    assert verdict(requirement, f"Experience\n{heading}, 2019 - 2024\n- Kept the place running.\n").status == status
