@@ -155,6 +155,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=["samples", "small", "big"], default=["samples", "small", "big"])
     args = parser.parse_args()
     os.environ.update(ROLEFIT_LLM="off", ROLEFIT_SERVER="stdio", ROLEFIT_AS_OF="2026-12")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # users' Python caches its bytecode
     for part in args.only:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)

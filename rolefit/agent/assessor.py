@@ -10,6 +10,7 @@ from rolefit.agent.workspace import Models, Workspace
 from rolefit.hashing import digest
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import Subject
+from rolefit.matching.stages import Stages
 from rolefit.matching.summary import summarize
 from rolefit.matching.tricks import inspect
 from rolefit.store.documents import Card
@@ -35,7 +36,7 @@ class Assessor:
     def stored(self, card: Card) -> Evaluation | None:
         return None if self._fresh else self._store.evaluations.get(self._id(card))
 
-    async def built_in(self, card: Card) -> Evaluation | None:
+    async def built_in(self, card: Card, stages: Stages | None = None) -> Evaluation | None:
         if stored := self.stored(card):
             return stored
         if (subject := self._subject(card.id)) is None:
@@ -43,7 +44,8 @@ class Assessor:
         opened, job = self._opened, self._opened.job
         basis = digest(self._models.fingerprint, card.text_hash, card.parser_version, subject.ignored)
         known = {} if self._fresh else self._store.evaluations.reusable(card.id, opened.id, basis)
-        assessments, scorecard = await judge(Case(subject, job, opened.id, self._models.stages, self._events), known)
+        case = Case(subject, job, opened.id, stages or self._models.stages, self._events)
+        assessments, scorecard = await judge(case, known)
         evaluation = Evaluation(
             id=self._id(card),
             document_id=card.id,

@@ -1,10 +1,12 @@
 """The five nodes of a run."""
 
 import asyncio
+import contextlib
 import dataclasses
 
 from langgraph.runtime import Runtime
 
+from rolefit.agent.crew import Crew
 from rolefit.agent.files import is_within
 from rolefit.agent.jobs import STANDARD_INPUT, JobError, OpenJob, job_paths, open_job, read_job, with_criteria
 from rolefit.agent.observer import Outcome
@@ -128,17 +130,17 @@ async def _rank(run: Run, state: RunState, pool: list[PoolFile]) -> list[Report]
     models, llm = await workspace.models(), await workspace.llm()
     run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.chat.name)
     documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, Card))
-    screens = None
-    if len(documents) > (workspace.settings.depth or len(documents)):
-        with run.events.timed("screen", documents=len(documents)):
-            screens = await screen(workspace, models, jobs, documents, run.observer)
-    top = run.request.top or workspace.settings.top
-    return [
-        await Ranking(workspace, models, llm, opened, run.events, run.observer, top).run(
-            state["folder"], pool, screens[number] if screens else None
-        )
-        for number, opened in enumerate(jobs)
-    ]
+    screens, top = None, run.request.top or workspace.settings.top
+    async with contextlib.aclosing(Crew(models.recipe, models.local, run.observer.notice)) as crew:
+        if len(documents) > (workspace.settings.depth or len(documents)):
+            with run.events.timed("screen", documents=len(documents)):
+                screens = await screen(workspace, models, crew, jobs, documents, run.observer)
+        return [
+            await Ranking(workspace, models, llm, opened, run.events, run.observer, top).run(
+                state["folder"], pool, screens[number] if screens else None, crew=crew
+            )
+            for number, opened in enumerate(jobs)
+        ]
 
 
 async def save_report(state: RunState, runtime: Runtime[Run]) -> RunState:
@@ -182,8 +184,10 @@ async def _publish(
 async def _index(run: Run, reports: list[Report]) -> None:
     """Make those who were assessed searchable. Their vectors are at hand, and the reports are already out."""
     assessed = {each.document_id for report in reports for each in report.candidates if each.evaluation_id}
+    screened = any(not each.evaluation_id for report in reports for each in report.candidates)
     try:
         index = (await run.workspace.models()).index
-        await index.add(assessed, run.observer.progress)
+        # A screened pool can be searched only in part, so Chroma's slow writes wait until someone does search it.
+        await (index.hold if screened else index.add)(assessed, run.observer.progress)
     except RolefitError as error:
         run.observer.notice(f"The reports are whole, but search is not up to date. {error}")

@@ -14,12 +14,14 @@ from rolefit.documents.extract import EXTENSIONS
 from rolefit.documents.model import is_partly_read
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
+from rolefit.files.pacing import in_order
 from rolefit.mcp.client import MCPToolError
 from rolefit.mcp.errors import ToolError
 from rolefit.store.documents import Card, Sighting
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
 _BATCH = 100
+_BATCHES_AT_ONCE = 2  # so that the server parses one while the last is stored
 
 
 @dataclasses.dataclass(frozen=True)
@@ -122,11 +124,17 @@ def _recall(workspace: Workspace, pool: list[PoolFile], listing: Listing, before
 async def read_new(workspace: Workspace, pool: Sequence[PoolFile], observer: Observer) -> None:
     """Read and store every file that has no content yet."""
     new = [file for file in pool if file.content is None]
-    for first in range(0, len(new), _BATCH):
-        observer.progress("Reading files", first, len(new))
+
+    async def read(first: int) -> int:
         batch = new[first : first + _BATCH]
         store_results(workspace, batch, await workspace.files.parse([file.source for file in batch]))
-        observer.progress("Reading files", first + len(batch), len(new))
+        return first + len(batch)
+
+    if new:
+        observer.progress("Reading files", 0, len(new))
+    async with in_order(read, range(0, len(new), _BATCH), _BATCHES_AT_ONCE) as finished:
+        async for done in finished:
+            observer.progress("Reading files", done, len(new))
     await _hide_erased(workspace, [file for file in new if isinstance(file.content, Problem)])
 
 

@@ -1,5 +1,6 @@
 """A pool ranked against one job."""
 
+import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from rolefit.agent.accounting import Applicant, account
 from rolefit.agent.assessor import Assessor
 from rolefit.agent.candidates import candidate
+from rolefit.agent.crew import Crew
 from rolefit.agent.events import EventLog
 from rolefit.agent.jobs import OpenJob
 from rolefit.agent.observer import Observer
@@ -16,15 +18,18 @@ from rolefit.agent.workspace import Models, Workspace
 from rolefit.files.pacing import in_order
 from rolefit.hashing import digest
 from rolefit.matching import SCORING_VERSION
-from rolefit.matching.stages import AT_ONCE
 from rolefit.reports.model import Report, ReportSettings, SetAside
 from rolefit.reports.shortlist import arrange, places
 from rolefit.store import Store
 from rolefit.store.database import now
+from rolefit.store.documents import Card
 from rolefit.store.evaluations import Evaluation
 
 if TYPE_CHECKING:
     from rolefit.matching.llm.judge import LLMJudge
+
+_WORTH_A_CREW = 60
+"""Candidates. Fewer are judged in the time that workers take to start."""
 
 
 def with_decisions(store: Store, report: Report) -> Report:
@@ -53,7 +58,13 @@ class Ranking:
         self._evaluations: dict[str, Evaluation] = {}
 
     async def run(
-        self, folder: str, pool: Sequence[PoolFile], screened: Mapping[str, int] | None, *, fresh: bool = False
+        self,
+        folder: str,
+        pool: Sequence[PoolFile],
+        screened: Mapping[str, int] | None,
+        *,
+        crew: Crew | None = None,
+        fresh: bool = False,
     ) -> Report:
         """`screened` has each document's place by the screen, if the pool is past the depth."""
         assessor = Assessor(self._workspace, self._models, self._opened, self._events, fresh=fresh)
@@ -63,17 +74,27 @@ class Ranking:
         if screened is not None:
             depth = max(self._workspace.settings.depth or depth, self._top)
             applicants.sort(key=lambda each: screened[each.card.id])
-        await self._assess(assessor, applicants[:depth] + [a for a in applicants[depth:] if a.card.id in decided])
+        chosen = applicants[:depth] + [each for each in applicants[depth:] if each.card.id in decided]
+        await self._assess(assessor, chosen, crew)
         applicants.sort(key=self._by_score)
         if self._llm:
             applicants = await self._consult(assessor, self._llm, self._report(folder, applicants, aside), applicants)
         return self._report(folder, applicants, aside)
 
-    async def _assess(self, assessor: Assessor, chosen: list[Applicant]) -> None:
+    async def _assess(self, assessor: Assessor, chosen: list[Applicant], crew: Crew | None) -> None:
+        self._evaluations = {each.card.id: stored for each in chosen if (stored := assessor.stored(each.card))}
+        new = [each.card for each in chosen if each.card.id not in self._evaluations]
+        if not (crew and crew.turns) or len(new) < _WORTH_A_CREW or self._workspace.settings.stages == "servers":
+            crew = None
+
+        async def assess(card: Card) -> Evaluation | None:
+            async with crew.turn() if crew else contextlib.nullcontext() as stages:
+                return await assessor.built_in(card, stages)
+
         step = f"Assessing for {self._opened.job.title or self._opened.path}"
-        done = itertools.count()
+        done = itertools.count(len(self._evaluations))
         self._observer.progress(step, next(done), len(chosen))
-        async with in_order(assessor.built_in, [each.card for each in chosen], AT_ONCE) as evaluations:
+        async with in_order(assess, new, crew.turns if crew else 1) as evaluations:
             async for evaluation in evaluations:
                 if evaluation:
                     self._evaluations[evaluation.document_id] = evaluation

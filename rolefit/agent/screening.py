@@ -1,15 +1,19 @@
 """The cheap first pass over a pool that is too big to assess in full."""
 
 import asyncio
+import contextlib
 import math
 from collections.abc import Collection, Sequence
 
+from rolefit.agent.crew import Crew
 from rolefit.agent.jobs import OpenJob
 from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Models, Workspace
+from rolefit.files.pacing import in_order
 from rolefit.hashing import digest
 
 _BATCH = 200
+_WORTH_A_CREW = 500
 _NOMINATED_SHARE = 0.05
 """Of the depth: the places that the dense index may fill."""
 _INDEXED_SHARE = 0.9
@@ -17,7 +21,12 @@ _INDEXED_SHARE = 0.9
 
 
 async def screen(
-    workspace: Workspace, models: Models, jobs: Sequence[OpenJob], documents: Collection[str], observer: Observer
+    workspace: Workspace,
+    models: Models,
+    crew: Crew,
+    jobs: Sequence[OpenJob],
+    documents: Collection[str],
+    observer: Observer,
 ) -> list[dict[str, int]]:
     """For each job, each document's place in the queue for the full assessment.
 
@@ -29,7 +38,7 @@ async def screen(
     if use_index := len(indexed) >= _INDEXED_SHARE * len(documents):
         await models.index.add(indexed, observer.progress)
     queues = []
-    for opened, values in zip(jobs, await _values(workspace, models, jobs, documents, observer), strict=True):
+    for opened, values in zip(jobs, await _values(workspace, models, crew, jobs, documents, observer), strict=True):
         order = sorted(documents, key=lambda document: (-values.get(document, -math.inf), document))
         if use_index:
             texts = [*filter(None, [opened.job.title]), *(each.text for each in opened.job.requirements)]
@@ -42,21 +51,32 @@ async def screen(
 
 
 async def _values(
-    workspace: Workspace, models: Models, jobs: Sequence[OpenJob], documents: Collection[str], observer: Observer
+    workspace: Workspace,
+    models: Models,
+    crew: Crew,
+    jobs: Sequence[OpenJob],
+    documents: Collection[str],
+    observer: Observer,
 ) -> list[dict[str, float]]:
     """Each job's value for each document. Only new pairs are computed, and each resume is loaded once for all jobs."""
     store = workspace.store
     keys = [digest(opened.job.model_dump(exclude={"warnings"}), models.fingerprint) for opened in jobs]
     values = [store.screens.get(key) for key in keys]
     new = [document for document in documents if any(document not in known for known in values)]
-    for first in range(0, len(new), _BATCH):
-        observer.progress("Screening", first, len(new))
+    turns = crew.turns if len(new) >= _WORTH_A_CREW else 0
+
+    async def batch(first: int) -> int:
         resumes = store.documents.resumes(new[first : first + _BATCH])
-        for opened, key, known in zip(jobs, keys, values, strict=True):
-            unknown = [document for document in resumes if document not in known]
-            found = await models.local.screen(opened.job, [resumes[document] for document in unknown])
-            fresh = dict(zip(unknown, found, strict=True))
-            store.screens.put(key, fresh)
-            known.update(fresh)
-        observer.progress("Screening", min(first + _BATCH, len(new)), len(new))
+        async with crew.turn() if turns else contextlib.nullcontext(models.local) as stages:
+            for opened, key, known in zip(jobs, keys, values, strict=True):
+                unknown = [document for document in resumes if document not in known]
+                found = await stages.screen(opened.job, [resumes[document] for document in unknown])
+                fresh = dict(zip(unknown, found, strict=True))
+                store.screens.put(key, fresh)
+                known.update(fresh)
+        return min(first + _BATCH, len(new))
+
+    async with in_order(batch, range(0, len(new), _BATCH), turns or 1) as finished:
+        async for done in finished:
+            observer.progress("Screening", done, len(new))
     return values

@@ -8,6 +8,7 @@ import sys
 from rolefit import __version__
 from rolefit.cli.parser import Parser
 from rolefit.errors import RolefitError
+from rolefit.garbage import collect_seldom
 
 COMMANDS = {
     "match": "Rank resumes against a job.",
@@ -43,6 +44,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def run_command(name: str, words: list[str], program: str | None = None) -> int:
     """Run one command, and turn its expected failures into a message and an exit status."""
+    collect_seldom()
     try:
         command = importlib.import_module(f"rolefit.cli.{name}")
         parser = Parser(prog=program, description=COMMANDS[name])

@@ -11,6 +11,7 @@ import threading
 from typing import BinaryIO
 
 from rolefit.documents.model import DocumentError
+from rolefit.garbage import collect_seldom
 
 HEADER_BYTES = 8
 _GRACE_SECONDS = 5
@@ -37,6 +38,7 @@ def main() -> None:
     seconds, memory_bytes = float(sys.argv[2]), int(sys.argv[3])
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit_memory(memory_bytes)
+    collect_seldom()
     requests, replies = _take_pipes()
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()

@@ -55,7 +55,7 @@ class Matcher:
         self._scale = Scale(vectors) if vectors else None
         self._title_words = TitleWords(vectors) if vectors else None
         self._readings: OrderedDict[object, _Reading] = OrderedDict()
-        self._lock, self._screening = threading.Lock(), threading.Lock()
+        self._lock = threading.Lock()
         self._query = lru_cache(maxsize=_REMEMBERED_REQUIREMENTS)(self._read_query)
         self._aim = lru_cache(maxsize=_REMEMBERED_JOBS)(partial(read_aim, vocabulary=vocabulary, scale=self._scale))
 
@@ -83,8 +83,7 @@ class Matcher:
 
     def screen(self, job: Job, resumes: Sequence[Resume]) -> list[float]:
         """A rough score for each resume, which depends on that resume and the job alone."""
-        with self._screening:  # the title words' vectors are shared
-            return Screen(job, self._aim_of(job), self.vocabulary, self._scale, self._title_words).estimates(resumes)
+        return Screen(job, self._aim_of(job), self.vocabulary, self._scale, self._title_words).estimates(resumes)
 
     def _aim_of(self, job: Job) -> Aim:
         return self._aim(job.title, tuple(sorted(requirement.text for requirement in job.requirements)))

@@ -86,9 +86,12 @@ class Screen:
         self._requirements = [(importance(r) / total, word_weights([r.text], vocabulary)) for r in job.requirements]
         self._asked = {*aim.words, *aim.role_words}.union(*(weights for _, weights in self._requirements))
         wanted = frozenset(key for keys in aim.words for key in keys)
-        self._single: dict[str, set[str]] = {key.rstrip("!"): {key} for key in wanted if " " not in key}
+        self._single: dict[str, set[str]] = {}
         self._longer: dict[str, list[tuple[str, Keys]]] = {}
         """What a token shows of the job, and what the phrases that start with it do."""
+        for key in wanted:
+            if " " not in key:
+                self._single.setdefault(key.rstrip("!"), set()).add(key)
         for phrase in vocabulary.phrases_showing(wanted):
             shown = vocabulary.shown_by(phrase) & wanted
             if " " in phrase:

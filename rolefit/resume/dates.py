@@ -36,6 +36,8 @@ _POINT = re.compile(
     )(?![\d%+]|(?!to)[a-z]|[.,]\d{{3}}\b)""",
     re.VERBOSE,
 )
+_DIGIT = re.compile(r"\d")
+_LONGEST_LEAD = max(map(len, _MONTHS)) + len("., - del ")
 FULL_DATE = re.compile(
     rf"\d\d?[./-]\d\d?[./-]\d{{2,4}}|\d{{4}}-\d\d-\d\d|{_DAY} (?:de |of )?{MONTH}\.?,? (?:de )?\d{{4}}"
     rf"|{MONTH}\.? {_DAY},? \d{{4}}"
@@ -119,7 +121,9 @@ def find_period(folded: str) -> Period | None:
 
 @lru_cache(maxsize=256)
 def _find_period(line: str) -> Period | None:
-    points = [point for found in _POINT.finditer(line) if (point := _point(found))]
+    first = _DIGIT.search(line)  # the pattern is slow on prose, and no date starts long before its digits
+    start = max(0, first.start() - _LONGEST_LEAD) if first else len(line)
+    points = [point for found in _POINT.finditer(line, start) if (point := _point(found))]
     lone = None
     for point, following in zip(points, [*points[1:], None], strict=False):
         if found := _range(line, point, following):

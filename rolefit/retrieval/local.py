@@ -30,13 +30,13 @@ class LocalEmbedder:
 
     def __init__(self, threads: int | None = None) -> None:
         self._tokenizer_file, self._model_file = (model_file(REPOSITORY, REVISION, name) for name in _FILES)
-        self._threads = ThreadPoolExecutor(threads or usable_cores(), "embed")
+        self._map = map if threads == 1 else ThreadPoolExecutor(threads or usable_cores(), "embed").map
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
         # In int8 a text's vector depends on the rest of its batch. So each runs alone, and threads use the cores.
         tokenizer, session = self._model
         tokens = [tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]
-        return np.stack(list(self._threads.map(functools.partial(_mean_state, session), tokens)))
+        return np.stack(list(self._map(functools.partial(_mean_state, session), tokens)))
 
     @functools.cached_property
     def _model(self) -> tuple[Any, Any]:

@@ -38,12 +38,16 @@ class SearchIndex:
         """The documents whose words and vectors are in the store."""
         return self._store.passages.held_by(self._ledger).keys()
 
+    async def hold(self, documents: Collection[str], progress: Progress) -> None:
+        """Store their words and vectors, and leave Chroma to the next `add`."""
+        await _in_batches("Indexing", sorted({*documents} - {*self.held()}), _EMBED_BATCH, self._store_rows, progress)
+
     async def add(self, documents: Collection[str], progress: Progress, *, check: bool = False) -> None:
         """Index those that are not held yet. Each batch is kept, so an interrupted call goes on where it stopped.
 
         With `check`, Chroma is opened even if nothing is new, and gets again whatever it has lost.
         """
-        await _in_batches("Indexing", sorted({*documents} - {*self.held()}), _EMBED_BATCH, self._store_rows, progress)
+        await self.hold(documents, progress)
         if dense := self._dense:
             for _ in range(2):  # writing may find the folder damaged, and empty it
                 lacking = {*documents} & {*self.held()} - {*await asyncio.to_thread(dense.held, check=check)}
