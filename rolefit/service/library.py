@@ -1,6 +1,7 @@
 """The documents in some folders, kept in step with the files, and hybrid search over them."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -21,7 +22,8 @@ DocType = Literal["resume", "job"]
 CATCH_UP_FILES = 200
 """A search indexes up to so many new files first. More would keep it waiting, and are left to `rolefit index`."""
 _LISTED_EACH_TIME = 2000
-"""Up to so many files, each search lists the folders. Past it, a listing waits for the watch to report a change."""
+"""Up to so many files, each search lists the folders. Past it that takes too long, so a watch stands by."""
+_WATCH_SECONDS = 30
 
 
 class Hit(BaseModel):
@@ -57,7 +59,7 @@ class Library:
         self._folders = [*folders, *job_folders]
         self._job_folders = job_folders
         self._turn = asyncio.Lock()
-        self._tokens: dict[str, str] = {}
+        self._watches: list[asyncio.Task[None]] = []
         self._seen_writes = -1
         self._shelf: list[Shelved] = []
         self._searchable: list[tuple[str, Shelved]] = []
@@ -87,19 +89,22 @@ class Library:
         def wanted(each: Shelved) -> bool:
             return doc_type in (None, each.doc_type) and (inside is None or is_within(each.location, inside))
 
+        async def attempt() -> tuple[Results, bool]:
+            """And whether the file of a hit has changed."""
+            covered = [pair for pair in self._searchable if wanted(pair[1])]
+            shelf, left = dict(reversed(covered)), sum(map(wanted, self._shelf)) - len(covered)
+            index = (await self._workspace.models()).index
+            found = await asyncio.to_thread(index.search, query, top_k, shelf, section)
+            results = Results(hits=self._hits(found, shelf), indexed=len(covered), not_indexed=left)
+            return results, await self._any_changed({each.row.document_id for each in found}, shelf)
+
         async with self._turn:
-            stale = await self._may_have_changed()
-            for _ in range(2):
-                if stale:
-                    await self._refresh(observer or self._workspace.observer)
-                covered = [pair for pair in self._searchable if wanted(pair[1])]
-                shelf = dict(reversed(covered))
-                index = (await self._workspace.models()).index
-                found = await asyncio.to_thread(index.search, query, top_k, shelf, section)
-                if stale or not (stale := await self._any_changed({each.row.document_id for each in found}, shelf)):
-                    break
-            total = sum(map(wanted, self._shelf))
-        return Results(hits=self._hits(found, shelf), indexed=len(covered), not_indexed=total - len(covered))
+            if self._is_current():
+                results, stale = await attempt()
+                if not stale:
+                    return results
+            await self._refresh(observer or self._workspace.observer)
+            return (await attempt())[0]
 
     def outdate(self) -> None:
         """Say that this process has indexed or erased documents."""
@@ -123,16 +128,16 @@ class Library:
             if row.document_id in resumes
         ]
 
-    async def _may_have_changed(self) -> bool:
-        workspace = self._workspace
-        if len(self._shelf) <= _LISTED_EACH_TIME or workspace.store.database.outside_changes() != self._seen_writes:
-            return True
-        for folder, token in self._tokens.items():
-            changes = await workspace.files.changes(folder, token)
-            if changes.reset or changes.paths:
-                return True
-            self._tokens[folder] = changes.token
-        return False
+    def _is_current(self) -> bool:
+        watched = self._watches and not any(watch.done() for watch in self._watches)
+        return bool(watched) and self._workspace.store.database.outside_changes() == self._seen_writes
+
+    async def _until_changed(self, folder: str, token: str) -> None:
+        with contextlib.suppress(RolefitError):  # the next search lists the folder, and meets the error itself
+            while True:
+                changes = await self._workspace.files.changes(folder, token, _WATCH_SECONDS)
+                if changes.reset or changes.paths:
+                    return
 
     async def _any_changed(self, documents: set[str], shelf: dict[str, Shelved]) -> bool:
         """The watch waits until a file is whole, so a hit is checked against the file itself."""
@@ -142,7 +147,10 @@ class Library:
     async def _refresh(self, observer: Observer) -> None:
         workspace, writes = self._workspace, self._workspace.store.database.outside_changes()
         self._seen_writes = -1  # until this has finished
-        self._shelf = await self._list()
+        for watch in self._watches:
+            watch.cancel()
+        self._watches = []
+        self._shelf, tokens = await self._list()
         pool = [each.file for each in self._shelf]
         if sum(file.content is None for file in pool) <= CATCH_UP_FILES:
             await read_new(workspace, pool, observer)
@@ -157,24 +165,27 @@ class Library:
             if isinstance(card := each.file.content, Card) and card.id in documents
         ]
         self._seen_writes = writes
+        if len(self._shelf) > _LISTED_EACH_TIME:
+            self._watches = [asyncio.create_task(self._until_changed(*each)) for each in tokens.items()]
 
-    async def _list(self) -> list[Shelved]:
+    async def _list(self) -> tuple[list[Shelved], dict[str, str]]:
+        """And for each folder, the watch token from before its listing."""
         workspace, files = self._workspace, self._workspace.files
         before, found = [each.file for each in self._shelf], dict[str, PoolFile]()
-        job_folders, self._tokens = [], {}
+        job_folders, tokens = [], {}
         for given in self._folders:
             if (info := await files.find(given)) is None:
                 continue
             job_folders += [files.locate(info.path)] * (given in self._job_folders)
             if info.type == "directory":
-                self._tokens[info.path] = (await files.changes(info.path, None)).token
+                tokens[info.path] = (await files.changes(info.path, None)).token
             pool = await survey(workspace, info.path, _not_a_document, set(EXTENSIONS), before)
             found |= {files.locate(file.source): file for file in pool}
         jobs = workspace.store.jobs.locations()
         return [
             Shelved(file, "job" if place in jobs or any(is_within(place, f) for f in job_folders) else "resume", place)
             for place, file in sorted(found.items())
-        ]
+        ], tokens
 
 
 def _not_a_document(path: str) -> bool:

@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 
 import pytest
@@ -41,6 +42,19 @@ async def test_an_edited_or_deleted_resume_leaves_no_stale_passage(desk, monkeyp
         (desk / "pool/tess.txt").unlink()
         texts = " ".join(hit.text for hit in (await shelf.search("Quillfeather sourdough", 10)).hits)
     assert "Marrowgate" in texts and "Quillfeather" not in texts and "sourdough" not in texts
+
+
+async def test_a_big_pool_is_listed_again_only_once_its_watch_has_seen_a_change(desk, monkeypatch):
+    monkeypatch.setattr(library, "_LISTED_EACH_TIME", 0)
+    async with workspace() as opened:
+        shelf = Library(opened, ["pool"])
+        await paths(shelf, "bread")
+        [watch] = shelf._watches
+        await paths(shelf, "bread")
+        assert shelf._watches == [watch]
+        write(desk, {"pool/una.txt": resume("Una Brandt", "Kept bees.")})
+        await asyncio.wait_for(watch, 60)
+        assert (await paths(shelf, "bees"))[0] == "pool/una.txt"
 
 
 def overwrite(pattern):
