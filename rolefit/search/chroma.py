@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import threading
 import uuid
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ FOLDER_INDEXES = "chroma folder "
 """How the ledger's names for the collections in the folder start."""
 _GREETING_SECONDS = 10
 _CALL_SECONDS = 300
+_HNSW_HEADER = struct.Struct("<I4Q")
 
 
 class ChromaError(RolefitError):
@@ -56,6 +58,20 @@ def _explained(advice: str) -> Iterator[None]:
     except BaseException as error:  # a panic in Chroma's Rust core is not an Exception
         detail = re.sub(r"//[^/\s]*@", "//", str(error))  # it may quote a URL with its password
         raise ChromaError(f"{advice} ({detail[:200]})") from error
+
+
+def _blank_stray_memory(header: Path) -> None:
+    """Chroma's HNSW index writes buffers that it never filled, so they hold whatever this process freed: resumes too.
+
+    They are the slots past its last row, and the vectors' lengths, which an inner-product index does not use.
+    """
+    version, _, _, rows, row_bytes = _HNSW_HEADER.unpack_from(header.read_bytes())
+    if version == 1:
+        for name, used in (("data_level0.bin", rows * row_bytes), ("length.bin", 0)):
+            with header.with_name(name).open("r+b") as file:
+                size = file.seek(0, os.SEEK_END)
+                file.seek(used)
+                file.write(bytes(max(size - used, 0)))
 
 
 class ChromaFolder:
@@ -148,6 +164,8 @@ class ChromaFolder:
 
     def _write_seal(self) -> None:
         if self._sealed_edition() != self._edition:
+            for header in self._folder.glob("*/header.bin"):
+                _blank_stray_memory(header)
             for path in self._folder.glob("**/*"):
                 path.chmod(0o700 if path.is_dir() else 0o600)
             self._seal.touch(mode=0o600)
