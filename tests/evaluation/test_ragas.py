@@ -85,7 +85,7 @@ def test_a_failing_endpoint_gives_counts_and_no_numbers(desk):
 
 def test_chunking_keeps_its_other_figures_when_the_endpoint_fails(desk):
     with scripted() as server:
-        flags = "--ragas", "--eval-samples", "2", "--llm", "tiny", "--llm-url", server.url, "--embeddings", "off"
+        flags = "--ragas", "--eval-samples", "2", "--llm", "tiny", "--llm-url", server.url
         done = rolefit("eval", "chunking", *flags)
     assert done.returncode == 0, done.stderr
     assert "first 100 words" in done.stdout and done.stdout.count("judged by tiny") == 3
