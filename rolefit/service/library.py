@@ -89,22 +89,20 @@ class Library:
         def wanted(each: Shelved) -> bool:
             return doc_type in (None, each.doc_type) and (inside is None or is_within(each.location, inside))
 
-        async def attempt() -> tuple[Results, bool]:
-            """And whether the file of a hit has changed."""
-            covered = [pair for pair in self._searchable if wanted(pair[1])]
-            shelf, left = dict(reversed(covered)), sum(map(wanted, self._shelf)) - len(covered)
-            index = (await self._workspace.models()).index
-            found = await asyncio.to_thread(index.search, query, top_k, shelf, section)
-            results = Results(hits=self._hits(found, shelf), indexed=len(covered), not_indexed=left)
-            return results, await self._any_changed({each.row.document_id for each in found}, shelf)
-
         async with self._turn:
-            if self._is_current():
-                results, stale = await attempt()
-                if not stale:
-                    return results
-            await self._refresh(observer or self._workspace.observer)
-            return (await attempt())[0]
+            listed = not self._is_current()
+            for _ in range(2):
+                if listed:
+                    await self._refresh(observer or self._workspace.observer)
+                covered = [pair for pair in self._searchable if wanted(pair[1])]
+                shelf = dict(reversed(covered))
+                index = (await self._workspace.models()).index
+                found = await asyncio.to_thread(index.search, query, top_k, shelf, section)
+                if listed or not await self._any_changed({each.row.document_id for each in found}, shelf):
+                    break
+                listed = True
+            total = sum(map(wanted, self._shelf))
+        return Results(hits=self._hits(found, shelf), indexed=len(covered), not_indexed=total - len(covered))
 
     def outdate(self) -> None:
         """Say that this process has indexed or erased documents."""
