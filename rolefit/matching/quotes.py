@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-Range = tuple[int, int]
+from rolefit.resume.lines import Range
 
 _MARGIN = 8
 """Words kept on either side of what a quote has to show, where its clause is longer."""

@@ -344,6 +344,6 @@ def _paraphrases(item: Item, likeness: Likeness, done: set[int], profile: Profil
             scope = next((scope for place in places for scope in profile.scopes_in(place)), None)
             first = profile.statements[places[0]]
             if belief > _NEAR_MISS and _only_sounds_alike(_absent(lacking, first, profile), first, profile):
-                belief = min(belief, _NEAR_MISS)
+                belief = _NEAR_MISS
             seen.append(Sighting(belief, places[0], chunk.start, chunk.end, 0.0, scope))
     return seen

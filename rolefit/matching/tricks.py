@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from rolefit.matching.model import Job, Subject
 from rolefit.matching.wording import pattern
+from rolefit.resume.lines import Range
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import sentences
 
@@ -20,8 +21,6 @@ _LEAST_WORDS = 12
 _PROSE = frozenset(["a", "an", "the", "of", "in", "with", "to", "for", "or", "is", "are", "we", "you", "our", "and"])
 _PROSE_SHARE = 0.1
 """A list of skills has almost none of those words, and an honest resume may share it whole."""
-
-Range = tuple[int, int]
 
 
 def inspect(resume: Resume, job: Job) -> Subject:

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from rolefit.matching.model import Assessment, Evidence
 from rolefit.reports.model import Candidate, Report, SetAside
-from rolefit.reports.redaction import MARK, Range, find_contacts, find_phrases, fold, redact, words
+from rolefit.reports.redaction import MARK, find_contacts, find_phrases, fold, redact, words
 from rolefit.reports.wording import reference
+from rolefit.resume.lines import Range
 from rolefit.resume.model import Resume
 
 _USER_NAME = re.compile(r"[._]\w|[\d@]")

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
+from rolefit.resume.lines import Range
+
 MARK = "[hidden]"
-Range = tuple[int, int]
 
 # Any characters may come before the @: in a scan, some of an address is often misread.
 _EMAIL = re.compile(r"(?<![^\s(<“\"|,;:])[^\s(<“\"|,;:]+@[\w-]+(?:\.[\w-]+)+")
