@@ -35,8 +35,9 @@ test-cluster: .venv/extra-cluster
 test-install: .venv/extra-dev
 	$(BIN)/python -m pytest -m install
 
-benchmark: .venv/installed
+benchmark: .venv/extra-cluster
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.cluster 500
 
 # Pins pyproject.toml's dependencies, for every platform.
 requirements: .venv/extra-dev
