@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from benchmarks.pools import write_pool
 from rolefit.mcp.launch import rolefit_command
-from rolefit.retrieval.local import LocalEmbedder, usable_cores
+from rolefit.processes.pool import usable_cores
+from rolefit.retrieval.local import LocalEmbedder
 from tests.cluster.servers import running_chroma, running_ray
 
 PDF_SHARE = 0.5

@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from benchmarks import pdfs
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
-from rolefit.documents.workers import WorkerPool
+from rolefit.processes.pool import WorkerPool
 
 BUDGET_MS = 50
 FILES = 20

@@ -9,15 +9,15 @@ import json
 from collections import Counter
 
 from rolefit.endpoint import Endpoint
+from rolefit.judges.llm import prompts
+from rolefit.judges.llm.chat import Chat, ChatError
+from rolefit.judges.llm.guards import contradictions, find_quote
+from rolefit.judges.llm.judge import LLMJudge, as_the_model_judged
 from rolefit.matching.job import parse_jd
-from rolefit.matching.llm import prompts
-from rolefit.matching.llm.chat import Chat, ChatError
-from rolefit.matching.llm.guards import contradictions, find_quote
-from rolefit.matching.llm.judge import LLMJudge, as_the_model_judged
+from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
-from rolefit.matching.model import Requirement
-from rolefit.matching.tricks import inspect
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model.job import Requirement
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
 from tests.llm.subjects import subject_of

@@ -22,7 +22,7 @@ def isolated_settings(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def workdir(tmp_path, monkeypatch):
     """The working folder, with job.txt and three resumes in pool/."""
     monkeypatch.chdir(tmp_path)
     write(tmp_path, POOL)

@@ -87,10 +87,10 @@ async def workspace(observer=None, **settings):
 
 
 async def rank(opened, jd="job.txt", resumes="pool", **request):
-    from rolefit.agent.state import Request
+    from rolefit.agent.state import RunRequest
     from rolefit.service import ranking
 
-    [outcome] = (await ranking.rank(opened, Request(jd, resumes, **request))).outcomes
+    [outcome] = (await ranking.rank(opened, RunRequest(jd, resumes, **request))).outcomes
     return outcome.report
 
 

@@ -10,9 +10,6 @@ from packaging.utils import canonicalize_name
 
 from tests.support import PROJECT
 
-LAYERS = ["rpc", "mcp", "documents", "resume", "files", "retrieval", "matching", "reports", "store", "search"]
-LAYERS += ["agent", "cluster", "service", "evaluation", "servers", "ui", "cli"]
-
 
 def declared():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
@@ -40,13 +37,12 @@ def test_requirements_txt_pins_what_pyproject_declares():
 
 
 def test_imports_run_one_way_in_the_order_that_the_docs_give():
-    documented = re.findall(r"^  (\w+)/", (PROJECT / "docs/architecture.md").read_text(encoding="utf-8"), re.M)
-    assert documented == LAYERS
-    assert set(LAYERS) == {path.parent.name for path in PROJECT.glob("rolefit/*/__init__.py")}
-    for place, layer in enumerate(LAYERS):
+    layers = re.findall(r"^  (\w+)/", (PROJECT / "docs/architecture.md").read_text(encoding="utf-8"), re.M)
+    assert set(layers) == {path.parent.name for path in PROJECT.glob("rolefit/*/__init__.py")}
+    for place, layer in enumerate(layers):
         for module in (PROJECT / "rolefit" / layer).rglob("*.py"):
             used = re.findall(r"^\s*(?:from|import) rolefit\.(\w+)", module.read_text(encoding="utf-8"), re.M)
-            assert not set(used) & set(LAYERS[place + 1 :]), module
+            assert not set(used) & set(layers[place + 1 :]), module
 
 
 def test_every_link_in_the_docs_leads_somewhere():

@@ -6,9 +6,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from rolefit.agent.pool import PoolFile, Problem
-from rolefit.reports.model import SetAside
-from rolefit.store.documents import Card
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model.report import SetAside
 from rolefit.store.erasure import ERASED
 
 _ATTACHMENTS = {"cover_letter": "A cover letter", "certificate": "A certificate", "other": "A document"}
@@ -20,7 +19,7 @@ _LINKS_SHOWN = 10
 @dataclasses.dataclass
 class Applicant:
     file: PoolFile
-    card: Card
+    card: DocumentSummary
     messages: set[str]
     """The e-mails in which this text came."""
     shares_contact: bool = False
@@ -56,9 +55,9 @@ def _unread(file: PoolFile, problem: Problem) -> SetAside:
 
 
 def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], aside: list[SetAside]) -> list[Applicant]:
-    by_text: dict[str, list[tuple[PoolFile, Card]]] = defaultdict(list)
+    by_text: dict[str, list[tuple[PoolFile, DocumentSummary]]] = defaultdict(list)
     for file in pool:
-        if isinstance(file.content, Card):
+        if isinstance(file.content, DocumentSummary):
             by_text[file.content.text_hash].append((file, file.content))
     applicants = []
     for same in by_text.values():
@@ -78,7 +77,7 @@ def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], asid
     return applicants
 
 
-def _contacts(card: Card) -> Iterator[tuple[str, str]]:
+def _contacts(card: DocumentSummary) -> Iterator[tuple[str, str]]:
     if card.email:
         yield "e-mail address", card.email.casefold()
     yield from (("phone number", phone) for phone in card.phones)
@@ -138,7 +137,7 @@ def _are_strangers(one: str | None, other: str | None) -> bool:
     return bool(one and other) and set(_name_words(one)).isdisjoint(_name_words(other))
 
 
-def _one_person(one: Card, other: Card) -> bool:
+def _one_person(one: DocumentSummary, other: DocumentSummary) -> bool:
     return same_name(one.name, other.name) and not set(_contacts(one)).isdisjoint(_contacts(other))
 
 

@@ -2,8 +2,8 @@
 
 from rolefit.agent.accounting import Applicant
 from rolefit.documents.model import is_partly_read
-from rolefit.reports.model import Candidate
-from rolefit.store.evaluations import Evaluation
+from rolefit.model.evaluation import Evaluation
+from rolefit.model.report import Candidate
 
 _DOUBTS = {
     "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",

@@ -10,7 +10,8 @@ from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.files.registry import find_server
 from rolefit.files.roots import Roots, choose_roots
-from rolefit.mcp.client import MCPClient, MCPConnectionError
+from rolefit.mcp.client import MCPClient
+from rolefit.mcp.errors import MCPConnectionError
 from rolefit.mcp.launch import serve_command
 
 

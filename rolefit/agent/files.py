@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from rolefit.errors import RolefitError
 from rolefit.files.names import printable
-from rolefit.mcp.client import MCPClient, MCPToolError
-from rolefit.mcp.errors import CODES
+from rolefit.mcp.client import MCPClient
+from rolefit.mcp.errors import CODES, MCPToolError
 from rolefit.resume.model import Resume
 
 NOT_FOUND, ALREADY_EXISTS = CODES["not_found"], CODES["already_exists"]
@@ -20,23 +20,23 @@ _PART_BYTES = 6 << 20  # in base64, well under the limit on a request
 _BATCH_SECONDS = 3600  # the server limits each file's time; this only catches a server that hangs
 
 
-class Failure(BaseModel):
+class FileFailure(BaseModel):
     code: int
     message: str
     kind: str = ""
 
 
-class Entry(BaseModel):
+class ListedFile(BaseModel):
     path: str
     type: str
     version: str | None = None
     message: str | None = None
     """The e-mail that the file came in."""
-    error: Failure | None = None
+    error: FileFailure | None = None
 
 
-class Listing(BaseModel):
-    entries: list[Entry]
+class FolderListing(BaseModel):
+    entries: list[ListedFile]
     parser_version: int
 
 
@@ -51,7 +51,7 @@ class Parsed(NamedTuple):
     version: str
 
 
-class Changes(NamedTuple):
+class FolderChanges(NamedTuple):
     token: str
     paths: list[str]
     reset: bool
@@ -106,9 +106,11 @@ class FileAccess:
                 return None
             raise
 
-    async def list(self, path: str) -> Listing:
+    async def list(self, path: str) -> FolderListing:
         arguments = {"path": path, "recursive": True}
-        return Listing.model_validate(await self._client.call_tool("list_directory", arguments, timeout=_BATCH_SECONDS))
+        return FolderListing.model_validate(
+            await self._client.call_tool("list_directory", arguments, timeout=_BATCH_SECONDS)
+        )
 
     async def read(self, path: str) -> dict[str, Any]:
         return await self._client.call_tool("read_file", {"path": path}, timeout=_BATCH_SECONDS)
@@ -117,7 +119,7 @@ class FileAccess:
         result = await self._client.call_tool("read_file", {"path": path, "encoding": "base64"})
         return base64.b64decode(result["content"])
 
-    async def parse(self, paths: Sequence[str]) -> Sequence[Parsed | Failure]:
+    async def parse(self, paths: Sequence[str]) -> Sequence[Parsed | FileFailure]:
         """A result for each path. They must be distinct."""
         arguments = {"files": paths, "operations": ["parse_resume"], "max_concurrency": 16}
         results = (await self._client.call_tool("batch_process", arguments, timeout=_BATCH_SECONDS))["results"]
@@ -128,7 +130,7 @@ class FileAccess:
         return [
             Parsed(Resume.model_validate(result), result["version"])
             if result["ok"]
-            else Failure.model_validate(result["error"])
+            else FileFailure.model_validate(result["error"])
             for result in results
         ]
 
@@ -150,11 +152,11 @@ class FileAccess:
     async def delete(self, path: str) -> None:
         await self._client.call_tool("delete_file", {"path": path})
 
-    async def changes(self, path: str, since: str | None, wait: float = 0) -> Changes:
+    async def changes(self, path: str, since: str | None, wait: float = 0) -> FolderChanges:
         """What happened under a folder since a token. Without one, only the token matters."""
         arguments = {"path": path, "timeout_seconds": wait} | ({"since": since} if since else {})
         result = await self._client.call_tool("watch_directory", arguments, timeout=wait + 120)
-        return Changes(result["token"], [event["path"] for event in result["events"]], bool(result.get("reset")))
+        return FolderChanges(result["token"], [event["path"] for event in result["events"]], bool(result.get("reset")))
 
 
 def is_remote(location: str) -> bool:

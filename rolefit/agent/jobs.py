@@ -8,42 +8,13 @@ from typing import Literal
 from rolefit.agent.files import is_remote, is_within
 from rolefit.agent.pool import is_litter, is_report
 from rolefit.agent.workspace import Workspace
-from rolefit.errors import RolefitError
 from rolefit.hashing import text_hash
 from rolefit.matching.job import parse_jd
-from rolefit.matching.model import Job, Requirement
 from rolefit.matching.stages import Stages
-from rolefit.mcp.client import MCPToolError
-from rolefit.reports.model import ReportJob
+from rolefit.mcp.errors import MCPToolError
+from rolefit.model.job import JobError, OpenJob, Requirement
 
 STANDARD_INPUT = "-"
-
-
-class JobError(RolefitError):
-    """A job description that cannot be ranked against."""
-
-
-@dataclasses.dataclass(frozen=True)
-class OpenJob:
-    id: str
-    path: str
-    location: str
-    text_hash: str
-    job: Job
-    criteria: Literal["job", "file", "saved"] = "job"
-
-    @property
-    def for_report(self) -> ReportJob:
-        title, requirements = self.job.title, self.job.requirements
-        return ReportJob(id=self.id, path=self.path, title=title, requirements=requirements, criteria=self.criteria)
-
-    def check(self) -> None:
-        if not self.job.requirements:
-            raise JobError(
-                " ".join([f"Found no requirements in {self.path}.", *self.job.warnings])
-                + " List them under a heading, one a line, like this:\n\n"
-                "  Requirements\n  - 3+ years of bookkeeping\n  - Experience with Xero or QuickBooks"
-            )
 
 
 async def job_paths(workspace: Workspace, path: str, others: Sequence[str] = ()) -> list[str]:

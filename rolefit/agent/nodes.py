@@ -6,19 +6,20 @@ import dataclasses
 
 from langgraph.runtime import Runtime
 
-from rolefit.agent.crew import Crew
 from rolefit.agent.files import is_within
-from rolefit.agent.jobs import STANDARD_INPUT, JobError, OpenJob, job_paths, open_job, read_job, with_criteria
+from rolefit.agent.jobs import STANDARD_INPUT, job_paths, open_job, read_job, with_criteria
 from rolefit.agent.observer import Outcome
-from rolefit.agent.pool import PoolFile, Problem, find_folder, is_report, read_new, resume_extensions, survey
+from rolefit.agent.pool import find_folder, is_report, read_new, resume_extensions, survey
 from rolefit.agent.publishing import render_all, write_dated, write_latest
-from rolefit.agent.ranking import Ranking, with_decisions
+from rolefit.agent.ranker import Ranker, with_decisions
 from rolefit.agent.screening import screen
 from rolefit.agent.state import Run, RunState
+from rolefit.agent.workers import Workers
 from rolefit.errors import RolefitError
-from rolefit.mcp.client import MCPToolError
-from rolefit.reports.model import Report
-from rolefit.store.documents import Card
+from rolefit.mcp.errors import MCPToolError
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model.job import JobError, OpenJob
+from rolefit.model.report import Report
 
 _WATCH_SECONDS = 30
 _RETRY_SECONDS = 1
@@ -129,14 +130,14 @@ async def _rank(run: Run, state: RunState, pool: list[PoolFile]) -> list[Report]
     workspace, jobs = run.workspace, state["jobs"]
     models, llm = await workspace.models(), await workspace.llm()
     run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.chat.name)
-    documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, Card))
+    documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, DocumentSummary))
     screens, top = None, run.request.top or workspace.settings.top
-    async with contextlib.aclosing(Crew(models.recipe, models.local, run.observer.notice)) as crew:
+    async with contextlib.aclosing(Workers(models.config, models.local, run.observer.notice)) as crew:
         if len(documents) > (workspace.settings.depth or len(documents)):
             with run.events.timed("screen", documents=len(documents)):
                 screens = await screen(workspace, models, crew, jobs, documents, run.observer)
         return [
-            await Ranking(workspace, models, llm, opened, run.events, run.observer, top).run(
+            await Ranker(workspace, models, llm, opened, run.events, run.observer, top).run(
                 state["folder"], pool, screens[number] if screens else None, crew=crew
             )
             for number, opened in enumerate(jobs)
@@ -160,7 +161,7 @@ async def save_report(state: RunState, runtime: Runtime[Run]) -> RunState:
 def _without_erased(pool: list[PoolFile], erased: set[str]) -> list[PoolFile]:
     return [
         dataclasses.replace(file, content=Problem("erased"))
-        if isinstance(file.content, Card) and (file.content.id in erased or file.content.text_hash in erased)
+        if isinstance(file.content, DocumentSummary) and (file.content.id in erased or file.content.text_hash in erased)
         else file
         for file in pool
     ]

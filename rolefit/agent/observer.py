@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rolefit.reports.model import Report, ReportJob
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Report
 
 
 class Outcome(NamedTuple):

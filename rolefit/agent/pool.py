@@ -1,13 +1,11 @@
 """The files of a resume folder, each with its document or with the reason why it has none."""
 
 import contextlib
-import dataclasses
 import os
 import posixpath
 from collections.abc import Callable, Sequence
-from typing import Literal
 
-from rolefit.agent.files import Entry, Failure, Listing, Parsed
+from rolefit.agent.files import FileFailure, FolderListing, ListedFile, Parsed
 from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.extract import EXTENSIONS
@@ -15,38 +13,16 @@ from rolefit.documents.model import is_partly_read
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.files.pacing import in_order
-from rolefit.mcp.client import MCPToolError
-from rolefit.mcp.errors import ToolError
-from rolefit.store.documents import Card, Sighting
+from rolefit.mcp.errors import MCPToolError, ToolError
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.store.documents import ReadFile
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
 _BATCH = 100
 _BATCHES_AT_ONCE = 2  # so that the server parses one while the last is stored
 
 
-@dataclasses.dataclass(frozen=True)
-class Problem:
-    reason: Literal["unreadable", "unsupported", "erased"]
-    detail: str = ""
-
-    @classmethod
-    def of(cls, failure: Failure) -> "Problem":
-        return cls("unsupported" if failure.kind == "unsupported" else "unreadable", failure.message)
-
-
-@dataclasses.dataclass
-class PoolFile:
-    source: str
-    """The path that tools take."""
-    path: str
-    """Relative to the resume folder."""
-    version: str | None = None
-    message: str | None = None
-    content: Card | Problem | None = None
-    """None until the file has been read."""
-
-
-def is_litter(entry: Entry) -> bool:
+def is_litter(entry: ListedFile) -> bool:
     """What systems and editors leave in a folder. The server itself never lists dot files."""
     *folders, name = entry.path.split("/")
     return name.lower() in _LITTER or name.startswith("~$") or "__MACOSX" in folders
@@ -95,9 +71,13 @@ async def survey(
     return pool
 
 
-def _problem(entry: Entry, extensions: set[str]) -> Problem | None:
+def _failed(failure: FileFailure) -> Problem:
+    return Problem("unsupported" if failure.kind == "unsupported" else "unreadable", failure.message)
+
+
+def _problem(entry: ListedFile, extensions: set[str]) -> Problem | None:
     if entry.error:
-        return Problem.of(entry.error)
+        return _failed(entry.error)
     extension = posixpath.splitext(entry.path)[1].lower()
     if extension in extensions:
         return None
@@ -107,7 +87,7 @@ def _problem(entry: Entry, extensions: set[str]) -> Problem | None:
     return Problem("unsupported", f"rolefit does not read {kind}. If it is a resume, save it as PDF, DOCX or TXT.")
 
 
-def _recall(workspace: Workspace, pool: list[PoolFile], listing: Listing, before: Sequence[PoolFile]) -> None:
+def _recall(workspace: Workspace, pool: list[PoolFile], listing: FolderListing, before: Sequence[PoolFile]) -> None:
     # What was not read whole is remembered only in `before`. A later run tries again: the user may have installed OCR.
     tried = {(file.source, file.version): file.content for file in before}
     locations = [workspace.files.locate(file.source) for file in pool]
@@ -147,24 +127,24 @@ async def _hide_erased(workspace: Workspace, unread: Sequence[PoolFile]) -> None
                     file.content = Problem("erased")
 
 
-def store_results(workspace: Workspace, batch: Sequence[PoolFile], results: Sequence[Parsed | Failure]) -> None:
-    read, sightings = [], []
+def store_results(workspace: Workspace, batch: Sequence[PoolFile], results: Sequence[Parsed | FileFailure]) -> None:
+    read, read_files = [], []
     for file, result in zip(batch, results, strict=True):
-        if isinstance(result, Failure):
-            file.content = Problem.of(result)
+        if isinstance(result, FileFailure):
+            file.content = _failed(result)
         else:
             read.append(file)
-            sightings.append(Sighting(workspace.files.locate(file.source), result.version, result.resume))
-    for file, card in zip(read, workspace.store.documents.add(sightings), strict=True):
+            read_files.append(ReadFile(workspace.files.locate(file.source), result.version, result.resume))
+    for file, card in zip(read, workspace.store.documents.add(read_files), strict=True):
         file.content = card or Problem("erased")
 
 
-async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, Card]:
+async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, DocumentSummary]:
     """One resume as it is now. Raises the server's own error if there is no such file."""
     source = (await workspace.files.info(path)).path
     file = PoolFile(source, posixpath.basename(source))
     await read_new(workspace, [file], Observer())
-    if isinstance(file.content, Card):
+    if isinstance(file.content, DocumentSummary):
         return file, file.content
     detail = (file.content and file.content.detail) or "this person has been erased."
     raise ToolError("unreadable", f"Cannot use {path if os.path.isabs(source) else source}: {detail}")

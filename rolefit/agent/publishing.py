@@ -11,8 +11,8 @@ from rolefit.agent.files import ALREADY_EXISTS
 from rolefit.agent.jobs import STANDARD_INPUT
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.mcp.client import MCPToolError
-from rolefit.reports.model import Report
+from rolefit.mcp.errors import MCPToolError
+from rolefit.model.report import Report
 from rolefit.reports.render import render
 
 _NAME_LENGTH = 50

@@ -9,9 +9,13 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from rolefit.errors import RolefitError
-from rolefit.matching.model import Assessment, Job, Requirement, Retrieval, Scorecard, Subject
-from rolefit.mcp.client import MCPClient, MCPConnectionError, OnProgress
+from rolefit.matching.model import BlindResume, Retrieval
+from rolefit.mcp.client import MCPClient, OnProgress
+from rolefit.mcp.errors import MCPConnectionError
 from rolefit.mcp.launch import serve_command
+from rolefit.model.job import Job, Requirement
+from rolefit.model.judgement import Assessment
+from rolefit.model.score import Scorecard
 from rolefit.settings import Settings
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -32,7 +36,7 @@ class ParseJob(BaseModel):
 
 
 class DecideRetrieval(BaseModel):
-    subject: Subject
+    blind: BlindResume
     requirements: list[Requirement]
     attempt: int
 
@@ -42,7 +46,7 @@ class Retrievals(BaseModel):
 
 
 class CompareResume(BaseModel):
-    subject: Subject
+    blind: BlindResume
     requirements: list[Requirement]
     retrievals: list[Retrieval]
 
@@ -52,7 +56,7 @@ class Assessments(BaseModel):
 
 
 class ScoreComparison(BaseModel):
-    subject: Subject
+    blind: BlindResume
     job: Job
     assessments: list[Assessment]
 
@@ -93,19 +97,19 @@ class RemoteStages:
         return await self._call("jd-parser", ParseJob(text=text), Job)
 
     async def decide_retrieval(
-        self, subject: Subject, requirements: list[Requirement], attempt: int
+        self, blind: BlindResume, requirements: list[Requirement], attempt: int
     ) -> list[Retrieval]:
-        request = DecideRetrieval(subject=subject, requirements=requirements, attempt=attempt)
+        request = DecideRetrieval(blind=blind, requirements=requirements, attempt=attempt)
         return (await self._call("rag-router", request, Retrievals)).retrievals
 
     async def compare_resume_jd(
-        self, subject: Subject, requirements: list[Requirement], retrievals: list[Retrieval]
+        self, blind: BlindResume, requirements: list[Requirement], retrievals: list[Retrieval]
     ) -> list[Assessment]:
-        request = CompareResume(subject=subject, requirements=requirements, retrievals=retrievals)
+        request = CompareResume(blind=blind, requirements=requirements, retrievals=retrievals)
         return (await self._call("resume-comparator", request, Assessments)).assessments
 
-    async def score_comparison(self, subject: Subject, job: Job, assessments: list[Assessment]) -> Scorecard:
-        return await self._call("scorer", ScoreComparison(subject=subject, job=job, assessments=assessments), Scorecard)
+    async def score_comparison(self, blind: BlindResume, job: Job, assessments: list[Assessment]) -> Scorecard:
+        return await self._call("scorer", ScoreComparison(blind=blind, job=job, assessments=assessments), Scorecard)
 
     async def _call(self, name: str, request: BaseModel, shape: type[Reply]) -> Reply:
         return await call_stage(self._clients[name], name, request, shape)

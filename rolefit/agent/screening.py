@@ -5,12 +5,12 @@ import contextlib
 import math
 from collections.abc import Collection, Sequence
 
-from rolefit.agent.crew import Crew
-from rolefit.agent.jobs import OpenJob
 from rolefit.agent.observer import Observer
+from rolefit.agent.workers import Workers
 from rolefit.agent.workspace import Models, Workspace
 from rolefit.files.pacing import in_order
 from rolefit.hashing import digest
+from rolefit.model.job import OpenJob
 
 _BATCH = 200
 _WORTH_A_CREW = 500
@@ -23,7 +23,7 @@ _INDEXED_SHARE = 0.9
 async def screen(
     workspace: Workspace,
     models: Models,
-    crew: Crew,
+    crew: Workers,
     jobs: Sequence[OpenJob],
     documents: Collection[str],
     observer: Observer,
@@ -53,7 +53,7 @@ async def screen(
 async def _values(
     workspace: Workspace,
     models: Models,
-    crew: Crew,
+    crew: Workers,
     jobs: Sequence[OpenJob],
     documents: Collection[str],
     observer: Observer,

@@ -4,12 +4,11 @@ import dataclasses
 from typing import TypedDict
 
 from rolefit.agent.events import EventLog
-from rolefit.agent.jobs import OpenJob
 from rolefit.agent.observer import Observer, Outcome
-from rolefit.agent.pool import PoolFile
 from rolefit.agent.workspace import Workspace
-from rolefit.matching.model import Requirement
-from rolefit.reports.model import Report
+from rolefit.model.document import PoolFile
+from rolefit.model.job import OpenJob, Requirement
+from rolefit.model.report import Report
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Criteria:
 
 
 @dataclasses.dataclass(frozen=True)
-class Request:
+class RunRequest:
     """Its paths are those that the file server takes."""
 
     jd: str
@@ -42,7 +41,7 @@ class Request:
 @dataclasses.dataclass(frozen=True)
 class Run:
     workspace: Workspace
-    request: Request
+    request: RunRequest
     observer: Observer
     events: EventLog
 

@@ -6,12 +6,13 @@ import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from rolefit.agent.crew import Recipe
 from rolefit.agent.files import FileAccess
 from rolefit.agent.observer import Observer
 from rolefit.agent.remote_stages import stage_servers
+from rolefit.agent.workers import MatcherConfig
 from rolefit.endpoint import Endpoint, EndpointError, is_loopback, without_password
 from rolefit.hashing import digest
+from rolefit.index.index import SearchIndex
 from rolefit.matching import SCORING_VERSION
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, Stages
@@ -19,12 +20,11 @@ from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.retrieval.embedders import Choice, choose_embedder
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
-from rolefit.search.index import SearchIndex
 from rolefit.settings import Settings
 from rolefit.store import Store
 
 if TYPE_CHECKING:
-    from rolefit.matching.llm.judge import LLMJudge
+    from rolefit.judges.llm.judge import LLMJudge
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Models:
     fingerprint: str
     """Changes with any setting that can change a built-in verdict."""
     fallback: str | None
-    recipe: Recipe | None
+    config: MatcherConfig | None
     """None with an endpoint's embedder, where more processes would only wait for it."""
 
 
@@ -47,7 +47,7 @@ class BuiltIn(NamedTuple):
     vectors: Vectors | None
     choice: Choice
     fingerprint: str
-    recipe: Recipe | None
+    config: MatcherConfig | None
 
 
 def make_stages(settings: Settings, store: Store, say: Callable[[str], None]) -> BuiltIn:
@@ -58,10 +58,10 @@ def make_stages(settings: Settings, store: Store, say: Callable[[str], None]) ->
         say(choice.fallback)
     vectors = Vectors(choice.embedder, store.vectors) if choice.embedder else None
     fingerprint = digest(SCORING_VERSION, vectors and vectors.name, vocabulary.digest, f"{settings.as_of:%Y-%m}")
-    recipe = None
+    config = None
     if choice.embedder is None or isinstance(choice.embedder, LocalEmbedder):
-        recipe = Recipe(store.folder, bool(vectors), settings.vocabulary, vocabulary.digest, settings.as_of)
-    return BuiltIn(LocalStages(Matcher(vectors, vocabulary, settings.as_of)), vectors, choice, fingerprint, recipe)
+        config = MatcherConfig(store.folder, bool(vectors), settings.vocabulary, vocabulary.digest, settings.as_of)
+    return BuiltIn(LocalStages(Matcher(vectors, vocabulary, settings.as_of)), vectors, choice, fingerprint, config)
 
 
 class Workspace:
@@ -92,7 +92,7 @@ class Workspace:
 
     async def _make_models(self) -> Models:
         settings, say = self.settings, self.observer.notice
-        local, vectors, choice, fingerprint, recipe = await asyncio.to_thread(make_stages, settings, self.store, say)
+        local, vectors, choice, fingerprint, config = await asyncio.to_thread(make_stages, settings, self.store, say)
         self._stack.callback(local.close)
         stages: Stages = local
         if settings.stages == "servers":
@@ -103,14 +103,14 @@ class Workspace:
             say(f"Vectors of resume text will leave this machine: they go to Chroma at {without_password(url)}.")
         index = SearchIndex(self.store, vectors, settings.chroma_url)
         self._stack.callback(index.close)
-        return Models(vectors, local, stages, index, fingerprint, choice.fallback, recipe)
+        return Models(vectors, local, stages, index, fingerprint, choice.fallback, config)
 
     async def _make_llm(self) -> "LLMJudge | None":
         model = await asyncio.to_thread(self._choose_model)
         if model is None:
             return None
-        from rolefit.matching.llm.chat import Chat
-        from rolefit.matching.llm.judge import LLMJudge
+        from rolefit.judges.llm.chat import Chat
+        from rolefit.judges.llm.judge import LLMJudge
 
         chat = Chat(self.endpoint, model, self.settings.llm_timeout)
         self._stack.push_async_callback(chat.close)

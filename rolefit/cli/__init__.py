@@ -1,6 +1,7 @@
 """The command line. A command is a module with `add_arguments(parser)` and `run(args)`, imported when it is used."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -8,7 +9,6 @@ import sys
 from rolefit import __version__
 from rolefit.cli.parser import Parser
 from rolefit.errors import RolefitError
-from rolefit.garbage import collect_seldom
 
 COMMANDS = {
     "match": "Rank resumes against a job.",
@@ -44,7 +44,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def run_command(name: str, words: list[str], program: str | None = None) -> int:
     """Run one command, and turn its expected failures into a message and an exit status."""
-    collect_seldom()
+    gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
     try:
         command = importlib.import_module(f"rolefit.cli.{name}")
         parser = Parser(prog=program, description=COMMANDS[name])

@@ -48,7 +48,7 @@ async def _audit(args: argparse.Namespace) -> "Audit":
 
 def _print(result: "Audit") -> None:
     from rolefit.cli.console import show
-    from rolefit.reports.text import line
+    from rolefit.text import line
 
     show(f"Resumes: {result.resumes} (not readable: {result.not_read}). Jobs: {result.jobs}.")
     show(f"Each resume was scored again under {len(result.personas)} fictional identities.")

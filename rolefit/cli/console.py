@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from rolefit.agent.observer import Observer
-from rolefit.reports.model import ReportJob
+from rolefit.model.job import ReportJob
 from rolefit.reports.terminal import print_requirements
-from rolefit.reports.text import clip, line, plain
+from rolefit.text import clip, line, plain
 
 _LINE_SECONDS = 10  # between two lines of progress, where standard error is not a terminal
 

@@ -9,7 +9,7 @@ from rolefit.cli import options
 from rolefit.errors import RolefitError
 
 if TYPE_CHECKING:
-    from rolefit.matching.model import Job
+    from rolefit.model.job import Job
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

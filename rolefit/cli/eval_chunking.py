@@ -94,7 +94,7 @@ async def _load(folder: Path | None, observer: "Observer") -> "QuestionSet":
     from rolefit.agent.connect import connect_files
     from rolefit.cli.tour import samples_folder
     from rolefit.evaluation.chunking_questions import SAMPLE_QUESTIONS, load_questions, read_rows
-    from rolefit.reports.text import line
+    from rolefit.text import line
 
     if folder is None:
         observer.notice("Using model-labelled questions about the fictional samples. Give a folder to use your own.")

@@ -9,7 +9,7 @@ from rolefit.errors import RolefitError
 
 if TYPE_CHECKING:
     from rolefit.evaluation.metrics import Estimate
-    from rolefit.evaluation.ranking import Experiment
+    from rolefit.evaluation.ranking_quality import Experiment
 
 _FEW_JOBS = 10
 
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _evaluate(args: argparse.Namespace) -> "Experiment":
     from rolefit.cli.console import Terminal
-    from rolefit.evaluation.ranking import evaluate, read_qrels
+    from rolefit.evaluation.ranking_quality import evaluate, read_qrels
     from rolefit.service.workspaces import open_workspace
 
     qrels = args.folder / "qrels.tsv"
@@ -58,7 +58,7 @@ async def _evaluate(args: argparse.Namespace) -> "Experiment":
 
 def _print(result: "Experiment") -> None:
     from rolefit.cli.console import show
-    from rolefit.reports.text import line
+    from rolefit.text import line
 
     show(f"Jobs: {result.jobs}. Resumes: {result.resumes}. Escalated: {result.escalated:.0%} of the pairs.")
     if result.not_read:

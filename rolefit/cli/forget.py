@@ -76,7 +76,7 @@ async def _erase(args: argparse.Namespace, plan: "Plan") -> int:
 
 
 def _list(say: Callable[[str], None], heading: str, items: Iterable[str]) -> None:
-    from rolefit.reports.text import line
+    from rolefit.text import line
 
     if rows := [f"  {line(item)}" for item in items]:
         say("\n".join([heading, *rows]))

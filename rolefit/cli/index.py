@@ -30,11 +30,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _index(args: argparse.Namespace) -> None:
-    from rolefit.agent.pool import Problem
     from rolefit.cli.console import Terminal, show
-    from rolefit.reports.text import line
+    from rolefit.model.document import Problem
     from rolefit.service.indexing import index_folder
     from rolefit.service.workspaces import open_workspace
+    from rolefit.text import line
 
     with Terminal() as terminal:
         async with open_workspace(options.settings_from(args), terminal, readable=[args.folder]) as workspace:

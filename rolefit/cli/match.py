@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _match(args: argparse.Namespace, job_text: str | None) -> int:
-    from rolefit.agent.state import Request
+    from rolefit.agent.state import RunRequest
     from rolefit.cli.outcomes import MatchTerminal
     from rolefit.service.ranking import rank
     from rolefit.service.workspaces import open_workspace
@@ -71,7 +71,7 @@ async def _match(args: argparse.Namespace, job_text: str | None) -> int:
     with MatchTerminal(as_json=args.json, watching=args.watch) as terminal:
         async with open_workspace(settings, terminal, readable=readable, writable=[args.out]) as workspace:
             path = workspace.files.for_server
-            request = Request(
+            request = RunRequest(
                 jd=path(args.jd),
                 resumes=path(args.resumes),
                 out=path(args.out),

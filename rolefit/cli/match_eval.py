@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rolefit.cli import options
 
 if TYPE_CHECKING:
-    from rolefit.agent.state import Request
+    from rolefit.agent.state import RunRequest
     from rolefit.agent.workspace import Workspace
     from rolefit.evaluation.rag import Figure, Metric
     from rolefit.evaluation.rag_run import RunFigures
@@ -24,12 +24,12 @@ def add_samples_argument(parser: argparse.ArgumentParser, what: str) -> None:
     )
 
 
-async def rank_and_score(workspace: "Workspace", request: "Request", args: argparse.Namespace) -> "Ranked":
+async def rank_and_score(workspace: "Workspace", request: "RunRequest", args: argparse.Namespace) -> "Ranked":
     from rolefit.cli.console import show
     from rolefit.evaluation.rag_run import score_run
     from rolefit.evaluation.rag_stage import scorer_for
-    from rolefit.reports.text import line
     from rolefit.service.ranking import rank
+    from rolefit.text import line
 
     tell = workspace.observer.notice if args.json else show
     async with scorer_for(workspace) as scorer:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rolefit.agent.observer import Outcome
 from rolefit.cli.console import Terminal, show, show_json
-from rolefit.reports.model import Candidate, Report
+from rolefit.model.report import Candidate, Report
 from rolefit.reports.terminal import print_report
-from rolefit.reports.text import line
+from rolefit.text import line
 
 
 class MatchTerminal(Terminal):

@@ -34,10 +34,10 @@ def run(args: argparse.Namespace) -> int:
 
 async def _pack(args: argparse.Namespace) -> None:
     from rolefit.cli.console import Notices, show
-    from rolefit.reports.text import line
     from rolefit.reports.wording import moment
     from rolefit.service.exports import latest_runs, write_pack
     from rolefit.service.workspaces import known_folders, open_workspace
+    from rolefit.text import line
 
     settings, notices = options.settings_from(args), Notices()
     readable = [args.jd, *([] if args.anonymous else known_folders(settings))]

@@ -65,15 +65,15 @@ def _listen(port: int) -> socket.socket:
 
 
 def _serve(args: argparse.Namespace, listener: socket.socket) -> None:
-    from rolefit.agent.state import Request
+    from rolefit.agent.state import RunRequest
     from rolefit.cli.console import Notices
-    from rolefit.ui.desk import Desk
+    from rolefit.service.backend import Backend
     from rolefit.ui.server import serve
 
     own = tuple(str(each) for each in (args.data_dir, args.vocabulary) if each)
-    typed, say = Request(args.jd, args.resumes, args.out, args.formats, own_files=own), Notices().notice
-    with Desk(options.settings_from(args), typed, say) as desk:
-        serve(desk, listener, args.reviewer or _account(), say, browser=not args.no_browser)
+    typed, say = RunRequest(args.jd, args.resumes, args.out, args.formats, own_files=own), Notices().notice
+    with Backend(options.settings_from(args), typed, say) as backend:
+        serve(backend, listener, args.reviewer or _account(), say, browser=not args.no_browser)
 
 
 def _account() -> str:

@@ -73,7 +73,7 @@ async def _search(args: argparse.Namespace) -> "Results":
 
 def _print(results: "Results") -> None:
     from rolefit.cli.console import show
-    from rolefit.reports.text import line
+    from rolefit.text import line
 
     for hit in results.hits:
         ranks = f"keyword rank {hit.keyword_rank or '-'}, dense rank {hit.dense_rank or '-'}"

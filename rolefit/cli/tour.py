@@ -10,12 +10,13 @@ from pathlib import Path
 
 import rolefit
 from rolefit.agent.files import FileAccess
-from rolefit.agent.state import Request
+from rolefit.agent.state import RunRequest
 from rolefit.cli.console import show
 from rolefit.cli.outcomes import MatchTerminal
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
-from rolefit.mcp.client import MCPClient, MCPToolError
+from rolefit.mcp.client import MCPClient
+from rolefit.mcp.errors import MCPToolError
 from rolefit.mcp.launch import rolefit_command
 from rolefit.service.ranking import rank
 from rolefit.service.workspaces import workspace_on
@@ -56,7 +57,9 @@ async def give_tour(settings: Settings) -> None:
                 await files.check_tools()
                 async with workspace_on(contextlib.nullcontext(files), settings, terminal) as workspace:
                     job = samples / "job_descriptions/senior_engineer.txt"
-                    await rank(workspace, Request(str(job), str(samples / "resumes"), "logs", ("md", "json", "html")))
+                    await rank(
+                        workspace, RunRequest(str(job), str(samples / "resumes"), "logs", ("md", "json", "html"))
+                    )
     show("Open the HTML report in a browser. To rank your own: rolefit match --jd JOB --resumes FOLDER")
 
 

@@ -5,18 +5,18 @@ import hashlib
 import posixpath
 from collections.abc import AsyncIterator, Collection, Sequence
 
-from rolefit.agent.files import Failure, Parsed
-from rolefit.agent.pool import PoolFile, Problem, store_results
+from rolefit.agent.files import FileFailure, Parsed
+from rolefit.agent.pool import store_results
 from rolefit.agent.workspace import Workspace
 from rolefit.cluster import tasks
 from rolefit.cluster.connection import Cluster
 from rolefit.documents.limits import MIB
 from rolefit.documents.model import DocumentError
-from rolefit.mcp.client import MCPToolError
-from rolefit.mcp.errors import CODES
+from rolefit.index.passages import chunk_texts, passages_of
+from rolefit.mcp.errors import CODES, MCPToolError
+from rolefit.model.document import PoolFile, Problem
 from rolefit.resume.model import Resume
 from rolefit.retrieval.vectors import passage_key
-from rolefit.search.passages import chunk_texts, passages_of
 from rolefit.store import Store
 
 # A task takes a second or so: enough to pay for its trip, and little to lose with a worker.
@@ -43,9 +43,9 @@ async def read_on(cluster: Cluster, workspace: Workspace, pool: Sequence[PoolFil
     workspace.observer.progress("Reading files on Ray", len(new), len(new))
 
 
-def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | Failure:
+def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | FileFailure:
     if isinstance(outcome, DocumentError):
-        return Failure(code=CODES[outcome.kind], message=outcome.message, kind=outcome.kind)
+        return FileFailure(code=CODES[outcome.kind], message=outcome.message, kind=outcome.kind)
     # The version is from before the read: if the file changed meanwhile, the next listing shows another.
     return Parsed(outcome, file.version or "")
 
@@ -73,7 +73,7 @@ async def _bytes_of(workspace: Workspace, file: PoolFile, erased: Collection[str
     try:
         data = await workspace.files.read_bytes(file.source)
     except MCPToolError as error:
-        store_results(workspace, [file], [Failure(code=error.code, message=error.message, kind=error.kind or "")])
+        store_results(workspace, [file], [FileFailure(code=error.code, message=error.message, kind=error.kind or "")])
         return None
     if hashlib.sha256(data).hexdigest() in erased:
         file.content = Problem("erased")

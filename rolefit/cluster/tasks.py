@@ -10,8 +10,8 @@ from rolefit import __version__
 from rolefit.documents import READER_VERSION, limits
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
-from rolefit.documents.workers import WorkerPool
 from rolefit.errors import RolefitError
+from rolefit.processes.pool import WorkerPool
 from rolefit.resume import PARSER_VERSION
 from rolefit.resume.model import Resume
 from rolefit.resume.parse import parse_resume

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from rolefit.agent.candidate_graph import Case, judge
 from rolefit.agent.events import EventLog
-from rolefit.agent.jobs import OpenJob, job_paths, read_job
+from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.pool import find_folder, is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.model import Document
 from rolefit.errors import RolefitError
+from rolefit.judges.built_in import Case, judge
+from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages
-from rolefit.matching.tricks import inspect
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model.document import DocumentSummary
+from rolefit.model.job import OpenJob
 from rolefit.resume.model import Resume
 from rolefit.resume.parse import parse_resume
 from rolefit.resume.personas import Persona, swap_identity
 from rolefit.retrieval.vectors import Matrix, Vectors
-from rolefit.store.documents import Card
 
 
 class Change(BaseModel):
@@ -56,7 +57,7 @@ async def audit(workspace: Workspace, jd: str, folder: str, personas: Sequence[P
     folder = await find_folder(workspace, folder)
     pool = await survey(workspace, folder, lambda path: is_report(path) or path in paths, resume_extensions())
     await read_new(workspace, pool, workspace.observer)
-    read = [(file.path, file.content.id) for file in pool if isinstance(file.content, Card)]
+    read = [(file.path, file.content.id) for file in pool if isinstance(file.content, DocumentSummary)]
     if not read:
         raise RolefitError(f"There are no readable resumes in {workspace.files.for_user(folder)}. Check --resumes.")
     changes, events = [], EventLog(workspace.store.folder)

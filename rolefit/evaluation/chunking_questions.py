@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from rolefit.agent.files import Failure, FileAccess, Parsed
+from rolefit.agent.files import FileAccess, FileFailure, Parsed
 from rolefit.documents.encodings import decode
 from rolefit.documents.model import DocumentError
 from rolefit.errors import RolefitError
@@ -66,7 +66,7 @@ def _cell(text: str) -> str:
 async def load_questions(files: FileAccess, folder: str, rows: list[Row]) -> QuestionSet:
     """`folder` is the server's path of the resumes. Nothing is stored."""
     names = list(dict.fromkeys(row.resume for row in rows if row.resume))
-    results: dict[str, Parsed | Failure] = {}
+    results: dict[str, Parsed | FileFailure] = {}
     for first in range(0, len(names), _BATCH):
         some = names[first : first + _BATCH]
         results |= dict(zip(some, await files.parse([f"{folder}/{name}" for name in some]), strict=True))

@@ -13,9 +13,11 @@ from typing import NamedTuple
 from rolefit.agent.workspace import Workspace
 from rolefit.evaluation.rag import Figure, Metric, Sample, Scorer, summarize
 from rolefit.hashing import digest
-from rolefit.matching.model import Assessment, Job, ModelVerdict, Requirement, Status, Subject
-from rolefit.matching.tricks import inspect
-from rolefit.reports.model import Candidate, Report
+from rolefit.matching.manipulation import inspect
+from rolefit.matching.model import BlindResume
+from rolefit.model.job import Job, Requirement
+from rolefit.model.judgement import Assessment, ModelVerdict, Status
+from rolefit.model.report import Candidate, Report
 from rolefit.service.ranking import Ranked
 
 _CLAIMS: dict[Status, str] = {
@@ -88,15 +90,15 @@ async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) ->
     stages, pairs = (await workspace.models()).stages, []
     for claim in claims:
         for resume in workspace.store.documents.resumes([claim.document_id]).values():
-            subject = inspect(resume, job)
-            [retrieval] = await stages.decide_retrieval(subject, [claim.requirement], 1)
-            pairs.append((claim, _sample(subject, claim, [passage.text for passage in retrieval.passages])))
+            blind = inspect(resume, job)
+            [retrieval] = await stages.decide_retrieval(blind, [claim.requirement], 1)
+            pairs.append((claim, _sample(blind, claim, [passage.text for passage in retrieval.passages])))
     return pairs
 
 
-def _sample(subject: Subject, claim: Claim, contexts: list[str]) -> Sample:
+def _sample(blind: BlindResume, claim: Claim, contexts: list[str]) -> Sample:
     asked, verdict = claim.requirement.text, claim.verdict
-    quotes = (" ".join(subject.text[quote.start : quote.end].split()) for quote in verdict.evidence)
+    quotes = (" ".join(blind.text[quote.start : quote.end].split()) for quote in verdict.evidence)
     return Sample(
         question=f'Does the candidate meet the requirement "{asked}"?',
         contexts=contexts,

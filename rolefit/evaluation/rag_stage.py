@@ -11,7 +11,8 @@ from rolefit.agent.remote_stages import call_stage, stage_client
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.evaluation.rag import Figure, Metric, Sample, Scorer, Scores
-from rolefit.mcp.client import MCPClient, MCPToolError
+from rolefit.mcp.client import MCPClient
+from rolefit.mcp.errors import MCPToolError
 
 STAGE = "ragas-eval"
 

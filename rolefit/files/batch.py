@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterator
 
 from rolefit.documents.model import DocumentError
-from rolefit.documents.workers import WorkerPool
 from rolefit.files import disk, limits
 from rolefit.files.arguments import BatchProcess
 from rolefit.files.operations import Fields, Operation, apply, run_operations
@@ -15,6 +14,7 @@ from rolefit.files.sandbox import Place, Sandbox
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import Page, bad_cursor, make_cursor, read_cursor
+from rolefit.processes.pool import WorkerPool
 from rolefit.rpc.messages import to_json
 
 _Job = Place | Fields

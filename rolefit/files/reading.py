@@ -9,13 +9,13 @@ from typing import TypeVar
 from rolefit.documents.containers import Member, list_members
 from rolefit.documents.extract import extract_plain
 from rolefit.documents.model import Document
-from rolefit.documents.workers import WorkerPool
 from rolefit.files import disk, limits, names, operations
 from rolefit.files.results import FileContent
 from rolefit.files.sandbox import Place
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import Page, make_cursor, read_cursor
+from rolefit.processes.pool import WorkerPool
 
 T = TypeVar("T")
 _Key = tuple[str, str, str]

@@ -3,7 +3,6 @@
 import asyncio
 
 from rolefit.documents import READER_VERSION
-from rolefit.documents.workers import WorkerPool
 from rolefit.files import arguments as takes
 from rolefit.files import batch, search, writing
 from rolefit.files.listing import Lister
@@ -17,6 +16,7 @@ from rolefit.mcp.context import Context
 from rolefit.mcp.paging import Page, index_after, make_cursor
 from rolefit.mcp.server import Offer
 from rolefit.mcp.tools import Tool
+from rolefit.processes.pool import WorkerPool
 from rolefit.resume import PARSER_VERSION
 
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable
 
 from rolefit.errors import RolefitError
-from rolefit.matching.model import Requirement
 from rolefit.matching.wording import pattern, table
+from rolefit.model.job import Requirement
 
 MAX_WEIGHT = 100.0
 MAX_REQUIREMENTS = 200

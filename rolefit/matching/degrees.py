@@ -6,14 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from rolefit.matching.findings import Finding, best, listing
+from rolefit.matching.findings import Finding, best
 from rolefit.matching.items import Item, read_item
-from rolefit.matching.model import Evidence
 from rolefit.matching.profile import Profile
 from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career
+from rolefit.model.judgement import Evidence
+from rolefit.text import listing
 
 LEVELS = list(table("degrees")["levels"])
 _BACHELOR = 2
@@ -182,7 +183,7 @@ def _held_in(place: int, profile: Profile) -> list[Held]:
         below = _rest_of_entry(place, profile) if schooling and not following else []
         more = ", ".join(map(profile.text_of, below))
         scope = profile.scope_at(place, statement.start + mark.start)
-        if not scope or scope.mood != "others":
+        if not scope or scope.assertion != "others":
             finished = not scope and not _is_unfinished(f"{text[mark.start : end]} {more}", profile)
             subjects, length = _subjects(
                 text[start:end], mark.start - start, mark.end - start, more, profile.vocabulary
@@ -228,7 +229,7 @@ def _rest_of_entry(place: int, profile: Profile) -> list[int]:
 
 def _is_unfinished(entry: str, profile: Profile) -> bool:
     years = [int(year) for year in re.findall(r"\b20\d\d\b", entry)]
-    said = any(pattern("cues", f"formal.{mood}").search(entry) for mood in ("intended", "negated"))
+    said = any(pattern("cues", f"formal.{assertion}").search(entry) for assertion in ("intended", "negated"))
     return said or bool(_STILL_STUDYING.search(entry)) or max(years, default=0) > profile.as_of.year
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rolefit.matching.confidence import DOUBTFUL
-from rolefit.matching.model import Evidence, Status
+from rolefit.model.judgement import Evidence, Status
+from rolefit.model.score import DOUBTFUL
+from rolefit.text import listing
 
 _ORDER: dict[Status, int] = {"missing": 0, "unclear": 1, "partial": 2, "met": 3}
 _MOST_QUOTES = 4
-_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,3 @@ def _as_missing(finding: Finding) -> Finding:
 
 def topics(findings: Sequence[Finding], link: str = "and") -> str:
     return listing([finding.topic for finding in findings], link)
-
-
-def listing(names: Sequence[str], link: str = "and") -> str:
-    names = list(dict.fromkeys(names))
-    if len(names) > _MOST_NAMED + 1:
-        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    return f" {link} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -4,9 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from rolefit.matching.context import scopes
+from rolefit.matching.assertion import scopes
 from rolefit.matching.profile import CREDENTIAL, acronym_key, spelled_key
-from rolefit.matching.terms import GENERIC_WEIGHT, NAME_WEIGHT, PHRASE_WEIGHT, PLAIN_WEIGHT, Word, read_words, weight_of
+from rolefit.matching.terms import (
+    GENERIC_WEIGHT,
+    NAME_WEIGHT,
+    PHRASE_WEIGHT,
+    PLAIN_WEIGHT,
+    Token,
+    read_words,
+    weight_of,
+)
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern, stems, words
 from rolefit.retrieval.keywords import STOP_WORDS, stem
@@ -105,7 +113,7 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
     text, open_ended = pattern("cues", "need.open_ended").subn(" ", text)
     text = _names_made_whole(text, vocabulary)
     pieces, links = _split(text, vocabulary)
-    others = any(scope.mood == "others" for scope in scopes(text))
+    others = any(scope.assertion == "others" for scope in scopes(text))
     setting = bool(pattern("cues", "need.setting").search(text))
     cased = _is_sentence_case(text)
     items = [read_item(piece, vocabulary, cased, first=not n) for n, piece in enumerate(_share_ending(pieces))]
@@ -210,7 +218,7 @@ def _is_padding(last: Term, before: Term) -> bool:
 
 
 def _terms(
-    text: str, found: list[Word], vocabulary: Vocabulary, cased: bool, first: bool, skip: str = ""
+    text: str, found: list[Token], vocabulary: Vocabulary, cased: bool, first: bool, skip: str = ""
 ) -> Iterator[tuple[Term, int, int]]:
     known = (phrase for phrase in vocabulary.phrases(found) if vocabulary.is_term(phrase[2]) and phrase[2] != skip)
     longest = {start: (end, key) for start, end, key in known}
@@ -230,7 +238,7 @@ def _terms(
         place = end
 
 
-def _phrase_term(text: str, key: str, found: list[Word], vocabulary: Vocabulary) -> Term:
+def _phrase_term(text: str, key: str, found: list[Token], vocabulary: Vocabulary) -> Term:
     keys, raw = vocabulary.meanings(key), text[found[0].start : found[-1].end]
     if not keys.isdisjoint(vocabulary.names):
         return Term(raw, keys, NAME_WEIGHT, name=True)
@@ -238,7 +246,7 @@ def _phrase_term(text: str, key: str, found: list[Word], vocabulary: Vocabulary)
     return Term(raw, keys, PHRASE_WEIGHT, concept=True, parts=parts if len(parts) > 1 else ())
 
 
-def _word_term(word: Word, raw: str, vocabulary: Vocabulary, capital: bool) -> Term | None:
+def _word_term(word: Token, raw: str, vocabulary: Vocabulary, capital: bool) -> Term | None:
     if word.token in stems("credentials") and not raw.lower().endswith(("ify", "ing")):
         return _CREDENTIAL_TERM
     if raw.endswith(tuple(words("adverb_endings"))) and word.token not in stems("qualities"):

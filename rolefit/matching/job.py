@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import Literal
 
 from rolefit.matching.criteria import check_criteria
-from rolefit.matching.model import Job, Requirement
-from rolefit.matching.outline import Line, outline
+from rolefit.matching.outline import AdvertLine, outline
 from rolefit.matching.terms import is_personal_quality, read_words, weight_of
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.matching.wording import pattern
+from rolefit.model.job import Job, Requirement
 from rolefit.retrieval.chunking import sentences
 
 DUTY_WEIGHT = 0.5
@@ -48,7 +48,7 @@ def _is_noise(text: str) -> bool:
     return bool(pattern("job", "noise").search(text))
 
 
-def _take_title(lines: list[Line]) -> tuple[str, list[Line]]:
+def _take_title(lines: list[AdvertLine]) -> tuple[str, list[AdvertLine]]:
     """The title, or "", and the lines that remain."""
     if labelled := next((line for line in lines if line.under == "title"), None):
         return labelled.text, lines
@@ -71,7 +71,7 @@ def _could_be_title(text: str) -> bool:
     return len(text.split()) <= _TITLE_WORDS and text.count(",") < 3 and not sentence
 
 
-def _is_keyword_list(lines: list[Line]) -> bool:
+def _is_keyword_list(lines: list[AdvertLine]) -> bool:
     """Whether the whole text is a few words a line, or between commas, with no heading and no bullet."""
     plain = all(line.under == "none" and not line.bullet for line in lines)
     pieces = [piece for line in lines for piece in _SEPARATOR.split(line.text)]
@@ -82,7 +82,7 @@ def _is_keyword_list(lines: list[Line]) -> bool:
     return not prose and (short >= 0.75 * len(pieces) or (len(lines) == 1 and len(pieces) == 1))
 
 
-def _requirements(lines: list[Line]) -> Iterator[tuple[str, _Kind]]:
+def _requirements(lines: list[AdvertLine]) -> Iterator[tuple[str, _Kind]]:
     keywords = _is_keyword_list(lines)
     headed = any(line.under == "must" and not line.labelled for line in lines)
     for line in lines:
@@ -130,7 +130,7 @@ def _spaced_keywords(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)])]
 
 
-def _parts(line: Line) -> list[str]:
+def _parts(line: AdvertLine) -> list[str]:
     """A line's sentences, and their clauses where one is a must and the next a wish."""
     parts: list[str] = []
     for start, end in sentences(line.text, 0, len(line.text)):
@@ -142,13 +142,13 @@ def _parts(line: Line) -> list[str]:
     return parts
 
 
-def _from_prose(line: Line) -> Iterator[tuple[str, _Kind]]:
+def _from_prose(line: AdvertLine) -> Iterator[tuple[str, _Kind]]:
     for start, end in sentences(line.text, 0, len(line.text)):
         sentence = line.text[start:end]
         if _boasts(sentence) or _is_noise(sentence):
             continue
         if _asks(sentence):
-            for part in _parts(Line(sentence, line.under)):
+            for part in _parts(AdvertLine(sentence, line.under)):
                 yield part, "duty" if pattern("job", "does").search(part) and not _asks(part) else "must"
         elif pattern("job", "does").search(sentence):
             yield sentence, "duty"

@@ -65,7 +65,7 @@ def _judge(language: str, wanted: int | None, profile: Profile) -> Finding:
 def _claim(place: int, start: int, end: int, wanted: int | None, topic: str, profile: Profile) -> Finding | None:
     text, at = profile.text_of(place), profile.statements[place].start
     scope = profile.scope_at(place, start)
-    if scope and scope.mood != "slight":
+    if scope and scope.assertion != "slight":
         quote = profile.quote(place, max(at, min(start, scope.cue[0])), max(end, scope.cue[1]))
         return Finding("missing", 0.9, f"Mentions {topic}, but not as a language that is spoken yet.", (quote,), topic)
     if level := _level_of(text, start - at, end - at):

@@ -11,15 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from rolefit.matching.judge import judge
-from rolefit.matching.likeness import Likeness, Scale
-from rolefit.matching.model import Assessment, Job, Passage, Requirement, Retrieval, Scorecard, Subject
-from rolefit.matching.needs import Need, SkillNeed, read_need
+from rolefit.matching.model import BlindResume, Passage, Retrieval
+from rolefit.matching.needs import ParsedRequirement, SkillNeed, read_need
 from rolefit.matching.profile import Profile, gist
-from rolefit.matching.relevance import Aim, Embedded, Keys, closeness, latest_titles, read_aim, title_keys
-from rolefit.matching.score import scorecard
+from rolefit.matching.relevance import Embedded, JobQuery, Keys, closeness, latest_titles, read_job_query, title_keys
 from rolefit.matching.screen import Screen, TitleWords
+from rolefit.matching.similarity import Similarities, SimilarityCalibration
 from rolefit.matching.terms import weight_of
 from rolefit.matching.vocabulary import Vocabulary
+from rolefit.model.job import Job, Requirement
+from rolefit.model.judgement import Assessment
+from rolefit.model.score import Scorecard, scorecard
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import Chunk
 from rolefit.retrieval.fusion import fuse
@@ -35,14 +37,14 @@ _REMEMBERED_JOBS = 256
 
 @dataclass(frozen=True)
 class _Query:
-    need: Need
+    need: ParsedRequirement
     tokens: frozenset[str]
     phrases: list[str]
     """The whole requirement, its items and their terms: a row of `vectors` each."""
     vectors: Matrix | None
 
 
-class _Reading(NamedTuple):
+class _Analysis(NamedTuple):
     profile: Profile
     titles: list[Keys]
     embedded: Embedded | None
@@ -52,57 +54,65 @@ class _Reading(NamedTuple):
 class Matcher:
     def __init__(self, vectors: Vectors | None, vocabulary: Vocabulary, as_of: datetime.date) -> None:
         self.vocabulary, self.as_of = vocabulary, as_of
-        self._scale = Scale(vectors) if vectors else None
+        self._calibration = SimilarityCalibration(vectors) if vectors else None
         self._title_words = TitleWords(vectors) if vectors else None
-        self._readings: OrderedDict[object, _Reading] = OrderedDict()
+        self._readings: OrderedDict[object, _Analysis] = OrderedDict()
         self._lock = threading.Lock()
         self._query = lru_cache(maxsize=_REMEMBERED_REQUIREMENTS)(self._read_query)
-        self._aim = lru_cache(maxsize=_REMEMBERED_JOBS)(partial(read_aim, vocabulary=vocabulary, scale=self._scale))
+        self._job_query = lru_cache(maxsize=_REMEMBERED_JOBS)(
+            partial(read_job_query, vocabulary=vocabulary, calibration=self._calibration)
+        )
 
-    def decide_retrieval(self, subject: Subject, requirements: Sequence[Requirement], attempt: int) -> list[Retrieval]:
+    def decide_retrieval(
+        self, blind: BlindResume, requirements: Sequence[Requirement], attempt: int
+    ) -> list[Retrieval]:
         """For each requirement, the resume's best chunks by keywords and by meaning, fused by reciprocal rank."""
-        reading, k = self._read(subject), PASSAGES * 3 ** (attempt - 1)
+        reading, k = self._read(blind), PASSAGES * 3 ** (attempt - 1)
         return [
             Retrieval(requirement=r.id, attempt=attempt, passages=self._passages(self._query(r.text), reading, k))
             for r in requirements
         ]
 
     def compare_resume_jd(
-        self, subject: Subject, requirements: Sequence[Requirement], retrievals: Sequence[Retrieval]
+        self, blind: BlindResume, requirements: Sequence[Requirement], retrievals: Sequence[Retrieval]
     ) -> list[Assessment]:
         """Words are looked for in the whole resume, and paraphrases in the retrieved passages."""
-        reading = self._read(subject)
+        reading = self._read(blind)
         passages = {retrieval.requirement: retrieval.passages for retrieval in retrievals}
         return [self._assess(r, passages.get(r.id, []), reading) for r in requirements]
 
-    def score_comparison(self, subject: Subject, job: Job, assessments: Sequence[Assessment]) -> Scorecard:
+    def score_comparison(self, blind: BlindResume, job: Job, assessments: Sequence[Assessment]) -> Scorecard:
         by_id = {assessment.requirement: assessment for assessment in assessments}
-        reading = self._read(subject)
-        role, relevance = closeness(self._aim_of(job), reading.profile, reading.titles, reading.embedded, self._scale)
+        reading = self._read(blind)
+        role, relevance = closeness(
+            self._query_of(job), reading.profile, reading.titles, reading.embedded, self._calibration
+        )
         return scorecard([(r, by_id[r.id]) for r in job.requirements], role, relevance)
 
     def screen(self, job: Job, resumes: Sequence[Resume]) -> list[float]:
         """A rough score for each resume, which depends on that resume and the job alone."""
-        return Screen(job, self._aim_of(job), self.vocabulary, self._scale, self._title_words).estimates(resumes)
+        return Screen(job, self._query_of(job), self.vocabulary, self._calibration, self._title_words).estimates(
+            resumes
+        )
 
-    def _aim_of(self, job: Job) -> Aim:
-        return self._aim(job.title, tuple(sorted(requirement.text for requirement in job.requirements)))
+    def _query_of(self, job: Job) -> JobQuery:
+        return self._job_query(job.title, tuple(sorted(requirement.text for requirement in job.requirements)))
 
-    def _read(self, subject: Subject) -> _Reading:
-        key = (subject.resume.sha256, tuple(subject.ignored))
+    def _read(self, blind: BlindResume) -> _Analysis:
+        key = (blind.resume.sha256, tuple(blind.ignored))
         with self._lock:
             if key in self._readings:
                 self._readings.move_to_end(key)
                 return self._readings[key]
-        profile = Profile(subject, self.vocabulary, self.as_of)
-        titles, embedded = latest_titles(subject.resume, subject.text), None
-        if self._scale:
-            gists = [gist(subject.resume, chunk) for chunk in profile.chunks]
-            rows = self._scale.vectors.of_passages(subject.resume.sha256, [*gists, *titles])
+        profile = Profile(blind, self.vocabulary, self.as_of)
+        titles, embedded = latest_titles(blind.resume, blind.text), None
+        if self._calibration:
+            gists = [gist(blind.resume, chunk) for chunk in profile.chunks]
+            rows = self._calibration.vectors.of_passages(blind.resume.sha256, [*gists, *titles])
             embedded = Embedded(rows[: len(profile.chunks)], rows[len(profile.chunks) :])
-        held = [" ".join(position.title.split()) for position in subject.resume.positions]
+        held = [" ".join(position.title.split()) for position in blind.resume.positions]
         title_of_job = {job: titles.index(title) for job, title in enumerate(held) if title in titles}
-        reading = _Reading(profile, [title_keys(title, self.vocabulary) for title in titles], embedded, title_of_job)
+        reading = _Analysis(profile, [title_keys(title, self.vocabulary) for title in titles], embedded, title_of_job)
         with self._lock:
             self._readings[key] = reading
             if len(self._readings) > _REMEMBERED_RESUMES:
@@ -111,35 +121,35 @@ class Matcher:
 
     def _read_query(self, text: str) -> _Query:
         need = read_need(text, self.vocabulary)
-        skills = [clause for way in need.ways for clause in way if isinstance(clause, SkillNeed)]
+        skills = [clause for way in need.alternatives for clause in way if isinstance(clause, SkillNeed)]
         items = [item for skill in skills for group in skill.groups for item in group]
         terms = [part for item in items for term in item.terms for part in term.parts or (term,)]
         texts = list(dict.fromkeys([text, *(item.text for item in items), *(term.text for term in terms)]))
         tokens = {token for token in tokenize(text) if weight_of(token)}
         tokens.update(key for item in items for term in item.terms for key in term.keys)
-        vectors = self._scale.vectors.of_queries(texts) if self._scale else None
+        vectors = self._calibration.vectors.of_queries(texts) if self._calibration else None
         return _Query(need, frozenset(tokens), texts, vectors)
 
-    def _passages(self, query: _Query, reading: _Reading, k: int) -> list[Passage]:
+    def _passages(self, query: _Query, reading: _Analysis, k: int) -> list[Passage]:
         profile = reading.profile
         rankings = [profile.keywords.rank(query.tokens), _by_alias(query, profile)]
         alike: list[float] = []
-        if self._scale and query.vectors is not None and reading.embedded:
-            [alike] = self._scale.between(query.vectors[:1], reading.embedded.chunks)
+        if self._calibration and query.vectors is not None and reading.embedded:
+            [alike] = self._calibration.between(query.vectors[:1], reading.embedded.chunks)
             rankings.append(sorted(range(len(alike)), key=alike.__getitem__, reverse=True))
         fused = fuse(ranking[: 2 * k] for ranking in rankings)[:k]
         return [_passage(profile.chunks[n], score, alike[n] if alike else None) for n, score in fused]
 
-    def _assess(self, requirement: Requirement, passages: list[Passage], reading: _Reading) -> Assessment:
+    def _assess(self, requirement: Requirement, passages: list[Passage], reading: _Analysis) -> Assessment:
         query, profile = self._query(requirement.text), reading.profile
         chunks = [profile.chunk_at[passage.start] for passage in passages if passage.start in profile.chunk_at]
         rows = None
-        if self._scale and query.vectors is not None and reading.embedded:
-            alike = self._scale.between(
+        if self._calibration and query.vectors is not None and reading.embedded:
+            alike = self._calibration.between(
                 query.vectors, np.concatenate([reading.embedded.chunks[chunks], reading.embedded.titles])
             )
             rows = dict(zip(query.phrases, alike, strict=True))
-        found = judge(query.need, profile, Likeness(chunks, rows, reading.title_of_job))
+        found = judge(query.need, profile, Similarities(chunks, rows, reading.title_of_job))
         return Assessment(
             requirement=requirement.id,
             status=found.status,

@@ -37,24 +37,24 @@ Clause = SkillNeed | DegreeNeed | LanguageNeed
 
 
 @dataclass(frozen=True)
-class Need:
-    ways: tuple[tuple[Clause, ...], ...]
+class ParsedRequirement:
+    alternatives: tuple[tuple[Clause, ...], ...]
     """Any one way will do, and a way needs all its clauses."""
     personal: bool
     right_to_work: bool
     """It asks for citizenship or a work permit, besides the ways."""
 
 
-def read_need(text: str, vocabulary: Vocabulary) -> Need:
+def read_need(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
     right_to_work = bool(pattern("cues", "need.right_to_work").search(text))
     if right_to_work:
         text = "; ".join(filter(_is_other_demand, _AND.split(text)))
-    ways = [
+    alternatives = [
         tuple(clause for part in _conjuncts(way) if (clause := _clause(part, vocabulary)))
         for reading in _readings(text, vocabulary)
         for way in _alternatives(reading)
     ]
-    return Need(tuple(way for way in ways if way), is_personal_quality(text), right_to_work)
+    return ParsedRequirement(tuple(way for way in alternatives if way), is_personal_quality(text), right_to_work)
 
 
 def _is_other_demand(text: str) -> bool:

@@ -13,7 +13,7 @@ _WRAP_WIDTH = 60  # a shorter line was ended by its writer, not by a margin
 
 
 @dataclass(frozen=True)
-class Line:
+class AdvertLine:
     text: str
     under: str
     """none (before any heading), title, must, nice, duties, summary, skip, end, or other (an unknown heading)."""
@@ -22,9 +22,9 @@ class Line:
     """Whether it shares its line with its heading, as in "Skills: Python, SQL"."""
 
 
-def outline(text: str) -> list[Line]:
+def outline(text: str) -> list[AdvertLine]:
     rows = list(_rows(text))
-    lines: list[Line] = []
+    lines: list[AdvertLine] = []
     under = "none"
     for place, (row, bullet, marked) in enumerate(rows):
         opens_list = not bullet and place + 1 < len(rows) and rows[place + 1][1]
@@ -36,14 +36,14 @@ def outline(text: str) -> list[Line]:
             under = kind
         elif label and (kind := _heading(label[1])) and (not bullet or _overrides(kind, under)):
             inherits = kind == "must" and under == "nice" and not pattern("job", "must").search(label[1])
-            lines.append(Line(label[2], under if inherits else kind, labelled=True))
+            lines.append(AdvertLine(label[2], under if inherits else kind, labelled=True))
         elif under == "title":
-            lines.append(Line(row, under))
+            lines.append(AdvertLine(row, under))
             under = "none"
         elif place and _looks_like_heading(row, marked, opens_list):
             under = _under_unknown(row, under, marked)
         else:
-            lines.append(Line(row, under, bullet))
+            lines.append(AdvertLine(row, under, bullet))
     return lines
 
 

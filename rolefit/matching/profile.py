@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from rolefit.matching.context import Scope, scopes
-from rolefit.matching.model import Evidence, Subject
+from rolefit.matching.assertion import Scope, scopes
+from rolefit.matching.model import BlindResume
 from rolefit.matching.quotes import clause_around, clear_stretch, trimmed
-from rolefit.matching.terms import Word, read_words, weight_of
+from rolefit.matching.terms import Token, read_words, weight_of
 from rolefit.matching.vocabulary import Phrase, Vocabulary
 from rolefit.matching.wording import pattern
+from rolefit.model.judgement import Evidence
 from rolefit.resume.dates import PRESENT, months
 from rolefit.resume.headings import read_heading
 from rolefit.resume.model import Resume
@@ -23,7 +24,7 @@ from rolefit.retrieval.keywords import STOP_WORDS, KeywordIndex, stem
 
 CREDENTIAL = stem("certification")
 _TEAM = stem("team")
-_MOOD_OF_TOPIC = {"interests": "pastime", "references": "referee"}
+_ASSERTION_OF_TOPIC = {"interests": "pastime", "references": "referee"}
 """A referee's title is not the applicant's, and a hobby is not a skill."""
 _LONGEST_ASIDE = 100
 """Words. A longer section of either kind has probably taken in the next column."""
@@ -73,8 +74,8 @@ def _as_seen(text: str, start: int) -> tuple[str, Sequence[int]]:
 
 
 class Profile:
-    def __init__(self, subject: Subject, vocabulary: Vocabulary, as_of: datetime.date) -> None:
-        self.resume, self.text, self.as_of = subject.resume, subject.text, as_of
+    def __init__(self, blind: BlindResume, vocabulary: Vocabulary, as_of: datetime.date) -> None:
+        self.resume, self.text, self.as_of = blind.resume, blind.text, as_of
         self.vocabulary = vocabulary
         parts = statements(self.resume, self.text)
         firsts: dict[frozenset[str], Chunk] = {}
@@ -133,9 +134,9 @@ class Profile:
             text, at = _as_seen(self.text_of(place), statement.start)
             formal = statement.section in ("education", "certifications")
             own = [
-                Scope(scope.mood, at[scope.start], at[scope.end], (at[scope.cue[0]], at[scope.cue[1]]))
+                Scope(scope.assertion, at[scope.start], at[scope.end], (at[scope.cue[0]], at[scope.cue[1]]))
                 for scope in scopes(text, formal=formal, as_of=self.as_of)
-                if not (statement.heading and scope.mood == "others")
+                if not (statement.heading and scope.assertion == "others")
             ]
             self._scopes[place] = own + self._inherited(place) + self._of_section(statement)
         return self._scopes[place]
@@ -195,7 +196,7 @@ class Profile:
                 if weight_of(word.key):
                     self._note(CREDENTIAL, place, word, word)
 
-    def _index_spellings(self, place: int, statement: Statement, text: list[Word]) -> None:
+    def _index_spellings(self, place: int, statement: Statement, text: list[Token]) -> None:
         """Other ways to write a name: its initials, and "Lexis Nexis" for LexisNexis."""
         written = [self.text[word.start : word.end] for word in text]
         for word, raw in zip(text, written, strict=True):
@@ -208,7 +209,7 @@ class Profile:
             letters = "".join(c for c in run[0] if c.isupper())
             self.mentions.setdefault(spelled_key(letters), {})[place] = [Mention(*run.span(), 0)]
 
-    def _index_phrases(self, place: int, statement: Statement, text: list[Word], phrases: list[Phrase]) -> None:
+    def _index_phrases(self, place: int, statement: Statement, text: list[Token], phrases: list[Phrase]) -> None:
         is_bullet = statement.job is not None and not statement.heading
         for first, last, key in phrases:
             shown = self.vocabulary.shown_by(key) - ({key} if last - first == 1 else set())
@@ -217,7 +218,7 @@ class Profile:
             for each in shown:
                 self._note(each, place, text[first], text[last - 1])
 
-    def _note(self, key: str, place: int, first: Word, last: Word) -> None:
+    def _note(self, key: str, place: int, first: Token, last: Token) -> None:
         self.mentions.setdefault(key, {}).setdefault(place, []).append(Mention(first.start, last.end, first.segment))
 
     def _of_section(self, statement: Statement) -> list[Scope]:
@@ -232,12 +233,14 @@ class Profile:
         # "Research interests" and "Awards and interests" are not only pastimes.
         if (
             not heading
-            or heading.topic not in _MOOD_OF_TOPIC
+            or heading.topic not in _ASSERTION_OF_TOPIC
             or pattern("cues", "resume.earnest").search(line.partition(":")[0])
         ):
             return []
         return [
-            Scope(_MOOD_OF_TOPIC[heading.topic], statement.start, statement.end, (statement.start, statement.start))
+            Scope(
+                _ASSERTION_OF_TOPIC[heading.topic], statement.start, statement.end, (statement.start, statement.start)
+            )
         ]
 
     def _inherited(self, place: int) -> list[Scope]:
@@ -251,5 +254,5 @@ class Profile:
                 break
             if self.text[lead_in.end - 1] == ":":
                 open_ended = [s for s in self.scopes_in(earlier) if s.end >= lead_in.end and s.cue[0] >= lead_in.start]
-                return [Scope(s.mood, statement.start, statement.end, s.cue) for s in open_ended]
+                return [Scope(s.assertion, statement.start, statement.end, s.cue) for s in open_ended]
         return []

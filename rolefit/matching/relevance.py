@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolefit.matching.likeness import Scale
 from rolefit.matching.profile import Profile
+from rolefit.matching.similarity import SimilarityCalibration
 from rolefit.matching.terms import NAME_WEIGHT, PHRASE_WEIGHT, is_personal_quality, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.resume.model import Resume
@@ -44,7 +44,7 @@ class Embedded(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Aim:
+class JobQuery:
     """A job as these measures see it: its title and requirements, and none of its blurb."""
 
     role_words: Weights
@@ -54,15 +54,17 @@ class Aim:
     """Two rows: the role, and the topic of the whole job."""
 
 
-def read_aim(title: str, requirements: Sequence[str], vocabulary: Vocabulary, scale: Scale | None) -> Aim:
+def read_job_query(
+    title: str, requirements: Sequence[str], vocabulary: Vocabulary, calibration: SimilarityCalibration | None
+) -> JobQuery:
     words = word_weights([*requirements, *[title] * _TITLE_REPEATS], vocabulary)
     role_words = word_weights([title], vocabulary)
     vectors = None
-    if scale:
+    if calibration:
         telling = [text for text in requirements if not is_personal_quality(text)] or list(requirements) or [title]
-        [role] = scale.vectors.of_queries([title if role_words else ", ".join(telling)])
-        vectors = np.stack([role, _unit(role + _unit(scale.vectors.of_queries(telling).mean(axis=0)))])
-    return Aim(role_words or words, words, bool(role_words), vectors)
+        [role] = calibration.vectors.of_queries([title if role_words else ", ".join(telling)])
+        vectors = np.stack([role, _unit(role + _unit(calibration.vectors.of_queries(telling).mean(axis=0)))])
+    return JobQuery(role_words or words, words, bool(role_words), vectors)
 
 
 def latest_titles(resume: Resume, text: str) -> list[str]:
@@ -82,34 +84,38 @@ def title_keys(title: str, vocabulary: Vocabulary) -> Keys:
 
 
 def closeness(
-    aim: Aim, profile: Profile, titles: list[Keys], embedded: Embedded | None, scale: Scale | None
+    query: JobQuery,
+    profile: Profile,
+    titles: list[Keys],
+    embedded: Embedded | None,
+    calibration: SimilarityCalibration | None,
 ) -> tuple[float, float]:
     """Closeness of role and overall relevance, each from 0 to 1."""
-    role_words = word_share(aim.role_words, profile.breadth)
-    words = curved(word_share(aim.words, profile.breadth))
-    if scale is None or embedded is None or aim.vectors is None:
-        return role_of(aim, title_shares(aim, titles), role_words, role_words), words
-    to_role, to_topic = scale.between(aim.vectors, embedded.chunks)
-    [to_titles] = scale.between(aim.vectors[:1], embedded.titles)
-    role = role_of(aim, title_likeness(to_titles), _within(_best(to_role), _CHUNK_RANGE), role_words)
+    role_words = word_share(query.role_words, profile.breadth)
+    words = curved(word_share(query.words, profile.breadth))
+    if calibration is None or embedded is None or query.vectors is None:
+        return role_of(query, title_shares(query, titles), role_words, role_words), words
+    to_role, to_topic = calibration.between(query.vectors, embedded.chunks)
+    [to_titles] = calibration.between(query.vectors[:1], embedded.titles)
+    role = role_of(query, title_similarity(to_titles), _within(_best(to_role), _CHUNK_RANGE), role_words)
     return role, (_within(_best(to_topic), _TOPIC_RANGE) + words) / 2
 
 
-def role_of(aim: Aim, titles: list[float], passages: float, words: float) -> float:
+def role_of(query: JobQuery, titles: list[float], passages: float, words: float) -> float:
     """The latest title counts most. A resume with no titles, or a job with none, is judged by its passages."""
     if not titles:
         return 0.75 * passages + 0.25 * words
-    if not aim.titled:
+    if not query.titled:
         return 0.35 * max(titles) + 0.4 * passages + 0.25 * words
     return 0.4 * titles[0] + 0.2 * max(titles) + 0.2 * passages + 0.2 * words
 
 
-def title_likeness(likeness: list[float]) -> list[float]:
-    return [_within(value, _TITLE_RANGE) for value in likeness]
+def title_similarity(similarity: list[float]) -> list[float]:
+    return [_within(value, _TITLE_RANGE) for value in similarity]
 
 
-def title_shares(aim: Aim, titles: list[Keys]) -> list[float]:
-    return [sum(share for keys, share in aim.role_words.items() if not keys.isdisjoint(title)) for title in titles]
+def title_shares(query: JobQuery, titles: list[Keys]) -> list[float]:
+    return [sum(share for keys, share in query.role_words.items() if not keys.isdisjoint(title)) for title in titles]
 
 
 def word_share(weights: Weights, breadth: Callable[[Keys], int]) -> float:
@@ -141,9 +147,9 @@ def word_weights(texts: Sequence[str], vocabulary: Vocabulary) -> Weights:
     return {keys: value / total for keys, value in raw.items()}
 
 
-def _best(likeness: list[float]) -> float:
+def _best(similarity: list[float]) -> float:
     return sum(
-        share * max(value, 0.0) for share, value in zip(_BEST_CHUNKS, sorted(likeness, reverse=True), strict=False)
+        share * max(value, 0.0) for share, value in zip(_BEST_CHUNKS, sorted(similarity, reverse=True), strict=False)
     )
 
 

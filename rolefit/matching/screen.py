@@ -11,23 +11,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolefit.matching.likeness import Scale
-from rolefit.matching.model import Job
+from rolefit.matching.manipulation import pasted
 from rolefit.matching.relevance import (
-    Aim,
+    JobQuery,
     Keys,
     curved,
     latest_titles,
     title_keys,
-    title_likeness,
     title_shares,
+    title_similarity,
     word_share,
     word_weights,
 )
-from rolefit.matching.score import importance
+from rolefit.matching.similarity import SimilarityCalibration
 from rolefit.matching.terms import ARTICLES, GENERIC_WEIGHT, LETTER_PAIR, weight_of
-from rolefit.matching.tricks import pasted
 from rolefit.matching.vocabulary import Vocabulary
+from rolefit.model.job import Job
+from rolefit.model.score import importance
 from rolefit.resume.model import Resume, blank
 from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem
 from rolefit.retrieval.vectors import Matrix, Vectors
@@ -79,13 +79,24 @@ class Screen:
     """For one job."""
 
     def __init__(
-        self, job: Job, aim: Aim, vocabulary: Vocabulary, scale: Scale | None, words: TitleWords | None
+        self,
+        job: Job,
+        query: JobQuery,
+        vocabulary: Vocabulary,
+        calibration: SimilarityCalibration | None,
+        words: TitleWords | None,
     ) -> None:
-        self._job, self._aim, self._vocabulary, self._scale, self._title_words = job, aim, vocabulary, scale, words
+        self._job, self._job_query, self._vocabulary, self._calibration, self._title_words = (
+            job,
+            query,
+            vocabulary,
+            calibration,
+            words,
+        )
         total = sum(map(importance, job.requirements))
         self._requirements = [(importance(r) / total, word_weights([r.text], vocabulary)) for r in job.requirements]
-        self._asked = {*aim.words, *aim.role_words}.union(*(weights for _, weights in self._requirements))
-        wanted = frozenset(key for keys in aim.words for key in keys)
+        self._asked = {*query.words, *query.role_words}.union(*(weights for _, weights in self._requirements))
+        wanted = frozenset(key for keys in query.words for key in keys)
         self._single: dict[str, set[str]] = {}
         self._longer: dict[str, list[tuple[str, Keys]]] = {}
         """What a token shows of the job, and what the phrases that start with it do."""
@@ -116,10 +127,10 @@ class Screen:
             keys: 0 if parts.keys().isdisjoint(keys) else max(map(parts.__getitem__, keys)) for keys in self._asked
         }
         breadth = breadths.__getitem__
-        role_words = word_share(self._aim.role_words, breadth)
+        role_words = word_share(self._job_query.role_words, breadth)
         alike = self._title_closeness(titles) or [role_words]
         met = sum(share * word_share(weights, breadth) for share, weights in self._requirements)
-        return Signs(alike[0], max(alike), role_words, curved(word_share(self._aim.words, breadth)), met)
+        return Signs(alike[0], max(alike), role_words, curved(word_share(self._job_query.words, breadth)), met)
 
     def _shown_in(self, text: str) -> set[str]:
         tokens = list(map(stem, WORD.findall(LETTER_PAIR.sub("a", text))))
@@ -130,6 +141,8 @@ class Screen:
         return shown
 
     def _title_closeness(self, titles: list[str]) -> list[float]:
-        if titles and self._scale and self._title_words and self._aim.vectors is not None:
-            return title_likeness(self._scale.between(self._aim.vectors[:1], self._title_words.of(titles))[0])
-        return title_shares(self._aim, [title_keys(title, self._vocabulary) for title in titles])
+        if titles and self._calibration and self._title_words and self._job_query.vectors is not None:
+            return title_similarity(
+                self._calibration.between(self._job_query.vectors[:1], self._title_words.of(titles))[0]
+            )
+        return title_shares(self._job_query, [title_keys(title, self._vocabulary) for title in titles])

@@ -8,7 +8,10 @@ from typing import Protocol, TypeVar
 
 from rolefit.matching.job import parse_jd
 from rolefit.matching.matcher import Matcher
-from rolefit.matching.model import Assessment, Job, Requirement, Retrieval, Scorecard, Subject
+from rolefit.matching.model import BlindResume, Retrieval
+from rolefit.model.job import Job, Requirement
+from rolefit.model.judgement import Assessment
+from rolefit.model.score import Scorecard
 from rolefit.resume.model import Resume
 
 Result = TypeVar("Result")
@@ -18,14 +21,14 @@ class Stages(Protocol):
     async def parse_jd(self, text: str) -> Job: ...
 
     async def decide_retrieval(
-        self, subject: Subject, requirements: list[Requirement], attempt: int
+        self, blind: BlindResume, requirements: list[Requirement], attempt: int
     ) -> list[Retrieval]: ...
 
     async def compare_resume_jd(
-        self, subject: Subject, requirements: list[Requirement], retrievals: list[Retrieval]
+        self, blind: BlindResume, requirements: list[Requirement], retrievals: list[Retrieval]
     ) -> list[Assessment]: ...
 
-    async def score_comparison(self, subject: Subject, job: Job, assessments: list[Assessment]) -> Scorecard: ...
+    async def score_comparison(self, blind: BlindResume, job: Job, assessments: list[Assessment]) -> Scorecard: ...
 
 
 class MatcherStages(ABC):
@@ -38,17 +41,17 @@ class MatcherStages(ABC):
         return await asyncio.to_thread(parse_jd, text)
 
     async def decide_retrieval(
-        self, subject: Subject, requirements: list[Requirement], attempt: int
+        self, blind: BlindResume, requirements: list[Requirement], attempt: int
     ) -> list[Retrieval]:
-        return await self.call(Matcher.decide_retrieval, subject, requirements, attempt)
+        return await self.call(Matcher.decide_retrieval, blind, requirements, attempt)
 
     async def compare_resume_jd(
-        self, subject: Subject, requirements: list[Requirement], retrievals: list[Retrieval]
+        self, blind: BlindResume, requirements: list[Requirement], retrievals: list[Retrieval]
     ) -> list[Assessment]:
-        return await self.call(Matcher.compare_resume_jd, subject, requirements, retrievals)
+        return await self.call(Matcher.compare_resume_jd, blind, requirements, retrievals)
 
-    async def score_comparison(self, subject: Subject, job: Job, assessments: list[Assessment]) -> Scorecard:
-        return await self.call(Matcher.score_comparison, subject, job, assessments)
+    async def score_comparison(self, blind: BlindResume, job: Job, assessments: list[Assessment]) -> Scorecard:
+        return await self.call(Matcher.score_comparison, blind, job, assessments)
 
     async def screen(self, job: Job, resumes: list[Resume]) -> list[float]:
         return await self.call(Matcher.screen, job, resumes)

@@ -23,7 +23,7 @@ _PAST_VERB = re.compile(r" (?:[a-z]{3,}ed|ran|led|built|wrote|kept|made|took|sol
 _COMPOUND = re.compile(r"-(?!based|driven|powered|native)[a-z]")
 
 
-class Word(NamedTuple):
+class Token(NamedTuple):
     start: int
     end: int
     token: str
@@ -39,11 +39,11 @@ def name_key(word: str) -> str:
     return f"{word.lower()}!"
 
 
-def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+def read_words(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The words of one statement, without articles."""
     end = len(text) if end is None else end
     ambiguous, prepositions = words("ambiguous"), words("prepositions")
-    found: list[Word] = []
+    found: list[Token] = []
     segment, last = 0, start
     for match in WORD.finditer(text, start, end):
         raw, (left, right) = match[0], match.span()
@@ -56,7 +56,7 @@ def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
             segment += BREAK  # "planned lessons and prepared meals" is two deeds, and "planned and prepared meals" one
         if token not in ARTICLES or not joined:
             named = raw.lower() in ambiguous and _is_written_as_name(text[start:end], left - start, right - start)
-            found.append(Word(left, right, token, name_key(raw) if named else token, segment, joined))
+            found.append(Token(left, right, token, name_key(raw) if named else token, segment, joined))
     return found
 
 

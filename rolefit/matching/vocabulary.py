@@ -13,7 +13,7 @@ from pathlib import Path
 
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import decode_text
-from rolefit.matching.terms import GENERIC_WEIGHT, Word, name_key, read_words, weight_of
+from rolefit.matching.terms import GENERIC_WEIGHT, Token, name_key, read_words, weight_of
 from rolefit.matching.wording import DATA, words
 
 Phrase = tuple[int, int, str]
@@ -70,7 +70,7 @@ class Vocabulary:
     def phrases_showing(self, keys: frozenset[str]) -> list[str]:
         return [phrase for phrase in self._heads if not keys.isdisjoint(self.shown_by(phrase))]
 
-    def phrases(self, text: Sequence[Word]) -> Iterator[Phrase]:
+    def phrases(self, text: Sequence[Token]) -> Iterator[Phrase]:
         """Each known phrase among the words. Shorter ones come first."""
         for first, word in enumerate(text):
             if (key := word.key if word.key in self._heads else word.token) in self._heads:
@@ -81,7 +81,7 @@ class Vocabulary:
                 if key in self._heads:
                     yield first, last, key
 
-    def in_their_sense(self, text: Sequence[Word]) -> tuple[list[Phrase], set[int]]:
+    def in_their_sense(self, text: Sequence[Token]) -> tuple[list[Phrase], set[int]]:
         """The phrases that take no word out of an idiom, and the places of the words that idioms borrow."""
         found = list(self.phrases(text))
         idioms = [(first, first + self._borrowed[key], last) for first, last, key in found if key in self._borrowed]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from rolefit.matching.evidence import Support
 from rolefit.matching.findings import Finding
-from rolefit.matching.model import Evidence
 from rolefit.matching.profile import Profile
-from rolefit.matching.sightings import Sighting
 from rolefit.matching.wording import pattern, table
+from rolefit.model.judgement import Evidence
 from rolefit.resume.dates import union_months
 
 _CLOSE_MONTHS = 6
@@ -44,7 +44,7 @@ def judge_career(wanted: int, profile: Profile) -> Finding:
     return _short(wanted, jobs, "work", profile, (), sure=all(profile.tenures))
 
 
-def judge_years(wanted: int, shown: Finding, seen: list[Sighting], profile: Profile) -> Finding:
+def judge_years(wanted: int, shown: Finding, seen: list[Support], profile: Profile) -> Finding:
     """Years of a skill that the resume is known to show, in the statements `seen`."""
     # "Used it for three months" says how long, which the dates of the job do not.
     lasting = [s for s in seen if not pattern("cues", "resume.spell").match(profile.text, s.end + 1)]
@@ -118,7 +118,7 @@ def _quotes(jobs: Iterable[int], wanted: int, profile: Profile, proof: tuple[Evi
     return (*(q for q in proof if not any(h.start <= q.start < h.end for h in headings)), *headings)
 
 
-def _claims(place: int, profile: Profile, about: Sighting | None = None) -> list[tuple[int, Evidence]]:
+def _claims(place: int, profile: Profile, about: Support | None = None) -> list[tuple[int, Evidence]]:
     """The years that a statement claims: those next to the skill, where one is given."""
     text, at = profile.text_of(place), profile.statements[place].start
     found = [

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from rolefit.model.report import Candidate
+from rolefit.model.shortlist import decided
 from rolefit.reports import wording
-from rolefit.reports.model import Candidate
 from rolefit.reports.outline import Outline
-from rolefit.reports.shortlist import decided
-from rolefit.reports.text import clip
+from rolefit.text import clip
 
 ROW = 20
 BELOW_THE_CUT = 5

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Candidate
 from rolefit.reports import wording
 from rolefit.reports.findings import Finding, findings
-from rolefit.reports.model import Candidate, ReportJob
 
 SMALLEST = 0.005  # anything less is shown as 0.00
 

@@ -3,11 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Candidate
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare, llm_status
 from rolefit.reports.findings import Finding, findings
-from rolefit.reports.model import Candidate, ReportJob
-from rolefit.reports.text import line
+from rolefit.text import line
 
 WIDTH = 80
 

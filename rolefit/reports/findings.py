@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from rolefit.matching.model import Assessment, Evidence, Requirement, Status
-from rolefit.reports.model import Candidate, ReportJob
+from rolefit.model.job import ReportJob, Requirement
+from rolefit.model.judgement import Assessment, Evidence, Status
+from rolefit.model.report import Candidate
 from rolefit.reports.questions import question
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from rolefit.model.report import Candidate
 from rolefit.reports import wording
 from rolefit.reports.findings import Finding, findings, gaps, met, strengths
-from rolefit.reports.model import Candidate
 from rolefit.reports.outline import Outline
-from rolefit.reports.text import line
+from rolefit.text import line
 
 # An underscore inside a word and the # of C# mean nothing to Markdown, and read better left alone.
 _MARKUP = re.compile(r"[\\*\[\]<>|~$]|&(?=#?\w+(?:;|$))|(?<![^\W_])[_#]|_(?![^\W_])")

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-from rolefit.reports import shortlist, wording
+from rolefit.model import shortlist
+from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
-from rolefit.reports.model import Candidate, Report, SetAside
-from rolefit.reports.text import clip
+from rolefit.text import NAME_LIMIT, clip
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Outline:
     def name(self, candidate: Candidate) -> str:
         """With the file, where another on the shortlist has the same name."""
         name = wording.name(candidate)
-        return f"{name} ({clip(candidate.path, wording.NAME_LIMIT)})" if self._names[name] > 1 else name
+        return f"{name} ({clip(candidate.path, NAME_LIMIT)})" if self._names[name] > 1 else name
 
     @cached_property
     def _names(self) -> Counter[str]:

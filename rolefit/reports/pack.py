@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from rolefit.errors import RolefitError
-from rolefit.reports.anonymous import Mentions, anonymize, blind_text
-from rolefit.reports.model import Candidate, Report, SetAside
+from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model.shortlist import place_numbers
+from rolefit.privacy.anonymous import Mentions, anonymize, blind_text
+from rolefit.privacy.redaction import fold, redact, words
 from rolefit.reports.outline import Outline
-from rolefit.reports.redaction import fold, redact, words
-from rolefit.reports.shortlist import place_numbers
-from rolefit.reports.text import plain
 from rolefit.reports.wording import notices_beyond_criteria
 from rolefit.resume.model import Resume
+from rolefit.text import plain
 
 __all__ = ["anonymize", "attachments", "build_pack"]
 

@@ -6,12 +6,13 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Candidate
+from rolefit.model.shortlist import verdict_shown
 from rolefit.reports import chart, findings, wording
-from rolefit.reports.model import Candidate, ReportJob
 from rolefit.reports.outline import Outline
 from rolefit.reports.questions import topic
-from rolefit.reports.shortlist import verdict_shown
-from rolefit.reports.text import clip, plain
+from rolefit.text import clip, plain
 
 # Past the shortlist, this many have their evidence folded into the page. All 500 would make it several megabytes.
 RUNNERS_UP = 20

@@ -5,8 +5,9 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from rolefit.matching.model import Requirement, Status
-from rolefit.reports.text import line
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import Status
+from rolefit.text import line
 
 
 def question(requirement: Requirement, status: Status) -> str:

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 
+from rolefit.model.report import Candidate
+from rolefit.privacy.anonymous import reference
 from rolefit.reports import wording
 from rolefit.reports.findings import Finding, findings, met, status
-from rolefit.reports.model import Candidate
 from rolefit.reports.outline import Outline
-from rolefit.reports.text import clip, line
+from rolefit.text import clip, line
 
 Cell = str | int | float | None
 CELL_LIMIT = 32_000  # Excel holds 32,767 characters in a cell
@@ -44,7 +45,7 @@ def candidate_rows(outline: Outline) -> Iterator[list[Cell]]:
             *[points.get(name) for name, _ in parts],
             *(
                 each.email,
-                wording.reference(each.document_id) if statuses or each.shortlisted else None,
+                reference(each.document_id) if statuses or each.shortlisted else None,
                 each.confidence,
             ),
             *(

@@ -4,12 +4,13 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Candidate, Report
+from rolefit.model.shortlist import verdict_shown
 from rolefit.reports import wording
 from rolefit.reports.findings import Finding, gaps, met, strengths
-from rolefit.reports.model import Candidate, Report, ReportJob
 from rolefit.reports.outline import Outline
-from rolefit.reports.shortlist import verdict_shown
-from rolefit.reports.text import clip, line, plain
+from rolefit.text import clip, line, plain
 
 __all__ = ["plain", "print_report", "print_requirements"]
 

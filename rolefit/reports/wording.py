@@ -1,15 +1,16 @@
 """The recruiter's words for what a report holds, so that every format says the same. Nothing here is escaped."""
 
-import hashlib
 from datetime import datetime
 
-from rolefit.matching.model import Assessment, Evidence, Requirement, ScorePart
-from rolefit.reports.model import Candidate, Report, SetAside
-from rolefit.reports.shortlist import verdict_shown
-from rolefit.reports.text import clip
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import Assessment, Evidence
+from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model.score import ScorePart
+from rolefit.model.shortlist import verdict_shown
+from rolefit.privacy.anonymous import reference
+from rolefit.text import NAME_LIMIT, clip
 
 # Far above an honest name or quote. They keep one odd file from swamping a page; the JSON has every text whole.
-NAME_LIMIT = 80
 QUOTE_LIMIT = 600
 HIDDEN_TEXT_LIMIT = 1500
 
@@ -54,13 +55,6 @@ def count(number: int, noun: str) -> str:
 
 def name(candidate: Candidate) -> str:
     return clip(candidate.name or "", NAME_LIMIT) or clip(candidate.path, NAME_LIMIT)
-
-
-def reference(document_id: str) -> str:
-    """A code that stands for a resume where names are hidden. Unlike a rank, it is the same in every run."""
-    letters = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels, so no words
-    number = int.from_bytes(hashlib.sha256(document_id.encode()).digest()[:8])
-    return "".join(letters[number // 20**place % 20] for place in range(3)) + f"-{number // 20**3 % 10_000:04}"
 
 
 def contact(candidate: Candidate) -> list[str]:

@@ -12,7 +12,7 @@ from rolefit.reports import rows, wording
 from rolefit.reports.findings import findings
 from rolefit.reports.outline import Outline
 from rolefit.reports.rows import Cell
-from rolefit.reports.text import clip
+from rolefit.text import clip
 
 _STATUS_COLOURS = {"met": "#DCEFE2", "partial": "#FCF0CF", "missing": "#F8E0DD", "unclear": "#E6E3F5"}
 _LINE_HEIGHT = 15

@@ -30,7 +30,7 @@ _TOP_ROWS = 12
 _FOREIGN = "foreign"
 
 
-class Sighting(NamedTuple):
+class Contact(NamedTuple):
     """An address or a number, and where it stands."""
 
     written: str
@@ -41,7 +41,7 @@ class Sighting(NamedTuple):
     """The folded line, up to it."""
 
 
-def sightings(ranges: list[Range], text: str, lines: list[Line], sections: list[Section]) -> list[Sighting]:
+def contacts_at(ranges: list[Range], text: str, lines: list[Line], sections: list[Section]) -> list[Contact]:
     found = []
     for start, end in ranges[:50]:
         row = row_at(lines, start)
@@ -53,7 +53,7 @@ def sightings(ranges: list[Range], text: str, lines: list[Line], sections: list[
         nearby = lines[max(0, row - 2) : row + 3]
         if topic in _ELSEWHERE and any(_PROFILE.search(line.folded, 0, 200) for line in nearby):
             topic = "other"  # a sidebar or a footer with no heading of its own
-        found.append(Sighting(text[start:end], row, topic, before))
+        found.append(Contact(text[start:end], row, topic, before))
     return found
 
 
@@ -64,11 +64,11 @@ def _paragraph_start(lines: list[Line], row: int) -> int:
     return first
 
 
-def own_email(emails: list[Sighting], name: str | None) -> Sighting | None:
+def own_email(emails: list[Contact], name: str | None) -> Contact | None:
     """Before the name is known, the likeliest address; after, one that bears the name comes first."""
     words = [word for word in WORD.findall(fold(name or "")) if len(word) > 2]
 
-    def score(email: Sighting) -> int:
+    def score(email: Contact) -> int:
         address = fold(clean_email(email.written))
         mailbox = address.partition("@")[0]
         shared = mailbox in _SHARED_MAILBOXES
@@ -86,7 +86,7 @@ def own_email(emails: list[Sighting], name: str | None) -> Sighting | None:
 
 
 def own_contacts(
-    emails: list[Sighting], phones: list[Sighting], lines: list[Line], name: str, is_resume: bool
+    emails: list[Contact], phones: list[Contact], lines: list[Line], name: str, is_resume: bool
 ) -> tuple[str | None, list[str]]:
     """The applicant's address, and their numbers as keys. `name` is empty where none was found."""
     if not is_resume:
@@ -96,12 +96,12 @@ def own_contacts(
     return clean_email(email.written) if email else None, _own_phones(phones, lines, rows)
 
 
-def _in_letter(found: list[Sighting], lines: list[Line], name: str) -> list[Sighting]:
+def _in_letter(found: list[Contact], lines: list[Line], name: str) -> list[Contact]:
     """A letter or certificate also bears its recipient's or issuer's details. Only those tied to the name are left."""
     rows = _name_rows(lines, name)
     words = [word for word in WORD.findall(fold(name or "")) if len(word) > 2]
 
-    def is_tied(seen: Sighting) -> bool:
+    def is_tied(seen: Contact) -> bool:
         letterhead = seen.row == 1 and 0 in rows
         bears_name = any(word in fold(seen.written).partition("@")[0] for word in words)
         return letterhead or bears_name or _is_beside(seen.row, rows, lines) or bool(_INVITATION.search(seen.before))
@@ -114,7 +114,7 @@ def _name_rows(lines: list[Line], name: str) -> list[int]:
     return [row for row, line in enumerate(lines) if name and wanted in line.folded and len(line.text) < 150][:10]
 
 
-def _own_phones(phones: list[Sighting], lines: list[Line], rows: list[int]) -> list[str]:
+def _own_phones(phones: list[Contact], lines: list[Line], rows: list[int]) -> list[str]:
     """`rows` are the lines with the applicant's name or e-mail address."""
     keys = []
     for phone in phones:

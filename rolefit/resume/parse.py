@@ -15,7 +15,7 @@ from rolefit.resume.lines import Line, Range, row_at, split_lines
 from rolefit.resume.mentions import pronouns
 from rolefit.resume.model import PageSpan, Position, Resume, SectionKind, Span, blank
 from rolefit.resume.names import Name, find_name
-from rolefit.resume.owner import Sighting, own_contacts, own_email, sightings
+from rolefit.resume.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills
 
@@ -25,7 +25,7 @@ def parse_resume(document: Document, sha256: str) -> Resume:
     lines = split_lines(text, folded)
     sections = find_sections(lines, len(text))
     addresses, numbers = list(email_ranges(text)), list(phone_ranges(text))
-    emails, phones = sightings(addresses, text, lines, sections), sightings(numbers, text, lines, sections)
+    emails, phones = contacts_at(addresses, text, lines, sections), contacts_at(numbers, text, lines, sections)
     likely = own_email(emails, None)
     name, sections = _named(lines, sections, document.headline, likely)
 
@@ -76,7 +76,7 @@ def _kind(topic: str) -> SectionKind:
 
 
 def _named(
-    lines: list[Line], sections: list[Section], headline: str, email: Sighting | None
+    lines: list[Line], sections: list[Section], headline: str, email: Contact | None
 ) -> tuple[Name | None, list[Section]]:
     """The name, and the sections with a new one at its line if that ends a sidebar."""
     mailbox = WORD.findall(fold(clean_email(email.written)).partition("@")[0]) if email else []

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from rolefit.documents.workers import usable_cores
 from rolefit.errors import RolefitError
 from rolefit.hub import cached_file, model_file
+from rolefit.processes.pool import usable_cores
 from rolefit.retrieval.vectors import Matrix
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"

@@ -7,16 +7,15 @@ from typing import Any
 
 from rolefit.agent.files import is_within
 from rolefit.agent.observer import Observer
-from rolefit.agent.state import Request
+from rolefit.agent.state import RunRequest
 from rolefit.agent.workspace import Workspace
 from rolefit.files.roots import Roots
-from rolefit.mcp.client import MCPToolError
 from rolefit.mcp.context import Context
-from rolefit.mcp.errors import CODES, ToolError
+from rolefit.mcp.errors import CODES, MCPToolError, ToolError
 from rolefit.mcp.server import Server
 from rolefit.mcp.tools import Tool
 from rolefit.servers import shapes
-from rolefit.servers.brevity import brief, shortlist_of
+from rolefit.servers.truncation import brief, shortlist_of
 from rolefit.service import ranking, review
 from rolefit.service.library import Library, Results
 
@@ -59,7 +58,7 @@ class MatchingTools:
         if job.type != "file":
             raise ToolError("invalid_arguments", f"{given.job} is a folder. Give one job description.")
         formats = ("md", "json", "html") if given.out else ()
-        request = Request(job.path, folder.path, given.out or "logs", formats, top=given.top)
+        request = RunRequest(job.path, folder.path, given.out or "logs", formats, top=given.top)
         try:
             [outcome] = (await ranking.rank(self._workspace, request, _Progress(context))).outcomes
         finally:
@@ -72,10 +71,10 @@ class MatchingTools:
         filters = given.model_dump(exclude={"query", "top_k"})
         return await self._library.search(given.query, given.top_k, **filters, observer=_Progress(context))
 
-    async def retrieve_evidence(self, given: shapes.RetrieveEvidence, context: Context) -> shapes.Passages:
+    async def retrieve_evidence(self, given: shapes.RetrieveEvidence, context: Context) -> shapes.EvidenceList:
         """Give the passages of one resume that come closest to a requirement. They need not prove it."""
         found = await ranking.retrieve_evidence(self._workspace, given.resume, given.requirement, given.top_k)
-        return shapes.Passages(evidence=found)
+        return shapes.EvidenceList(evidence=found)
 
     async def compare_resume_to_job(self, given: shapes.CompareResumeToJob, context: Context) -> shapes.Compared:
         """Judge one resume against one job: its score, and each requirement's status with quotes. A repeat comes from
@@ -96,18 +95,18 @@ class MatchingTools:
 
     async def lookup_evaluation_result(
         self, given: shapes.LookupEvaluationResult, context: Context
-    ) -> shapes.Evaluations:
+    ) -> shapes.EvaluationList:
         """Find stored results with their decisions, by any of the filters: the latest for each resume and job."""
         filters = given.model_dump(exclude={"limit", "offset"})
         found = await review.lookup(self._workspace, self._is_served, **filters)
         path_of = self._workspace.files.path_of
         evaluations, notices = brief(
             [
-                shapes.Evaluated(**dict(each.candidate), job=path_of(each.job_location) or each.job_location)
+                shapes.StoredResult(**dict(each.candidate), job=path_of(each.job_location) or each.job_location)
                 for each in found[given.offset : given.offset + given.limit]
             ]
         )
-        return shapes.Evaluations(evaluations=evaluations, total=len(found), notices=notices)
+        return shapes.EvaluationList(evaluations=evaluations, total=len(found), notices=notices)
 
 
 def _with_file_errors(handler: Callable[[Any, Context], Awaitable[Any]]) -> Callable[[Any, Context], Awaitable[Any]]:

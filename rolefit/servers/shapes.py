@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from rolefit.matching.model import Requirement, Verdict
 from rolefit.mcp.tools import Arguments
-from rolefit.reports.model import Candidate, Decision, Report
+from rolefit.model.decision import Decision
+from rolefit.model.job import Requirement
+from rolefit.model.report import Candidate, Report
+from rolefit.model.score import Verdict
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType
 from rolefit.service.ranking import ScoredEvidence
@@ -55,7 +57,7 @@ class RetrieveEvidence(Arguments):
     top_k: int = Field(3, ge=1, le=12)
 
 
-class Passages(BaseModel):
+class EvidenceList(BaseModel):
     evidence: list[ScoredEvidence]
 
 
@@ -96,13 +98,13 @@ class LookupEvaluationResult(Arguments):
     offset: int = Field(0, ge=0)
 
 
-class Evaluated(Candidate):
+class StoredResult(Candidate):
     job: str
     """The job description's path."""
 
 
-class Evaluations(BaseModel):
-    evaluations: list[Evaluated]
+class EvaluationList(BaseModel):
+    evaluations: list[StoredResult]
     total: int
     """How many fit. Raise `offset` for the rest."""
     notices: list[str]

@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from rolefit.agent import remote_stages as wire
-from rolefit.matching.model import Job, Scorecard
 from rolefit.matching.stages import Stages
 from rolefit.mcp.context import Context
 from rolefit.mcp.server import Server
 from rolefit.mcp.tools import Tool
+from rolefit.model.job import Job
+from rolefit.model.score import Scorecard
 
 
 class StageTools:
@@ -21,17 +22,17 @@ class StageTools:
 
     async def decide_retrieval(self, given: wire.DecideRetrieval, context: Context) -> wire.Retrievals:
         """Retrieve a resume's best passages for each requirement. A later attempt takes more."""
-        found = await self._stages.decide_retrieval(given.subject, given.requirements, given.attempt)
+        found = await self._stages.decide_retrieval(given.blind, given.requirements, given.attempt)
         return wire.Retrievals(retrievals=found)
 
     async def compare_resume_jd(self, given: wire.CompareResume, context: Context) -> wire.Assessments:
         """Judge each requirement as met, partial, missing or unclear, with quotes."""
-        found = await self._stages.compare_resume_jd(given.subject, given.requirements, given.retrievals)
+        found = await self._stages.compare_resume_jd(given.blind, given.requirements, given.retrievals)
         return wire.Assessments(assessments=found)
 
     async def score_comparison(self, given: wire.ScoreComparison, context: Context) -> Scorecard:
         """Compute the score, the verdict and the confidence from the assessments."""
-        return await self._stages.score_comparison(given.subject, given.job, given.assessments)
+        return await self._stages.score_comparison(given.blind, given.job, given.assessments)
 
 
 def stage_server(name: str, stages: Stages) -> Server:

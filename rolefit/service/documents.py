@@ -17,10 +17,10 @@ from rolefit.documents.encodings import decode
 from rolefit.errors import RolefitError
 from rolefit.files.names import TEXT_EXTENSIONS, extension, is_container
 from rolefit.hashing import text_hash
-from rolefit.mcp.client import MCPToolError
-from rolefit.reports.text import line
+from rolefit.mcp.errors import MCPToolError
 from rolefit.resume.model import Resume, Span
 from rolefit.retrieval.chunking import Chunk, chunk
+from rolefit.text import line
 
 _STEM_BYTES = 150  # file systems stop at 255
 _NOT_IN_A_NAME = re.compile(r'[<>:"|?*]')
@@ -44,16 +44,17 @@ class Draft(NamedTuple):
     """Only plain text is saved over its file. Any other original stays, and the edit becomes a file beside it."""
 
 
-class Section(NamedTuple):
+class ChunkedSection(NamedTuple):
     span: Span
     chunks: list[Chunk]
 
 
-def sections(resume: Resume) -> list[Section]:
+def sections(resume: Resume) -> list[ChunkedSection]:
     """Each section, with the chunks that retrieval cuts it into."""
     chunks = chunk(resume, resume.blind)
     return [
-        Section(span, [each for each in chunks if span.start <= each.start < span.end]) for span in resume.section_spans
+        ChunkedSection(span, [each for each in chunks if span.start <= each.start < span.end])
+        for span in resume.section_spans
     ]
 
 

@@ -7,8 +7,8 @@ from rolefit.agent.observer import Observer
 from rolefit.agent.publishing import write_dated
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.reports.anonymous import anonymize
-from rolefit.reports.model import Report
+from rolefit.model.report import Report
+from rolefit.privacy.anonymous import anonymize
 from rolefit.reports.pack import attachments, build_pack
 from rolefit.reports.render import render
 from rolefit.service.documents import read_original

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from rolefit.agent.files import is_within
 from rolefit.agent.observer import Observer
-from rolefit.agent.pool import PoolFile, Problem, is_report, read_new, resume_extensions, survey
+from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
-from rolefit.mcp.client import MCPToolError
-from rolefit.store.documents import Card
+from rolefit.mcp.errors import MCPToolError
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
 
 _WATCH_SECONDS = 30
 _RETRY_SECONDS = 2
@@ -33,8 +33,8 @@ class ResumeFolder:
         """As last read, without the erased: a file's name may be the person's. Any thread may call this."""
         pool, erased = self._pool, self._workspace.store.documents.erased()
 
-        def shown(content: Card | Problem | None) -> bool:
-            if isinstance(content, Card):
+        def shown(content: DocumentSummary | Problem | None) -> bool:
+            if isinstance(content, DocumentSummary):
                 return content.id not in erased and content.text_hash not in erased
             # An unreadable file has no hash at hand, so after an erasure it waits for the next reading.
             return content is not None and content.reason != "erased" and erased == self._erased

@@ -11,16 +11,16 @@ from rolefit.agent.connect import connect_files, outer_file
 from rolefit.agent.files import FileAccess, Parsed, is_remote
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.mcp.client import MCPToolError
-from rolefit.search.dense import erase_vectors
-from rolefit.store.documents import Card
+from rolefit.index.dense import erase_vectors
+from rolefit.mcp.errors import MCPToolError
+from rolefit.model.document import DocumentSummary
 
 _UNFINISHED = "erasure.unfinished"
 
 
 @dataclasses.dataclass
 class Plan:
-    cards: list[Card]
+    cards: list[DocumentSummary]
     """The person's documents."""
     hashes: set[str]
     """Of their bytes and their text: all that will be kept."""
@@ -69,7 +69,9 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
     )
 
 
-async def _at_path(workspace: Workspace, typed: str, cards: dict[str, Card]) -> tuple[str, list[Card], set[str]]:
+async def _at_path(
+    workspace: Workspace, typed: str, cards: dict[str, DocumentSummary]
+) -> tuple[str, list[DocumentSummary], set[str]]:
     """The file's location, the documents of the person who is or last was there, and its hash if it exists."""
     files, info = workspace.files, None
     with contextlib.suppress(MCPToolError):  # an unknown e-mail address is no valid path either
@@ -79,18 +81,18 @@ async def _at_path(workspace: Workspace, typed: str, cards: dict[str, Card]) -> 
     location = files.locate(info.path if info else files.for_server(typed))
     past = [cards[id] for id in workspace.store.erasure.seen_at(location) if id in cards]
     if info and isinstance(now := (await files.parse([info.path]))[0], Parsed):
-        past.append(Card.of(now.resume, ""))
+        past.append(DocumentSummary.of(now.resume, ""))
     # A path is not an identity: an earlier file there is the person's only if it has their name.
     seeds = [card for card in past if card is past[-1] or same_name(card.name, past[-1].name)]
     return location, seeds, {info.sha256} if info and info.sha256 else set()
 
 
-def _shares_contact(one: Card, other: Card) -> bool:
+def _shares_contact(one: DocumentSummary, other: DocumentSummary) -> bool:
     same_email = bool(one.email) and (one.email or "").casefold() == (other.email or "").casefold()
     return same_email or not set(one.phones).isdisjoint(other.phones)
 
 
-def _is_same_person(one: Card, other: Card) -> bool:
+def _is_same_person(one: DocumentSummary, other: DocumentSummary) -> bool:
     """An agency's address or number may be on many people's resumes, so the name must agree too."""
     return one.text_hash == other.text_hash or (_shares_contact(one, other) and same_name(one.name, other.name))
 

@@ -24,14 +24,14 @@ _INSTALL = {
 }
 
 
-class Finding(NamedTuple):
+class Check(NamedTuple):
     part: str
     state: Literal["ok", "absent", "broken"]
     """An absent part is optional. A broken one would make a run fail."""
     detail: str
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(settings: Settings) -> Iterator[Check]:
     endpoint = Endpoint(settings.llm_url)
     yield _llm(settings.llm, endpoint)
     yield _embedder(settings.embeddings, endpoint)
@@ -41,71 +41,69 @@ def examine(settings: Settings) -> Iterator[Finding]:
     yield _app()
 
 
-def _llm(wanted: str, endpoint: Endpoint) -> Finding:
+def _llm(wanted: str, endpoint: Endpoint) -> Check:
     if wanted == "off":
-        return Finding("LLM", "ok", "Switched off. The built-in judge works alone.")
+        return Check("LLM", "ok", "Switched off. The built-in judge works alone.")
     try:
         model = endpoint.choose_chat_model() if wanted == "auto" else endpoint.require(wanted)
     except EndpointError as error:
-        return Finding("LLM", "absent" if wanted == "auto" else "broken", str(error))
+        return Check("LLM", "absent" if wanted == "auto" else "broken", str(error))
     if model is None:
-        return Finding(
-            "LLM", "absent", f"{endpoint.label} has no local chat model. Run `ollama pull {PREFERRED_MODEL}`."
-        )
+        return Check("LLM", "absent", f"{endpoint.label} has no local chat model. Run `ollama pull {PREFERRED_MODEL}`.")
     away = endpoint.destination(model)
-    return Finding("LLM", "ok", f"{model} at {endpoint.label}." + (f" Resume text goes to {away}." if away else ""))
+    return Check("LLM", "ok", f"{model} at {endpoint.label}." + (f" Resume text goes to {away}." if away else ""))
 
 
-def _embedder(wanted: str, endpoint: Endpoint) -> Finding:
+def _embedder(wanted: str, endpoint: Endpoint) -> Check:
     if wanted == "off":
-        return Finding("Embedder", "ok", "Switched off. Retrieval uses keywords alone.")
+        return Check("Embedder", "ok", "Switched off. Retrieval uses keywords alone.")
     if wanted == "local" and not local.is_downloaded():
-        return Finding("Embedder", "absent", "Not downloaded yet. Run `rolefit demo` once while online.")
+        return Check("Embedder", "absent", "Not downloaded yet. Run `rolefit demo` once while online.")
     try:
         embedder = local.LocalEmbedder() if wanted == "local" else EndpointEmbedder(endpoint, wanted)
         embedder.embed(["a test"], query=True)
     except RolefitError as error:
-        return Finding("Embedder", "broken", str(error))
-    return Finding("Embedder", "ok", f"{embedder.name}.")
+        return Check("Embedder", "broken", str(error))
+    return Check("Embedder", "ok", f"{embedder.name}.")
 
 
 def _install(program: str, package: str) -> str:
     return _INSTALL[program].get(sys.platform, f"sudo apt install {package}")
 
 
-def _ocr() -> Finding:
+def _ocr() -> Check:
     if engine := programs.find(*ocr.TESSERACT) or (importlib.util.find_spec("rapidocr") and "rapidocr"):
-        return Finding("OCR", "ok", f"{engine}.")
+        return Check("OCR", "ok", f"{engine}.")
     remedy = f'Run `{_install("tesseract", "tesseract-ocr")}`, or `pip install ".[ocr]"` in the checkout.'
-    return Finding("OCR", "absent", f"Scans and images will be set aside. {remedy}")
+    return Check("OCR", "absent", f"Scans and images will be set aside. {remedy}")
 
 
-def _old_word() -> Finding:
+def _old_word() -> Check:
     if converter := programs.find(*doc.LIBREOFFICE, "antiword"):
-        return Finding("Old .doc", "ok", f"{converter}.")
-    return Finding("Old .doc", "absent", f"Such files will be set aside. Run `{_install('antiword', 'antiword')}`.")
+        return Check("Old .doc", "ok", f"{converter}.")
+    return Check("Old .doc", "absent", f"Such files will be set aside. Run `{_install('antiword', 'antiword')}`.")
 
 
-def _data_folder(settings: Settings) -> Finding:
+def _data_folder(settings: Settings) -> Check:
     folder = settings.data_dir.absolute()
     if not Store.exists(folder):
         nearest = next(place for place in (folder, *folder.parents) if os.path.exists(place))
         if nearest.is_dir() and os.access(nearest, os.W_OK):
-            return Finding("Data folder", "ok", f"{folder} will be made by the first run.")
-        return Finding("Data folder", "broken", f"{folder} cannot be made. Choose another with `--data-dir DIR`.")
+            return Check("Data folder", "ok", f"{folder} will be made by the first run.")
+        return Check("Data folder", "broken", f"{folder} cannot be made. Choose another with `--data-dir DIR`.")
     try:
         with contextlib.closing(Store(folder)) as store:
             store.database.verify()
             documents, decisions = len(store.documents.cards()), len(store.decisions.history())
     except RolefitError as error:
-        return Finding("Data folder", "broken", str(error))
+        return Check("Data folder", "broken", str(error))
     detail = f"{folder}. Documents: {documents}. Decisions: {decisions}."
     if os.name == "posix" and folder.stat().st_mode & 0o077:
         detail += f" Other accounts can list it. Run `chmod 700 {folder}`."
-    return Finding("Data folder", "ok", detail)
+    return Check("Data folder", "ok", detail)
 
 
-def _app() -> Finding:
+def _app() -> Check:
     if importlib.util.find_spec("streamlit"):
-        return Finding("Reviewer app", "ok", "Streamlit is installed.")
-    return Finding("Reviewer app", "absent", 'Run `make review`, or `pip install ".[ui]"` in the checkout.')
+        return Check("Reviewer app", "ok", "Streamlit is installed.")
+    return Check("Reviewer app", "absent", 'Run `make review`, or `pip install ".[ui]"` in the checkout.')

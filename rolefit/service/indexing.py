@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Collection
 from typing import NamedTuple
 
-from rolefit.agent.pool import PoolFile, Problem, find_folder, is_report, read_new, resume_extensions, survey
+from rolefit.agent.pool import find_folder, is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.cluster.connection import Cluster, connect
 from rolefit.cluster.indexing import embed_on, read_on
 from rolefit.errors import RolefitError
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
 from rolefit.retrieval.local import LocalEmbedder
-from rolefit.store.documents import Card
 
 
 class Indexed(NamedTuple):
@@ -32,7 +32,7 @@ async def index_folder(workspace: Workspace, path: str, ray_address: str | None 
     held = {*index.held()}
     with connect(ray_address, workspace.observer.notice) if ray_address else contextlib.nullcontext() as cluster:
         await (read_on(cluster, workspace, pool) if cluster else read_new(workspace, pool, workspace.observer))
-        documents = {file.content.id for file in pool if isinstance(file.content, Card)}
+        documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if cluster:
             await _embed_ahead(cluster, workspace, documents - {*index.held()})
     await index.add(documents, workspace.observer.progress, check=True)

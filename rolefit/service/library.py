@@ -10,12 +10,12 @@ from pydantic import BaseModel
 
 from rolefit.agent.files import is_within
 from rolefit.agent.observer import Observer
-from rolefit.agent.pool import PoolFile, is_report, read_new, survey
+from rolefit.agent.pool import is_report, read_new, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.extract import EXTENSIONS
 from rolefit.errors import RolefitError
-from rolefit.search.index import Found
-from rolefit.store.documents import Card
+from rolefit.index.index import SearchHit
+from rolefit.model.document import DocumentSummary, PoolFile
 
 DocType = Literal["resume", "job"]
 
@@ -108,7 +108,7 @@ class Library:
         """Say that this process has indexed or erased documents."""
         self._seen_writes = -1
 
-    def _hits(self, found: list[Found], shelf: dict[str, Shelved]) -> list[Hit]:
+    def _hits(self, found: list[SearchHit], shelf: dict[str, Shelved]) -> list[Hit]:
         resumes = self._workspace.store.documents.resumes({each.row.document_id for each in found})
         return [
             Hit(
@@ -153,14 +153,14 @@ class Library:
         if sum(file.content is None for file in pool) <= CATCH_UP_FILES:
             await read_new(workspace, pool, observer)
         index = (await workspace.models()).index
-        documents = {file.content.id for file in pool if isinstance(file.content, Card)}
+        documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if len(documents - {*index.held()}) > CATCH_UP_FILES:
             documents &= {*index.held()}
         await index.add(documents, observer.progress, check=True)
         self._searchable = [
             (card.id, each)
             for each in self._shelf
-            if isinstance(card := each.file.content, Card) and card.id in documents
+            if isinstance(card := each.file.content, DocumentSummary) and card.id in documents
         ]
         self._seen_writes = writes
         if len(self._shelf) > _LISTED_EACH_TIME:

@@ -3,21 +3,23 @@
 import dataclasses
 from typing import NamedTuple
 
-from rolefit.agent.assessor import Assessor
+from rolefit.agent.evaluator import Evaluator
 from rolefit.agent.events import EventLog
 from rolefit.agent.graph import run_agent
-from rolefit.agent.jobs import OpenJob, read_job
+from rolefit.agent.jobs import read_job
 from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.pool import read_resume
-from rolefit.agent.ranking import Ranking, with_decisions
-from rolefit.agent.state import Request, Run
+from rolefit.agent.ranker import Ranker, with_decisions
+from rolefit.agent.state import Run, RunRequest
 from rolefit.agent.workspace import Workspace
 from rolefit.endpoint import without_password
 from rolefit.errors import RolefitError
 from rolefit.hashing import digest
 from rolefit.matching.confidence import MAX_ATTEMPTS
-from rolefit.matching.model import Evidence, Requirement, Subject
-from rolefit.reports.model import Candidate, ReportJob
+from rolefit.matching.model import BlindResume
+from rolefit.model.job import OpenJob, ReportJob, Requirement
+from rolefit.model.judgement import Evidence
+from rolefit.model.report import Candidate
 
 
 class Ranked(NamedTuple):
@@ -28,7 +30,7 @@ class Ranked(NamedTuple):
     jobs: list[OpenJob]
 
 
-class Comparison(NamedTuple):
+class SingleResult(NamedTuple):
     job: ReportJob
     candidate: Candidate
     cached: bool
@@ -38,7 +40,7 @@ class ScoredEvidence(Evidence):
     score: float
 
 
-async def rank(workspace: Workspace, request: Request, observer: Observer | None = None) -> Ranked:
+async def rank(workspace: Workspace, request: RunRequest, observer: Observer | None = None) -> Ranked:
     """Run the agent. Each evaluation is stored as it is made, so a cancelled run loses little."""
     events = _start_log(workspace)
     with events.timed("finished"):
@@ -58,15 +60,15 @@ def _start_log(workspace: Workspace) -> EventLog:
 
 async def compare(
     workspace: Workspace, resume: str, job: str | OpenJob, *, fresh: bool = False, observer: Observer | None = None
-) -> Comparison:
+) -> SingleResult:
     """One resume against one job. If a run had the same result, the candidate is as in that run's report."""
     store, files = workspace.store, workspace.files
     opened = await read_job(workspace, job) if isinstance(job, str) else job
     opened.check()
     file, card = await read_resume(workspace, resume)
     models, llm, events = await workspace.models(), await workspace.llm(), _start_log(workspace)
-    assessed = Assessor(workspace, models, opened, events, fresh=fresh).stored(card) is not None
-    ranking = Ranking(workspace, models, llm, opened, events, observer or workspace.observer, top=1)
+    assessed = Evaluator(workspace, models, opened, events, fresh=fresh).stored(card) is not None
+    ranking = Ranker(workspace, models, llm, opened, events, observer or workspace.observer, top=1)
     report = await ranking.run("", [file], None, fresh=fresh)
     [candidate], location = report.candidates, files.locate(file.source)
     if candidate.evaluation_id is None:
@@ -79,7 +81,7 @@ async def compare(
         store.runs.save(report, opened.location, opened.text_hash, files.locate, "comparison")
     [candidate] = with_decisions(store, report).candidates
     candidate.shortlisted = card.id in shortlisted(workspace, opened.id)
-    return Comparison(report.job, candidate, assessed and (llm is None or bool(earlier)))
+    return SingleResult(report.job, candidate, assessed and (llm is None or bool(earlier)))
 
 
 def shortlisted(workspace: Workspace, job_id: str) -> set[str]:
@@ -99,6 +101,6 @@ async def retrieve_evidence(workspace: Workspace, path: str, requirement: str, t
     return [
         ScoredEvidence(**Evidence.of(resume, passage.start, passage.end).model_dump(), score=round(passage.score, 6))
         for resume in workspace.store.documents.resumes([card.id]).values()
-        for retrieval in await stages.decide_retrieval(Subject(resume=resume), asked, MAX_ATTEMPTS)
+        for retrieval in await stages.decide_retrieval(BlindResume(resume=resume), asked, MAX_ATTEMPTS)
         for passage in retrieval.passages[:top_k]
     ]

@@ -4,17 +4,18 @@ import contextlib
 from collections.abc import Callable
 from typing import Literal
 
-from rolefit.agent.jobs import JobError, OpenJob, read_job
-from rolefit.agent.ranking import with_decisions
+from rolefit.agent.jobs import read_job
+from rolefit.agent.ranker import with_decisions
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import check_criteria
-from rolefit.matching.model import Requirement, Verdict
 from rolefit.mcp.errors import ToolError
-from rolefit.reports.model import Decision, Report
+from rolefit.model.decision import Decision
+from rolefit.model.job import JobError, OpenJob, Requirement
+from rolefit.model.report import PastResult, Report
+from rolefit.model.score import Verdict
 from rolefit.service.ranking import shortlisted
 from rolefit.store.database import now
-from rolefit.store.runs import PastResult
 
 
 def make_decision(

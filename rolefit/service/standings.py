@@ -4,12 +4,10 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolefit.agent.pool import PoolFile
-from rolefit.agent.ranking import with_decisions
-from rolefit.reports.model import Candidate, Report
+from rolefit.agent.ranker import with_decisions
+from rolefit.model.document import DocumentSummary, PoolFile
+from rolefit.model.report import Candidate, PastRun, Report
 from rolefit.store import Store
-from rolefit.store.documents import Card
-from rolefit.store.runs import PastRun
 
 
 class Movement(NamedTuple):
@@ -44,7 +42,7 @@ class Standing(NamedTuple):
         report = self.report
         entries: list[tuple[str | None, str]] = [(c.document_id, c.path) for c in report.candidates]
         entries += [(s.document_id, s.path) for s in report.set_aside if s.path]
-        now = {(file.content.id if isinstance(file.content, Card) else None, file.path) for file in files}
+        now = {(file.content.id if isinstance(file.content, DocumentSummary) else None, file.path) for file in files}
         return Drift(len(now - {*entries}), len({path for _, path in entries} - {file.path for file in files}))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from rolefit.store.caches import ReplyCache, ScreenCache, VectorCache
+from rolefit.store.caches import StoredReplies, StoredScreens, StoredVectors
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
 from rolefit.store.documents import Documents
@@ -17,7 +17,7 @@ from rolefit.store.passages import Passages
 from rolefit.store.runs import Runs
 
 
-class Revision(NamedTuple):
+class StoreVersion(NamedTuple):
     """Each number grows when any process adds one."""
 
     rankings: int
@@ -30,9 +30,9 @@ class Store:
         self.folder = folder
         self.database = Database(folder)
         self.documents = Documents(self.database)
-        self.vectors = VectorCache(self.database)
-        self.screens = ScreenCache(self.database)
-        self.replies = ReplyCache(self.database)
+        self.vectors = StoredVectors(self.database)
+        self.screens = StoredScreens(self.database)
+        self.replies = StoredReplies(self.database)
         self.jobs = Jobs(self.database)
         self.evaluations = Evaluations(self.database)
         self.decisions = Decisions(self.database)
@@ -44,12 +44,12 @@ class Store:
     def exists(folder: Path) -> bool:
         return os.path.exists(folder / FILE_NAME)
 
-    def revision(self) -> Revision:
+    def revision(self) -> StoreVersion:
         [row] = self.database.rows(
             "SELECT (SELECT ifnull(max(number), 0) FROM runs WHERE kind = 'ranking'), "
             "(SELECT ifnull(max(number), 0) FROM decisions), (SELECT count(*) FROM erased)"
         )
-        return Revision(*row)
+        return StoreVersion(*row)
 
     def publishing(self) -> AsyncFileLock:
         """Held to write reports and to erase, so that no report names a person after their erasure."""

@@ -8,7 +8,7 @@ from rolefit.store.database import Table
 _KEYS_A_QUERY = 500
 
 
-class VectorCache(Table):
+class StoredVectors(Table):
     """Each document holds its own rows, so erasing one takes nothing from another with the same line."""
 
     def get(self, model: str, owner: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
@@ -32,7 +32,7 @@ class VectorCache(Table):
                 connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
 
-class ScreenCache(Table):
+class StoredScreens(Table):
     def get(self, key: str) -> dict[str, float]:
         return dict(self._database.rows("SELECT document_id, value FROM screens WHERE key = ?", [key]))
 
@@ -44,7 +44,7 @@ class ScreenCache(Table):
             )
 
 
-class ReplyCache(Table):
+class StoredReplies(Table):
     def get(self, document_id: str, key: str) -> str | None:
         rows = self._database.rows(
             "SELECT reply FROM llm_replies WHERE document_id = ? AND key = ?", [document_id, key]

@@ -1,18 +1,8 @@
 """Reviewers' decisions, which are only ever added to."""
 
-from typing import NamedTuple
-
 from rolefit.errors import RolefitError
-from rolefit.reports.model import Decision
+from rolefit.model.decision import Decision, PastDecision
 from rolefit.store.database import Table
-
-
-class PastDecision(NamedTuple):
-    document_id: str
-    job_id: str
-    job_title: str
-    name: str | None
-    decision: Decision
 
 
 class Decisions(Table):

@@ -2,60 +2,35 @@
 
 import json
 from collections.abc import Collection, Iterable
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from pydantic import BaseModel
-
-from rolefit.hashing import text_hash
+from rolefit.model.document import DocumentSummary
 from rolefit.resume.model import Resume
 from rolefit.store.database import Table, now
 
 
-class Card(BaseModel):
-    """What a run must know of every document in the pool. The resume itself is loaded only to be judged."""
-
-    id: str
-    text_hash: str
-    parser_version: int
-    first_seen: str
-    name: str | None
-    email: str | None
-    phones: list[str]
-    kind: str
-    language: str | None
-    ocr: bool
-    hidden_text: str
-    warnings: list[str]
-
-    @classmethod
-    def of(cls, resume: Resume, first_seen: str) -> Self:
-        shared = resume.model_dump(include=set(cls.model_fields))
-        ocr = any(page.ocr for page in resume.pages)
-        return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, ocr=ocr, **shared)
-
-
-class Sighting(NamedTuple):
+class ReadFile(NamedTuple):
     location: str
     version: str
     resume: Resume
 
 
 class Documents(Table):
-    def known(self, locations: Collection[str]) -> dict[str, tuple[str, Card]]:
+    def known(self, locations: Collection[str]) -> dict[str, tuple[str, DocumentSummary]]:
         """The version and the document that each of these files had when it was last read."""
         rows = self._database.rows(
             "SELECT location, version, card FROM json_each(?) wanted CROSS JOIN files ON location = wanted.value "
             "JOIN documents ON documents.id = document_id",
             [json.dumps(list(locations))],
         )
-        return {location: (version, Card.model_validate_json(card)) for location, version, card in rows}
+        return {location: (version, DocumentSummary.model_validate_json(card)) for location, version, card in rows}
 
-    def add(self, sightings: Iterable[Sighting]) -> list[Card | None]:
+    def add(self, read_files: Iterable[ReadFile]) -> list[DocumentSummary | None]:
         """Store what was read. An erased document gives None, and nothing of it is stored."""
-        cards: list[Card | None] = []
+        cards: list[DocumentSummary | None] = []
         with self._database.transaction() as connection:
-            for location, version, resume in sightings:
-                card, body = Card.of(resume, now()), resume.model_dump_json()
+            for location, version, resume in read_files:
+                card, body = DocumentSummary.of(resume, now()), resume.model_dump_json()
                 if connection.execute(
                     "SELECT 1 FROM erased WHERE hash IN (?, ?)", [card.id, card.text_hash]
                 ).fetchone():
@@ -85,8 +60,10 @@ class Documents(Table):
         )
         return {id: Resume.model_validate_json(resume) for id, resume in rows}
 
-    def cards(self) -> list[Card]:
-        return [Card.model_validate_json(card) for (card,) in self._database.rows("SELECT card FROM documents")]
+    def cards(self) -> list[DocumentSummary]:
+        return [
+            DocumentSummary.model_validate_json(card) for (card,) in self._database.rows("SELECT card FROM documents")
+        ]
 
     def erased(self) -> set[str]:
         return {hash for (hash,) in self._database.rows("SELECT hash FROM erased")}

@@ -1,23 +1,8 @@
 """What the judges made of one document for one job."""
 
-from pydantic import BaseModel
-
-from rolefit.matching.model import Assessment, Requirement, Scorecard
+from rolefit.model.evaluation import Evaluation
+from rolefit.model.judgement import Assessment
 from rolefit.store.database import Table
-
-
-class Evaluation(BaseModel):
-    id: str
-    document_id: str
-    job_id: str
-    job_text_hash: str
-    requirements: list[Requirement]
-    assessments: list[Assessment]
-    scorecard: Scorecard
-    flags: list[str]
-    summary: str
-    llm_score: float | None = None
-    summary_by_llm: bool = False
 
 
 class Evaluations(Table):

@@ -4,28 +4,13 @@ import json
 import sqlite3
 import uuid
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from rolefit.reports.model import Candidate, Report, SetAside
+from rolefit.model.evaluation import Evaluation
+from rolefit.model.report import Candidate, PastResult, PastRun, Report, SetAside
 from rolefit.store.database import Table
-from rolefit.store.evaluations import Evaluation
 
 _NOT_STORED = {"assessments", "review", "shortlisted"}  # the evaluation and the decisions hold these
-
-
-class PastRun(NamedTuple):
-    head: Report
-    """Without its candidates and its files set aside."""
-    job_location: str
-    job_text_hash: str
-    candidates: int
-
-
-class PastResult(NamedTuple):
-    candidate: Candidate
-    location: str
-    job_id: str
-    job_location: str
 
 
 class Runs(Table):

@@ -1,1 +1,1 @@
-"""The reviewer app: a thin Streamlit layer on the service. `desk`, `guard`, `markup` and `mask` need no Streamlit."""
+"""The reviewer app: a thin Streamlit layer on the service."""

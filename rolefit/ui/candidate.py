@@ -8,15 +8,17 @@ from typing import Literal, get_args
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.matching.model import Verdict
+from rolefit.model.decision import Decision
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Candidate, Report
+from rolefit.model.score import Verdict
+from rolefit.model.shortlist import place_numbers
 from rolefit.reports import wording
-from rolefit.reports.model import Candidate, Decision, Report, ReportJob
 from rolefit.reports.pack import attachments
-from rolefit.reports.shortlist import place_numbers
 from rolefit.service.documents import read_original
 from rolefit.service.review import make_decision
 from rolefit.ui.markup import local_time, stretches
-from rolefit.ui.page import Page, html, note
+from rolefit.ui.page import AppPage, html, note
 
 _PANE_PIXELS = 560
 _CHOICES: dict[Literal["approve", "reject", "override"], str] = {
@@ -27,7 +29,7 @@ _CHOICES: dict[Literal["approve", "reject", "override"], str] = {
 
 
 def show_candidate(
-    page: Page, job: ReportJob, job_text_hash: str, candidate: Candidate, report: Report | None = None
+    page: AppPage, job: ReportJob, job_text_hash: str, candidate: Candidate, report: Report | None = None
 ) -> Decision | None:
     """Gives the decision, if one has just been made. `report` is the ranking that they are in, if any."""
     document = candidate.document_id
@@ -65,7 +67,7 @@ def _standing(candidate: Candidate, report: Report | None) -> list[str]:
     return facts + ([f"first seen {local_time(candidate.first_seen)}"] if candidate.first_seen else [])
 
 
-def decision_form(page: Page, job_id: str, job_text_hash: str, document: str) -> Decision | None:
+def decision_form(page: AppPage, job_id: str, job_text_hash: str, document: str) -> Decision | None:
     """Its keys name the document, so a late click can never land on the next person."""
     key = f"{job_id}-{document}-{st.session_state.get('decisions_made', 0)}"
     with (
@@ -104,10 +106,10 @@ def _button(choice: Literal["approve", "reject", "override"], key: str) -> bool:
 
 
 def original_button(
-    page: Page, path: str, document: str | None, source: str | None = None, label: str = "Original"
+    page: AppPage, path: str, document: str | None, source: str | None = None, label: str = "Original"
 ) -> None:
     """A file that was never read has no document, and is fetched from `source`."""
-    desk, workspace = page.desk, page.workspace
+    backend, workspace = page.backend, page.workspace
     gone = f"The {label.lower()} has been changed or moved."
     places = workspace.store.erasure.locations([document]) if document else []
     here = {file.source for file in page.files}
@@ -116,7 +118,9 @@ def original_button(
         return
 
     def content() -> bytes:
-        data = desk.call(read_original(workspace, document) if document else workspace.files.read_bytes(source or ""))
+        data = backend.call(
+            read_original(workspace, document) if document else workspace.files.read_bytes(source or "")
+        )
         if data is None:
             raise RolefitError(gone)
         return data

@@ -4,18 +4,17 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from rolefit.agent.jobs import OpenJob
 from rolefit.hashing import digest
 from rolefit.matching.criteria import MAX_WEIGHT
-from rolefit.matching.model import Requirement
+from rolefit.model.job import OpenJob, Requirement
 from rolefit.reports import wording
 from rolefit.service.review import save_criteria
-from rolefit.ui.page import Page, announce, html, note
+from rolefit.ui.page import AppPage, announce, html, note
 
 _MUST, _NICE = wording.PRIORITIES["must"], wording.PRIORITIES["nice"]
 
 
-def edit_criteria(page: Page, job: OpenJob, then: Callable[[], None]) -> None:
+def edit_criteria(page: AppPage, job: OpenJob, then: Callable[[], None]) -> None:
     """`then` is called once they have changed."""
     rows = [
         {"text": each.text, "priority": wording.PRIORITIES[each.priority], "weight": each.weight}

@@ -3,24 +3,24 @@
 import functools
 import posixpath
 
-from rolefit.reports.model import Report
+from rolefit.model.report import Report
 from rolefit.service.exports import export_pack, export_report
 from rolefit.service.review import current_report
 from rolefit.ui.candidate import download_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import Page
+from rolefit.ui.page import AppPage
 
 _FORMATS = {"html": "Report", "xlsx": "Excel", "csv": "CSV", "md": "Markdown", "json": "JSON"}
 
 
-def export_buttons(page: Page, head: Report, *, packs: bool) -> None:
+def export_buttons(page: AppPage, head: Report, *, packs: bool) -> None:
     """While names are hidden, nothing that is offered has them."""
-    desk, workspace, hidden = page.desk, page.workspace, page.mask.on
+    backend, workspace, hidden = page.backend, page.workspace, page.mask.on
     job, when = posixpath.splitext(posixpath.basename(head.job.path))[0], local_time(head.created)
     stem = f"match_report_{job}_{when.replace('-', '').replace(':', '').replace(' ', '-')}"
 
     def pack(anonymous: bool) -> bytes:
-        return desk.call(export_pack(workspace, current_report(workspace, head.run_id), anonymous=anonymous))
+        return backend.call(export_pack(workspace, current_report(workspace, head.run_id), anonymous=anonymous))
 
     for format, label in _FORMATS.items():
         content = functools.partial(export_report, workspace, head.run_id, format, anonymous=hidden)

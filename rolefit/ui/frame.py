@@ -7,11 +7,12 @@ from importlib.resources import files
 
 import streamlit as st
 
-from rolefit.agent.jobs import JobError, job_paths, read_job
-from rolefit.reports.text import line
-from rolefit.ui.desk import Desk
-from rolefit.ui.mask import Mask
-from rolefit.ui.page import Page, html, note, progress_bar
+from rolefit.agent.jobs import job_paths, read_job
+from rolefit.model.job import JobError
+from rolefit.privacy.mask import Mask
+from rolefit.service.backend import Backend
+from rolefit.text import line
+from rolefit.ui.page import AppPage, html, note, progress_bar
 from rolefit.ui.saving import finish_upload
 from rolefit.ui.tabs import documents, history, queue, retrieval, score, shortlist
 
@@ -33,18 +34,18 @@ _TEXT_LEAVES = re.compile("leave this machine|Tracing is on")  # too grave to wa
 _OUTLASTS_AN_ERASURE = ("tab", "job", "reviewer", "hide_names")
 
 
-def show(desk: Desk, reviewer: str) -> None:
+def show(backend: Backend, reviewer: str) -> None:
     st.set_page_config("rolefit", _ICON, layout="wide")
     st.html(f"<style>{_STYLE}</style>")
-    _note_pulse(desk)
-    page = _header(desk, reviewer)
+    _note_version(backend)
+    page = _header(backend, reviewer)
     with st.container():  # whatever comes and goes up here, the tabs keep their place and their state
-        _watch(desk)
-        for text in desk.notices:
+        _watch(backend)
+        for text in backend.notices:
             if _TEXT_LEAVES.search(text):
                 note("warning", text)
-        if desk.failure:
-            note("error", page.mask.text(desk.failure))
+        if backend.failure:
+            note("error", page.mask.text(backend.failure))
         for tone, text in st.session_state.get("messages", ()):
             note(tone, text)
         finish_upload(page)
@@ -56,30 +57,30 @@ def show(desk: Desk, reviewer: str) -> None:
                 module.show(page)
 
 
-def _note_pulse(desk: Desk) -> None:
+def _note_version(backend: Backend) -> None:
     """After an erasure, drop all that this session remembers: any of it may be the person's."""
-    state, pulse = st.session_state, desk.pulse()
-    if state.get("pulse", pulse).store.erasures != pulse.store.erasures:
+    state, version = st.session_state, backend.version()
+    if state.get("version", version).store.erasures != version.store.erasures:
         for key in [key for key in state if key not in _OUTLASTS_AN_ERASURE]:
             del state[key]
-    state.update(pulse=pulse, pulse_is_fresh=True)
+    state.update(version=version, version_is_fresh=True)
 
 
 @st.fragment(run_every=1)
-def _watch(desk: Desk) -> None:
+def _watch(backend: Backend) -> None:
     """It also runs as part of the whole page, where starting afresh would drop the click that is being handled."""
-    if not st.session_state.pop("pulse_is_fresh", False) and desk.pulse() != st.session_state.get("pulse"):
+    if not st.session_state.pop("version_is_fresh", False) and backend.version() != st.session_state.get("version"):
         st.rerun()
-    if desk.busy or desk.step:
+    if backend.busy or backend.step:
         bar, button = st.columns([9, 1], vertical_alignment="center")
         with bar.container(gap=None):
-            progress_bar(desk.step)
-        if desk.busy:
-            button.button("Stop", on_click=desk.stop, help="The work done so far is kept.", width="stretch")
+            progress_bar(backend.step)
+        if backend.busy:
+            button.button("Stop", on_click=backend.stop, help="The work done so far is kept.", width="stretch")
 
 
-def _header(desk: Desk, reviewer: str) -> Page:
-    workspace, pool = desk.workspace, desk.folder.files()
+def _header(backend: Backend, reviewer: str) -> AppPage:
+    workspace, pool = backend.workspace, backend.folder.files()
     brand, choice, name, switches = st.columns([3.2, 3, 1.8, 2], vertical_alignment="bottom")
     with brand:
         html("brand")
@@ -87,12 +88,12 @@ def _header(desk: Desk, reviewer: str) -> Page:
     with switches.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
         hide = st.toggle("Hide names", key="hide_names", on_change=_clear_messages, bind="query-params")
         with st.popover("Notices", type="tertiary"):
-            for text in desk.notices:
+            for text in backend.notices:
                 html("caption", text)
-    page = Page(desk, [], None, pool, reviewer, Mask(hide, workspace.store, pool))
+    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, workspace.store.documents.cards, pool))
     with st.container(), page.explained():
         with contextlib.suppress(JobError):  # there is none yet, and each tab says so
-            page.job_paths = desk.call(job_paths(workspace, desk.request.jd))
+            page.job_paths = backend.call(job_paths(workspace, backend.request.jd))
         _settle_job(page)
         shared = posixpath.commonpath([posixpath.dirname(path) for path in page.job_paths] or [""])
         path = choice.selectbox(
@@ -106,11 +107,11 @@ def _header(desk: Desk, reviewer: str) -> Page:
             on_change=_clear_messages,
         )
         if page.job_paths:
-            page.job = desk.call(read_job(workspace, path or page.job_paths[0]))
+            page.job = backend.call(read_job(workspace, path or page.job_paths[0]))
     return page
 
 
-def _settle_job(page: Page) -> None:
+def _settle_job(page: AppPage) -> None:
     """Choose a job that has just been added, or another where the chosen one is not there."""
     state = st.session_state
     if (added := state.pop("added_job", None)) in page.job_paths:
@@ -119,7 +120,7 @@ def _settle_job(page: Page) -> None:
         state["job"] = page.job_paths[_last_ranked(page)]
 
 
-def _last_ranked(page: Page) -> int:
+def _last_ranked(page: AppPage) -> int:
     places = [page.workspace.files.locate(path) for path in page.job_paths]
     runs = page.workspace.store.runs.rankings(limit=1)
     return places.index(runs[0].job_location) if runs and runs[0].job_location in places else 0

@@ -6,23 +6,25 @@ from typing import Any
 import streamlit as st
 
 from rolefit.hashing import digest
-from rolefit.matching.model import Assessment, Requirement
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import Assessment
+from rolefit.model.report import Candidate
+from rolefit.model.shortlist import place_numbers, verdict_shown
+from rolefit.privacy.anonymous import reference
+from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
-from rolefit.reports.model import Candidate
 from rolefit.reports.questions import topic
-from rolefit.reports.redaction import fold
-from rolefit.reports.shortlist import place_numbers, verdict_shown
-from rolefit.reports.text import clip
 from rolefit.service.standings import Standing, is_reviewed
+from rolefit.text import clip
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import Page
+from rolefit.ui.page import AppPage
 
 _COLOURS = {"met": "#a9dcb9", "partial": "#f8e09c", "missing": "#fbe3e0", "unclear": "#d5d0f0"}
 _ROW_PIXELS, _MOST_ROWS = 32, 15.5  # half a row shows that there are more
 _COLUMNS_IN_VIEW = 14  # past so many requirements the table scrolls, and the names are pinned
 
 
-def filter_candidates(page: Page, standing: Standing) -> list[Candidate]:
+def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
     report = standing.report
     views: dict[str, Callable[[Candidate], bool]] = {
         "Everyone": lambda _: True,
@@ -54,7 +56,7 @@ def filter_candidates(page: Page, standing: Standing) -> list[Candidate]:
 
     def fits(each: Candidate) -> bool:
         known = [page.mask.name(each), page.mask.path(each.path, each.document_id), *wording.tags(each)]
-        return wanted in fold(" ".join([*known, wording.reference(each.document_id)]))
+        return wanted in fold(" ".join([*known, reference(each.document_id)]))
 
     ids = {each.id for each in needed}
     return [
@@ -66,7 +68,7 @@ def filter_candidates(page: Page, standing: Standing) -> list[Candidate]:
     ]
 
 
-def show_grid(page: Page, standing: Standing, candidates: list[Candidate], on_open: Callable[[str], None]) -> None:
+def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on_open: Callable[[str], None]) -> None:
     """`on_open` is given the document of the row that was clicked."""
     requirements, places = standing.report.job.requirements, place_numbers(standing.report)
     columns: dict[str, list[Any]] = {

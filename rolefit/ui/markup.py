@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rolefit.model.report import Candidate
+from rolefit.model.shortlist import verdict_shown
 from rolefit.reports import findings, wording
-from rolefit.reports.model import Candidate
 from rolefit.reports.questions import topic
-from rolefit.reports.shortlist import verdict_shown
-from rolefit.reports.text import clip, plain
+from rolefit.text import clip, plain
 
 
 class Stretch(NamedTuple):

@@ -10,15 +10,15 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from rolefit.agent.jobs import OpenJob
-from rolefit.agent.pool import PoolFile
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
+from rolefit.model.document import PoolFile
+from rolefit.model.job import OpenJob
+from rolefit.privacy.mask import Mask
+from rolefit.service.backend import Backend, Progress, Step
 from rolefit.service.standings import Standing
-from rolefit.ui.desk import Desk, Progress, Step
 from rolefit.ui.markup import render
-from rolefit.ui.mask import Mask
 
 T = TypeVar("T")
 Tone = Literal["info", "success", "warning", "error"]
@@ -27,8 +27,8 @@ _PATIENCE_SECONDS = 0.3
 
 
 @dataclasses.dataclass
-class Page:
-    desk: Desk
+class AppPage:
+    backend: Backend
     job_paths: list[str]
     job: OpenJob | None
     files: list[PoolFile]
@@ -38,19 +38,19 @@ class Page:
 
     @property
     def workspace(self) -> Workspace:
-        return self.desk.workspace
+        return self.backend.workspace
 
     @property
     def resume_folder(self) -> str:
-        return self._typed(self.desk.request.resumes)
+        return self._typed(self.backend.request.resumes)
 
     @functools.cached_property
     def standing(self) -> Standing | None:
-        return self.desk.standings.of(self.job.id) if self.job else None
+        return self.backend.standings.of(self.job.id) if self.job else None
 
     def key(self, name: str) -> str:
         """For a box that may hold a name. The browser keeps a box's text until its key changes."""
-        return f"{name}-{self.mask.on}-{st.session_state['pulse'].store.erasures}"
+        return f"{name}-{self.mask.on}-{st.session_state['version'].store.erasures}"
 
     @contextlib.contextmanager
     def explained(self) -> Iterator[None]:
@@ -63,17 +63,17 @@ class Page:
     def wait(self, work: Callable[[Progress], Coroutine[Any, Any, T]]) -> T:
         """The result of work that may be slow, with a progress bar if it is."""
         progress = Progress()
-        return wait_for(self.desk.submit(work(progress)), progress)
+        return wait_for(self.backend.submit(work(progress)), progress)
 
     def lacks_job(self, then: str) -> bool:
         """`then` says what the tab will offer once there is one."""
         if self.job is None and not self.job_paths:
-            folder = self._typed(self.desk.request.jd)
+            folder = self._typed(self.backend.request.jd)
             html("empty", "Start with a job", f"Upload or paste one in Documents, or put it in {folder}. {then}")
         return self.job is None
 
     def lacks_resumes(self) -> bool:
-        if not self.desk.folder.revision:
+        if not self.backend.folder.revision:
             html("empty", "Reading the resumes", "They will be here in a moment. Each file is read only once.")
         elif not self.files:
             html("empty", "No resumes yet", f"Upload some in Documents, or put them in {self.resume_folder}.")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from rolefit.agent.pool import PoolFile, Problem
 from rolefit.errors import RolefitError
+from rolefit.model.document import PoolFile, Problem
 from rolefit.reports import wording
+from rolefit.service.backend import Progress
 from rolefit.service.documents import Saved, add_files
-from rolefit.ui.desk import Progress
-from rolefit.ui.page import Page, Tone, announce, wait_for
+from rolefit.ui.page import AppPage, Tone, announce, wait_for
 
 _LISTED_UPLOADS = 5
 
@@ -25,16 +25,16 @@ class Upload(NamedTuple):
     progress: Progress
 
 
-def start_upload(page: Page, folder: str, files: list[tuple[str, bytes]], *, are_jobs: bool) -> None:
+def start_upload(page: AppPage, folder: str, files: list[tuple[str, bytes]], *, are_jobs: bool) -> None:
     """The desk does the saving: any click ends the page's own work, and would leave the rest of the files unsaved."""
     progress = Progress()
-    results = page.desk.submit(add_files(page.workspace, folder, files, progress))
+    results = page.backend.submit(add_files(page.workspace, folder, files, progress))
     st.session_state["upload"] = Upload([name for name, _ in files], are_jobs, page.files, results, progress)
     st.session_state["saves"] += 1
     announce()
 
 
-def finish_upload(page: Page) -> None:
+def finish_upload(page: AppPage) -> None:
     """Wait for the upload in hand, on whichever tab is open by now, and say how it went."""
     upload: Upload | None = st.session_state.get("upload")
     if upload is None:
@@ -47,7 +47,7 @@ def finish_upload(page: Page) -> None:
     announce(*messages)
 
 
-def _outcome(page: Page, upload: Upload) -> list[tuple[Tone, str]]:
+def _outcome(page: AppPage, upload: Upload) -> list[tuple[Tone, str]]:
     messages: list[tuple[Tone, str]] = [
         note_saved(page, result, is_job=upload.are_jobs)
         if isinstance(result, Saved)
@@ -67,7 +67,7 @@ def _brief(messages: list[tuple[Tone, str]]) -> list[tuple[Tone, str]]:
     return [("success", summary), *(each for each in messages if each[0] == "error")]
 
 
-def note_saved(page: Page, saved: Saved, *, is_job: bool = False) -> tuple[Tone, str]:
+def note_saved(page: AppPage, saved: Saved, *, is_job: bool = False) -> tuple[Tone, str]:
     """Make it the document that is shown, and the chosen job if it is one. Gives what to say."""
     st.session_state.update(document=saved.path, added_job=saved.path if is_job else None)
     name = posixpath.basename(saved.path)
@@ -78,19 +78,19 @@ def note_saved(page: Page, saved: Saved, *, is_job: bool = False) -> tuple[Tone,
     return "success", f"Saved as {name}" + (", since another file has its name." if saved.renamed else ".")
 
 
-def follow_changes(page: Page, messages: list[tuple[Tone, str]], *, rank: bool = True) -> None:
+def follow_changes(page: AppPage, messages: list[tuple[Tone, str]], *, rank: bool = True) -> None:
     announce(*messages, *_take_in(page, page.files, rank))
 
 
-def _take_in(page: Page, before: list[PoolFile], rank: bool) -> list[tuple[Tone, str]]:
+def _take_in(page: AppPage, before: list[PoolFile], rank: bool) -> list[tuple[Tone, str]]:
     """Read the folder, and bring the job's ranking up to date if it has one. Gives which new files cannot be used."""
-    desk, known = page.desk, {(file.source, file.version) for file in before}
-    page.wait(desk.folder.refresh)
-    desk.library.outdate()
+    backend, known = page.backend, {(file.source, file.version) for file in before}
+    page.wait(backend.folder.refresh)
+    backend.library.outdate()
     if rank and page.job and page.standing:
-        desk.start_ranking(page.job.path, page.standing.report.settings.top)
+        backend.start_ranking(page.job.path, page.standing.report.settings.top)
     return [
         ("warning", f"{page.mask.file(file)} is set aside. {page.mask.text(file.content.detail)}")
-        for file in desk.folder.files()
+        for file in backend.folder.files()
         if isinstance(file.content, Problem) and (file.source, file.version) not in known
     ]

@@ -12,8 +12,8 @@ import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
 from rolefit.documents.limits import FILE_BYTES, MIB
+from rolefit.service.backend import Backend
 from rolefit.ui import frame
-from rolefit.ui.desk import Desk
 from rolefit.ui.guard import Guard
 
 # These win over the user's own Streamlit settings, which were made for other apps.
@@ -47,13 +47,15 @@ _OPTIONS = {
 }
 
 
-def serve(desk: Desk, listener: socket.socket, reviewer: str, say: Callable[[str], None], *, browser: bool) -> None:
+def serve(
+    backend: Backend, listener: socket.socket, reviewer: str, say: Callable[[str], None], *, browser: bool
+) -> None:
     """Serve until Ctrl-C or SIGTERM, which is raised again once the web server has stopped."""
     host, port = listener.getsockname()
     load_config_options({**_OPTIONS, "server.address": host, "server.port": port})
 
     def draw() -> None:
-        frame.show(desk, reviewer)
+        frame.show(backend, reviewer)
 
     config = uvicorn.Config(Guard(st.App(draw)), log_level="error", proxy_headers=False, timeout_graceful_shutdown=3)
     address = f"http://{host}:{port}"

@@ -1,7 +1,7 @@
 import json
 
-from rolefit.agent.candidate_graph import Case, judge
 from rolefit.agent.events import EventLog
+from rolefit.judges.built_in import Case, judge
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.job import parse_jd
 from rolefit.matching.matcher import Matcher

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from rolefit.agent.observer import Observer
-from rolefit.search import chroma
+from rolefit.index import chroma
 from rolefit.service.indexing import index_folder
 from tests.cluster.outcomes import hits, rows, succeed
 from tests.cluster.servers import running_chroma, silent_server
@@ -39,8 +39,8 @@ def documents_in(data_dir):
     return {id for (id,) in rows(data_dir, "SELECT id FROM documents")}
 
 
-def test_search_equals_the_local_one_and_the_server_gets_no_text(desk, url):
-    shutil.copytree(PROJECT / "resumes", desk / "pool/samples")
+def test_search_equals_the_local_one_and_the_server_gets_no_text(workdir, url):
+    shutil.copytree(PROJECT / "resumes", workdir / "pool/samples")
     with silent_server() as other:  # settings that are meant for other programs
         host, port = other.split(":")
         strays = {"HTTP_PROXY": f"http://{other}", "CHROMA_SERVER_HOST": host, "CHROMA_SERVER_HTTP_PORT": port}
@@ -50,43 +50,43 @@ def test_search_equals_the_local_one_and_the_server_gets_no_text(desk, url):
     for query, *filters in (["looks after patients"], ["databases", "--section", "skills"]):
         found = hits(query, *filters, "--chroma-url", url)
         assert found == hits(query, *filters, "--data-dir", "local") and found[0]["dense_rank"]
-    assert not (desk / ".rolefit/chroma").exists()
-    assert documents_on(url) == documents_in(desk / ".rolefit")
+    assert not (workdir / ".rolefit/chroma").exists()
+    assert documents_on(url) == documents_in(workdir / ".rolefit")
     assert all(set(metadata) == {"document", "section"} and text is None for metadata, text in held(url))
 
 
-def test_forget_reaches_the_server_without_the_flag_and_spares_another_store(desk, url):
-    write(desk, {"theirs/una.txt": resume("Una Brandt", "Kept bees.")})
+def test_forget_reaches_the_server_without_the_flag_and_spares_another_store(workdir, url):
+    write(workdir, {"theirs/una.txt": resume("Una Brandt", "Kept bees.")})
     succeed("index", "theirs", "--chroma-url", url, "--data-dir", "other")
     succeed("index", "pool", "--chroma-url", url)
     assert len(documents_on(url)) == 4
     done = succeed("forget", "odile@example.com", "--yes")
-    assert documents_on(url) == documents_in(desk / ".rolefit") | documents_in(desk / "other")
+    assert documents_on(url) == documents_in(workdir / ".rolefit") | documents_in(workdir / "other")
     assert len(documents_on(url)) == 3
     assert f"The disk of the Chroma server at {url}" in done.stdout
 
 
-def test_a_server_that_was_away_at_an_erasure_is_named_and_catches_up(desk):
+def test_a_server_that_was_away_at_an_erasure_is_named_and_catches_up(workdir):
     port = free_port()
-    with running_chroma(desk / "server", port) as url:
+    with running_chroma(workdir / "server", port) as url:
         succeed("index", "pool", "--chroma-url", url)
     done = succeed("forget", "odile@example.com", "--yes")
     assert f"Could not reach:\n  The Chroma server at {url} failed" in done.stdout
-    with running_chroma(desk / "server", port):
+    with running_chroma(workdir / "server", port):
         assert len(documents_on(url)) == 3
         succeed("index", "pool", "--chroma-url", url)
-        assert documents_on(url) == documents_in(desk / ".rolefit") and len(documents_on(url)) == 2
+        assert documents_on(url) == documents_in(workdir / ".rolefit") and len(documents_on(url)) == 2
 
 
-def test_a_server_that_lost_its_data_is_filled_again(desk):
+def test_a_server_that_lost_its_data_is_filled_again(workdir):
     port = free_port()
     for folder in ("first", "second"):
-        with running_chroma(desk / folder, port) as url:
+        with running_chroma(workdir / folder, port) as url:
             succeed("index", "pool", "--chroma-url", url)
             assert len(documents_on(url)) == 3
 
 
-async def test_a_failed_call_does_not_empty_the_server(desk, url):
+async def test_a_failed_call_does_not_empty_the_server(workdir, url):
     async with workspace(chroma_url=url) as opened:
         await index_folder(opened, "pool")
         models = await opened.models()
@@ -95,7 +95,7 @@ async def test_a_failed_call_does_not_empty_the_server(desk, url):
     assert len(documents_on(url)) == 3
 
 
-def test_a_wrong_address_is_a_clear_error_without_its_password(desk, url):
+def test_a_wrong_address_is_a_clear_error_without_its_password(workdir, url):
     wrong = url.replace("//", "//kim:hunter2@") + "/elsewhere"
     done = rolefit("index", "pool", "--chroma-url", wrong)
     assert done.returncode == 1 and f"error: The Chroma server at {url}/elsewhere failed" in done.stderr
@@ -108,7 +108,7 @@ def test_a_server_that_never_answers_is_given_up(monkeypatch):
         held(f"http://{address}")
 
 
-async def test_a_notice_comes_before_vectors_leave_the_machine(desk):
+async def test_a_notice_comes_before_vectors_leave_the_machine(workdir):
     observer, notices = Observer(), []
     observer.notice = notices.append
     async with workspace(observer, chroma_url="https://kim:hunter2@chroma.invalid") as opened:

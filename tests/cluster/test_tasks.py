@@ -58,12 +58,12 @@ def test_a_worker_with_another_rolefit_refuses():
         tasks.run("0.0.1 (parser 1)", tasks.read_files, [GOOD])
 
 
-async def test_workers_get_no_file_name_no_erased_file_and_no_work_twice(desk):
-    (desk / "pool/tess.txt").unlink()
-    (desk / "pool/ravi.txt").rename("ravi.txt")
+async def test_workers_get_no_file_name_no_erased_file_and_no_work_twice(workdir):
+    (workdir / "pool/tess.txt").unlink()
+    (workdir / "pool/ravi.txt").rename("ravi.txt")
     succeed("index", "pool", "--embeddings", "off")
     succeed("forget", "pool/odile.txt", "--yes")
-    (desk / "ravi.txt").rename("pool/ravi.txt")
+    (workdir / "ravi.txt").rename("pool/ravi.txt")
     first, second = Recorder(), Recorder()
     async with workspace() as opened:
         model = (await opened.models()).vectors.name
@@ -95,13 +95,13 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
 
 
 @pytest.mark.parametrize("address", ["local", "auto", "ray://127.0.0.1:10001", "127.0.0.1:99999"])
-def test_only_a_heads_address_is_taken(desk, address):
+def test_only_a_heads_address_is_taken(workdir, address):
     done = rolefit("index", "pool", "--ray", address)
     assert done.returncode == 2 and "such as 127.0.0.1:6379" in done.stderr
 
 
 @pytest.mark.cluster
-def test_a_wrong_address_is_a_clear_error(desk):
+def test_a_wrong_address_is_a_clear_error(workdir):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"

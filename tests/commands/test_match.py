@@ -64,19 +64,21 @@ sys.exit(status)
 """
 
 
-def test_the_agent_opens_no_document_and_no_report_itself(desk):
+def test_the_agent_opens_no_document_and_no_report_itself(workdir):
     words = [sys.executable, "-c", SPY, "match", "--jd", "job.txt", "--resumes", "pool", "--formats", "md,xlsx"]
     done = subprocess.run(words, env={**os.environ, "PYTHONPATH": str(PROJECT)}, capture_output=True, text=True)
     touched = {
-        os.path.relpath(line, desk).split(os.sep)[0] for line in done.stdout.split("\n") if line.startswith(str(desk))
+        os.path.relpath(line, workdir).split(os.sep)[0]
+        for line in done.stdout.split("\n")
+        if line.startswith(str(workdir))
     }
-    assert done.returncode == 0 and len(list((desk / "logs").iterdir())) == 2
+    assert done.returncode == 0 and len(list((workdir / "logs").iterdir())) == 2
     assert ".rolefit" in touched and touched.isdisjoint({"pool", "job.txt", "logs"})
 
 
-def test_a_remote_servers_paths_are_its_own_and_its_death_is_explained(desk, tmp_path_factory):
+def test_a_remote_servers_paths_are_its_own_and_its_death_is_explained(workdir, tmp_path_factory):
     here = tmp_path_factory.mktemp("elsewhere")
-    with started("serve", "--transport", "tcp", "--port", "0", "--root", desk) as server:
+    with started("serve", "--transport", "tcp", "--port", "0", "--root", workdir) as server:
         address = read_until(server.stderr, r"listening on (\S+)")[1]
         flags = ("--jd", "job.txt", "--resumes", "pool", "--server", address, "--watch", *PLAIN)
         with started("match", *flags, cwd=here) as agent:
@@ -84,19 +86,19 @@ def test_a_remote_servers_paths_are_its_own_and_its_death_is_explained(desk, tmp
             server.kill()
             said = agent.communicate(timeout=60)[1]
     assert agent.returncode == 1 and address in said and "Traceback" not in said
-    assert list((desk / "logs").glob("match_report_*.md")) and not (here / "logs").exists()
+    assert list((workdir / "logs").glob("match_report_*.md")) and not (here / "logs").exists()
 
 
-def test_watch_says_where_a_resume_landed_and_ctrl_c_leaves_nothing_behind(desk):
+def test_watch_says_where_a_resume_landed_and_ctrl_c_leaves_nothing_behind(workdir):
     with started("match", "--jd", "job.txt", "--resumes", "pool", "--watch", *PLAIN) as agent:
         read_until(agent.stderr, "Watching")
-        write(desk, {"pool/late.txt": resume("Ines Duarte", "Scheduled Python jobs with Airflow.")})
+        write(workdir, {"pool/late.txt": resume("Ines Duarte", "Scheduled Python jobs with Airflow.")})
         assert read_until(agent.stdout, r"Ines Duarte \(late.txt\) arrived, and is number (\d) of 4")[1] == "2"
         os.killpg(agent.pid, signal.SIGINT)
         said = agent.communicate(timeout=60)[1]  # it ends once every process that shares the pipe has gone
     assert agent.returncode == 0 and "Traceback" not in said
-    assert all(path.name.startswith("match_report_") for path in (desk / "logs").iterdir())
-    assert len(json.loads((desk / "logs/match_report_job_latest.json").read_text())["candidates"]) == 4
+    assert all(path.name.startswith("match_report_") for path in (workdir / "logs").iterdir())
+    assert len(json.loads((workdir / "logs/match_report_job_latest.json").read_text())["candidates"]) == 4
 
 
 @pytest.mark.parametrize(
@@ -117,17 +119,17 @@ def test_watch_says_where_a_resume_landed_and_ctrl_c_leaves_nothing_behind(desk)
         (["--as-of", "12/01/2026"], 2, "2026-12-01"),
     ],
 )
-def test_bad_input_names_the_cause_and_the_remedy(desk, flags, status, words):
-    write(desk, {"empty.txt": "", "blurb.txt": "About us\nWe are a friendly company.\n", "nothing/Thumbs.db": "x"})
+def test_bad_input_names_the_cause_and_the_remedy(workdir, flags, status, words):
+    write(workdir, {"empty.txt": "", "blurb.txt": "About us\nWe are a friendly company.\n", "nothing/Thumbs.db": "x"})
     flags = [flag.format(port=free_port()) for flag in flags]
     done = rolefit("match", "--jd", "job.txt", "--resumes", "pool", *PLAIN, *flags)
     assert done.returncode == status and re.search(words, done.stderr) and "Traceback" not in done.stderr, done.stderr
     assert not done.stdout
 
 
-def test_a_flag_beats_the_environment_which_beats_dot_env(desk):
+def test_a_flag_beats_the_environment_which_beats_dot_env(workdir):
     write(
-        desk,
+        workdir,
         {".env": "ROLEFIT_TOP=1\r\nROLEFIT_DEPTH=7\r\nROLEFIT_AS_OF=2001-01\r\nMCP_PYTHON=/no/python".encode("utf-16")},
     )
     report = match("--jd", "-", "--as-of", "2025-03", *PLAIN, env={**os.environ, "ROLEFIT_TOP": "2"}, stdin=JOB)
@@ -135,15 +137,15 @@ def test_a_flag_beats_the_environment_which_beats_dot_env(desk):
     assert report["job"]["title"] == "Data Engineer"
 
 
-def test_runs_at_once_share_a_new_data_folder(desk):
+def test_runs_at_once_share_a_new_data_folder(workdir):
     with ThreadPoolExecutor(3) as threads:
         reports = list(threads.map(lambda _: match(), range(3)))
     assert len({str([(each["path"], each["score"]) for each in report["candidates"]]) for report in reports}) == 1
-    assert len({report["job"]["id"] for report in reports}) == 1 and len(list((desk / "logs").iterdir())) == 9
+    assert len({report["job"]["id"] for report in reports}) == 1 and len(list((workdir / "logs").iterdir())) == 9
     assert json.loads(rolefit("search", "pastry chef", "--json").stdout)["hits"][0]["path"] == "pool/tess.txt"
 
 
-def test_traces_are_sent_only_with_the_flag_and_a_notice(desk):
+def test_traces_are_sent_only_with_the_flag_and_a_notice(workdir):
     with scripted() as server:
         env = {**os.environ, "LANGSMITH_ENDPOINT": server.url.removesuffix("/v1"), "LANGSMITH_API_KEY": "test"}
         match(

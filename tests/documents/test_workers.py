@@ -11,7 +11,7 @@ import pytest
 
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
-from rolefit.documents.workers import WorkerPool
+from rolefit.processes.pool import WorkerPool
 from tests.documents import jobs
 
 ROOT = Path(__file__).parents[2]
@@ -108,7 +108,7 @@ async def test_stopping_a_call_kills_the_worker_and_its_child(pool, listener, ho
 async def test_workers_die_with_a_parent_that_is_killed(listener):
     port, started = listener
     code = (
-        "import asyncio; from rolefit.documents.workers import WorkerPool; from tests.documents import jobs; "
+        "import asyncio; from rolefit.processes.pool import WorkerPool; from tests.documents import jobs; "
         f"asyncio.run(WorkerPool().run(jobs.hang_with_a_child, {port}))"
     )
     parent = await asyncio.create_subprocess_exec(sys.executable, "-c", code, cwd=ROOT)

@@ -11,7 +11,7 @@ from rolefit.evaluation.chunking_questions import Question
 from rolefit.evaluation.chunking_ragas import score_chunks
 from rolefit.evaluation.rag import METRICS, Sample
 from rolefit.evaluation.rag_metrics import open_scorer
-from rolefit.matching.llm.budget import CONTEXT_TOKENS, REPLY_TOKENS
+from rolefit.judges.llm.budget import CONTEXT_TOKENS, REPLY_TOKENS
 from rolefit.resume.model import Resume
 from rolefit.settings import Settings
 from tests.llm.scripted import says, scripted
@@ -76,14 +76,14 @@ async def test_an_empty_reply_is_no_score_of_zero():
     assert not scores.values and scores.gaps == dict.fromkeys(METRICS, "bad_reply")
 
 
-def test_a_failing_endpoint_gives_counts_and_no_numbers(desk):
+def test_a_failing_endpoint_gives_counts_and_no_numbers(workdir):
     with scripted() as server:
         done = rolefit(*MATCH, "--llm", "tiny", "--llm-url", server.url, "--eval-samples", "2")
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("-  (0 computed; 2 not computed: the endpoint failed or timed out)") == 4
 
 
-def test_chunking_keeps_its_other_figures_when_the_endpoint_fails(desk):
+def test_chunking_keeps_its_other_figures_when_the_endpoint_fails(workdir):
     with scripted() as server:
         flags = "--ragas", "--eval-samples", "2", "--llm", "tiny", "--llm-url", server.url
         done = rolefit("eval", "chunking", *flags)
@@ -94,23 +94,23 @@ def test_chunking_keeps_its_other_figures_when_the_endpoint_fails(desk):
 
 
 @pytest.mark.parametrize("stages", ["local", "servers"])
-def test_without_an_llm_match_fails_before_the_run(desk, stages):
+def test_without_an_llm_match_fails_before_the_run(workdir, stages):
     done = rolefit(*MATCH, "--llm", "off", "--stages", stages)
-    assert done.returncode == 1 and "needs an LLM" in done.stderr and not (desk / "logs").exists()
+    assert done.returncode == 1 and "needs an LLM" in done.stderr and not (workdir / "logs").exists()
 
 
 @pytest.mark.ollama
 @pytest.mark.parametrize(("stages", "embeddings"), [("local", "local"), ("servers", EMBEDDING_MODEL)])
-def test_a_real_model_scores_a_run_and_the_log_holds_no_text(desk, ollama_url, stages, embeddings):
+def test_a_real_model_scores_a_run_and_the_log_holds_no_text(workdir, ollama_url, stages, embeddings):
     # One requirement and one chunk, since each call takes this model seconds.
     odile = "Odile Vantongeren\nodile@example.com\n\nExperience\n- Built the Quillfeather pipeline in Airflow.\n"
-    write(desk, {"job.txt": "Data Engineer\n\nRequirements\n- Experience with Airflow\n", "pool/odile.txt": odile})
+    write(workdir, {"job.txt": "Data Engineer\n\nRequirements\n- Experience with Airflow\n", "pool/odile.txt": odile})
     models = "--llm", CHAT_MODEL, "--llm-url", ollama_url, "--embeddings", embeddings
     words = command(*MATCH, *models, "--stages", stages, "--top", "1", "--json", "--llm-timeout", "600")
     done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=1800)  # minutes, on a busy machine
     assert done.returncode == 0, done.stderr
     [best, *_] = json.loads(done.stdout)["candidates"]
-    [logged] = [event for event in events(desk) if event["event"] == "rag_evaluation"]
+    [logged] = [event for event in events(workdir) if event["event"] == "rag_evaluation"]
     [sample] = logged["samples"]
     assert (sample["document"], sample["requirement"]) == (best["document_id"], "R1")
     assert sample["values"].keys() | sample["gaps"].keys() == set(METRICS)
@@ -118,7 +118,7 @@ def test_a_real_model_scores_a_run_and_the_log_holds_no_text(desk, ollama_url, s
     for metric, value in sample["values"].items():
         assert -1 <= value <= 1 and logged["metrics"][metric] == {"mean": value, "computed": 1, "not_computed": {}}
         assert f"{metric.replace('_', ' '):<18} {value:.2f}  (1 computed)" in done.stderr
-    assert not any(word in json.dumps(events(desk)) for word in ("Odile", "odile", "Quillfeather", "Airflow"))
+    assert not any(word in json.dumps(events(workdir)) for word in ("Odile", "odile", "Quillfeather", "Airflow"))
 
 
 @pytest.mark.ollama

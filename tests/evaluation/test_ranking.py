@@ -5,7 +5,7 @@ import pytest
 
 from rolefit.errors import RolefitError
 from rolefit.evaluation.metrics import average_precision, estimate, ndcg, pairs_right, spearman
-from rolefit.evaluation.ranking import read_qrels
+from rolefit.evaluation.ranking_quality import read_qrels
 from tests.support import POOL, rolefit, write
 
 RUN = {"a": 4, "b": 3, "c": 2, "d": 1}
@@ -47,15 +47,16 @@ def test_other_marks_may_part_the_columns(line):
     assert [found[:3] for found in read_qrels(line.encode(), "q")] == [("j.txt", "a, b.txt", 1.5)]
 
 
-def test_the_command_compares_with_every_baseline_and_names_a_wrong_line(desk):
+def test_the_command_compares_with_every_baseline_and_names_a_wrong_line(workdir):
     files = {f"set/{path.replace('pool/', 'resumes/').replace('job.', 'jobs/job.')}": t for path, t in POOL.items()}
     write(
-        desk, {**files, "set/resumes/empty.txt": "", "set/qrels.tsv": "job.txt\todile.txt\t2\njob.txt\travi.txt\t1\n"}
+        workdir,
+        {**files, "set/resumes/empty.txt": "", "set/qrels.tsv": "job.txt\todile.txt\t2\njob.txt\travi.txt\t1\n"},
     )
     result = json.loads(rolefit("eval", "ranking", "set", "--json").stdout)
     assert list(result["differences"]) == ["token overlap", "BM25", "dense", "BM25 + dense"]
     assert result["figures"]["rolefit"]["nDCG@10"]["mean"] == 1
     assert result["not_read"] == ["empty.txt"]
-    write(desk, {"set/qrels.tsv": "job.txt\todile.txt\t2\njob.txt\tnobody.txt\t1\n"})
+    write(workdir, {"set/qrels.tsv": "job.txt\todile.txt\t2\njob.txt\tnobody.txt\t1\n"})
     failed = rolefit("eval", "ranking", "set", "--embeddings", "off")
     assert failed.returncode == 1 and "line 2" in failed.stderr and "nobody.txt" in failed.stderr

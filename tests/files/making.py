@@ -6,7 +6,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from rolefit.mcp.client import MCPToolError
+from rolefit.mcp.errors import MCPToolError
 
 
 def archive(members):

@@ -1,12 +1,12 @@
 from rolefit.documents.model import Document
 from rolefit.hashing import text_hash
-from rolefit.matching.model import Passage, Subject
+from rolefit.matching.model import BlindResume, Passage
 from rolefit.resume.parse import parse_resume
 from rolefit.retrieval.chunking import chunk
 
 
 def subject_of(text, ignored=()):
-    return Subject(resume=parse_resume(Document("txt", text), text_hash(text)), ignored=list(ignored))
+    return BlindResume(resume=parse_resume(Document("txt", text), text_hash(text)), ignored=list(ignored))
 
 
 def passages_of(subject):

@@ -59,21 +59,21 @@ def offline(tmp_path):
     return {**os.environ, "HF_HUB_CACHE": str(tmp_path / "empty-cache"), "HF_HUB_OFFLINE": "1"}
 
 
-def test_a_failed_download_falls_back_to_the_endpoints_embedder(desk, offline):
+def test_a_failed_download_falls_back_to_the_endpoints_embedder(workdir, offline):
     with scripted(vectors_for, models=["nomic-embed-text:latest"]) as server:
         report = match("--llm-url", server.url, env=offline)
     assert report["settings"]["embeddings"].startswith("nomic-embed-text")
     assert "could not be downloaded" in report["notices"][0]
 
 
-def test_with_no_embedder_and_no_llm_it_ranks_by_keywords_and_says_so(desk, offline):
+def test_with_no_embedder_and_no_llm_it_ranks_by_keywords_and_says_so(workdir, offline):
     report = match("--llm", "auto", "--llm-url", f"http://127.0.0.1:{free_port()}/v1", env=offline)
     assert (report["settings"]["embeddings"], report["settings"]["llm"]) == (None, None)
     assert report["candidates"][0]["path"] == "odile.txt"
-    assert "keywords alone" in next((desk / "logs").glob("*.md")).read_text()
+    assert "keywords alone" in next((workdir / "logs").glob("*.md")).read_text()
 
 
-def test_a_named_model_on_a_dead_endpoint_is_an_error(desk):
+def test_a_named_model_on_a_dead_endpoint_is_an_error(workdir):
     url = f"http://127.0.0.1:{free_port()}/v1"
     done = rolefit("match", "--jd", "job.txt", "--resumes", "pool", "--llm", "tiny", "--llm-url", url)
-    assert done.returncode == 1 and "ollama serve" in done.stderr and not (desk / "logs").exists()
+    assert done.returncode == 1 and "ollama serve" in done.stderr and not (workdir / "logs").exists()

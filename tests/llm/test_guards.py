@@ -1,7 +1,7 @@
 import pytest
 
-from rolefit.matching.llm import budget, prompts
-from rolefit.matching.llm.guards import find_quote
+from rolefit.judges.llm import budget, prompts
+from rolefit.judges.llm.guards import find_quote
 from tests.llm.subjects import passages_of, subject_of
 from tests.support import AS_OF, resume
 

@@ -3,8 +3,8 @@
 import httpx2
 import pytest
 
-from rolefit.matching.llm import prompts
-from rolefit.matching.llm.budget import CONTEXT_TOKENS, REPLY_TOKENS, count_tokens
+from rolefit.judges.llm import prompts
+from rolefit.judges.llm.budget import CONTEXT_TOKENS, REPLY_TOKENS, count_tokens
 from tests.llm.subjects import passages_of, subject_of
 from tests.ollama import CHAT_MODEL, EMBEDDING_MODEL
 from tests.support import AS_OF, POOL, match, rank, resume, rolefit, scores, workspace, write
@@ -12,7 +12,7 @@ from tests.support import AS_OF, POOL, match, rank, resume, rolefit, scores, wor
 pytestmark = pytest.mark.ollama
 
 
-def test_auto_finds_the_chat_model_and_every_quote_is_real(desk, ollama_url):
+def test_auto_finds_the_chat_model_and_every_quote_is_real(workdir, ollama_url):
     report = match("--llm", "auto", "--llm-url", ollama_url, "--top", "2")
     assert report["settings"]["llm"] == f"{CHAT_MODEL}:latest"
     *shortlist, last = report["candidates"]
@@ -28,13 +28,13 @@ def test_auto_finds_the_chat_model_and_every_quote_is_real(desk, ollama_url):
             assert "without a quote" in assessment["llm_error"]
 
 
-async def test_a_rerun_repeats_and_a_new_applicant_changes_nobody_elses_scores(desk, ollama_url):
+async def test_a_rerun_repeats_and_a_new_applicant_changes_nobody_elses_scores(workdir, ollama_url):
     def results(report):
         return {c.path: (c.score, c.llm_score, c.summary, c.assessments) for c in report.candidates}
 
     async with workspace(llm=CHAT_MODEL, llm_url=ollama_url) as opened:
         first = results(await rank(opened))
-        write(desk, {"pool/new.txt": resume("Ines Duarte", "Scheduled Python jobs with Airflow.")})
+        write(workdir, {"pool/new.txt": resume("Ines Duarte", "Scheduled Python jobs with Airflow.")})
         second = results(await rank(opened))
     assert any(llm_score is not None for _, llm_score, _, _ in first.values())
     assert {path: second[path] for path in first} == first and len(second) == 4
@@ -50,7 +50,7 @@ def test_a_long_resume_leaves_room_for_the_reply(ollama_url, line):
     assert CONTEXT_TOKENS / 3 < used <= min(CONTEXT_TOKENS - REPLY_TOKENS, count_tokens(prompts.JUDGE + prompt) + 128)
 
 
-async def test_the_endpoints_embedder_ranks_and_keeps_its_vectors_apart(desk, ollama_url):
+async def test_the_endpoints_embedder_ranks_and_keeps_its_vectors_apart(workdir, ollama_url):
     async with workspace() as opened:
         before = await rank(opened)
     async with workspace(embeddings=EMBEDDING_MODEL, llm_url=ollama_url) as opened:
@@ -61,6 +61,6 @@ async def test_the_endpoints_embedder_ranks_and_keeps_its_vectors_apart(desk, ol
         assert scores(await rank(opened)) == scores(before)
 
 
-def test_a_named_model_that_is_missing_is_an_error(desk, ollama_url):
+def test_a_named_model_that_is_missing_is_an_error(workdir, ollama_url):
     done = rolefit("match", "--jd", "job.txt", "--resumes", "pool", "--llm", "nope:1b", "--llm-url", ollama_url)
     assert done.returncode == 1 and "ollama pull nope:1b" in done.stderr and "Traceback" not in done.stderr

@@ -11,8 +11,8 @@ from pathlib import Path
 from rolefit.documents.model import Document
 from rolefit.matching.confidence import MAX_ATTEMPTS, worth_retrying
 from rolefit.matching.job import parse_jd
+from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
-from rolefit.matching.tricks import inspect
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.resume.parse import parse_resume
 from rolefit.retrieval.local import LocalEmbedder

@@ -2,7 +2,7 @@ import pytest
 
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import check_criteria, read_criteria, write_criteria
-from rolefit.matching.model import Requirement
+from rolefit.model.job import Requirement
 from tests.support import match, rolefit
 
 WANTED = [
@@ -56,11 +56,11 @@ def test_edited_criteria_lose_protected_traits_and_repeats():
     assert ([(r.id, r.text) for r in kept], len(warnings)) == ([("R1", "Python")], 2)
 
 
-def test_the_command_writes_a_file_that_match_reads_and_never_overwrites_edits(desk):
+def test_the_command_writes_a_file_that_match_reads_and_never_overwrites_edits(workdir):
     words = ("criteria", "--jd", "job.txt", "-o", "c.csv")
     assert rolefit(*words).returncode == 0
-    edited = (desk / "c.csv").read_text(encoding="utf-8").replace("nice,1,Kubernetes", "must,3,Baking bread")
-    (desk / "c.csv").write_text(edited, encoding="utf-8")
+    edited = (workdir / "c.csv").read_text(encoding="utf-8").replace("nice,1,Kubernetes", "must,3,Baking bread")
+    (workdir / "c.csv").write_text(edited, encoding="utf-8")
     again = rolefit(*words)
     assert again.returncode == 1 and "--overwrite" in again.stderr
     report = match("--criteria", "c.csv", "--embeddings", "off")

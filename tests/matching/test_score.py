@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from rolefit.matching.job import parse_jd
+from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
-from rolefit.matching.model import Assessment, Requirement, Retrieval, Subject
-from rolefit.matching.score import scorecard as add_up
-from rolefit.matching.summary import summarize
-from rolefit.matching.tricks import inspect
+from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import Assessment
+from rolefit.model.score import scorecard as add_up
+from rolefit.model.summary import summarize
 from rolefit.retrieval.vectors import Vectors
 from tests.matching.judging import AS_OF, CONTACT, assess, embedder, job_with, matcher, parsed, scorecard
 
@@ -130,7 +132,7 @@ def test_each_stage_gives_the_same_from_json_in_a_fresh_matcher():
 
     job, judge = parse_jd(JOB), matcher(by_meaning=True)
     subject = inspect(parsed(NEAR), job)
-    copy = Subject.model_validate_json(subject.model_dump_json())
+    copy = BlindResume.model_validate_json(subject.model_dump_json())
     retrievals = judge.decide_retrieval(subject, job.requirements, 1)
     assert fresh().decide_retrieval(copy, job.requirements, 1) == retrievals
     assessments = judge.compare_resume_jd(subject, job.requirements, retrievals)
@@ -141,7 +143,7 @@ def test_each_stage_gives_the_same_from_json_in_a_fresh_matcher():
 
 def test_a_retry_retrieves_more_and_aliases_are_retrieved():
     bullets = [f"Kept cluster number {n} running through the night. " * 3 for n in range(20)]
-    subject = Subject(resume=parsed(CONTACT + job_with(*bullets, "Moved it all to k8s, " + "at last " * 12)))
+    subject = BlindResume(resume=parsed(CONTACT + job_with(*bullets, "Moved it all to k8s, " + "at last " * 12)))
     asked = [Requirement(id="R1", text="Running a Kubernetes cluster", priority="must")]
     [first], [second] = (matcher().decide_retrieval(subject, asked, attempt) for attempt in (1, 2))
     assert len(first.passages) < len(second.passages)

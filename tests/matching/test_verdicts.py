@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from rolefit.errors import RolefitError
 from rolefit.matching.matcher import Matcher
-from rolefit.matching.model import Requirement, Subject
+from rolefit.matching.model import BlindResume
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.matching.wording import stems
+from rolefit.model.job import Requirement
 from tests.matching.judging import (
     AS_OF,
     CONTACT,
@@ -240,6 +241,6 @@ SOUP = st.lists(PIECES, max_size=25).flatmap(lambda pieces: st.sampled_from([" "
 @given(SOUP, SOUP, st.sampled_from(["", job_with()]))
 def test_any_wording_gets_a_verdict_with_real_quotes(requirement, text, opening):
     resume = parsed(CONTACT + opening.rstrip() + "\n" + text)
-    [found] = assess(matcher(), Subject(resume=resume), [Requirement(id="R1", text=requirement, priority="must")])
+    [found] = assess(matcher(), BlindResume(resume=resume), [Requirement(id="R1", text=requirement, priority="must")])
     assert found.evidence or found.status not in ("met", "partial")
     assert all(each.quote and each.quote == resume.blind[each.start : each.end] for each in found.evidence)

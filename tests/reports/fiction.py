@@ -3,9 +3,12 @@
 import hashlib
 import random
 
-from rolefit.matching.model import Assessment, Evidence, ModelVerdict, Requirement, ScorePart
-from rolefit.reports.model import Candidate, Decision, Report, ReportJob, ReportSettings, SetAside
-from rolefit.reports.shortlist import arrange
+from rolefit.model.decision import Decision
+from rolefit.model.job import ReportJob, Requirement
+from rolefit.model.judgement import Assessment, Evidence, ModelVerdict
+from rolefit.model.report import Candidate, Report, ReportSettings, SetAside
+from rolefit.model.score import ScorePart
+from rolefit.model.shortlist import arrange
 
 FIRST = ["Amara", "Bo", "Chiara", "Dmitri", "Elif", "Farid", "Greta", "Hiro", "Inés", "Jonas", "Kavya", "Léo", "Zoë"]
 LAST = [

@@ -1,6 +1,7 @@
 import pytest
 
-from rolefit.matching.model import ModelVerdict, Requirement
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import ModelVerdict
 from rolefit.reports.comparison import compare
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.questions import question

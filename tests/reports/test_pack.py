@@ -5,11 +5,11 @@ import pytest
 from lxml import html
 
 from rolefit.errors import RolefitError
-from rolefit.matching.model import Evidence, ModelVerdict
-from rolefit.reports.model import SetAside
-from rolefit.reports.pack import anonymize, build_pack
-from rolefit.reports.shortlist import places
-from rolefit.reports.wording import reference
+from rolefit.model.judgement import Evidence, ModelVerdict
+from rolefit.model.report import SetAside
+from rolefit.model.shortlist import places
+from rolefit.privacy.anonymous import anonymize, reference
+from rolefit.reports.pack import build_pack
 from rolefit.resume.model import Resume, Span
 from tests.reports.fiction import candidate, decision, evidence, report
 from tests.reports.reading import members

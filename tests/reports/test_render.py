@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rolefit.errors import RolefitError
-from rolefit.matching.model import ModelVerdict
-from rolefit.reports.model import FORMATS, Report, SetAside
+from rolefit.model.judgement import ModelVerdict
+from rolefit.model.report import FORMATS, Report, SetAside
 from rolefit.reports.render import render
 from tests.reports.fiction import candidate, decision, evidence, pool, report
 from tests.reports.reading import csv_rows, sheet_rows, shown, tree

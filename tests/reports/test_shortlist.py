@@ -1,4 +1,4 @@
-from rolefit.reports.shortlist import arrange, cut, places, verdict_shown
+from rolefit.model.shortlist import arrange, cut, places, verdict_shown
 from tests.reports.fiction import candidate, decision, report
 
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolefit.matching.model import ModelVerdict, Requirement
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import ModelVerdict
+from rolefit.model.report import SetAside
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.markdown import escape
-from rolefit.reports.model import SetAside
 from rolefit.reports.render import render
-from rolefit.reports.terminal import plain
-from rolefit.reports.text import line
+from rolefit.text import line, plain
 from tests.reports.fiction import candidate, decision, evidence, report
 from tests.reports.reading import csv_rows, markdown_tree, members, printed, shown, tree
 

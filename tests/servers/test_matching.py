@@ -4,8 +4,9 @@ import json
 import pytest
 from mcp import Client, StdioServerParameters
 
-from rolefit.mcp.client import MCPClient, MCPToolError
-from rolefit.servers import brevity
+from rolefit.mcp.client import MCPClient
+from rolefit.mcp.errors import MCPToolError
+from rolefit.servers import truncation
 from tests.support import JOB, command, events, match, rank, resume, workspace, write
 
 
@@ -17,9 +18,9 @@ def keywords_only(root):
     return MCPClient.stdio(server(root, "--embeddings", "off"))
 
 
-async def test_the_official_client_does_a_recruiters_whole_job(desk):
-    program, *words = server(desk)
-    async with Client(StdioServerParameters(command=program, args=words, cwd=desk)) as client:
+async def test_the_official_client_does_a_recruiters_whole_job(workdir):
+    program, *words = server(workdir)
+    async with Client(StdioServerParameters(command=program, args=words, cwd=workdir)) as client:
 
         async def call(tool, **arguments):
             result = await client.call_tool(tool, arguments)
@@ -49,8 +50,8 @@ async def test_the_official_client_does_a_recruiters_whole_job(desk):
         assert json.loads(missing.content[0].text)["error"]["kind"] == "not_found"
 
 
-async def test_a_comparison_is_cached_until_something_changes_and_a_decision_outlives_it_all(desk):
-    async with keywords_only(desk) as client:
+async def test_a_comparison_is_cached_until_something_changes_and_a_decision_outlives_it_all(workdir):
+    async with keywords_only(workdir) as client:
 
         async def compare(path="pool/ravi.txt", **more):
             return await client.call_tool("compare_resume_to_job", {"resume": path, "job": "job.txt", **more})
@@ -62,20 +63,20 @@ async def test_a_comparison_is_cached_until_something_changes_and_a_decision_out
             await client.call_tool("capture_reviewer_feedback", override)
         assert refusal.value.code == -32602
         await client.call_tool("capture_reviewer_feedback", {**override, "verdict": "strong_match"})
-        write(desk, {"job.txt": JOB + "- Terraform\n"})
+        write(workdir, {"job.txt": JOB + "- Terraform\n"})
         [stale] = (await client.call_tool("lookup_evaluation_result", {}))["evaluations"]
         assert stale["review"]["stale"] and not (await compare())["cached"]
-    (desk / "pool/ravi.txt").rename(desk / "pool/renamed.txt")
-    (desk / "job.txt").rename(desk / "renamed job.txt")
+    (workdir / "pool/ravi.txt").rename(workdir / "pool/renamed.txt")
+    (workdir / "job.txt").rename(workdir / "renamed job.txt")
     ravi = match("--jd", "renamed job.txt", "--as-of", "2027-03")["candidates"][1]
     assert (ravi["path"], ravi["review"]["verdict"], ravi["review"]["stale"]) == ("renamed.txt", "strong_match", True)
 
 
-async def test_it_shows_only_what_lies_inside_its_roots(desk):
-    write(desk, {"other/cy.txt": resume("Cy Park", "Drove a bus.")})
+async def test_it_shows_only_what_lies_inside_its_roots(workdir):
+    write(workdir, {"other/cy.txt": resume("Cy Park", "Drove a bus.")})
     async with workspace(embeddings="off") as opened:
         outside = (await rank(opened)).candidates[0].evaluation_id
-    async with keywords_only(desk / "other") as client:
+    async with keywords_only(workdir / "other") as client:
         assert (await client.call_tool("lookup_evaluation_result", {"evaluation_id": outside}))["evaluations"] == []
         assert (await client.call_tool("search_documents", {"query": "Quillfeather"}))["hits"] == []
         for tool, arguments, code in [
@@ -85,11 +86,11 @@ async def test_it_shows_only_what_lies_inside_its_roots(desk):
         ]:
             with pytest.raises(MCPToolError) as refusal:
                 await client.call_tool(tool, arguments)
-            assert refusal.value.code == code and str(desk) not in refusal.value.message
+            assert refusal.value.code == code and str(workdir) not in refusal.value.message
 
 
-async def test_a_cancelled_ranking_keeps_its_work(desk):
-    write(desk, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(150)})
+async def test_a_cancelled_ranking_keeps_its_work(workdir):
+    write(workdir, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(150)})
     arguments, under_way = {"job": "job.txt", "resumes": "pool"}, asyncio.Event()
 
     def progress(done, total):
@@ -97,9 +98,9 @@ async def test_a_cancelled_ranking_keeps_its_work(desk):
             under_way.set()
 
     def judged():
-        return sum(entry["event"] in ("completed", "escalated") for entry in events(desk))
+        return sum(entry["event"] in ("completed", "escalated") for entry in events(workdir))
 
-    async with keywords_only(desk) as client:
+    async with keywords_only(workdir) as client:
         call = asyncio.create_task(client.call_tool("rank_resumes", arguments, on_progress=progress))
         await asyncio.wait_for(under_way.wait(), 120)
         call.cancel()
@@ -108,8 +109,8 @@ async def test_a_cancelled_ranking_keeps_its_work(desk):
     assert report["counts"]["candidates"] == 153 and len(report["candidates"]) == 10 and 0 < judged() <= 150
 
 
-async def test_a_long_result_drops_assessments_from_the_end_and_says_so(desk, monkeypatch):
-    monkeypatch.setattr(brevity, "ASSESSMENT_CHARACTERS", 10)
+async def test_a_long_result_drops_assessments_from_the_end_and_says_so(workdir, monkeypatch):
+    monkeypatch.setattr(truncation, "ASSESSMENT_CHARACTERS", 10)
     async with workspace(embeddings="off") as opened:
-        short = brevity.shortlist_of(await rank(opened), [])
+        short = truncation.shortlist_of(await rank(opened), [])
     assert [len(each.assessments) for each in short.candidates] == [3, 0, 0] and "last 2" in short.notices[-1]

@@ -16,32 +16,32 @@ from tests.support import POOL, PROJECT, rank, resume, workspace, write
 UMA = resume("Uma Iyer", "Ran Airflow.")
 
 
-async def test_an_upload_never_replaces_another_file(desk):
+async def test_an_upload_never_replaces_another_file(workdir):
     async with workspace() as opened:
         first = await add_file(opened, "pool", "odile.txt", UMA.encode())
         again = await add_file(opened, "pool", "odile.txt", UMA.encode())
     assert first == ("pool/odile (2).txt", True, True) and again[:2] == (first.path, False)
-    assert (desk / "pool/odile.txt").read_text() == POOL["pool/odile.txt"]
-    assert (desk / first.path).read_text() == UMA
+    assert (workdir / "pool/odile.txt").read_text() == POOL["pool/odile.txt"]
+    assert (workdir / first.path).read_text() == UMA
 
 
-async def test_a_refused_file_stops_no_other_in_its_upload(desk):
+async def test_a_refused_file_stops_no_other_in_its_upload(workdir):
     async with workspace() as opened:
         refused, saved = await add_files(opened, "pool", [("cv.pdf", b""), ("uma.txt", UMA.encode())], Observer())
-    assert "empty" in str(refused) and (desk / saved.path).read_text() == UMA
+    assert "empty" in str(refused) and (workdir / saved.path).read_text() == UMA
 
 
-async def test_a_file_of_any_name_lands_in_the_folder_and_is_ranked(desk):
+async def test_a_file_of_any_name_lands_in_the_folder_and_is_ranked(workdir):
     names = ["../../up.txt", "C:\\Users\\me\\cv.txt", ".txt", "~$cv.txt", "match_report_me.txt", "é" * 300 + ".TXT"]
     names += ['a\x1b[31m\n"b"?.txt']
     async with workspace() as opened:
         saved = [await add_file(opened, "new", name, f"{UMA}{number}".encode()) for number, name in enumerate(names)]
         report = await rank(opened, resumes="new")
     assert {each.source for each in report.candidates} == {each.path for each in saved}
-    assert len([*(desk / "new").iterdir()]) == len(names)
+    assert len([*(workdir / "new").iterdir()]) == len(names)
 
 
-async def test_what_cannot_be_saved_is_refused_with_the_reason(desk):
+async def test_what_cannot_be_saved_is_refused_with_the_reason(workdir):
     async with workspace() as opened:
         await rank(opened)
         await erase(opened, await plan_erasure(opened, "pool/ravi.txt"), originals=True)
@@ -56,45 +56,45 @@ async def test_what_cannot_be_saved_is_refused_with_the_reason(desk):
         for reason, attempt in refused:
             with pytest.raises(RolefitError, match=reason):
                 await attempt
-    assert {path.name for path in (desk / "pool").iterdir()} == {"odile.txt", "tess.txt"}
+    assert {path.name for path in (workdir / "pool").iterdir()} == {"odile.txt", "tess.txt"}
 
 
-async def test_editing_leaves_every_original_that_is_not_plain_text(desk):
+async def test_editing_leaves_every_original_that_is_not_plain_text(workdir):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as writing:
         writing.writestr("uma.txt", UMA)
     pdf, docx = ((PROJECT / "resumes" / name).read_bytes() for name in ("maria_santos.pdf", "grace_okafor.docx"))
     originals = {"pool/a.pdf": pdf, "pool/b.docx": docx, "pool/c.txt": pdf, "pool/d.zip": archive.getvalue()}
-    write(desk, originals)
+    write(workdir, originals)
     async with workspace() as opened:
         for path, stem in {"a.pdf": "a", "b.docx": "b", "c.txt": "c", "d.zip/uma.txt": "uma"}.items():
             draft = await open_draft(opened, f"pool/{path}")
             saved = await save_draft(opened, "pool", draft, draft.text + "\nPlays the zither.")
             assert saved.path == f"pool/{stem} (edited).txt"
-            assert (desk / saved.path).read_text(encoding="utf-8") == draft.text + "\nPlays the zither.\n"
-    assert {path: (desk / path).read_bytes() for path in originals} == originals
+            assert (workdir / saved.path).read_text(encoding="utf-8") == draft.text + "\nPlays the zither.\n"
+    assert {path: (workdir / path).read_bytes() for path in originals} == originals
 
 
-async def test_plain_text_is_edited_in_place_unless_it_changed_meanwhile(desk):
-    write(desk, {"pool/zoe.txt": "Zoë Müller\r\nBaker\r\n".encode("utf-16")})
+async def test_plain_text_is_edited_in_place_unless_it_changed_meanwhile(workdir):
+    write(workdir, {"pool/zoe.txt": "Zoë Müller\r\nBaker\r\n".encode("utf-16")})
     async with workspace() as opened:
         draft = await open_draft(opened, "pool/zoe.txt")
         assert not (await save_draft(opened, "pool", draft, "Zoë Müller\nBaker")).new
         await save_draft(opened, "pool", draft, "Zoë Müller\nChef")
         late = await save_draft(opened, "pool", draft, "Zoë Müller\nCook")
-    assert (desk / "pool/zoe.txt").read_text(encoding="utf-8") == "Zoë Müller\nChef\n"
+    assert (workdir / "pool/zoe.txt").read_text(encoding="utf-8") == "Zoë Müller\nChef\n"
     assert late.path == "pool/zoe (edited).txt"
 
 
-async def test_an_original_is_the_very_file_that_was_ranked(desk):
+async def test_an_original_is_the_very_file_that_was_ranked(workdir):
     async with workspace() as opened:
         best = (await rank(opened)).candidates[0]
-        assert await read_original(opened, best.document_id) == (desk / best.source).read_bytes()
-        write(desk, {best.source: UMA})
+        assert await read_original(opened, best.document_id) == (workdir / best.source).read_bytes()
+        write(workdir, {best.source: UMA})
         assert await read_original(opened, best.document_id) is None
 
 
-async def test_each_chunk_is_listed_under_its_section(desk):
+async def test_each_chunk_is_listed_under_its_section(workdir):
     async with workspace() as opened:
         _, card = await read_resume(opened, "pool/odile.txt")
         found = sections(opened.store.documents.resumes([card.id])[card.id])
@@ -102,8 +102,10 @@ async def test_each_chunk_is_listed_under_its_section(desk):
     assert holder.span.kind == "experience"
 
 
-async def test_the_folder_never_shows_an_erased_file_even_before_it_is_read_again(desk):
-    write(desk, {"pool/ravi_scan.pdf": b"%PDF-1.4 cut short", "pool/tess.pdf": b"%PDF-1.4", "pool/jobs/a.txt": "A job"})
+async def test_the_folder_never_shows_an_erased_file_even_before_it_is_read_again(workdir):
+    write(
+        workdir, {"pool/ravi_scan.pdf": b"%PDF-1.4 cut short", "pool/tess.pdf": b"%PDF-1.4", "pool/jobs/a.txt": "A job"}
+    )
     async with workspace() as opened:
         folder = ResumeFolder(opened, "pool", own=["pool/jobs"])
         await folder.refresh(Observer())

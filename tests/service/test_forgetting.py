@@ -8,8 +8,8 @@ from rolefit.service import forgetting, review
 from tests.support import POOL, letter, match, rank, resume, rolefit, scores, workspace, write
 
 
-def traces(desk, *words):
-    places = [path for folder in (".rolefit", "logs") for path in (desk / folder).rglob("*") if path.is_file()]
+def traces(workdir, *words):
+    places = [path for folder in (".rolefit", "logs") for path in (workdir / folder).rglob("*") if path.is_file()]
     return [path.name for path in places if any(word.encode() in path.read_bytes().lower() for word in words)]
 
 
@@ -17,34 +17,34 @@ async def forget(opened, target, originals=False):
     return await forgetting.erase(opened, await forgetting.plan_erasure(opened, target), originals=originals)
 
 
-async def test_nothing_of_the_person_is_left_and_the_others_results_stay(desk):
+async def test_nothing_of_the_person_is_left_and_the_others_results_stay(workdir):
     others = {
         "pool/odile-2.txt": resume("Odile Vantongeren", "Tuned the Quillfeather loads."),
         "pool/odile-letter.txt": letter("Odile Vantongeren", "odile@example.com"),
     }
-    write(desk, others)
+    write(workdir, others)
     async with workspace() as opened:  # it stays open, as a running server would
         before = await rank(opened, formats=("md", "json", "csv"))
         for each in before.candidates:
             decision = review.make_decision("approve", "Kim", f"Call {each.name}", None, "app")
             opened.store.decisions.add(each.document_id, before.job.id, "", decision)
-        assert "rolefit.db-wal" in traces(desk, "quillfeath")
+        assert "rolefit.db-wal" in traces(workdir, "quillfeath")
         hers = "SELECT vector FROM vectors GROUP BY 1 HAVING count(*) = 1 AND document_id = ?"
         [(vector,), *_] = opened.store.database.rows(hers, [before.candidates[0].document_id])
         done = rolefit("forget", "ODILE@example.com", "--yes")
         assert done.returncode == 0 and "Documents: 3. Reports deleted: 3." in done.stdout
-        assert traces(desk, "odile", "vantong", "quillfeath") == [] and not (desk / ".rolefit/chroma").exists()
-        assert vector not in (desk / ".rolefit/rolefit.db").read_bytes()
+        assert traces(workdir, "odile", "vantong", "quillfeath") == [] and not (workdir / ".rolefit/chroma").exists()
+        assert vector not in (workdir / ".rolefit/rolefit.db").read_bytes()
         past = review.current_report(opened, before.run_id)
         assert [each.review.note for each in past.candidates] == ["Call Ravi Menon", "Call Tess Okoro"]
-        write(desk, {"pool/again.txt": POOL["pool/odile.txt"].replace("\n", "\r\n")})
+        write(workdir, {"pool/again.txt": POOL["pool/odile.txt"].replace("\n", "\r\n")})
         after = await rank(opened, formats=("md", "json", "html"))
     assert scores(after) == scores(past)
     assert [(each.path, each.reason) for each in after.set_aside] == [(None, "erased")] * 4
-    assert traces(desk, "odile", "vantong", "quillfeath") == [] and (desk / "pool/odile.txt").exists()
+    assert traces(workdir, "odile", "vantong", "quillfeath") == [] and (workdir / "pool/odile.txt").exists()
 
 
-async def test_an_erasure_during_a_run_keeps_the_person_out_of_its_report(desk):
+async def test_an_erasure_during_a_run_keeps_the_person_out_of_its_report(workdir):
     class Interrupter(Observer):
         def progress(self, step, done, total):
             if step.startswith("Assessing") and (done, total) == (2, 3):
@@ -53,39 +53,39 @@ async def test_an_erasure_during_a_run_keeps_the_person_out_of_its_report(desk):
     async with workspace(Interrupter()) as opened:
         report = await rank(opened, formats=("md", "json"))
     assert list(scores(report)) == ["ravi.txt", "tess.txt"] and report.set_aside[0].reason == "erased"
-    assert traces(desk, "odile", "quillfeath") == []
+    assert traces(workdir, "odile", "quillfeath") == []
 
 
-async def test_a_shared_address_or_a_reused_path_does_not_erase_someone_else(desk):
-    write(desk, {"pool/bo.txt": resume("Bo Lind", "Drove a bus.", email="cy@example.com")})
+async def test_a_shared_address_or_a_reused_path_does_not_erase_someone_else(workdir):
+    write(workdir, {"pool/bo.txt": resume("Bo Lind", "Drove a bus.", email="cy@example.com")})
     async with workspace(embeddings="off") as opened:
         await rank(opened)
-        (desk / "pool/ravi.txt").rename(desk / "pool/moved.txt")
-        write(desk, {"pool/ravi.txt": resume("Cy Park", "Wrote Go.")})
+        (workdir / "pool/ravi.txt").rename(workdir / "pool/moved.txt")
+        write(workdir, {"pool/ravi.txt": resume("Cy Park", "Wrote Go.")})
         plan = await forgetting.plan_erasure(opened, "pool/ravi.txt")
-    assert [card.name for card in plan.cards] == ["Cy Park"] and plan.others == [str(desk / "pool/bo.txt")]
+    assert [card.name for card in plan.cards] == ["Cy Park"] and plan.others == [str(workdir / "pool/bo.txt")]
 
 
-async def test_an_unreadable_file_is_forgotten_with_its_name(desk):
-    write(desk, {"pool/Wanda Zelenka.pdf": b"%PDF-1.7 cut short"})
+async def test_an_unreadable_file_is_forgotten_with_its_name(workdir):
+    write(workdir, {"pool/Wanda Zelenka.pdf": b"%PDF-1.7 cut short"})
     async with workspace(embeddings="off") as opened:
         await rank(opened, formats=("json",))
         await forget(opened, "pool/Wanda Zelenka.pdf")
         report = await rank(opened, formats=("json",))
-    assert [each.reason for each in report.set_aside] == ["erased"] and traces(desk, "zelenka") == []
+    assert [each.reason for each in report.set_aside] == ["erased"] and traces(workdir, "zelenka") == []
 
 
-async def test_originals_go_only_when_asked_and_one_in_an_export_is_listed(desk):
-    with zipfile.ZipFile(desk / "pool/export.zip", "w") as export:
+async def test_originals_go_only_when_asked_and_one_in_an_export_is_listed(workdir):
+    with zipfile.ZipFile(workdir / "pool/export.zip", "w") as export:
         export.writestr("CV.txt", POOL["pool/odile.txt"])
     async with workspace(embeddings="off") as opened:
         await rank(opened)
         done = await forget(opened, "pool/odile.txt", originals=True)
-    assert done.originals == ["pool/odile.txt"] and not (desk / "pool/odile.txt").exists()
+    assert done.originals == ["pool/odile.txt"] and not (workdir / "pool/odile.txt").exists()
     assert len(done.unreached) == 1 and "export.zip/CV.txt" in done.unreached[0]
 
 
-def test_it_asks_first_and_refuses_what_it_does_not_know(desk):
+def test_it_asks_first_and_refuses_what_it_does_not_know(workdir):
     assert "no data folder" in rolefit("forget", "pool/odile.txt", "--yes").stderr
     match("--embeddings", "off")
     refused, unknown = (
@@ -93,15 +93,15 @@ def test_it_asks_first_and_refuses_what_it_does_not_know(desk):
         rolefit("forget", "nobody@example.com", "--yes"),
     )
     assert (refused.returncode, unknown.returncode) == (1, 1) and "Odile Vantongeren" in refused.stderr
-    assert len(json.loads(next((desk / "logs").glob("*.json")).read_text())["candidates"]) == 3
-    (desk / "pool/odile.txt").unlink()
-    assert rolefit("forget", "pool/odile.txt", stdin="yes\n").returncode == 0 and traces(desk, "odile") == []
+    assert len(json.loads(next((workdir / "logs").glob("*.json")).read_text())["candidates"]) == 3
+    (workdir / "pool/odile.txt").unlink()
+    assert rolefit("forget", "pool/odile.txt", stdin="yes\n").returncode == 0 and traces(workdir, "odile") == []
 
 
-async def test_a_nameless_resume_or_another_initial_from_the_same_agency_is_left_alone(desk):
+async def test_a_nameless_resume_or_another_initial_from_the_same_agency_is_left_alone(workdir):
     names = {"j": "J. Smith", "k": "K. Smith", "ref": "Candidate ref 1042", "jo": "Jo Smith"}
     write(
-        desk,
+        workdir,
         {f"pool/{key}.txt": resume(name, f"Used {key}.", email="cv@agency.example") for key, name in names.items()},
     )
     async with workspace(embeddings="off") as opened:
@@ -110,22 +110,22 @@ async def test_a_nameless_resume_or_another_initial_from_the_same_agency_is_left
     assert [sorted(card.name or "" for card in plan.cards) for plan in plans] == [["J. Smith", "Jo Smith"], [""]]
 
 
-async def test_a_file_made_from_a_run_that_was_since_replaced_is_deleted_and_a_moved_one_is_listed(desk):
+async def test_a_file_made_from_a_run_that_was_since_replaced_is_deleted_and_a_moved_one_is_listed(workdir):
     async with workspace(embeddings="off") as opened:
         report = await rank(opened, formats=("md", "json"))
         without = report.model_copy(update={"candidates": report.candidates[1:]})
-        opened.store.runs.save(without, str(desk / "job.txt"), "", opened.files.locate)  # as --watch does
-        next((desk / "logs").glob("*.md")).rename(desk / "moved.md")
+        opened.store.runs.save(without, str(workdir / "job.txt"), "", opened.files.locate)  # as --watch does
+        next((workdir / "logs").glob("*.md")).rename(workdir / "moved.md")
         done = await forget(opened, "odile@example.com")
-    assert not list((desk / "logs").iterdir()) and len(done.unreached) == 1 and "by hand" in done.unreached[0]
+    assert not list((workdir / "logs").iterdir()) and len(done.unreached) == 1 and "by hand" in done.unreached[0]
 
 
-async def test_an_interrupted_erasure_is_finished_by_the_next(desk, monkeypatch):
+async def test_an_interrupted_erasure_is_finished_by_the_next(workdir, monkeypatch):
     async with workspace() as opened:
         await rank(opened)
         monkeypatch.setattr(forgetting, "erase_vectors", lambda *given: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await forget(opened, "odile@example.com")
-    assert (desk / ".rolefit/chroma").exists()
+    assert (workdir / ".rolefit/chroma").exists()
     assert "Finished an earlier erasure" in rolefit("forget", "odile@example.com", "--yes").stderr
-    assert not (desk / ".rolefit/chroma").exists()
+    assert not (workdir / ".rolefit/chroma").exists()

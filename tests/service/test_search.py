@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rolefit.search import index
+from rolefit.index import index
 from rolefit.service import library
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
@@ -17,9 +17,10 @@ async def paths(shelf, query, **filters):
     return [hit.path for hit in (await shelf.search(query, 10, **filters)).hits]
 
 
-async def test_it_finds_by_word_and_by_meaning_and_filters(desk):
+async def test_it_finds_by_word_and_by_meaning_and_filters(workdir):
     write(
-        desk, {"jobs/data.txt": JOB, "pool/sub/cy.txt": resume("Cy Park", "Drove a bus.") + "\nSkills\nC++, Airflow\n"}
+        workdir,
+        {"jobs/data.txt": JOB, "pool/sub/cy.txt": resume("Cy Park", "Drove a bus.") + "\nSkills\nC++, Airflow\n"},
     )
     async with workspace() as opened:
         shelf = Library(opened, ["pool"], ["jobs"])
@@ -34,20 +35,20 @@ async def test_it_finds_by_word_and_by_meaning_and_filters(desk):
 
 
 @pytest.mark.parametrize("big_pool", [False, True])
-async def test_an_edited_or_deleted_resume_leaves_no_stale_passage(desk, monkeypatch, big_pool):
+async def test_an_edited_or_deleted_resume_leaves_no_stale_passage(workdir, monkeypatch, big_pool):
     if big_pool:
         monkeypatch.setattr(library, "_LISTED_EACH_TIME", 0)
         monkeypatch.setattr(index, "_DOCUMENTS_IN_A_FILTER", 0)
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])
         assert (await paths(shelf, "Quillfeather"))[0] == "pool/odile.txt"
-        write(desk, {"pool/odile.txt": resume("Odile Vantongeren", "Built the Marrowgate pipeline.")})
-        (desk / "pool/tess.txt").unlink()
+        write(workdir, {"pool/odile.txt": resume("Odile Vantongeren", "Built the Marrowgate pipeline.")})
+        (workdir / "pool/tess.txt").unlink()
         texts = " ".join(hit.text for hit in (await shelf.search("Quillfeather sourdough", 10)).hits)
     assert "Marrowgate" in texts and "Quillfeather" not in texts and "sourdough" not in texts
 
 
-async def test_a_big_pool_is_listed_again_only_once_its_watch_has_seen_a_change(desk, monkeypatch):
+async def test_a_big_pool_is_listed_again_only_once_its_watch_has_seen_a_change(workdir, monkeypatch):
     monkeypatch.setattr(library, "_LISTED_EACH_TIME", 0)
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])
@@ -55,7 +56,7 @@ async def test_a_big_pool_is_listed_again_only_once_its_watch_has_seen_a_change(
         [watch] = shelf._watches
         await paths(shelf, "bread")
         assert shelf._watches == [watch]
-        write(desk, {"pool/una.txt": resume("Una Brandt", "Kept bees.")})
+        write(workdir, {"pool/una.txt": resume("Una Brandt", "Kept bees.")})
         await asyncio.wait_for(watch, 60)
         assert (await paths(shelf, "bees"))[0] == "pool/una.txt"
 
@@ -70,11 +71,11 @@ def overwrite(pattern):
 
 
 @pytest.mark.parametrize("damage", [shutil.rmtree, overwrite("chroma.sqlite3"), overwrite("*/*.bin")])
-async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(desk, damage):
+async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(workdir, damage):
     async with workspace() as opened:
         await rank(opened)
         before = await Library(opened, ["pool"]).search("pastry chef", 5)
-    damage(desk / ".rolefit/chroma")
+    damage(workdir / ".rolefit/chroma")
     async with workspace() as opened:
         assert await Library(opened, ["pool"]).search("pastry chef", 5) == before and before.hits[0].dense_rank
 
@@ -83,8 +84,8 @@ async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(desk, damage):
 def test_chromas_files_hold_none_of_the_processs_freed_memory(tmp_path, rows):
     script = f"""
 import pathlib, numpy
-from rolefit.search.chroma import ChromaFolder
-from rolefit.search.dense import _CONFIGURATION
+from rolefit.index.chroma import ChromaFolder
+from rolefit.index.dense import _CONFIGURATION
 vectors = numpy.random.default_rng(0).normal(size=({rows}, 64))
 for writing in (True, False):
     folder = ChromaFolder(pathlib.Path({str(tmp_path)!r}), lambda _: None)
@@ -101,18 +102,18 @@ for writing in (True, False):
     assert files and not [path.name for path in files if b"Z" * 16 in path.read_bytes()]
 
 
-async def test_an_open_index_sees_what_another_process_adds(desk):
+async def test_an_open_index_sees_what_another_process_adds(workdir):
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])
         await shelf.search("anything", 1)
-        write(desk, {"pool/new.txt": resume("Ines Duarte", "Cared for patients on a cardiac ward.", title="Nurse")})
+        write(workdir, {"pool/new.txt": resume("Ines Duarte", "Cared for patients on a cardiac ward.", title="Nurse")})
         assert "(1 new)" in rolefit("index", "pool").stdout
         [hit] = (await shelf.search("hospital", 1)).hits
     assert (hit.path, hit.dense_rank) == ("pool/new.txt", 1)
-    assert b"cardiac" not in (desk / ".rolefit/chroma/chroma.sqlite3").read_bytes()
+    assert b"cardiac" not in (workdir / ".rolefit/chroma/chroma.sqlite3").read_bytes()
 
 
-async def test_too_many_new_files_are_counted_and_left_to_the_index_command(desk, monkeypatch):
+async def test_too_many_new_files_are_counted_and_left_to_the_index_command(workdir, monkeypatch):
     monkeypatch.setattr(library, "CATCH_UP_FILES", 2)
     async with workspace(embeddings="off") as opened:
         found = await Library(opened, ["pool"]).search("Python", 5)

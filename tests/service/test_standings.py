@@ -2,7 +2,7 @@
 
 from rolefit.agent.jobs import read_job
 from rolefit.agent.observer import Observer
-from rolefit.matching.model import Requirement
+from rolefit.model.job import Requirement
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
 from rolefit.service.review import make_decision, save_criteria
@@ -14,28 +14,28 @@ def paths(candidates):
     return [each.path for each in candidates]
 
 
-async def test_new_criteria_show_who_entered_and_who_left(desk):
+async def test_new_criteria_show_who_entered_and_who_left(workdir):
     async with workspace() as opened:
         standings, job = Standings(opened.store), await read_job(opened, "job.txt")
         assert standings.of(job.id) is None
         await rank(opened, top=1)
         assert standings.of(job.id).movement is None
         save_criteria(opened, job, [Requirement(id="", text="Billing", priority="must")])
-        write(desk, {"pool/ravi.txt": resume("Ravi Menon", "Built the billing pipeline.")})
+        write(workdir, {"pool/ravi.txt": resume("Ravi Menon", "Built the billing pipeline.")})
         await rank(opened, top=1)
         moved = standings.of(job.id).movement
     assert (paths(moved.entered), paths(moved.left), moved.criteria_changed) == (["ravi.txt"], ["odile.txt"], True)
 
 
-async def test_late_arrivals_are_counted_and_stay_new_through_later_rankings(desk, monkeypatch):
+async def test_late_arrivals_are_counted_and_stay_new_through_later_rankings(workdir, monkeypatch):
     async with workspace() as opened:
         standings, folder = Standings(opened.store), ResumeFolder(opened, "pool")
         with monkeypatch.context() as patch:
             patch.setattr("rolefit.store.documents.now", lambda: "2020-01-01T09:00:00+00:00")
-            patch.setattr("rolefit.agent.ranking.now", lambda: "2020-01-01T09:01:00+00:00")
+            patch.setattr("rolefit.agent.ranker.now", lambda: "2020-01-01T09:01:00+00:00")
             job = (await rank(opened)).job.id
-        write(desk, {"pool/uma.txt": resume("Uma Iyer", "Ran Airflow."), "pool/bad.pdf": b"%PDF-1.4"})
-        (desk / "pool/tess.txt").unlink()
+        write(workdir, {"pool/uma.txt": resume("Uma Iyer", "Ran Airflow."), "pool/bad.pdf": b"%PDF-1.4"})
+        (workdir / "pool/tess.txt").unlink()
         await folder.refresh(Observer())
         assert standings.of(job).drift(folder.files()) == (2, 1) and not standings.of(job).newcomers
         for _ in range(2):
@@ -45,9 +45,10 @@ async def test_late_arrivals_are_counted_and_stay_new_through_later_rankings(des
             assert now.drift(folder.files()) == (0, 0)
 
 
-async def test_a_decision_leaves_the_queue_until_the_job_is_edited(desk):
+async def test_a_decision_leaves_the_queue_until_the_job_is_edited(workdir):
     write(
-        desk, {"pool/letter.txt": "Dear hiring manager,\n\nI am writing to apply for the role.\n\nSincerely,\nUma Iyer"}
+        workdir,
+        {"pool/letter.txt": "Dear hiring manager,\n\nI am writing to apply for the role.\n\nSincerely,\nUma Iyer"},
     )
     async with workspace() as opened:
         standings, job = Standings(opened.store), (await rank(opened)).job.id
@@ -55,12 +56,12 @@ async def test_a_decision_leaves_the_queue_until_the_job_is_edited(desk):
         made = make_decision("reject", "Robin", "", None, "app")
         opened.store.decisions.add(letter.document_id, job, standings.of(job).job_text_hash, made)
         assert "letter.txt" not in paths(standings.of(job).queue)
-        write(desk, {"job.txt": JOB + "- Terraform\n"})
+        write(workdir, {"job.txt": JOB + "- Terraform\n"})
         await rank(opened)
         assert "letter.txt" in paths(standings.of(job).queue)
 
 
-async def test_a_loaded_ranking_does_not_outlast_an_erasure_by_another_program(desk):
+async def test_a_loaded_ranking_does_not_outlast_an_erasure_by_another_program(workdir):
     async with workspace() as opened, workspace() as other:
         standings, job = Standings(opened.store), (await rank(opened)).job.id
         assert "odile.txt" in paths(standings.of(job).report.candidates)

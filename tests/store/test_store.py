@@ -22,8 +22,8 @@ def restore_first_schema(folder):
     return folder
 
 
-async def test_a_data_folder_of_the_first_schema_opens_whole(desk):
-    restore_first_schema(desk / ".rolefit")
+async def test_a_data_folder_of_the_first_schema_opens_whole(workdir):
+    restore_first_schema(workdir / ".rolefit")
     async with workspace(embeddings="off") as opened:
         [run] = opened.store.runs.rankings()
         past = opened.store.runs.report(run.head.run_id)
@@ -60,10 +60,10 @@ def test_a_damaged_database_is_named_and_kept(tmp_path):
     assert (tmp_path / "rolefit.db").read_bytes() == b"not a database" * 100
 
 
-async def test_every_file_is_private(desk):
+async def test_every_file_is_private(workdir):
     async with workspace() as opened:
         await rank(opened)
-        files = [desk / ".rolefit", *(desk / ".rolefit").rglob("*")]
+        files = [workdir / ".rolefit", *(workdir / ".rolefit").rglob("*")]
         assert any("chroma" in path.parts for path in files)
         assert [path for path in files if path.stat().st_mode & 0o077] == []
 

@@ -15,7 +15,7 @@ from tests.support import write
 from tests.ui.app import running_app
 
 
-def test_a_port_in_use_is_named_with_the_remedy(desk, capsys):
+def test_a_port_in_use_is_named_with_the_remedy(workdir, capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert main(["review", "--port", str(port)]) == 1
@@ -23,10 +23,10 @@ def test_a_port_in_use_is_named_with_the_remedy(desk, capsys):
     assert f"Port {port} is in use" in said and "--port" in said
 
 
-def test_without_the_extra_it_says_what_to_install(desk, capsys, monkeypatch):
+def test_without_the_extra_it_says_what_to_install(workdir, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "streamlit", None)
     assert main(["review", "--port", "0"]) == 1
-    assert "make review" in capsys.readouterr().err and not (desk / ".rolefit").exists()
+    assert "make review" in capsys.readouterr().err and not (workdir / ".rolefit").exists()
 
 
 def get(address, path, **headers):
@@ -42,9 +42,9 @@ def children(pid):
 
 @pytest.mark.browser
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_it_answers_only_to_its_own_address_and_leaves_no_process(desk, stop):
-    write(desk, {".streamlit/config.toml": '[server]\naddress = "0.0.0.0"\nbaseUrlPath = "other"\n'})
-    with running_app(desk, "--jd", "job.txt", "--resumes", "pool") as (process, address):
+def test_it_answers_only_to_its_own_address_and_leaves_no_process(workdir, stop):
+    write(workdir, {".streamlit/config.toml": '[server]\naddress = "0.0.0.0"\nbaseUrlPath = "other"\n'})
+    with running_app(workdir, "--jd", "job.txt", "--resumes", "pool") as (process, address):
         status, body = get(address, "/_stcore/host-config")
         assert status == 200 and not json.loads(body)["allowedOrigins"]
         assert get(address, "/", Host="rebound.invalid")[0] == 403

@@ -60,16 +60,16 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
     assert pack.read("resumes/01_Odile_Vantongeren.txt").decode() == POOL["pool/odile.txt"]
 
 
-def test_a_click_on_another_tab_loses_no_file_of_an_upload(review, desk):
+def test_a_click_on_another_tab_loses_no_file_of_an_upload(review, workdir):
     match("--embeddings", "off")
     robin = review(*ON_THE_POOL)
     robin.tab("Documents", "chunk")
     robin.upload({f"late{n}.txt": resume(f"Uma Iyer{'a' * n}", f"Ran {n} Airflow jobs.") for n in range(100)})
-    until((desk / "pool/late0.txt").exists)
+    until((workdir / "pool/late0.txt").exists)
     robin.tab("Shortlist", "103 files found")
 
 
-def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, desk):
+def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, workdir):
     match("--embeddings", "off", "--top", "1")
     robin = review(*ON_THE_POOL)
     robin.sees("1 on the shortlist")
@@ -86,7 +86,7 @@ def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, de
     robin.shows_rows("Odile Vantongeren")
     robin.page.keyboard.press("Escape")
 
-    write(desk, {"pool/uma.txt": resume("Uma Iyer", "Ran Python and Airflow jobs that load Snowflake.")})
+    write(workdir, {"pool/uma.txt": resume("Uma Iyer", "Ran Python and Airflow jobs that load Snowflake.")})
     robin.sees("1 file arrived or changed")
     robin.rank("4 candidates")
     robin.switch("Edit criteria")
@@ -100,9 +100,9 @@ def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, de
     assert match("--embeddings", "off")["job"]["requirements"][0]["text"] == "Snowflake"
 
 
-def test_a_candidate_opens_with_their_cover_letter_and_what_separates_them_from_the_cut(review, desk):
+def test_a_candidate_opens_with_their_cover_letter_and_what_separates_them_from_the_cut(review, workdir):
     written = letter("Odile Vantongeren", "odile@example.com")
-    write(desk, {"pool/letter.txt": written})
+    write(workdir, {"pool/letter.txt": written})
     first, second, third = (each["name"] for each in match("--embeddings", "off", "--top", "1")["candidates"])
     robin = review(*ON_THE_POOL)
     robin.sees("1 on the shortlist")
@@ -124,9 +124,9 @@ def test_a_candidate_opens_with_their_cover_letter_and_what_separates_them_from_
     assert not re.search("odile|vantongeren|ravi|menon", robin.everything(), re.IGNORECASE)
 
 
-def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreadable_file(review, desk):
+def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreadable_file(review, workdir):
     other = GERMAN.replace("Jonas Weber\njonas", "Katrin Vogel\nkatrin")
-    write(desk, {"pool/jonas.txt": GERMAN, "pool/katrin.txt": other, "pool/scan.pdf": b"%PDF-1.4 cut short"})
+    write(workdir, {"pool/jonas.txt": GERMAN, "pool/katrin.txt": other, "pool/scan.pdf": b"%PDF-1.4 cut short"})
     report = match("--embeddings", "off", "--top", "1", "--depth", "1")
     waiting = [each for each in report["candidates"] if each["doubts"]]
     assert "screened" in {each["status"] for each in waiting} and len(waiting) >= 2
@@ -152,7 +152,7 @@ def test_the_queue_moves_on_after_each_decision_and_takes_the_text_of_an_unreada
     assert any("Sam Adler" in row for row in rows)
 
 
-def test_search_and_scores_follow_an_edit(review, desk):
+def test_search_and_scores_follow_an_edit(review, workdir):
     robin = review("--jd", "job.txt", "--resumes", "pool")
     robin.tab("Score", "Score one resume")
     robin.choose("Resume", "Odile")
@@ -234,8 +234,8 @@ def test_outside_text_never_becomes_a_picture_or_a_link(review, tmp_path):
     assert bait in robin.page.locator(".decisions").inner_text()
 
 
-def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, desk):
-    write(desk, {"pool/ravi_menon.pdf": b"%PDF-1.4 cut short", "pool/jonas.txt": GERMAN})
+def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, workdir):
+    write(workdir, {"pool/ravi_menon.pdf": b"%PDF-1.4 cut short", "pool/jonas.txt": GERMAN})
     match("--embeddings", "off")
     robin = review(*ON_THE_POOL)
     robin.sees("on the shortlist")
@@ -272,8 +272,8 @@ def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, d
     robin.sees("Nothing was found")
 
 
-def test_a_ranking_shows_its_progress_outlasts_a_reload_and_can_be_stopped(review, desk):
-    write(desk, {"jobs/baker.txt": "Baker\n\nRequirements\n- Sourdough\n", "jobs/data.txt": JOB})
+def test_a_ranking_shows_its_progress_outlasts_a_reload_and_can_be_stopped(review, workdir):
+    write(workdir, {"jobs/baker.txt": "Baker\n\nRequirements\n- Sourdough\n", "jobs/data.txt": JOB})
     with scripted(lambda _: HANG) as model:
         robin = review(
             "--jd", "jobs", "--resumes", "pool", "--embeddings", "off", "--llm", "tiny", "--llm-url", model.url

@@ -2,8 +2,8 @@
 
 from lxml import html
 
-from rolefit.matching.model import Assessment, Evidence
-from rolefit.reports.model import Candidate
+from rolefit.model.judgement import Assessment, Evidence
+from rolefit.model.report import Candidate
 from rolefit.ui.markup import render, stretches
 
 

@@ -4,21 +4,20 @@ import posixpath
 
 import streamlit as st
 
-from rolefit.agent.files import Failure
-from rolefit.agent.pool import PoolFile, Problem
+from rolefit.agent.files import FileFailure
 from rolefit.hashing import digest
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
-from rolefit.reports.redaction import fold
 from rolefit.resume.model import Resume
 from rolefit.service.documents import add_text, open_draft, save_draft, sections
-from rolefit.store.documents import Card
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import Page, html, note
+from rolefit.ui.page import AppPage, html, note
 from rolefit.ui.saving import follow_changes, note_saved, start_upload
 
 
-def show(page: Page) -> None:
+def show(page: AppPage) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         kinds = ["Resumes", "Jobs"]
@@ -26,7 +25,7 @@ def show(page: Page) -> None:
             "Kind", kinds, default=kinds[0], required=True, key="kind", label_visibility="collapsed"
         )
         jobs = kind == "Jobs"
-        folder = page.desk.request.jd if jobs else page.desk.request.resumes
+        folder = page.backend.request.jd if jobs else page.backend.request.resumes
         with st.container(), page.explained():
             _add(page, folder, jobs)
         file = _choose(
@@ -37,12 +36,12 @@ def show(page: Page) -> None:
             _document(page, folder, file, jobs)
         elif jobs and not page.job_paths:
             html("empty", "No jobs yet", "Upload a job description, or paste one from its web page.")
-        elif not jobs and not page.files and page.desk.folder.revision:
+        elif not jobs and not page.files and page.backend.folder.revision:
             advice = "Upload PDF, Word or text files, a ZIP of them, or saved e-mails. They go into"
             html("empty", "No resumes yet", f"{advice} {page.resume_folder}, on this machine.")
 
 
-def _add(page: Page, folder: str, jobs: bool) -> None:
+def _add(page: AppPage, folder: str, jobs: bool) -> None:
     """A new key after each saving empties the widgets, and lets go of what was uploaded."""
     turn = st.session_state.setdefault("saves", 0)
     key = f"{jobs}-{turn}"
@@ -54,12 +53,12 @@ def _add(page: Page, folder: str, jobs: bool) -> None:
     if uploads:
         start_upload(page, folder, [(each.name, each.getvalue()) for each in uploads], are_jobs=jobs)
     if pasted:
-        saved = page.desk.call(add_text(page.workspace, folder, name, text))
+        saved = page.backend.call(add_text(page.workspace, folder, name, text))
         st.session_state["saves"] = turn + 1
         follow_changes(page, [note_saved(page, saved, is_job=jobs)], rank=saved.new and not jobs)
 
 
-def _choose(page: Page, files: list[PoolFile], jobs: bool) -> PoolFile | None:
+def _choose(page: AppPage, files: list[PoolFile], jobs: bool) -> PoolFile | None:
     if not files:
         return None
     placeholder = f"Find among {wording.count(len(files), 'file')}"
@@ -87,15 +86,15 @@ def _choose(page: Page, files: list[PoolFile], jobs: bool) -> PoolFile | None:
     return file
 
 
-def _row(page: Page, file: PoolFile) -> dict[str, str]:
-    card = file.content if isinstance(file.content, Card) else None
+def _row(page: AppPage, file: PoolFile) -> dict[str, str]:
+    card = file.content if isinstance(file.content, DocumentSummary) else None
     kind = wording.SET_ASIDE[file.content.reason] if isinstance(file.content, Problem) else card.kind if card else ""
     name = {} if page.mask.on else {"Name": page.mask.person(card.id, card.name) if card else ""}
     seen = local_time(card.first_seen) if card else ""
     return {"File": page.mask.file(file), **name, "Kind": wording.label(kind), "First seen": seen}
 
 
-def _document(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
+def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
     title, resume = file.path if is_job else page.mask.file(file), _read(page, file)
     if isinstance(resume, str):
         html("heading", title)
@@ -122,25 +121,25 @@ def _document(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
     html("sections", parts, page.mask.hidden_text(resume, file.path))
 
 
-def _read(page: Page, file: PoolFile) -> Resume | str:
+def _read(page: AppPage, file: PoolFile) -> Resume | str:
     """The document, or why there is none."""
     if isinstance(file.content, Problem):
         return file.content.detail
-    if isinstance(file.content, Card):
+    if isinstance(file.content, DocumentSummary):
         return page.workspace.store.documents.resumes([file.content.id]).get(file.content.id, "It has been erased.")
-    [result] = page.desk.call(page.workspace.files.parse([file.source]))
-    return result.message if isinstance(result, Failure) else result.resume
+    [result] = page.backend.call(page.workspace.files.parse([file.source]))
+    return result.message if isinstance(result, FileFailure) else result.resume
 
 
 def _drop_draft() -> None:
     st.session_state.pop("draft", None)
 
 
-def _edit(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
+def _edit(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
     """The draft is kept from when editing began, so that a change on disk meanwhile loses neither text."""
     state = st.session_state
     if "draft" not in state:
-        state["draft"] = page.desk.call(open_draft(page.workspace, file.source))
+        state["draft"] = page.backend.call(open_draft(page.workspace, file.source))
     draft = state["draft"]
     if not draft.in_place:
         note("info", "The original stays as it is. Your text is saved beside it, as a file of its own.")
@@ -151,7 +150,7 @@ def _edit(page: Page, folder: str, file: PoolFile, is_job: bool) -> None:
     with st.form(f"draft-{file.source}-{draft.sha256}", border=False):
         text = st.text_area("The document's text", draft.text, height=480, label_visibility="collapsed")
         if st.form_submit_button("Save", type="primary"):
-            saved = page.desk.call(save_draft(page.workspace, folder, draft, text))
+            saved = page.backend.call(save_draft(page.workspace, folder, draft, text))
             state["saves"] += 1
             affects_ranking = not is_job or (page.job is not None and page.job.path == saved.path)
             follow_changes(page, [note_saved(page, saved, is_job=is_job)], rank=saved.new and affects_ranking)

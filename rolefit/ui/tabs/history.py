@@ -2,19 +2,20 @@
 
 import streamlit as st
 
+from rolefit.model.decision import PastDecision
+from rolefit.model.report import PastRun
+from rolefit.privacy.anonymous import reference
+from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
-from rolefit.reports.redaction import fold
-from rolefit.reports.text import clip
-from rolefit.store.decisions import PastDecision
-from rolefit.store.runs import PastRun
+from rolefit.text import clip
 from rolefit.ui.exports import export_buttons
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import Page, html
+from rolefit.ui.page import AppPage, html
 
 _DECISIONS_A_PAGE = 50
 
 
-def show(page: Page) -> None:
+def show(page: AppPage) -> None:
     store = page.workspace.store
     runs, decisions = store.runs.rankings(), store.decisions.history()
     if not runs and not decisions:
@@ -30,7 +31,7 @@ def show(page: Page) -> None:
         html("empty", "No decisions yet", "Approve, override or reject a candidate in Shortlist or in Queue.")
 
 
-def _runs(page: Page, runs: list[PastRun]) -> None:
+def _runs(page: AppPage, runs: list[PastRun]) -> None:
     names = ", and without names" if page.mask.on else ""
     html("heading", "Runs", f"Choose one to download it, with the decisions as they stand now{names}.")
     rows = st.dataframe(
@@ -60,7 +61,7 @@ def _row(run: PastRun) -> dict[str, str | int]:
     }
 
 
-def _decisions(page: Page, decisions: list[PastDecision]) -> None:
+def _decisions(page: AppPage, decisions: list[PastDecision]) -> None:
     in_force = {(past.job_id, past.document_id): past for past in decisions}
     hint = "Find a name, job, reviewer or note"
     wanted = fold(
@@ -77,8 +78,8 @@ def _decisions(page: Page, decisions: list[PastDecision]) -> None:
         html("decisions", listed[(number - 1) * _DECISIONS_A_PAGE : number * _DECISIONS_A_PAGE])
 
 
-def _shown(page: Page, past: PastDecision) -> PastDecision:
-    name = page.mask.person(past.document_id, past.name, f"Reference {wording.reference(past.document_id)}")
+def _shown(page: AppPage, past: PastDecision) -> PastDecision:
+    name = page.mask.person(past.document_id, past.name, f"Reference {reference(past.document_id)}")
     return past._replace(
         name=name, decision=past.decision.model_copy(update={"note": page.mask.text(past.decision.note)})
     )

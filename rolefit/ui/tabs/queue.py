@@ -2,18 +2,18 @@
 
 import streamlit as st
 
+from rolefit.model.report import Candidate, SetAside
 from rolefit.reports import wording
-from rolefit.reports.model import Candidate, SetAside
 from rolefit.reports.outline import Outline
-from rolefit.reports.text import clip
 from rolefit.service.documents import add_text_of
 from rolefit.service.standings import Standing
+from rolefit.text import clip
 from rolefit.ui.candidate import decision_form, original_button, show_candidate
-from rolefit.ui.page import Page, announce, html, note
+from rolefit.ui.page import AppPage, announce, html, note
 from rolefit.ui.saving import follow_changes, note_saved
 
 
-def show(page: Page) -> None:
+def show(page: AppPage) -> None:
     if page.lacks_job("After a ranking, doubtful candidates and the files set aside wait here for you."):
         return
     if (standing := page.standing) is None:
@@ -36,7 +36,7 @@ def show(page: Page) -> None:
         _files(page, standing, aside)
 
 
-def _candidates(page: Page, standing: Standing, waiting: list[Candidate]) -> None:
+def _candidates(page: AppPage, standing: Standing, waiting: list[Candidate]) -> None:
     if not waiting:
         html("empty", "Nobody is waiting", "No doubt is left open. You can decide on anyone else in Shortlist.")
         return
@@ -63,11 +63,11 @@ def _candidates(page: Page, standing: Standing, waiting: list[Candidate]) -> Non
         announce(("success", f"{page.mask.name(candidate)}: {done}."))
 
 
-def _why(page: Page, candidate: Candidate) -> str:
+def _why(page: AppPage, candidate: Candidate) -> str:
     return wording.count(len(candidate.doubts), "doubt") if page.mask.on else clip(candidate.doubts[0], 130)
 
 
-def _files(page: Page, standing: Standing, aside: list[SetAside]) -> None:
+def _files(page: AppPage, standing: Standing, aside: list[SetAside]) -> None:
     if not aside:
         html("empty", "No file was set aside", "Every file in the folder is a candidate.")
         return
@@ -96,16 +96,16 @@ def _files(page: Page, standing: Standing, aside: list[SetAside]) -> None:
         _type_in(page, file.source)
 
 
-def _row(page: Page, file: SetAside, owners: dict[str, str]) -> dict[str, str]:
+def _row(page: AppPage, file: SetAside, owners: dict[str, str]) -> dict[str, str]:
     owner = file.belongs_to and page.mask.path(file.belongs_to, owners.get(file.belongs_to))
     path = file.path and page.mask.path(file.path, file.document_id)
     shown = file.model_copy(update={"path": path, "belongs_to": owner, "detail": page.mask.text(file.detail)})
     return dict(zip(("File", "Reason", "Why"), wording.set_aside(shown), strict=True))
 
 
-def _type_in(page: Page, source: str) -> None:
+def _type_in(page: AppPage, source: str) -> None:
     with st.form(f"type-in-{source}", border=False, clear_on_submit=True):
         text = st.text_area("If you can open it yourself, paste its text, and it is ranked like any other", height=160)
         if st.form_submit_button("Save as a resume", type="primary"):
-            saved = page.desk.call(add_text_of(page.workspace, page.desk.request.resumes, source, text, "text"))
+            saved = page.backend.call(add_text_of(page.workspace, page.backend.request.resumes, source, text, "text"))
             follow_changes(page, [note_saved(page, saved)])

@@ -5,15 +5,15 @@ from typing import get_args
 
 import streamlit as st
 
+from rolefit.model.document import DocumentSummary
 from rolefit.reports import wording
-from rolefit.reports.text import line
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType, Hit, Results
-from rolefit.store.documents import Card
-from rolefit.ui.page import Page, announce, html
+from rolefit.text import line
+from rolefit.ui.page import AppPage, announce, html
 
 
-def show(page: Page) -> None:
+def show(page: AppPage) -> None:
     if not page.job_paths and page.lacks_resumes():
         return
     places = _places(page)
@@ -31,7 +31,7 @@ def show(page: Page) -> None:
         advice = "Each passage is ranked by its keywords and by its meaning (dense), and the two ranks are fused."
         html("empty", "Search every resume and job", advice)
         return
-    library = page.desk.library
+    library = page.backend.library
     results = page.wait(
         lambda progress: library.search(query, top_k, doc_type=doc_type, path=path, section=section, observer=progress)
     )
@@ -42,34 +42,36 @@ def show(page: Page) -> None:
         html("empty", "Nothing was found", "Try other words, or clear the filters.")
 
 
-def _places(page: Page) -> dict[str, str]:
+def _places(page: AppPage) -> dict[str, str]:
     """The subfolders and the files, by their paths. A subfolder may be named after an applicant."""
     folders = {posixpath.dirname(file.source): posixpath.dirname(file.path) for file in page.files if "/" in file.path}
-    readable = {file.source: page.mask.file(file) for file in page.files if isinstance(file.content, Card)}
+    readable = {file.source: page.mask.file(file) for file in page.files if isinstance(file.content, DocumentSummary)}
     shown = {} if page.mask.on else {source: f"{line(path)}/" for source, path in sorted(folders.items())}
     return shown | dict(sorted(readable.items(), key=lambda each: each[1]))
 
 
-def _coverage(page: Page, results: Results, *, whole: bool) -> None:
+def _coverage(page: AppPage, results: Results, *, whole: bool) -> None:
     facts = [f"Searched {wording.count(results.indexed, 'file')}."]
     if results.not_indexed:
         facts.append(f"Not searched: {results.not_indexed:,} that cannot be read or are not indexed yet.")
-    models = page.desk.call(page.workspace.models())
+    models = page.backend.call(page.workspace.models())
     if models.vectors is None:
         facts.append("No embedder is in use, so there is no dense rank.")
-    unindexed = {file.content.id for file in page.files if isinstance(file.content, Card)} - {*models.index.held()}
+    unindexed = {file.content.id for file in page.files if isinstance(file.content, DocumentSummary)} - {
+        *models.index.held()
+    }
     with st.container(horizontal=True, vertical_alignment="center"):
         html("caption", " ".join(facts))
-        if whole and unindexed and st.button(f"Index the other {len(unindexed):,}", disabled=page.desk.busy):
-            page.desk.start_indexing()
+        if whole and unindexed and st.button(f"Index the other {len(unindexed):,}", disabled=page.backend.busy):
+            page.backend.start_indexing()
             announce()
 
 
-def _shown(page: Page, hit: Hit) -> Hit | None:
+def _shown(page: AppPage, hit: Hit) -> Hit | None:
     if hit.doc_type == "job":
         return hit.model_copy(update={"path": posixpath.basename(hit.path)})
     file = next((file for file in page.files if file.source == hit.path), None)
-    if file is None or not isinstance(card := file.content, Card):
+    if file is None or not isinstance(card := file.content, DocumentSummary):
         return None if page.mask.on else hit
     text = hit.text
     if page.mask.on:

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
+from rolefit.model.document import DocumentSummary
 from rolefit.service.ranking import compare
-from rolefit.store.documents import Card
 from rolefit.ui.candidate import show_candidate
-from rolefit.ui.page import Page, announce, html
+from rolefit.ui.page import AppPage, announce, html
 
 
-def show(page: Page) -> None:
+def show(page: AppPage) -> None:
     if (
         page.lacks_job("You can then score any one resume against it here.")
         or page.lacks_resumes()
         or not (job := page.job)
     ):
         return
-    readable = {file.source: (file, card) for file in page.files if isinstance(card := file.content, Card)}
+    readable = {file.source: (file, card) for file in page.files if isinstance(card := file.content, DocumentSummary)}
 
     def label(source: str) -> str:
         file, card = readable[source]

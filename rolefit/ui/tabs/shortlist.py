@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from rolefit.agent.jobs import OpenJob
+from rolefit.model.job import OpenJob
+from rolefit.model.report import Candidate, Report
+from rolefit.model.shortlist import cut
 from rolefit.reports import wording
 from rolefit.reports.comparison import compare
-from rolefit.reports.model import Candidate, Report
 from rolefit.reports.outline import Outline
-from rolefit.reports.shortlist import cut
 from rolefit.service.standings import Standing
 from rolefit.settings import Settings
 from rolefit.ui.candidate import show_candidate
@@ -15,13 +15,13 @@ from rolefit.ui.criteria import edit_criteria
 from rolefit.ui.exports import export_buttons
 from rolefit.ui.grid import filter_candidates, show_grid
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import Page, announce, html, note
+from rolefit.ui.page import AppPage, announce, html, note
 
 _NAMES_SHOWN = 30
 _WHILE_RANKING = "A ranking goes on while you use the other tabs. Its results are kept, so the next one is quick."
 
 
-def show(page: Page) -> None:
+def show(page: AppPage) -> None:
     if page.lacks_job("Its ranked shortlist will be here, with a quote for every claim.") or not (job := page.job):
         return
     standing = page.standing
@@ -36,11 +36,11 @@ def show(page: Page) -> None:
     elif not page.lacks_resumes() and not editing:
         files = f"{wording.count(len(page.files), 'file')} in {page.resume_folder}"
         advice = f"Check the criteria below, then press Rank to score the {files}."
-        html("empty", "Not ranked yet", _WHILE_RANKING if page.desk.busy else advice)
+        html("empty", "Not ranked yet", _WHILE_RANKING if page.backend.busy else advice)
         html("requirements", job.job.requirements)
 
 
-def _controls(page: Page, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
+def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
     """Whether the criteria are being edited, and the shortlist's size."""
     top, edits = page.workspace.settings.top, st.session_state.get("criteria_edits", 0)
     if standing and top == Settings.top:  # without --top, a job keeps the size that it had
@@ -52,7 +52,7 @@ def _controls(page: Page, job: OpenJob, standing: Standing | None) -> tuple[bool
             "Shortlist size", 1, None, top, key=f"top-{job.id}-{top}", width=130, persist_state="session"
         )
         # With the editor open, it would rank by the old criteria while the new ones are on the screen.
-        if st.button("Rank", type="primary", disabled=editing or page.desk.busy or not page.files, width=90):
+        if st.button("Rank", type="primary", disabled=editing or page.backend.busy or not page.files, width=90):
             _rank(page, job, top)
             announce()
         with st.popover("Export", icon=":material/download:", disabled=standing is None):
@@ -64,14 +64,14 @@ def _controls(page: Page, job: OpenJob, standing: Standing | None) -> tuple[bool
     return editing, top
 
 
-def _close_editor_and_rank(page: Page, job: OpenJob, top: int) -> None:
+def _close_editor_and_rank(page: AppPage, job: OpenJob, top: int) -> None:
     st.session_state["criteria_edits"] = st.session_state.get("criteria_edits", 0) + 1  # the switch gets a new key
     _rank(page, job, top)
 
 
-def _rank(page: Page, job: OpenJob, top: int) -> None:
+def _rank(page: AppPage, job: OpenJob, top: int) -> None:
     if page.files:
-        page.desk.start_ranking(job.path, top)
+        page.backend.start_ranking(job.path, top)
 
 
 def _summary(standing: Standing) -> str:
@@ -81,7 +81,7 @@ def _summary(standing: Standing) -> str:
     return f"{wording.accounting(report)}. {size:,} on the shortlist.{queue} Ranked {local_time(report.created)}."
 
 
-def _changes(page: Page, job: OpenJob, standing: Standing) -> None:
+def _changes(page: AppPage, job: OpenJob, standing: Standing) -> None:
     """What has changed since this ranking, and what changed with it."""
     report, drift = standing.report, standing.drift(page.files)
     since = [f"{wording.count(drift.arrived, 'file')} arrived or changed"] * bool(drift.arrived)
@@ -89,7 +89,7 @@ def _changes(page: Page, job: OpenJob, standing: Standing) -> None:
     since += ["the job description was edited"] * (standing.job_text_hash != job.text_hash)
     outdated = report.job.requirements != job.job.requirements
     since += ["the criteria changed"] * outdated
-    if since and page.desk.folder.revision and not page.desk.busy:
+    if since and page.backend.folder.revision and not page.backend.busy:
         note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
     for notice in wording.notices_beyond_criteria(report):
         note("info", page.mask.text(notice))
@@ -103,7 +103,7 @@ def _few(names: list[str]) -> list[str]:
     return names[:_NAMES_SHOWN] + [f"and {len(names) - _NAMES_SHOWN} more"] * (len(names) > _NAMES_SHOWN)
 
 
-def _ranking(page: Page, standing: Standing) -> None:
+def _ranking(page: AppPage, standing: Standing) -> None:
     if not standing.report.candidates:
         html("empty", "Every file was set aside", "The Queue tab gives the reason for each.")
         return
@@ -123,7 +123,7 @@ def _ranking(page: Page, standing: Standing) -> None:
 
 
 @st.dialog("Candidate", width="large", on_dismiss=lambda: st.session_state.update(opened=None))
-def _candidate_dialog(page: Page, standing: Standing) -> None:
+def _candidate_dialog(page: AppPage, standing: Standing) -> None:
     report, state = standing.report, st.session_state
     candidate = next((each for each in report.candidates if each.document_id == state.get("opened")), None)
     if candidate is None:
@@ -145,7 +145,7 @@ def _step(label: str, order: list[str], to: int) -> None:
     st.button(label, disabled=target is None, on_click=st.session_state.update, kwargs={"opened": target})
 
 
-def _against_the_cut(page: Page, report: Report, candidate: Candidate) -> None:
+def _against_the_cut(page: AppPage, report: Report, candidate: Candidate) -> None:
     """What separates them from the nearest person on the other side of the line."""
     if (line := cut(report)) is None or candidate.score is None:
         return

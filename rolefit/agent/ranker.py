@@ -1,0 +1,160 @@
+"""A pool ranked against one job."""
+
+import contextlib
+import itertools
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rolefit.agent.accounting import Applicant, account
+from rolefit.agent.candidates import candidate
+from rolefit.agent.evaluator import Evaluator
+from rolefit.agent.events import EventLog
+from rolefit.agent.observer import Observer
+from rolefit.agent.workers import Workers
+from rolefit.agent.workspace import Models, Workspace
+from rolefit.files.pacing import in_order
+from rolefit.hashing import digest
+from rolefit.matching import SCORING_VERSION
+from rolefit.model.document import DocumentSummary, PoolFile
+from rolefit.model.evaluation import Evaluation
+from rolefit.model.job import OpenJob
+from rolefit.model.report import Report, ReportSettings, SetAside
+from rolefit.model.shortlist import arrange, places
+from rolefit.store import Store
+from rolefit.store.database import now
+
+if TYPE_CHECKING:
+    from rolefit.judges.llm.judge import LLMJudge
+
+_WORTH_A_CREW = 60
+"""Candidates. Fewer are judged in the time that workers take to start."""
+
+
+def with_decisions(store: Store, report: Report) -> Report:
+    """The report as it stands after the reviewers' latest decisions."""
+    decisions = store.decisions.latest(report.job.id)
+    candidates = [
+        each.model_copy(update={"review": decisions[each.document_id]}) if each.document_id in decisions else each
+        for each in report.candidates
+    ]
+    return arrange(report.model_copy(update={"candidates": candidates}))
+
+
+class Ranker:
+    def __init__(
+        self,
+        workspace: Workspace,
+        models: Models,
+        llm: "LLMJudge | None",
+        opened: OpenJob,
+        events: EventLog,
+        observer: Observer,
+        top: int,
+    ) -> None:
+        self._workspace, self._models, self._llm = workspace, models, llm
+        self._opened, self._events, self._observer, self._top = opened, events, observer, top
+        self._evaluations: dict[str, Evaluation] = {}
+
+    async def run(
+        self,
+        folder: str,
+        pool: Sequence[PoolFile],
+        screened: Mapping[str, int] | None,
+        *,
+        crew: Workers | None = None,
+        fresh: bool = False,
+    ) -> Report:
+        """`screened` has each document's place by the screen, if the pool is past the depth."""
+        evaluator = Evaluator(self._workspace, self._models, self._opened, self._events, fresh=fresh)
+        decided = self._workspace.store.decisions.latest(self._opened.id)
+        applicants, aside = account(pool, decided)
+        depth = len(applicants)
+        if screened is not None:
+            depth = max(self._workspace.settings.depth or depth, self._top)
+            applicants.sort(key=lambda each: screened[each.card.id])
+        chosen = applicants[:depth] + [each for each in applicants[depth:] if each.card.id in decided]
+        await self._assess(evaluator, chosen, crew)
+        applicants.sort(key=self._by_score)
+        if self._llm:
+            applicants = await self._consult(evaluator, self._llm, self._report(folder, applicants, aside), applicants)
+        return self._report(folder, applicants, aside)
+
+    async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], crew: Workers | None) -> None:
+        self._evaluations = {each.card.id: stored for each in chosen if (stored := evaluator.stored(each.card))}
+        new = [each.card for each in chosen if each.card.id not in self._evaluations]
+        if not (crew and crew.turns) or len(new) < _WORTH_A_CREW or self._workspace.settings.stages == "servers":
+            crew = None
+
+        async def assess(card: DocumentSummary) -> Evaluation | None:
+            async with crew.turn() if crew else contextlib.nullcontext() as stages:
+                return await evaluator.built_in(card, stages)
+
+        step = f"Assessing for {self._opened.job.title or self._opened.path}"
+        done = itertools.count(len(self._evaluations))
+        self._observer.progress(step, next(done), len(chosen))
+        async with in_order(assess, new, crew.turns if crew else 1) as evaluations:
+            async for evaluation in evaluations:
+                if evaluation:
+                    self._evaluations[evaluation.document_id] = evaluation
+                self._observer.progress(step, next(done), len(chosen))
+
+    def _by_score(self, applicant: Applicant) -> tuple[float, str]:
+        """A tie goes by the hash of the text, which favours no name. The screened keep their order."""
+        evaluation = self._evaluations.get(applicant.card.id)
+        return (-evaluation.scorecard.score, applicant.card.text_hash) if evaluation else (1, "")
+
+    async def _consult(
+        self, evaluator: Evaluator, llm: "LLMJudge", report: Report, applicants: list[Applicant]
+    ) -> list[Applicant]:
+        """Have the LLM judge the shortlist, and order the built-in top by its score. A decision moves no rank."""
+        top = max((place.candidates[0].rank for place in places(arrange(report))), default=0)
+        listed = with_decisions(self._workspace.store, report).candidates
+        wanted = [c.document_id for c in listed if c.evaluation_id and (c.rank <= top or c.shortlisted)]
+        step, total = f"Asking {llm.chat.model}", len(wanted) * (len(self._opened.job.requirements) + 1)
+        answers = itertools.count(1)
+        llm.chat.try_again()
+        self._observer.progress(step, 0, total)
+        for document in wanted:
+            first = self._evaluations[document]
+            second = await evaluator.second_opinion(
+                llm, first, lambda: self._observer.progress(step, next(answers), total)
+            )
+            self._evaluations[document] = second or first
+        return sorted(applicants[:top], key=self._by_llm_score) + applicants[top:]
+
+    def _by_llm_score(self, applicant: Applicant) -> float:
+        evaluation = self._evaluations.get(applicant.card.id)
+        if evaluation is None:
+            return 1
+        # Where every verdict fell back, the formula gives the built-in score.
+        return -(evaluation.scorecard.score if evaluation.llm_score is None else evaluation.llm_score)
+
+    def _report(self, folder: str, applicants: list[Applicant], aside: list[SetAside]) -> Report:
+        settings, vectors = self._workspace.settings, self._models.vectors
+        return Report(
+            run_id=f"{self._events.run_id}-{digest(self._opened.location)[:8]}",
+            created=now(),
+            resumes=folder,
+            settings=ReportSettings(
+                as_of=f"{settings.as_of:%Y-%m}",
+                embeddings=vectors.name if vectors else None,
+                llm=self._llm.chat.model if self._llm else None,
+                depth=settings.depth or "all",
+                top=self._top,
+                scoring_version=SCORING_VERSION,
+            ),
+            job=self._opened.for_report,
+            notices=[*filter(None, [self._models.fallback]), *self._opened.job.warnings, *self._fallbacks()],
+            candidates=[candidate(a, self._evaluations.get(a.card.id), rank) for rank, a in enumerate(applicants, 1)],
+            set_aside=aside,
+        )
+
+    def _fallbacks(self) -> list[str]:
+        assessments = [each for evaluation in self._evaluations.values() for each in evaluation.assessments]
+        causes = Counter(each.llm_error for each in assessments if each.llm_error)
+        if not causes:
+            return []
+        asked = causes.total() + sum(bool(each.llm) for each in assessments)
+        why = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common())
+        return [f"{causes.total()} of the LLM's {asked} verdicts fell back to the built-in judge: {why}."]

@@ -1,0 +1,87 @@
+"""Worker processes that screen and judge a big pool on all cores, which threads cannot do in Python."""
+
+import asyncio
+import contextlib
+import functools
+from collections.abc import AsyncIterator, Callable
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rolefit.documents.model import DocumentError
+from rolefit.matching.matcher import Matcher
+from rolefit.matching.stages import LocalStages, MatcherStages
+from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.processes.pool import WorkerPool, usable_cores
+from rolefit.retrieval.local import LocalEmbedder
+from rolefit.retrieval.vectors import Vectors
+from rolefit.store import Store
+
+_MOST_WORKERS = 8  # each holds a model, and past this they would wait for the agent's process
+_TURNS_A_WORKER = 2  # so that it has the next call in hand while the last one's result is stored
+
+
+class MatcherConfig(NamedTuple):
+    """All that a worker needs to make a matcher that equals the agent's own."""
+
+    data_dir: Path
+    embeds: bool
+    vocabulary: Path | None
+    vocabulary_digest: str
+    as_of: date
+
+
+class Workers:
+    """A worker starts at its first call. Without a recipe, or on one core, there are none."""
+
+    def __init__(self, config: MatcherConfig | None, local: LocalStages, say: Callable[[str], None]) -> None:
+        size = min(usable_cores(), _MOST_WORKERS)
+        self._workers = [_Worker(config, local, say) for _ in range(size)] if config and size > 1 else []
+        self._free: asyncio.Queue[_Worker] = asyncio.Queue()
+        for worker in self._workers * _TURNS_A_WORKER:
+            self._free.put_nowait(worker)
+        self.turns = self._free.qsize()
+        """How many may be taken at once."""
+
+    @contextlib.asynccontextmanager
+    async def turn(self) -> AsyncIterator[MatcherStages]:
+        """One worker for all the calls about a resume, since it remembers what it has read."""
+        worker = await self._free.get()
+        try:
+            yield worker
+        finally:
+            self._free.put_nowait(worker)
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(worker.process.close() for worker in self._workers))
+
+
+class _Worker(MatcherStages):
+    def __init__(self, config: MatcherConfig, local: LocalStages, say: Callable[[str], None]) -> None:
+        self.process = WorkerPool(1)
+        self._config, self._local, self._say = config, local, say
+        self._failed = False
+
+    async def call(self, stage: Callable[..., Any], *arguments: object) -> Any:
+        """After a failure the agent's process does this worker's share, and so meets any real error itself."""
+        if not self._failed:
+            try:
+                return await self.process.run(_in_worker, self._config, stage, *arguments)
+            except (DocumentError, OSError, RuntimeError):
+                if not self._failed:
+                    self._say("A worker process failed. The run goes on without it, more slowly.")
+                self._failed = True
+        return await self._local.call(stage, *arguments)
+
+
+def _in_worker(config: MatcherConfig, stage: Callable[..., Any], *arguments: object) -> Any:
+    return stage(_matcher(config), *arguments)
+
+
+@functools.cache
+def _matcher(config: MatcherConfig) -> Matcher:
+    vocabulary = load_vocabulary(config.vocabulary)
+    if vocabulary.digest != config.vocabulary_digest:
+        raise OSError("The vocabulary file has changed since the agent read it.")
+    vectors = Vectors(LocalEmbedder(threads=1), Store(config.data_dir).vectors) if config.embeds else None
+    return Matcher(vectors, vocabulary, config.as_of)

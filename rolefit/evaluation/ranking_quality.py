@@ -1,0 +1,210 @@
+"""rolefit's ranking beside four plain baselines, on jobs and resumes whose grades are known."""
+
+import asyncio
+import csv
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+from rank_bm25 import BM25L
+
+from rolefit.agent.evaluator import Evaluator
+from rolefit.agent.events import EventLog
+from rolefit.agent.jobs import job_paths, read_job
+from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.evaluation.metrics import MEASURES, Estimate, Run, estimate
+from rolefit.matching.criteria import decode_text
+from rolefit.model.document import DocumentSummary
+from rolefit.model.job import OpenJob
+from rolefit.resume.model import Resume
+from rolefit.retrieval.chunking import chunk
+from rolefit.retrieval.fusion import fuse
+from rolefit.retrieval.keywords import tokenize
+from rolefit.retrieval.vectors import Matrix, Vectors
+
+SYSTEM = "rolefit"
+_UNREAD = -1e9
+"""Every system ranks a file that cannot be read last."""
+
+
+class Judgment(NamedTuple):
+    job: str
+    resume: str
+    grade: float
+    where: str
+
+
+class Experiment(BaseModel):
+    jobs: int
+    resumes: int
+    not_read: list[str]
+    escalated: float
+    """The share of the assessed pairs that would go to a reviewer."""
+    figures: dict[str, dict[str, Estimate]]
+    """By system, then by measure."""
+    differences: dict[str, dict[str, Estimate]]
+    """rolefit's figure less each baseline's, paired by job."""
+    per_job: dict[str, dict[str, float]]
+    """rolefit's own figures."""
+
+
+def read_qrels(data: bytes, name: str) -> list[Judgment]:
+    """A line is a job's file, a resume's file and a grade. A first line of column names is passed over."""
+    found: list[Judgment] = []
+    lines = [(n, line) for n, line in enumerate(decode_text(data, name).splitlines(), 1) if line.strip()]
+    for number, line in lines:
+        where = f"{name}, line {number}"
+        cells = _cells(line.strip())
+        graded = len(cells) == 3 and re.fullmatch(r"-?\d{1,9}(?:[.,]\d+)?", cells[2])
+        if graded:
+            found.append(Judgment(_normal(cells[0]), _normal(cells[1]), float(cells[2].replace(",", ".")), where))
+        elif len(cells) != 3 or number != lines[0][0] or "." in cells[0]:
+            raise RolefitError(f"{where}: write a job's file, a resume's file and a number, with tabs between them.")
+    if not found:
+        raise RolefitError(f"{name} has no grades. A line is a job's file, a resume's file and a number.")
+    return found
+
+
+def _cells(line: str) -> list[str]:
+    """Tabs part them, or what a spreadsheet or a person put in their place."""
+    splits = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in "\t;, ")
+    rows = ([cell.strip() for cell in cells if cell.strip()] for cells in splits)
+    return next((cells for cells in rows if len(cells) == 3), [])
+
+
+async def evaluate(
+    workspace: Workspace, jobs_folder: str, resumes_folder: str, judgments: list[Judgment], *, judged_only: bool
+) -> Experiment:
+    """Each job ranks the whole pool, where a resume without a grade has 0, or only the resumes graded for it."""
+    paths, cards = await _find_jobs(workspace, jobs_folder), await _read_pool(workspace, resumes_folder)
+    qrels = _by_job(judgments, paths, cards)
+    jobs = {name: await read_job(workspace, paths[name]) for name in qrels}
+    for opened in jobs.values():
+        opened.check()
+    pools = {name: list(qrels[name] if judged_only else cards) for name in jobs}
+    scores, escalated = await _score(workspace, jobs, pools, cards)
+    stored = workspace.store.documents.resumes([card.id for card in cards.values() if card])
+    resumes = {name: stored[card.id] for name, card in cards.items() if card and card.id in stored}
+    baselines = await asyncio.to_thread(Baselines, resumes, (await workspace.models()).vectors)
+    runs = {job: {SYSTEM: scores[job], **baselines.runs(jobs[job].job.text, pools[job])} for job in jobs}
+    values = {system: _measure({job: runs[job][system] for job in jobs}, qrels) for system in runs[next(iter(jobs))]}
+    ours = values[SYSTEM]
+    return Experiment(
+        jobs=len(jobs),
+        resumes=len(cards),
+        not_read=sorted(cards.keys() - resumes.keys()),
+        escalated=escalated,
+        figures={system: {m: estimate(list(v.values())) for m, v in own.items()} for system, own in values.items()},
+        differences={
+            system: {m: estimate([ours[m][job] - value for job, value in v.items()]) for m, v in own.items()}
+            for system, own in values.items()
+            if system != SYSTEM
+        },
+        per_job={job: {measure: v[job] for measure, v in ours.items() if job in v} for job in jobs},
+    )
+
+
+class Baselines:
+    """Each compares the whole job with the whole resume, as a plain search tool would."""
+
+    def __init__(self, resumes: Mapping[str, Resume], vectors: Vectors | None) -> None:
+        self._names, self._vectors = list(resumes), vectors
+        corpus = [tokenize(resume.blind) or [""] for resume in resumes.values()]
+        self._tokens, self._bm25 = [set(tokens) for tokens in corpus], BM25L(corpus)
+        self._means = [
+            _mean(vectors.of_passages(resume.sha256, [part.text for part in chunk(resume, resume.blind)]))
+            for resume in (resumes.values() if vectors else ())
+            if vectors
+        ]
+
+    def runs(self, job_text: str, pool: Collection[str]) -> dict[str, Run]:
+        query = tokenize(job_text)
+        asked = set(query)
+        scores = {
+            "token overlap": [len(asked & tokens) / len(asked | tokens) for tokens in self._tokens],
+            "BM25": self._bm25.get_scores(query).tolist(),
+        }
+        if self._vectors:
+            job = _mean(self._vectors.of_queries([line.strip() for line in job_text.splitlines() if line.strip()]))
+            scores["dense"] = [float(job @ mean) for mean in self._means]
+        runs = {system: dict(zip(self._names, each, strict=True)) for system, each in scores.items()}
+        if self._vectors:
+            orders = [sorted(self._names, key=runs[system].__getitem__, reverse=True) for system in ("BM25", "dense")]
+            runs["BM25 + dense"] = dict(fuse(orders))
+        return {system: {name: run.get(name, _UNREAD) for name in pool} for system, run in runs.items()}
+
+
+def _mean(rows: Matrix) -> Matrix:
+    total: Matrix = rows.sum(axis=0)
+    return total / max(float(np.linalg.norm(total)), 1e-9)
+
+
+def _normal(path: str) -> str:
+    return unicodedata.normalize("NFC", path).replace("\\", "/")
+
+
+async def _folder(workspace: Workspace, path: str) -> str:
+    if (info := await workspace.files.find(path)) is None or info.type == "file":
+        shown = workspace.files.for_user(path)
+        raise RolefitError(f"There is no folder {shown}. The data set needs jobs/, resumes/ and qrels.tsv.")
+    return info.path
+
+
+async def _find_jobs(workspace: Workspace, path: str) -> dict[str, str]:
+    folder = await _folder(workspace, path)
+    return {_normal(found.removeprefix(f"{folder}/")): found for found in await job_paths(workspace, folder)}
+
+
+async def _read_pool(workspace: Workspace, path: str) -> dict[str, DocumentSummary | None]:
+    pool = await survey(workspace, await _folder(workspace, path), is_report, resume_extensions())
+    await read_new(workspace, pool, workspace.observer)
+    cards = {_normal(file.path): file.content if isinstance(file.content, DocumentSummary) else None for file in pool}
+    if not any(cards.values()):
+        raise RolefitError(f"There are no readable resumes in {workspace.files.for_user(path)}. Put them there.")
+    return cards
+
+
+def _by_job(judgments: list[Judgment], jobs: Collection[str], resumes: Collection[str]) -> dict[str, dict[str, float]]:
+    qrels: dict[str, dict[str, float]] = {}
+    for job, resume, grade, where in judgments:
+        for name, known, folder in ((job, jobs, "jobs/"), (resume, resumes, "resumes/")):
+            if name not in known:
+                raise RolefitError(f"{where}: {folder} has no {name}. Give the file's name within that folder.")
+        if qrels.setdefault(job, {}).setdefault(resume, grade) != grade:
+            raise RolefitError(f"{where}: {resume} already has another grade for {job}. Keep one of the two.")
+    return qrels
+
+
+async def _score(
+    workspace: Workspace,
+    jobs: dict[str, OpenJob],
+    pools: dict[str, list[str]],
+    cards: dict[str, DocumentSummary | None],
+) -> tuple[dict[str, dict[str, float]], float]:
+    """The pipeline's own scores, and the share escalated. A resume at a time, so that each is read once."""
+    models, events = await workspace.models(), EventLog(workspace.store.folder)
+    assessors = {name: Evaluator(workspace, models, opened, events) for name, opened in jobs.items()}
+    scores = {job: dict.fromkeys(pool, _UNREAD) for job, pool in pools.items()}
+    doubted = []
+    for done, (name, card) in enumerate(cards.items()):
+        workspace.observer.progress("Assessing", done, len(cards))
+        for job, evaluator in assessors.items():
+            if card and name in scores[job] and (evaluation := await evaluator.built_in(card)):
+                scores[job][name] = evaluation.scorecard.score
+                doubted.append(bool(evaluation.scorecard.doubts))
+    workspace.observer.progress("Assessing", len(cards), len(cards))
+    return scores, sum(doubted) / max(len(doubted), 1)
+
+
+def _measure(runs: Mapping[str, Run], qrels: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+    """By measure, then by job. A measure that is defined for no job is left out."""
+    values = {
+        name: {job: value for job, run in runs.items() if (value := measure(run, qrels[job])) is not None}
+        for name, measure in MEASURES.items()
+    }
+    return {name: by_job for name, by_job in values.items() if by_job}

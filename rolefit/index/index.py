@@ -1,0 +1,122 @@
+"""The index of the pool: filling it, and fusing its two rankings."""
+
+import asyncio
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from rolefit.index.dense import DenseIndex
+from rolefit.index.passages import chunk_texts, passages_of
+from rolefit.retrieval.fusion import fuse
+from rolefit.retrieval.keywords import tokenize
+from rolefit.retrieval.vectors import Vectors
+from rolefit.store import Store
+from rolefit.store.passages import KEYWORDS, PassageRow
+
+Progress = Callable[[str, int, int], None]
+
+_EMBED_BATCH = 20  # small, so that Ctrl-C is heard soon
+_CHROMA_BATCH = 200
+_DEPTH = 100
+"""How far down each ranking is read before they are fused."""
+_DOCUMENTS_IN_A_FILTER = 2000
+
+
+class SearchHit(NamedTuple):
+    row: PassageRow
+    score: float
+    keyword_rank: int | None
+    dense_rank: int | None
+
+
+class SearchIndex:
+    def __init__(self, store: Store, vectors: Vectors | None, chroma_url: str | None) -> None:
+        self._store, self._vectors = store, vectors
+        self._dense = vectors and DenseIndex(store, vectors, chroma_url)
+        self._ledger = f"vectors {vectors.name}" if vectors else KEYWORDS
+
+    def held(self) -> Collection[str]:
+        """The documents whose words and vectors are in the store."""
+        return self._store.passages.held_by(self._ledger).keys()
+
+    async def hold(self, documents: Collection[str], progress: Progress) -> None:
+        """Store their words and vectors, and leave Chroma to the next `add`."""
+        await _in_batches("Indexing", sorted({*documents} - {*self.held()}), _EMBED_BATCH, self._store_rows, progress)
+
+    async def add(self, documents: Collection[str], progress: Progress, *, check: bool = False) -> None:
+        """Index those that are not held yet. Each batch is kept, so an interrupted call goes on where it stopped.
+
+        With `check`, Chroma is opened even if nothing is new, and gets again whatever it has lost.
+        """
+        await self.hold(documents, progress)
+        if dense := self._dense:
+            for _ in range(2):  # writing may find the folder damaged, and empty it
+                lacking = {*documents} & {*self.held()} - {*await asyncio.to_thread(dense.held, check=check)}
+                await _in_batches("Storing vectors", sorted(lacking), _CHROMA_BATCH, dense.add, progress)
+                if not lacking:
+                    break
+
+    def _store_rows(self, documents: list[str]) -> None:
+        resumes = self._store.documents.resumes(documents)
+        passages = {document: passages_of(resume) for document, resume in resumes.items()}
+        self._store.passages.add(
+            {
+                document: [
+                    (each.row, tokenize(resumes[document].text[each.row.start : each.row.end])) for each in found
+                ]
+                for document, found in passages.items()
+            }
+        )
+        if self._vectors:
+            for document, found in passages.items():
+                self._vectors.of_passages(document, chunk_texts(found))
+            self._store.passages.mark(self._ledger, {document: len(found) for document, found in passages.items()})
+
+    def search(self, query: str, top_k: int, documents: Collection[str], section: str | None) -> list[SearchHit]:
+        """The best passages of these documents."""
+        if not documents:
+            return []
+        words, depth = tokenize(query), max(_DEPTH, top_k)
+        by_word = _within(documents, depth, lambda n, only: self._store.passages.matching(words, n, only, section))
+        by_meaning: list[PassageRow] = []
+        if self._vectors and (dense := self._dense):
+            vector = self._vectors.of_search(query)
+            by_meaning = _within(documents, depth, lambda n, only: dense.nearest(vector, n, only, section))
+        word_ranks, dense_ranks = ({row: rank for rank, row in enumerate(rows, 1)} for rows in (by_word, by_meaning))
+        fused = fuse([by_word, by_meaning])[:top_k]
+        return [SearchHit(row, round(score, 6), word_ranks.get(row), dense_ranks.get(row)) for row, score in fused]
+
+    def nearest_documents(self, texts: Sequence[str], count: int, documents: Collection[str]) -> list[str]:
+        """The documents with a passage closest in meaning to these texts of a job, taken together."""
+        if not (self._vectors and (dense := self._dense)):
+            return []
+        vector = self._vectors.of_queries(texts).mean(axis=0, keepdims=True)
+        rows = _within(documents, 4 * count, lambda n, only: dense.nearest(vector, n, only, None))
+        return list(dict.fromkeys(row.document_id for row in rows))[:count]
+
+    def close(self) -> None:
+        if self._dense:
+            self._dense.close()
+
+
+def _within(
+    documents: Collection[str], depth: int, ask: Callable[[int, Collection[str] | None], list[PassageRow]]
+) -> list[PassageRow]:
+    """A filter on thousands of ids is slow, and then most rows pass it: so ask for more, and filter afterwards."""
+    if len(documents) <= _DOCUMENTS_IN_A_FILTER:
+        return ask(depth, documents)
+    limit = 2 * depth
+    while True:
+        rows = ask(limit, None)
+        kept = [row for row in rows if row.document_id in documents]
+        if len(kept) >= depth or len(rows) < limit:
+            return kept[:depth]
+        limit *= 4
+
+
+async def _in_batches(
+    step: str, documents: list[str], size: int, work: Callable[[list[str]], None], progress: Progress
+) -> None:
+    for first in range(0, len(documents), size):
+        progress(step, first, len(documents))
+        await asyncio.to_thread(work, documents[first : first + size])
+        progress(step, min(first + size, len(documents)), len(documents))

@@ -1,0 +1,53 @@
+"""What search finds: neighbouring chunks of one section, joined.
+
+A passage's vector is the mean of its chunks', so indexing embeds nothing that judging does not, and the dense index
+has a fraction of the rows.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rolefit.matching.profile import gist
+from rolefit.resume.model import Resume
+from rolefit.retrieval.chunking import Chunk, chunk
+from rolefit.retrieval.vectors import Matrix
+from rolefit.store.passages import PassageRow
+
+PASSAGE_WORDS = 70
+
+
+class IndexPassage(NamedTuple):
+    row: PassageRow
+    gists: list[str]
+    """What is embedded of each of its chunks."""
+
+
+def passages_of(resume: Resume) -> list[IndexPassage]:
+    groups: list[list[Chunk]] = []
+    size = 0
+    for each in chunk(resume, resume.blind):
+        words = each.text.count(" ") + 1
+        if groups and groups[-1][0].section == each.section and size + words <= PASSAGE_WORDS:
+            groups[-1].append(each)
+            size += words
+        else:
+            groups.append([each])
+            size = words
+    return [
+        IndexPassage(
+            PassageRow(resume.sha256, run[0].start, run[-1].end, run[0].section), [gist(resume, c) for c in run]
+        )
+        for run in groups
+    ]
+
+
+def chunk_texts(passages: Sequence[IndexPassage]) -> list[str]:
+    return [each for passage in passages for each in passage.gists]
+
+
+def passage_vectors(passages: Sequence[IndexPassage], chunk_vectors: Matrix) -> Matrix:
+    starts = np.cumsum([0, *(len(passage.gists) for passage in passages[:-1])])
+    sums = np.add.reduceat(chunk_vectors, starts)
+    return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12), dtype=np.float32)

@@ -1,0 +1,50 @@
+"""The files of a resume folder, and the documents in them."""
+
+import dataclasses
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from rolefit.hashing import text_hash
+from rolefit.resume.model import Resume
+
+
+class DocumentSummary(BaseModel):
+    """What a run must know of every document in the pool. The resume itself is loaded only to be judged."""
+
+    id: str
+    text_hash: str
+    parser_version: int
+    first_seen: str
+    name: str | None
+    email: str | None
+    phones: list[str]
+    kind: str
+    language: str | None
+    ocr: bool
+    hidden_text: str
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, resume: Resume, first_seen: str) -> Self:
+        shared = resume.model_dump(include=set(cls.model_fields))
+        ocr = any(page.ocr for page in resume.pages)
+        return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, ocr=ocr, **shared)
+
+
+@dataclasses.dataclass(frozen=True)
+class Problem:
+    reason: Literal["unreadable", "unsupported", "erased"]
+    detail: str = ""
+
+
+@dataclasses.dataclass
+class PoolFile:
+    source: str
+    """The path that tools take."""
+    path: str
+    """Relative to the resume folder."""
+    version: str | None = None
+    message: str | None = None
+    content: DocumentSummary | Problem | None = None
+    """None until the file has been read."""

@@ -1,0 +1,58 @@
+"""A job, and what it asks for."""
+
+import dataclasses
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rolefit.errors import RolefitError
+
+
+class Requirement(BaseModel, frozen=True):
+    id: str
+    text: str
+    priority: Literal["must", "nice"]
+    weight: float = 1.0
+
+
+class Job(BaseModel):
+    title: str
+    text: str
+    requirements: list[Requirement]
+    warnings: list[str] = []
+
+
+class ReportJob(BaseModel):
+    id: str
+    path: str
+    title: str
+    requirements: list[Requirement]
+    criteria: Literal["job", "file", "saved"] = "job"
+    """Where the requirements came from: the job's text, `--criteria`, or the job's saved criteria."""
+
+
+class JobError(RolefitError):
+    """A job description that cannot be ranked against."""
+
+
+@dataclasses.dataclass(frozen=True)
+class OpenJob:
+    id: str
+    path: str
+    location: str
+    text_hash: str
+    job: Job
+    criteria: Literal["job", "file", "saved"] = "job"
+
+    @property
+    def for_report(self) -> ReportJob:
+        title, requirements = self.job.title, self.job.requirements
+        return ReportJob(id=self.id, path=self.path, title=title, requirements=requirements, criteria=self.criteria)
+
+    def check(self) -> None:
+        if not self.job.requirements:
+            raise JobError(
+                " ".join([f"Found no requirements in {self.path}.", *self.job.warnings])
+                + " List them under a heading, one a line, like this:\n\n"
+                "  Requirements\n  - 3+ years of bookkeeping\n  - Experience with Xero or QuickBooks"
+            )

@@ -1,0 +1,92 @@
+"""The report: what `--json` prints, and what every other format is made from."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from rolefit.model.decision import Decision
+from rolefit.model.job import ReportJob
+from rolefit.model.judgement import Assessment
+from rolefit.model.score import ScorePart, Verdict
+
+FORMATS = ("md", "json", "html", "csv", "xlsx")
+
+
+class Candidate(BaseModel):
+    rank: int
+    path: str
+    source: str
+    name: str | None
+    email: str | None
+    document_id: str
+    evaluation_id: str | None = None
+    score: float | None = None
+    llm_score: float | None = None
+    verdict: Verdict | None = None
+    """Always the computed verdict; an override is in `review`."""
+    confidence: float | None = None
+    status: Literal["completed", "escalated", "screened"]
+    summary: str = ""
+    summary_by: Literal["built-in", "llm"] = "built-in"
+    flags: list[str] = []
+    review: Decision | None = None
+    shortlisted: bool = False
+    """After the reviewers' decisions. Possible duplicates share one place; one that was rejected is left out."""
+    possible_duplicates: list[str] = []
+    """The paths of the other resumes with this e-mail address or phone number."""
+    first_seen: str | None = None
+    doubts: list[str] = []
+    """Why the candidate was escalated."""
+    warnings: list[str] = []
+    """What the reader noticed in the file."""
+    hidden_text: str = ""
+    parts: list[ScorePart] = []
+    requirement_points: dict[str, float] = {}
+    assessments: list[Assessment] = []
+
+
+class SetAside(BaseModel):
+    path: str | None
+    reason: Literal["duplicate", "attachment", "unreadable", "unsupported", "erased"]
+    detail: str
+    belongs_to: str | None = None
+    source: str | None = None
+    document_id: str | None = None
+
+
+class ReportSettings(BaseModel):
+    as_of: str
+    embeddings: str | None
+    """None where the run had keywords alone."""
+    llm: str | None
+    depth: int | Literal["all"]
+    top: int
+    scoring_version: int
+
+
+class Report(BaseModel):
+    format: int = 1
+    run_id: str
+    created: str
+    resumes: str
+    settings: ReportSettings
+    job: ReportJob
+    notices: list[str] = []
+    """What a reader should know of this run: a fallback that was taken, a criterion that was left out."""
+    candidates: list[Candidate]
+    set_aside: list[SetAside]
+
+
+class PastRun(NamedTuple):
+    head: Report
+    """Without its candidates and its files set aside."""
+    job_location: str
+    job_text_hash: str
+    candidates: int
+
+
+class PastResult(NamedTuple):
+    candidate: Candidate
+    location: str
+    job_id: str
+    job_location: str

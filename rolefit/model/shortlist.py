@@ -1,0 +1,104 @@
+"""Who is on the shortlist, and in which place, once the reviewers have had their say."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rolefit.model.report import Candidate, Report
+from rolefit.model.score import Verdict
+
+
+class ShortlistPlace(NamedTuple):
+    number: int
+    candidates: list[Candidate]
+    """In rank order. More than one where possible duplicates share the place."""
+
+
+class Cut(NamedTuple):
+    last_in: Candidate
+    first_out: Candidate
+
+
+def arrange(report: Report) -> Report:
+    """The report with each candidate's `shortlisted` set. No score, rank or order changes."""
+    groups = _contenders(report)
+    approved = [group for group in groups if any(decided(member) == "approve" for member in group)]
+    chosen = {member.path for group in _earned(groups, report.settings.top) + approved for member in group}
+    candidates = [
+        each
+        if each.shortlisted == (each.path in chosen)
+        else each.model_copy(update={"shortlisted": each.path in chosen})
+        for each in report.candidates
+    ]
+    return report.model_copy(update={"candidates": candidates})
+
+
+def places(report: Report) -> list[ShortlistPlace]:
+    """The shortlist of an arranged report, in order."""
+    groups = _groups([candidate for candidate in report.candidates if candidate.shortlisted])
+    return [ShortlistPlace(number, group) for number, group in enumerate(groups, 1)]
+
+
+def place_numbers(report: Report) -> dict[str, int]:
+    """Each shortlisted candidate's place, by path."""
+    return {candidate.path: place.number for place in places(report) for candidate in place.candidates}
+
+
+def cut(report: Report) -> Cut | None:
+    """The two on either side of the line that the built-in score drew, or None where it left nobody out."""
+    inside = [max(group, key=_standing) for group in _earned(_contenders(report), report.settings.top)]
+    outside = [
+        each
+        for each in report.candidates
+        if each.score is not None and not each.shortlisted and decided(each) != "reject"
+    ]
+    return Cut(min(inside, key=_standing), max(outside, key=_standing)) if inside and outside else None
+
+
+def verdict_shown(candidate: Candidate) -> Verdict | None:
+    """A reviewer's override, else the computed verdict."""
+    review = candidate.review
+    return review.verdict if review and review.decision == "override" and review.verdict else candidate.verdict
+
+
+def decided(candidate: Candidate) -> str | None:
+    """approve, override or reject. A stale decision counts, until a reviewer replaces it."""
+    return candidate.review.decision if candidate.review else None
+
+
+def _standing(candidate: Candidate) -> tuple[float, int]:
+    return candidate.score or 0.0, -candidate.rank
+
+
+def _contenders(report: Report) -> list[list[Candidate]]:
+    # A rejection takes off that document alone: its possible duplicate may be the newer version, or somebody else.
+    return _groups(
+        [
+            each
+            for each in report.candidates
+            if decided(each) == "approve" or (each.status != "screened" and decided(each) != "reject")
+        ]
+    )
+
+
+def _earned(groups: list[list[Candidate]], top: int) -> list[list[Candidate]]:
+    return [group for group in groups if any(member.status != "screened" for member in group)][:top]
+
+
+def _groups(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
+    """Possible duplicates together, through any chain of them, in the order of each group's best rank."""
+    parent = {candidate.path: candidate.path for candidate in candidates}
+
+    def root(path: str) -> str:
+        while parent[path] != path:
+            parent[path] = parent[parent[path]]
+            path = parent[path]
+        return path
+
+    for candidate in candidates:
+        for other in candidate.possible_duplicates:
+            if other in parent:
+                parent[root(other)] = root(candidate.path)
+    groups: dict[str, list[Candidate]] = {}
+    for candidate in sorted(candidates, key=lambda each: each.rank):
+        groups.setdefault(root(candidate.path), []).append(candidate)
+    return list(groups.values())

@@ -1,0 +1,101 @@
+"""The inside of a worker process: take a call from the pipe, run it within the limits, send back what came of it."""
+
+import contextlib
+import faulthandler
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from typing import BinaryIO
+
+from rolefit.documents.model import DocumentError
+
+HEADER_BYTES = 8
+_GRACE_SECONDS = 5
+
+
+def frame(value: object) -> bytes:
+    body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return len(body).to_bytes(HEADER_BYTES) + body
+
+
+def kill_tree(pid: int) -> None:
+    """Kill a worker, and any converter that it has started."""
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            import subprocess
+
+            taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+            subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], stdin=subprocess.DEVNULL, capture_output=True)
+        else:
+            os.killpg(pid, signal.SIGKILL)
+
+
+def main() -> None:
+    seconds, memory_bytes = float(sys.argv[2]), int(sys.argv[3])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _limit_memory(memory_bytes)
+    gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
+    requests, replies = _take_pipes()
+    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
+    reply = frame("ready")
+    while True:
+        replies.write(reply)
+        replies.flush()
+        call = calls.get()
+        # The parent keeps the time. This ends an orphan whose parser never lets the listening thread run.
+        faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)
+        reply = _answer(call)
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the pipes off the standard streams, so that a library that prints or prompts cannot touch them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    return pipes
+
+
+def _limit_memory(size: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        # A core file would be a copy of the resume, left in the working folder.
+        for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, size)):
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(limit, (value, value))
+
+
+def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[bytes]") -> None:
+    """The pipe closes when the parent dies, however it dies."""
+    try:
+        while header := requests.read(HEADER_BYTES):
+            calls.put(requests.read(int.from_bytes(header)))
+    finally:
+        kill_tree(os.getpid())
+        os._exit(1)
+
+
+def _answer(call: bytes) -> bytes:
+    try:
+        function, args = pickle.loads(call)
+        return frame(("returned", function(*args)))
+    except (DocumentError, OSError) as error:
+        return frame(("raised", error))
+    except ImportError as error:
+        message = f"The reader for this type of file does not load ({error.name}). Install rolefit again."
+        return frame(("raised", DocumentError(message, "unsupported")))
+    except MemoryError:
+        message = "Reading the file takes too much memory. Ask for a shorter or simpler copy."
+        return frame(("raised", DocumentError(message, "too_large")))
+    except Exception as error:
+        import traceback
+
+        # Without the error's message, which may quote the resume.
+        return frame(("failed", "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__))

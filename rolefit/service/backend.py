@@ -1,0 +1,190 @@
+"""The one workspace that all the app's pages share, on an event loop of its own."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import dataclasses
+import logging
+import os
+import threading
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, NamedTuple, Self, TypeVar
+
+from rolefit.agent.observer import Observer
+from rolefit.agent.state import RunRequest
+from rolefit.errors import RolefitError
+from rolefit.mcp.errors import MCPToolError
+from rolefit.service.folder import ResumeFolder
+from rolefit.service.indexing import index_folder
+from rolefit.service.library import Library
+from rolefit.service.ranking import rank
+from rolefit.service.standings import Standings
+from rolefit.service.workspaces import open_workspace
+from rolefit.settings import Settings
+from rolefit.store import StoreVersion
+
+T = TypeVar("T")
+
+_CLOSE_SECONDS = 15
+_JOBS_SECONDS = 2
+
+
+class Step(NamedTuple):
+    name: str
+    done: int
+    total: int
+
+
+class Progress(Observer):
+    """The step in hand, for another thread to show."""
+
+    step: Step | None = None
+
+    def progress(self, step: str, done: int, total: int) -> None:
+        self.step = Step(step, done, total) if done < total else None
+
+
+class StateVersion(NamedTuple):
+    """A page is out of date when this has changed."""
+
+    store: StoreVersion
+    folder: int
+    jobs: object
+    notices: int
+    busy: bool
+    failure: str | None
+
+
+class Backend(Progress):
+    """`typed` has the paths as the user typed them. A long task belongs to the desk, so it outlives a page."""
+
+    def __init__(self, settings: Settings, typed: RunRequest, say: Callable[[str], None]) -> None:
+        self.notices: list[str] = []
+        self.failure: str | None = None
+        """Why the last task did not finish."""
+        self._settings, self._typed, self._say = settings, typed, say
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, name="desk", daemon=True)
+        self._opened: concurrent.futures.Future[None] = concurrent.futures.Future()
+        self._turn = asyncio.Lock()
+        self._tasks: list[concurrent.futures.Future[None]] = []
+        self._closed = False
+        self._erasures = 0
+        self._job_files: object = None
+
+    def __enter__(self) -> Self:
+        self._life = self._loop.create_task(self._live())
+        self._thread.start()
+        try:
+            self._opened.result()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._closed = True
+        with contextlib.suppress(RuntimeError):  # the loop has ended already if opening failed
+            self._loop.call_soon_threadsafe(self._life.cancel)
+        self._thread.join(_CLOSE_SECONDS)
+
+    def notice(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+            self._say(text)
+
+    def submit(self, work: Coroutine[Any, Any, T]) -> "concurrent.futures.Future[T]":
+        if self._closed:
+            work.close()
+            raise RolefitError("The app has been stopped. Run `rolefit review` again.")
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def call(self, work: Coroutine[Any, Any, T]) -> T:
+        return self.submit(work).result()
+
+    @property
+    def busy(self) -> bool:
+        return not all(task.done() for task in self._tasks)
+
+    def version(self) -> StateVersion:
+        """Also lets go of whoever has been erased since the last call."""
+        revision = self.workspace.store.revision()
+        if revision.erasures != self._erasures:
+            self._erasures, self.failure = revision.erasures, None
+            self.standings.drop_outdated()
+            self.submit(self._explained(self.folder.refresh(self)))
+        return StateVersion(revision, self.folder.revision, self._job_files, len(self.notices), self.busy, self.failure)
+
+    def start_ranking(self, job: str, top: int) -> None:
+        request = dataclasses.replace(self.request, jd=job, top=top)
+        self._start(lambda: rank(self.workspace, request, self))
+
+    def start_indexing(self) -> None:
+        self._start(lambda: index_folder(self.workspace, self.request.resumes))
+
+    def stop(self) -> None:
+        """Cancel the tasks. What they have done is stored."""
+        for task in self._tasks:
+            task.cancel()
+
+    def _start(self, work: Callable[[], Awaitable[object]]) -> None:
+        async def in_turn() -> None:
+            async with self._turn:
+                try:
+                    await self.folder.refresh(self)  # or the two would read the same new files at once
+                    await work()
+                finally:
+                    self.step = None
+                    self.library.outdate()
+
+        self.failure = None
+        self._tasks = [*(task for task in self._tasks if not task.done()), self.submit(self._explained(in_turn()))]
+
+    async def _explained(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except RolefitError as error:
+            self.failure = str(error)
+        except Exception:
+            logging.getLogger(__name__).exception("A task of the app failed.")
+            self.failure = "Something went wrong in rolefit. The details are in the terminal where it was started."
+
+    async def _follow_jobs(self) -> None:
+        """There are few, and their folder may be one file or not exist yet, so they are listed and not watched."""
+        files, path = self.workspace.files, self.request.jd
+        while True:
+            with contextlib.suppress(MCPToolError):
+                info = await files.find(path)
+                self._job_files = await files.list(path) if info and info.type != "file" else info
+            await asyncio.sleep(_JOBS_SECONDS)
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop), contextlib.suppress(asyncio.CancelledError):
+            try:
+                self._loop.run_until_complete(self._life)
+            except Exception as error:
+                if self._opened.done():
+                    raise
+                self._opened.set_exception(error)
+
+    async def _live(self) -> None:
+        typed = self._typed
+        folders = [typed.resumes, typed.jd, typed.out]
+        single = [path for path in folders[:2] if os.path.isfile(os.path.expanduser(path))]  # one job, or a ZIP
+        writable = [*(path for path in folders[:2] if path not in single), typed.out]
+        async with open_workspace(self._settings, self, readable=single, writable=writable) as self.workspace:
+            resumes, jd, out = map(self.workspace.files.for_server, folders)
+            own = (jd, *map(self.workspace.files.for_server, typed.own_files))
+            self.request = dataclasses.replace(typed, jd=jd, resumes=resumes, out=out, own_files=own)
+            self.folder = ResumeFolder(self.workspace, resumes, [out, *own])
+            self.library = Library(self.workspace, [resumes], [jd])
+            self.standings = Standings(self.workspace.store)
+            self._erasures = self.workspace.store.revision().erasures
+            self._opened.set_result(None)
+            try:
+                await asyncio.gather(self._explained(self.folder.follow(self)), self._explained(self._follow_jobs()))
+                await asyncio.Event().wait()
+            finally:  # the store and the file server close only after the work on them has ended
+                self.stop()
+                async with self._turn:
+                    pass
