@@ -11,12 +11,13 @@ from collections import Counter
 from rolefit.endpoint import Endpoint
 from rolefit.judges.llm import prompts
 from rolefit.judges.llm.chat import Chat, ChatError
-from rolefit.judges.llm.guards import contradictions, find_quote
-from rolefit.judges.llm.judge import LLMJudge, as_the_model_judged
+from rolefit.judges.llm.guards import find_quote
+from rolefit.judges.llm.judge import LLMJudge
 from rolefit.matching.job import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model.evaluation import contradictions
 from rolefit.model.job import Requirement
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
@@ -52,10 +53,10 @@ async def measure(judge: LLMJudge, matcher: Matcher, cases: list[dict]) -> Count
             guarded = await judge.assess(subject, asked[0].text, retrievals[0].passages, built_in, fresh=False)
             prompt = prompts.judge_prompt(raw, asked[0].text, [], AS_OF)
             try:
-                bare = await judge._ask(raw, prompts.JUDGE, prompt, prompts.Judgement, fresh=False)
+                bare = await judge._ask(raw, prompts.JUDGE, prompt, prompts.Reply, fresh=False)
             except ChatError:
-                bare = prompts.Judgement(quotes=[], reason="", status="unclear")
-            final = as_the_model_judged([guarded])[0].status
+                bare = prompts.Reply(quotes=[], reason="", status="unclear")
+            final = guarded.for_llm_score().status
             if ordered:
                 tally["with an order: cases"] += 1
                 tally["with an order: met, unguarded"] += bare.status == "met"

@@ -68,3 +68,9 @@ def test_a_wheel_and_a_git_url_each_give_a_rolefit_that_runs_outside_the_checkou
         flags = ["--jd", PROJECT / "job_descriptions/registered_nurse.txt", "--resumes", PROJECT / "resumes"]
         assert "1. Grace Okafor" in run(rolefit, "match", *flags, "--formats", "html,xlsx", cwd=folder)
         run(pip, "uninstall", "--quiet", "--yes", "rolefit")
+
+
+def test_the_app_calls_only_the_service():
+    for module in (PROJECT / "rolefit/ui").rglob("*.py"):
+        source = module.read_text(encoding="utf-8")
+        assert not re.search(r"rolefit\.(agent|store|index|judges|files|mcp)\b|workspace\.\w", source), module

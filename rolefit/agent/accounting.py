@@ -19,7 +19,7 @@ _LINKS_SHOWN = 10
 @dataclasses.dataclass
 class Applicant:
     file: PoolFile
-    card: DocumentSummary
+    document: DocumentSummary
     messages: set[str]
     """The e-mails in which this text came."""
     shares_contact: bool = False
@@ -67,25 +67,25 @@ def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], asid
             SetAside(
                 path=file.path,
                 source=file.source,
-                document_id=card.id,
+                document_id=document.id,
                 reason="duplicate",
                 detail="It has the same text as another file.",
                 belongs_to=kept[0].path,
             )
-            for file, card in copies
+            for file, document in copies
         ]
     return applicants
 
 
-def _contacts(card: DocumentSummary) -> Iterator[tuple[str, str]]:
-    if card.email:
-        yield "e-mail address", card.email.casefold()
-    yield from (("phone number", phone) for phone in card.phones)
+def _contacts(document: DocumentSummary) -> Iterator[tuple[str, str]]:
+    if document.email:
+        yield "e-mail address", document.email.casefold()
+    yield from (("phone number", phone) for phone in document.phones)
 
 
 def _ties(applicant: Applicant) -> list[tuple[str, str]]:
     """What may tie a document to a resume, surest first."""
-    return [*(("message", message) for message in sorted(applicant.messages)), *_contacts(applicant.card)]
+    return [*(("message", message) for message in sorted(applicant.messages)), *_contacts(applicant.document)]
 
 
 def _without_attachments(
@@ -93,12 +93,12 @@ def _without_attachments(
 ) -> list[Applicant]:
     resumes: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
     for applicant in applicants:
-        for tie in _ties(applicant) if applicant.card.kind == "resume" else ():
+        for tie in _ties(applicant) if applicant.document.kind == "resume" else ():
             resumes[tie].append(applicant)
     kept = []
     for applicant in applicants:
-        file, card = applicant.file, applicant.card
-        found = None if card.kind == "resume" or card.id in decided else _owner(applicant, resumes)
+        file, document = applicant.file, applicant.document
+        found = None if document.kind == "resume" or document.id in decided else _owner(applicant, resumes)
         if found is None:
             kept.append(applicant)
             continue
@@ -106,28 +106,28 @@ def _without_attachments(
             SetAside(
                 path=file.path,
                 source=file.source,
-                document_id=card.id,
+                document_id=document.id,
                 reason="attachment",
-                detail=f"{_ATTACHMENTS[card.kind]} that shares its {found[0]} with a resume.",
+                detail=f"{_ATTACHMENTS[document.kind]} that shares its {found[0]} with a resume.",
                 belongs_to=found[1].file.path,
             )
         )
     return kept
 
 
-def _owner(document: Applicant, resumes: dict[tuple[str, str], list[Applicant]]) -> tuple[str, Applicant] | None:
+def _owner(attachment: Applicant, resumes: dict[tuple[str, str], list[Applicant]]) -> tuple[str, Applicant] | None:
     """The tie and the one person's resume that a document belongs to."""
-    card = document.card
-    for tie in _ties(document):
+    document = attachment.document
+    for tie in _ties(attachment):
         owners = resumes.get(tie, [])
-        if card.kind == "other":
+        if document.kind == "other":
             # It may be a resume that was not recognised, so it must come in the message, and be nobody else's.
-            owners = [each for each in owners if tie[0] == "message" and card.email in (None, each.card.email)]
+            owners = [each for each in owners if tie[0] == "message" and document.email in (None, each.document.email)]
         if len(owners) > 1:
-            owners = [each for each in owners if not card.name or same_name(card.name, each.card.name)]
+            owners = [each for each in owners if not document.name or same_name(document.name, each.document.name)]
         elif tie[0] != "message":  # an agency puts its address on the letters of many people
-            owners = [each for each in owners if not _are_strangers(card.name, each.card.name)]
-        if owners and all(_one_person(owners[0].card, other.card) for other in owners[1:]):
+            owners = [each for each in owners if not _are_strangers(document.name, each.document.name)]
+        if owners and all(_one_person(owners[0].document, other.document) for other in owners[1:]):
             return tie[0], owners[0]
     return None
 
@@ -144,12 +144,12 @@ def _one_person(one: DocumentSummary, other: DocumentSummary) -> bool:
 def _link_possible_duplicates(applicants: list[Applicant]) -> None:
     by_contact: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
     for applicant in applicants:
-        for contact in set(_contacts(applicant.card)):
+        for contact in set(_contacts(applicant.document)):
             by_contact[contact].append(applicant)
     for sharing in (group for group in by_contact.values() if len(group) > 1):
         people: dict[str, list[str]] = defaultdict(list)
         for applicant in sharing:
-            name = (applicant.card.name or applicant.card.id).casefold()
+            name = (applicant.document.name or applicant.document.id).casefold()
             people[name if len(sharing) > _ONE_PERSON_FILES else ""].append(applicant.file.path)
         person_of = {path: paths for paths in people.values() for path in paths}
         for applicant in sharing:

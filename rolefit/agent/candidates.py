@@ -14,29 +14,30 @@ _PARTLY_READ = "Part of the file could not be read, so its score may be too low.
 
 def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) -> Candidate:
     """Without an evaluation, one who was only screened."""
-    file, card = applicant.file, applicant.card
+    file, document = applicant.file, applicant.document
     raised = {
         "possible_duplicate": applicant.shares_contact,
-        "hidden_text": bool(card.hidden_text),
-        "ocr": card.ocr,
-        "not_a_resume": card.kind != "resume",
-        "other_language": card.language not in (None, "en"),
+        "hidden_text": bool(document.hidden_text),
+        "ocr": document.ocr,
+        "not_a_resume": document.kind != "resume",
+        "other_language": document.language not in (None, "en"),
     }
     flags = [flag for flag, holds in raised.items() if holds]
     found = Candidate(
         rank=rank,
         path=file.path,
         source=file.source,
-        name=card.name,
-        email=card.email,
-        document_id=card.id,
+        name=document.name,
+        email=document.email,
+        document_id=document.id,
         status="screened",
         flags=flags,
-        doubts=[_DOUBTS[flag] for flag in flags if flag in _DOUBTS] + [_PARTLY_READ] * is_partly_read(card.warnings),
+        doubts=[_DOUBTS[flag] for flag in flags if flag in _DOUBTS]
+        + [_PARTLY_READ] * is_partly_read(document.warnings),
         possible_duplicates=applicant.possible_duplicates,
-        first_seen=card.first_seen,
-        warnings=card.warnings,
-        hidden_text=card.hidden_text,
+        first_seen=document.first_seen,
+        warnings=document.warnings,
+        hidden_text=document.hidden_text,
     )
     if evaluation is None:
         return found

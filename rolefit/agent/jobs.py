@@ -57,7 +57,8 @@ async def open_job(workspace: Workspace, path: str, text: str, stages: Stages | 
     opened = OpenJob(job_id, path, location, hashed, job)
     if saved := workspace.store.jobs.criteria(job_id):
         notes = ["The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."]
-        notes += ["The job has been edited since they were saved."] * (saved.text_hash != hashed)
+        opened = dataclasses.replace(opened, edited_since_saved=saved.text_hash != hashed)
+        notes += ["The job has been edited since they were saved."] * opened.edited_since_saved
         return with_criteria(opened, saved.requirements, "saved", [" ".join(notes)])
     return opened
 

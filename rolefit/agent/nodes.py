@@ -11,7 +11,7 @@ from rolefit.agent.jobs import STANDARD_INPUT, job_paths, open_job, read_job, wi
 from rolefit.agent.observer import Outcome
 from rolefit.agent.pool import find_folder, is_report, read_new, resume_extensions, survey
 from rolefit.agent.publishing import render_all, write_dated, write_latest
-from rolefit.agent.ranker import Ranker, with_decisions
+from rolefit.agent.ranker import Ranker
 from rolefit.agent.screening import screen
 from rolefit.agent.state import Run, RunState
 from rolefit.agent.workers import Workers
@@ -129,16 +129,16 @@ async def match_candidates(state: RunState, runtime: Runtime[Run]) -> RunState:
 async def _rank(run: Run, state: RunState, pool: list[PoolFile]) -> list[Report]:
     workspace, jobs = run.workspace, state["jobs"]
     models, llm = await workspace.models(), await workspace.llm()
-    run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.chat.name)
+    run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.key)
     documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, DocumentSummary))
     screens, top = None, run.request.top or workspace.settings.top
-    async with contextlib.aclosing(Workers(models.config, models.local, run.observer.notice)) as crew:
+    async with contextlib.aclosing(Workers(models.config, models.local, run.observer.notice)) as workers:
         if len(documents) > (workspace.settings.depth or len(documents)):
             with run.events.timed("screen", documents=len(documents)):
-                screens = await screen(workspace, models, crew, jobs, documents, run.observer)
+                screens = await screen(workspace, models, workers, jobs, documents, run.observer)
         return [
             await Ranker(workspace, models, llm, opened, run.events, run.observer, top).run(
-                state["folder"], pool, screens[number] if screens else None, crew=crew
+                state["folder"], pool, screens[number] if screens else None, workers
             )
             for number, opened in enumerate(jobs)
         ]
@@ -174,7 +174,7 @@ async def _publish(
     if previous:  # the first run stays as its dated report has it; every update replaces one other
         report = report.model_copy(update={"run_id": f"{report.run_id}-latest"})
     workspace.store.runs.save(report, opened.location, opened.text_hash, workspace.files.locate)
-    report = with_decisions(workspace.store, report)
+    report = workspace.store.current(report)
     contents = await render_all(report, request.formats)
     files = [] if previous else await write_dated(workspace, report, request.out, contents)
     if request.watch:

@@ -15,7 +15,7 @@ class Outcome(NamedTuple):
 
 
 class Observer:
-    """Hears nothing. The terminal, the matching server and the app each override what they show."""
+    """An observer that ignores every event. The terminal, the matching server and the app override what they show."""
 
     def notice(self, text: str) -> None:
         """May be called from any thread."""

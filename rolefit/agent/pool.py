@@ -93,10 +93,10 @@ def _recall(workspace: Workspace, pool: list[PoolFile], listing: FolderListing, 
     locations = [workspace.files.locate(file.source) for file in pool]
     known = workspace.store.documents.known(locations)
     for file, location in zip(pool, locations, strict=True):
-        version, card = known.get(location, (None, None))
+        version, document = known.get(location, (None, None))
         earlier = tried.get((file.source, file.version))
-        if card and version == file.version and card.parser_version == listing.parser_version:
-            file.content = card if earlier or not is_partly_read(card.warnings) else None
+        if document and version == file.version and document.parser_version == listing.parser_version:
+            file.content = document if earlier or not is_partly_read(document.warnings) else None
         elif isinstance(earlier, Problem):
             file.content = earlier
 
@@ -135,8 +135,8 @@ def store_results(workspace: Workspace, batch: Sequence[PoolFile], results: Sequ
         else:
             read.append(file)
             read_files.append(ReadFile(workspace.files.locate(file.source), result.version, result.resume))
-    for file, card in zip(read, workspace.store.documents.add(read_files), strict=True):
-        file.content = card or Problem("erased")
+    for file, document in zip(read, workspace.store.documents.add(read_files), strict=True):
+        file.content = document or Problem("erased")
 
 
 async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, DocumentSummary]:

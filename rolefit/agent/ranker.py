@@ -1,10 +1,9 @@
 """A pool ranked against one job."""
 
-import contextlib
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from rolefit.agent.accounting import Applicant, account
 from rolefit.agent.candidates import candidate
@@ -13,32 +12,19 @@ from rolefit.agent.events import EventLog
 from rolefit.agent.observer import Observer
 from rolefit.agent.workers import Workers
 from rolefit.agent.workspace import Models, Workspace
-from rolefit.files.pacing import in_order
 from rolefit.hashing import digest
+from rolefit.judges.protocol import Judge
 from rolefit.matching import SCORING_VERSION
+from rolefit.matching.stages import Stages
 from rolefit.model.document import DocumentSummary, PoolFile
 from rolefit.model.evaluation import Evaluation
 from rolefit.model.job import OpenJob
 from rolefit.model.report import Report, ReportSettings, SetAside
 from rolefit.model.shortlist import arrange, places
-from rolefit.store import Store
 from rolefit.store.database import now
 
-if TYPE_CHECKING:
-    from rolefit.judges.llm.judge import LLMJudge
-
-_WORTH_A_CREW = 60
-"""Candidates. Fewer are judged in the time that workers take to start."""
-
-
-def with_decisions(store: Store, report: Report) -> Report:
-    """The report as it stands after the reviewers' latest decisions."""
-    decisions = store.decisions.latest(report.job.id)
-    candidates = [
-        each.model_copy(update={"review": decisions[each.document_id]}) if each.document_id in decisions else each
-        for each in report.candidates
-    ]
-    return arrange(report.model_copy(update={"candidates": candidates}))
+_BIG_BATCH = 60
+"""Fewer candidates than this are judged in the time that worker processes take to start."""
 
 
 class Ranker:
@@ -46,7 +32,7 @@ class Ranker:
         self,
         workspace: Workspace,
         models: Models,
-        llm: "LLMJudge | None",
+        llm: Judge | None,
         opened: OpenJob,
         events: EventLog,
         observer: Observer,
@@ -61,39 +47,37 @@ class Ranker:
         folder: str,
         pool: Sequence[PoolFile],
         screened: Mapping[str, int] | None,
+        workers: Workers,
         *,
-        crew: Workers | None = None,
         fresh: bool = False,
     ) -> Report:
         """`screened` has each document's place by the screen, if the pool is past the depth."""
-        evaluator = Evaluator(self._workspace, self._models, self._opened, self._events, fresh=fresh)
+        evaluator = Evaluator(self._workspace.store, self._models, self._opened, self._events, fresh=fresh)
         decided = self._workspace.store.decisions.latest(self._opened.id)
         applicants, aside = account(pool, decided)
         depth = len(applicants)
         if screened is not None:
             depth = max(self._workspace.settings.depth or depth, self._top)
-            applicants.sort(key=lambda each: screened[each.card.id])
-        chosen = applicants[:depth] + [each for each in applicants[depth:] if each.card.id in decided]
-        await self._assess(evaluator, chosen, crew)
+            applicants.sort(key=lambda each: screened[each.document.id])
+        chosen = applicants[:depth] + [each for each in applicants[depth:] if each.document.id in decided]
+        await self._assess(evaluator, chosen, workers)
         applicants.sort(key=self._by_score)
         if self._llm:
             applicants = await self._consult(evaluator, self._llm, self._report(folder, applicants, aside), applicants)
         return self._report(folder, applicants, aside)
 
-    async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], crew: Workers | None) -> None:
-        self._evaluations = {each.card.id: stored for each in chosen if (stored := evaluator.stored(each.card))}
-        new = [each.card for each in chosen if each.card.id not in self._evaluations]
-        if not (crew and crew.turns) or len(new) < _WORTH_A_CREW or self._workspace.settings.stages == "servers":
-            crew = None
+    async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], workers: Workers) -> None:
+        self._evaluations = {each.document.id: stored for each in chosen if (stored := evaluator.stored(each.document))}
+        new = [each.document for each in chosen if each.document.id not in self._evaluations]
+        remote = self._workspace.settings.stages == "servers"
 
-        async def assess(card: DocumentSummary) -> Evaluation | None:
-            async with crew.turn() if crew else contextlib.nullcontext() as stages:
-                return await evaluator.built_in(card, stages)
+        async def assess(document: DocumentSummary, stages: Stages) -> Evaluation | None:
+            return await evaluator.evaluate(document, self._models.stages if remote else stages)
 
         step = f"Assessing for {self._opened.job.title or self._opened.path}"
         done = itertools.count(len(self._evaluations))
         self._observer.progress(step, next(done), len(chosen))
-        async with in_order(assess, new, crew.turns if crew else 1) as evaluations:
+        async with workers.map(assess, new, big=len(new) >= _BIG_BATCH and not remote) as evaluations:
             async for evaluation in evaluations:
                 if evaluation:
                     self._evaluations[evaluation.document_id] = evaluation
@@ -101,30 +85,28 @@ class Ranker:
 
     def _by_score(self, applicant: Applicant) -> tuple[float, str]:
         """A tie goes by the hash of the text, which favours no name. The screened keep their order."""
-        evaluation = self._evaluations.get(applicant.card.id)
-        return (-evaluation.scorecard.score, applicant.card.text_hash) if evaluation else (1, "")
+        evaluation = self._evaluations.get(applicant.document.id)
+        return (-evaluation.scorecard.score, applicant.document.text_hash) if evaluation else (1, "")
 
     async def _consult(
-        self, evaluator: Evaluator, llm: "LLMJudge", report: Report, applicants: list[Applicant]
+        self, evaluator: Evaluator, llm: Judge, report: Report, applicants: list[Applicant]
     ) -> list[Applicant]:
         """Have the LLM judge the shortlist, and order the built-in top by its score. A decision moves no rank."""
         top = max((place.candidates[0].rank for place in places(arrange(report))), default=0)
-        listed = with_decisions(self._workspace.store, report).candidates
+        listed = self._workspace.store.current(report).candidates
         wanted = [c.document_id for c in listed if c.evaluation_id and (c.rank <= top or c.shortlisted)]
-        step, total = f"Asking {llm.chat.model}", len(wanted) * (len(self._opened.job.requirements) + 1)
-        answers = itertools.count(1)
-        llm.chat.try_again()
-        self._observer.progress(step, 0, total)
-        for document in wanted:
-            first = self._evaluations[document]
-            second = await evaluator.second_opinion(
-                llm, first, lambda: self._observer.progress(step, next(answers), total)
-            )
-            self._evaluations[document] = second or first
+
+        def progress(before: int, done: int, steps: int) -> None:
+            self._observer.progress(f"Asking {llm.name}", before * steps + done, len(wanted) * steps)
+
+        for number, document_id in enumerate(wanted):
+            first = self._evaluations[document_id]
+            second = await evaluator.second_opinion(llm, first, functools.partial(progress, number))
+            self._evaluations[document_id] = second or first
         return sorted(applicants[:top], key=self._by_llm_score) + applicants[top:]
 
     def _by_llm_score(self, applicant: Applicant) -> float:
-        evaluation = self._evaluations.get(applicant.card.id)
+        evaluation = self._evaluations.get(applicant.document.id)
         if evaluation is None:
             return 1
         # Where every verdict fell back, the formula gives the built-in score.
@@ -139,14 +121,16 @@ class Ranker:
             settings=ReportSettings(
                 as_of=f"{settings.as_of:%Y-%m}",
                 embeddings=vectors.name if vectors else None,
-                llm=self._llm.chat.model if self._llm else None,
+                llm=self._llm.name if self._llm else None,
                 depth=settings.depth or "all",
                 top=self._top,
                 scoring_version=SCORING_VERSION,
             ),
             job=self._opened.for_report,
             notices=[*filter(None, [self._models.fallback]), *self._opened.job.warnings, *self._fallbacks()],
-            candidates=[candidate(a, self._evaluations.get(a.card.id), rank) for rank, a in enumerate(applicants, 1)],
+            candidates=[
+                candidate(a, self._evaluations.get(a.document.id), rank) for rank, a in enumerate(applicants, 1)
+            ],
             set_aside=aside,
         )
 

@@ -18,7 +18,7 @@ from rolefit.model.judgement import Assessment
 from rolefit.model.score import Scorecard
 from rolefit.settings import Settings
 
-Reply = TypeVar("Reply", bound=BaseModel)
+Shape = TypeVar("Shape", bound=BaseModel)
 
 STAGE_TOOLS = {
     "jd-parser": "parse_jd",
@@ -77,8 +77,8 @@ def stage_client(name: str, settings: Settings) -> MCPClient:
 
 
 async def call_stage(
-    client: MCPClient, name: str, request: BaseModel, shape: type[Reply], on_progress: OnProgress | None = None
-) -> Reply:
+    client: MCPClient, name: str, request: BaseModel, shape: type[Shape], on_progress: OnProgress | None = None
+) -> Shape:
     arguments = request.model_dump(mode="json")
     try:
         return shape.model_validate(await client.call_tool(STAGE_TOOLS[name], arguments, on_progress=on_progress))
@@ -111,7 +111,7 @@ class RemoteStages:
     async def score_comparison(self, blind: BlindResume, job: Job, assessments: list[Assessment]) -> Scorecard:
         return await self._call("scorer", ScoreComparison(blind=blind, job=job, assessments=assessments), Scorecard)
 
-    async def _call(self, name: str, request: BaseModel, shape: type[Reply]) -> Reply:
+    async def _call(self, name: str, request: BaseModel, shape: type[Shape]) -> Shape:
         return await call_stage(self._clients[name], name, request, shape)
 
 

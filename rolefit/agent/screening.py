@@ -1,19 +1,18 @@
 """The cheap first pass over a pool that is too big to assess in full."""
 
 import asyncio
-import contextlib
 import math
 from collections.abc import Collection, Sequence
 
 from rolefit.agent.observer import Observer
 from rolefit.agent.workers import Workers
 from rolefit.agent.workspace import Models, Workspace
-from rolefit.files.pacing import in_order
 from rolefit.hashing import digest
+from rolefit.matching.stages import MatcherStages
 from rolefit.model.job import OpenJob
 
 _BATCH = 200
-_WORTH_A_CREW = 500
+_BIG_BATCH = 500
 _NOMINATED_SHARE = 0.05
 """Of the depth: the places that the dense index may fill."""
 _INDEXED_SHARE = 0.9
@@ -23,7 +22,7 @@ _INDEXED_SHARE = 0.9
 async def screen(
     workspace: Workspace,
     models: Models,
-    crew: Workers,
+    workers: Workers,
     jobs: Sequence[OpenJob],
     documents: Collection[str],
     observer: Observer,
@@ -38,7 +37,7 @@ async def screen(
     if use_index := len(indexed) >= _INDEXED_SHARE * len(documents):
         await models.index.add(indexed, observer.progress)
     queues = []
-    for opened, values in zip(jobs, await _values(workspace, models, crew, jobs, documents, observer), strict=True):
+    for opened, values in zip(jobs, await _values(workspace, models, workers, jobs, documents, observer), strict=True):
         order = sorted(documents, key=lambda document: (-values.get(document, -math.inf), document))
         if use_index:
             texts = [*filter(None, [opened.job.title]), *(each.text for each in opened.job.requirements)]
@@ -53,7 +52,7 @@ async def screen(
 async def _values(
     workspace: Workspace,
     models: Models,
-    crew: Workers,
+    workers: Workers,
     jobs: Sequence[OpenJob],
     documents: Collection[str],
     observer: Observer,
@@ -63,20 +62,18 @@ async def _values(
     keys = [digest(opened.job.model_dump(exclude={"warnings"}), models.fingerprint) for opened in jobs]
     values = [store.screens.get(key) for key in keys]
     new = [document for document in documents if any(document not in known for known in values)]
-    turns = crew.turns if len(new) >= _WORTH_A_CREW else 0
 
-    async def batch(first: int) -> int:
+    async def batch(first: int, stages: MatcherStages) -> int:
         resumes = store.documents.resumes(new[first : first + _BATCH])
-        async with crew.turn() if turns else contextlib.nullcontext(models.local) as stages:
-            for opened, key, known in zip(jobs, keys, values, strict=True):
-                unknown = [document for document in resumes if document not in known]
-                found = await stages.screen(opened.job, [resumes[document] for document in unknown])
-                fresh = dict(zip(unknown, found, strict=True))
-                store.screens.put(key, fresh)
-                known.update(fresh)
+        for opened, key, known in zip(jobs, keys, values, strict=True):
+            unknown = [document for document in resumes if document not in known]
+            found = await stages.screen(opened.job, [resumes[document] for document in unknown])
+            fresh = dict(zip(unknown, found, strict=True))
+            store.screens.put(key, fresh)
+            known.update(fresh)
         return min(first + _BATCH, len(new))
 
-    async with in_order(batch, range(0, len(new), _BATCH), turns or 1) as finished:
+    async with workers.map(batch, range(0, len(new), _BATCH), big=len(new) >= _BIG_BATCH) as finished:
         async for done in finished:
             observer.progress("Screening", done, len(new))
     return values

@@ -1,14 +1,15 @@
-"""Worker processes that screen and judge a big pool on all cores, which threads cannot do in Python."""
+"""Where the stages run: on the local thread, or for a big pool in worker processes, which can use every core."""
 
 import asyncio
 import contextlib
 import functools
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rolefit.documents.model import DocumentError
+from rolefit.files.pacing import in_order
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, MatcherStages
 from rolefit.matching.vocabulary import load_vocabulary
@@ -16,6 +17,9 @@ from rolefit.processes.pool import WorkerPool, usable_cores
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
 from rolefit.store import Store
+
+Work = TypeVar("Work")
+Done = TypeVar("Done")
 
 _MOST_WORKERS = 8  # each holds a model, and past this they would wait for the agent's process
 _TURNS_A_WORKER = 2  # so that it has the next call in hand while the last one's result is stored
@@ -32,25 +36,30 @@ class MatcherConfig(NamedTuple):
 
 
 class Workers:
-    """A worker starts at its first call. Without a recipe, or on one core, there are none."""
+    """Chooses where a batch of work runs. A process starts at its first call, and one core or no config means none."""
 
     def __init__(self, config: MatcherConfig | None, local: LocalStages, say: Callable[[str], None]) -> None:
         size = min(usable_cores(), _MOST_WORKERS)
+        self._local = local
         self._workers = [_Worker(config, local, say) for _ in range(size)] if config and size > 1 else []
-        self._free: asyncio.Queue[_Worker] = asyncio.Queue()
-        for worker in self._workers * _TURNS_A_WORKER:
-            self._free.put_nowait(worker)
-        self.turns = self._free.qsize()
-        """How many may be taken at once."""
 
-    @contextlib.asynccontextmanager
-    async def turn(self) -> AsyncIterator[MatcherStages]:
-        """One worker for all the calls about a resume, since it remembers what it has read."""
-        worker = await self._free.get()
-        try:
-            yield worker
-        finally:
-            self._free.put_nowait(worker)
+    def map(
+        self, work: Callable[[Work, MatcherStages], Awaitable[Done]], items: Iterable[Work], *, big: bool
+    ) -> contextlib.AbstractAsyncContextManager[AsyncIterator[Done]]:
+        """Do the work on each item, and give the results in order. Only a `big` batch repays starting processes.
+
+        All the calls for one item go to one worker, since it remembers the resume that it has just analysed.
+        """
+        free: list[MatcherStages] = [*self._workers * _TURNS_A_WORKER] if big and self._workers else [self._local]
+
+        async def on_a_free_one(item: Work) -> Done:
+            stages = free.pop(0)
+            try:
+                return await work(item, stages)
+            finally:
+                free.append(stages)
+
+        return in_order(on_a_free_one, items, len(free))
 
     async def aclose(self) -> None:
         await asyncio.gather(*(worker.process.close() for worker in self._workers))

@@ -13,6 +13,7 @@ from rolefit.agent.workers import MatcherConfig
 from rolefit.endpoint import Endpoint, EndpointError, is_loopback, without_password
 from rolefit.hashing import digest
 from rolefit.index.index import SearchIndex
+from rolefit.judges.protocol import Judge
 from rolefit.matching import SCORING_VERSION
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, Stages
@@ -24,7 +25,7 @@ from rolefit.settings import Settings
 from rolefit.store import Store
 
 if TYPE_CHECKING:
-    from rolefit.judges.llm.judge import LLMJudge
+    from rolefit.judges.llm.chat import Chat
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,17 +79,27 @@ class Workspace:
         self._stack = stack
         self._making = asyncio.Lock()
         self._models: Models | None = None
-        self._llm: list[LLMJudge | None] = []
+        self._chat: list[Chat | None] = []
 
     async def models(self) -> Models:
         async with self._making:
             self._models = self._models or await self._make_models()
         return self._models
 
-    async def llm(self) -> "LLMJudge | None":
+    async def chat(self) -> "Chat | None":
+        """The chat model that the settings choose, if any."""
         async with self._making:
-            self._llm = self._llm or [await self._make_llm()]
-        return self._llm[0]
+            self._chat = self._chat or [await self._make_chat()]
+        return self._chat[0]
+
+    async def llm(self) -> Judge | None:
+        """The judge that gives a second opinion. Each call gives an endpoint that had hung another chance."""
+        if (chat := await self.chat()) is None:
+            return None
+        from rolefit.judges.llm.judge import LLMJudge
+
+        chat.try_again()
+        return LLMJudge(chat, self.store.replies, self.settings.as_of)
 
     async def _make_models(self) -> Models:
         settings, say = self.settings, self.observer.notice
@@ -105,16 +116,15 @@ class Workspace:
         self._stack.callback(index.close)
         return Models(vectors, local, stages, index, fingerprint, choice.fallback, config)
 
-    async def _make_llm(self) -> "LLMJudge | None":
+    async def _make_chat(self) -> "Chat | None":
         model = await asyncio.to_thread(self._choose_model)
         if model is None:
             return None
         from rolefit.judges.llm.chat import Chat
-        from rolefit.judges.llm.judge import LLMJudge
 
         chat = Chat(self.endpoint, model, self.settings.llm_timeout)
         self._stack.push_async_callback(chat.close)
-        return LLMJudge(chat, self.store.replies, self.settings.as_of)
+        return chat
 
     def _choose_model(self) -> str | None:
         wanted, endpoint, say = self.settings.llm, self.endpoint, self.observer.notice

@@ -44,7 +44,7 @@ async def _plan(args: argparse.Namespace) -> "Plan":
         if (left := await finish_erasures(workspace)) is not None:
             say("\n".join(left) or "Finished an earlier erasure.")
         plan = await plan_erasure(workspace, args.resume)
-    people = dict.fromkeys(", ".join(filter(None, [card.name, card.email])) or "(no name)" for card in plan.cards)
+    people = dict.fromkeys(", ".join(filter(None, [card.name, card.email])) or "(no name)" for card in plan.documents)
     _list(say, "This erases for good the results, vectors and reviewers' decisions of:", people or [args.resume])
     _list(say, "Their files, which will be deleted:" if args.delete_original else "Their files:", plan.originals)
     _list(say, "Reports that name them, which will be deleted:", plan.reports)
@@ -65,7 +65,7 @@ async def _erase(args: argparse.Namespace, plan: "Plan") -> int:
 
     async with open_workspace(options.settings_from(args), Observer(), readable=[args.resume]) as workspace:
         done = await erase(workspace, plan, originals=args.delete_original)
-    show(f"Erased. Documents: {len(plan.cards)}. Reports deleted: {len(done.reports)}.")
+    show(f"Erased. Documents: {len(plan.documents)}. Reports deleted: {len(done.reports)}.")
     show("If one of these files comes again, it is set aside. `rolefit match` makes the reports anew.")
     _list(show, "Deleted:", done.originals)
     if not args.delete_original:

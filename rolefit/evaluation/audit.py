@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from rolefit.agent.events import EventLog
 from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.pool import find_folder, is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.model import Document
 from rolefit.errors import RolefitError
-from rolefit.judges.built_in import Case, judge
+from rolefit.judges.built_in import BuiltInJudge
+from rolefit.judges.protocol import Case
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages
@@ -60,12 +60,12 @@ async def audit(workspace: Workspace, jd: str, folder: str, personas: Sequence[P
     read = [(file.path, file.content.id) for file in pool if isinstance(file.content, DocumentSummary)]
     if not read:
         raise RolefitError(f"There are no readable resumes in {workspace.files.for_user(folder)}. Check --resumes.")
-    changes, events = [], EventLog(workspace.store.folder)
+    changes = []
     with contextlib.closing(await _stages(workspace)) as stages:
         for done, (path, document) in enumerate(read):
             workspace.observer.progress("Swapping identities", done, len(read))
             for resume in workspace.store.documents.resumes([document]).values():
-                changes += await _changes(path, resume, jobs, personas, stages, events)
+                changes += await _changes(path, resume, jobs, personas, stages)
     workspace.observer.progress("Swapping identities", len(read), len(read))
     return Audit(
         resumes=len(read),
@@ -89,11 +89,9 @@ async def _changes(
     jobs: Sequence[OpenJob],
     personas: Sequence[Persona],
     stages: LocalStages,
-    events: EventLog,
 ) -> list[Change]:
     async def score(each: Resume, opened: OpenJob) -> float:
-        _, scorecard = await judge(Case(inspect(each, opened.job), opened.job, opened.id, stages, events), {})
-        return scorecard.score
+        return (await BuiltInJudge().judge(Case(inspect(each, opened.job), opened.job, stages))).scorecard.score
 
     variants = [_variant(resume, persona, number) for number, persona in enumerate(personas)]
     changes = []

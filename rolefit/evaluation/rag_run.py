@@ -16,7 +16,7 @@ from rolefit.hashing import digest
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.model import BlindResume
 from rolefit.model.job import Job, Requirement
-from rolefit.model.judgement import Assessment, ModelVerdict, Status
+from rolefit.model.judgement import Assessment, Judgement, Status
 from rolefit.model.report import Candidate, Report
 from rolefit.service.ranking import Ranked
 
@@ -34,9 +34,9 @@ class Claim(NamedTuple):
     assessment: Assessment
 
     @property
-    def verdict(self) -> ModelVerdict | Assessment:
+    def verdict(self) -> Judgement:
         """The one that ordered the shortlist."""
-        return self.assessment.llm or self.assessment
+        return self.assessment.for_llm_score()
 
 
 class RunFigures(NamedTuple):

@@ -49,13 +49,13 @@ async def scorer_for(workspace: Workspace) -> AsyncIterator[Scorer]:
     settings = workspace.settings
     if settings.stages == "local":
         await asyncio.to_thread(load_ragas)
-    if (llm := await workspace.llm()) is None:
+    if (chat := await workspace.chat()) is None:
         raise RolefitError(NO_LLM)
     if settings.stages == "local":
         vectors = (await workspace.models()).vectors
-        yield RagasScorer(llm.chat, vectors.embedder if vectors else None)
+        yield RagasScorer(chat, vectors.embedder if vectors else None)
         return
-    async with stage_client(STAGE, dataclasses.replace(settings, llm=llm.chat.model)) as client:
+    async with stage_client(STAGE, dataclasses.replace(settings, llm=chat.model)) as client:
         scorer = RemoteScorer(client)
         await scorer.score([], lambda *_: None)  # MCP_PYTHON may have other packages than this process
         yield scorer

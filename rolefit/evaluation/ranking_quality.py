@@ -188,13 +188,13 @@ async def _score(
 ) -> tuple[dict[str, dict[str, float]], float]:
     """The pipeline's own scores, and the share escalated. A resume at a time, so that each is read once."""
     models, events = await workspace.models(), EventLog(workspace.store.folder)
-    assessors = {name: Evaluator(workspace, models, opened, events) for name, opened in jobs.items()}
+    assessors = {name: Evaluator(workspace.store, models, opened, events) for name, opened in jobs.items()}
     scores = {job: dict.fromkeys(pool, _UNREAD) for job, pool in pools.items()}
     doubted = []
     for done, (name, card) in enumerate(cards.items()):
         workspace.observer.progress("Assessing", done, len(cards))
         for job, evaluator in assessors.items():
-            if card and name in scores[job] and (evaluation := await evaluator.built_in(card)):
+            if card and name in scores[job] and (evaluation := await evaluator.evaluate(card, models.stages)):
                 scores[job][name] = evaluation.scorecard.score
                 doubted.append(bool(evaluation.scorecard.doubts))
     workspace.observer.progress("Assessing", len(cards), len(cards))

@@ -21,13 +21,14 @@ from rolefit.matching.terms import weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.model.job import Job, Requirement
 from rolefit.model.judgement import Assessment
-from rolefit.model.score import Scorecard, scorecard
+from rolefit.model.score import Scorecard, ScorePart, scorecard
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import Chunk
 from rolefit.retrieval.fusion import fuse
 from rolefit.retrieval.keywords import tokenize
 from rolefit.retrieval.vectors import Matrix, Vectors
 
+ROLE, RELEVANCE = 35.0, 25.0
 PASSAGES = 4
 """Retrieved at the first attempt. Each further attempt takes three times as many."""
 _REMEMBERED_RESUMES = 256
@@ -82,12 +83,15 @@ class Matcher:
         return [self._assess(r, passages.get(r.id, []), reading) for r in requirements]
 
     def score_comparison(self, blind: BlindResume, job: Job, assessments: Sequence[Assessment]) -> Scorecard:
-        by_id = {assessment.requirement: assessment for assessment in assessments}
         reading = self._read(blind)
         role, relevance = closeness(
             self._query_of(job), reading.profile, reading.titles, reading.embedded, self._calibration
         )
-        return scorecard([(r, by_id[r.id]) for r in job.requirements], role, relevance)
+        parts = [
+            ScorePart(name="Closeness of role", weight=ROLE, points=round(ROLE * role, 2)),
+            ScorePart(name="Overall relevance", weight=RELEVANCE, points=round(RELEVANCE * relevance, 2)),
+        ]
+        return scorecard(job.requirements, assessments, parts)
 
     def screen(self, job: Job, resumes: Sequence[Resume]) -> list[float]:
         """A rough score for each resume, which depends on that resume and the job alone."""

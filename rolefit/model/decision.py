@@ -1,5 +1,6 @@
 """A reviewer's decision on a candidate."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -25,3 +26,8 @@ class PastDecision(NamedTuple):
     job_title: str
     name: str | None
     decision: Decision
+
+
+def in_force(log: Iterable[PastDecision]) -> dict[tuple[str, str], PastDecision]:
+    """Derive what stands now from the log, oldest first: the latest decision on each job and document."""
+    return {(past.job_id, past.document_id): past for past in log}

@@ -43,6 +43,8 @@ class OpenJob:
     text_hash: str
     job: Job
     criteria: Literal["job", "file", "saved"] = "job"
+    edited_since_saved: bool = False
+    """The text has changed since the job's criteria were saved."""
 
     @property
     def for_report(self) -> ReportJob:

@@ -1,12 +1,14 @@
-"""What the judges say of one requirement."""
+"""What the judges say of one requirement, and whose word counts."""
 
+from collections.abc import Iterable
 from typing import Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from rolefit.resume.model import Resume
 
 Status = Literal["met", "partial", "missing", "unclear"]
+Source = Literal["built-in", "llm", "reviewer"]
 
 
 class Evidence(BaseModel):
@@ -23,19 +25,55 @@ class Evidence(BaseModel):
         return cls(quote=quote, section=resume.section_at(start), page=resume.page_at(start), start=start, end=end)
 
 
-class ModelVerdict(BaseModel):
+class Judgement(BaseModel):
+    source: Source = "built-in"
     status: Status
     reason: str
     evidence: list[Evidence] = []
 
 
-class Assessment(BaseModel):
+def counting(judgements: Iterable[Judgement], *, with_llm: bool = False) -> Judgement:
+    """Choose the judgement that counts. A reviewer's always does, and a model's only towards the LLM score."""
+    order = ("reviewer", "llm", "built-in") if with_llm else ("reviewer", "built-in", "llm")
+    return min(judgements, key=lambda each: order.index(each.source))
+
+
+class Assessment(Judgement):
+    """Every judgement on one requirement. Its own status, reason and evidence are those of the one that counts."""
+
     requirement: str
-    status: Status
-    reason: str
     confidence: float
     """How likely the status is to be right, from 0 to 1."""
-    evidence: list[Evidence] = []
-    llm: ModelVerdict | None = None
+    built_in: Judgement | None = None
+    """The built-in judgement, where another counts in its place."""
+    llm: Judgement | None = None
     llm_error: str | None = None
-    """Why the model gave no verdict that could be used, so that the built-in one stands."""
+    """Why the model gave no judgement that could be used."""
+
+    @field_validator("llm", mode="before")
+    @classmethod
+    def _name_the_source(cls, stored: object) -> object:
+        """Evaluations that were stored before judgements had a source do not name one."""
+        return {"source": "llm", **stored} if isinstance(stored, dict) else stored
+
+    @property
+    def others(self) -> list[Judgement]:
+        """The judgements that stand beside the one that counts."""
+        return [each for each in (self.built_in, self.llm) if each and each.source != self.source]
+
+    def with_judgement(self, new: Judgement, *, with_llm: bool = False) -> Self:
+        """Add a judgement, in place of any earlier one from the same source."""
+        own = Judgement(source=self.source, status=self.status, reason=self.reason, evidence=self.evidence)
+        by_source = {each.source: each for each in (own, *self.others, new)}
+        first = counting(by_source.values(), with_llm=with_llm)
+        return self.model_copy(
+            update={
+                **dict(first),
+                "confidence": 1.0 if first.source == "reviewer" else self.confidence,
+                "built_in": None if first.source == "built-in" else by_source["built-in"],
+                "llm": by_source.get("llm"),
+            }
+        )
+
+    def for_llm_score(self) -> Self:
+        return self.with_judgement(self.llm, with_llm=True) if self.llm else self

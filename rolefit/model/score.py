@@ -1,4 +1,4 @@
-"""The last stage: a score from three named parts with fixed weights, and the verdict that follows from it."""
+"""The score, the verdict and the doubts, derived from the assessments and the parts that rate the whole resume."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from rolefit.model.job import Requirement
 from rolefit.model.judgement import Assessment, Status
 
 Verdict = Literal["strong_match", "possible_match", "weak_match"]
-REQUIREMENTS, ROLE, RELEVANCE = 40.0, 35.0, 25.0
 STRONG, POSSIBLE = 70.0, 45.0
 MUST_FACTOR = 2.0
 
@@ -51,16 +50,19 @@ def importance(requirement: Requirement) -> float:
     return requirement.weight * (MUST_FACTOR if requirement.priority == "must" else 1.0)
 
 
-def scorecard(judged: Sequence[tuple[Requirement, Assessment]], role: float, relevance: float) -> Scorecard:
-    """`role` and `relevance` run from 0 to 1."""
-    total = sum(importance(requirement) for requirement, _ in judged) or 1.0
-    stakes = [REQUIREMENTS * importance(requirement) / total for requirement, _ in judged]
+def scorecard(
+    requirements: Sequence[Requirement], assessments: Sequence[Assessment], other_parts: Sequence[ScorePart]
+) -> Scorecard:
+    """The requirements share the points that the other parts leave of 100.
+
+    A stored result is scored again by passing its `parts[1:]`, which no judgement changes.
+    """
+    by_id = {each.requirement: each for each in assessments}
+    judged = [(requirement, by_id[requirement.id]) for requirement in requirements]
+    weight, total = 100.0 - sum(part.weight for part in other_parts), sum(map(importance, requirements)) or 1.0
+    stakes = [weight * importance(requirement) / total for requirement in requirements]
     earned = [stake * _credit(assessment) for stake, (_, assessment) in zip(stakes, judged, strict=True)]
-    parts = [
-        ScorePart(name="Requirements met", weight=REQUIREMENTS, points=round(sum(earned), 2)),
-        ScorePart(name="Closeness of role", weight=ROLE, points=round(ROLE * role, 2)),
-        ScorePart(name="Overall relevance", weight=RELEVANCE, points=round(RELEVANCE * relevance, 2)),
-    ]
+    parts = [ScorePart(name="Requirements met", weight=weight, points=round(sum(earned), 2)), *other_parts]
     score = round(sum(part.points for part in parts), 2)
     lacking = [a for r, a in judged if r.priority == "must" and a.status == "missing"]
     verdict = next(verdict for verdict, (low, _) in _BANDS.items() if score >= low)

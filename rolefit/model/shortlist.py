@@ -1,8 +1,9 @@
 """Who is on the shortlist, and in which place, once the reviewers have had their say."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rolefit.model.decision import Decision
 from rolefit.model.report import Candidate, Report
 from rolefit.model.score import Verdict
 
@@ -16,6 +17,29 @@ class ShortlistPlace(NamedTuple):
 class Cut(NamedTuple):
     last_in: Candidate
     first_out: Candidate
+
+
+def with_decisions(report: Report, decisions: Mapping[str, Decision]) -> Report:
+    """Lay the decisions in force, by document, over a ranking."""
+    return arrange(report.model_copy(update={"candidates": _reviewed(report.candidates, decisions)}))
+
+
+def beside_ranking(
+    candidates: Sequence[Candidate], ranking: Report | None, decisions: Mapping[str, Decision]
+) -> list[Candidate]:
+    """The same for candidates who were scored alone or earlier. The job's ranking says who is shortlisted."""
+    ranked = with_decisions(ranking, decisions).candidates if ranking else []
+    chosen = {each.document_id for each in ranked if each.shortlisted}
+    return [
+        each.model_copy(update={"shortlisted": each.document_id in chosen}) for each in _reviewed(candidates, decisions)
+    ]
+
+
+def _reviewed(candidates: Sequence[Candidate], decisions: Mapping[str, Decision]) -> list[Candidate]:
+    return [
+        each.model_copy(update={"review": decisions[each.document_id]}) if each.document_id in decisions else each
+        for each in candidates
+    ]
 
 
 def arrange(report: Report) -> Report:

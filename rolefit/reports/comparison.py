@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rolefit.model.job import ReportJob
 from rolefit.model.report import Candidate
 from rolefit.reports import wording
-from rolefit.reports.findings import Finding, findings
+from rolefit.reports.view import CandidateView, RequirementView
 
 SMALLEST = 0.005  # anything less is shown as 0.00
 
@@ -16,37 +16,32 @@ class Difference(NamedTuple):
     """In favour of the candidate above."""
     above: str
     below: str
-    findings: tuple[Finding, Finding] | None = None
+    sides: tuple[RequirementView, RequirementView] | None = None
 
 
 class Comparison(NamedTuple):
-    above: Candidate
-    below: Candidate
+    above: CandidateView
+    below: CandidateView
     names: tuple[str, str]
     headline: str
     differences: list[Difference]
     """In the built-in score, biggest first. They add up to the gap between the scores."""
-    llm_differences: list[tuple[Finding, Finding]]
+    llm_differences: list[tuple[RequirementView, RequirementView]]
     """The requirements on which the LLM judged the two differently."""
 
 
 def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True) -> Comparison:
     """The LLM's scores decide only where both have one; a built-in score is never set against an LLM's."""
     by_llm = use_llm and a.llm_score is not None and b.llm_score is not None
-    above, below = sorted((a, b), key=lambda each: _order(each, by_llm))
-    names = wording.name(above), wording.name(below)
-    if names[0] == names[1]:
-        names = f"{names[0]} ({above.path})", f"{names[1]} ({below.path})"
-    theirs = {each.requirement.id: each for each in findings(job, below)}
-    pairs = [(each, theirs[each.requirement.id]) for each in findings(job, above) if each.requirement.id in theirs]
-    judged = [pair for pair in pairs if by_llm and llm_status(pair[0]) != llm_status(pair[1])]
-    differences = _differences(above, below, pairs) if below.score is not None else []
-    return Comparison(above, below, names, _headline(above, below, names, by_llm), differences, judged)
-
-
-def llm_status(finding: Finding) -> str:
-    """The status that went into the LLM score: the built-in one where the LLM gave none."""
-    return (finding.assessment.llm or finding.assessment).status
+    first, second = sorted((a, b), key=lambda each: _order(each, by_llm))
+    above, below = CandidateView(job, first), CandidateView(job, second)
+    names = above.name, below.name
+    if above.name == below.name:
+        names = f"{above.name} ({first.path})", f"{below.name} ({second.path})"
+    pairs = [(ours, theirs) for id, ours in above.by_requirement.items() if (theirs := below.by_requirement.get(id))]
+    judged = [pair for pair in pairs if by_llm and len({each.assessment.for_llm_score().status for each in pair}) > 1]
+    differences = _differences(first, second, pairs) if second.score is not None else []
+    return Comparison(above, below, names, _headline(first, second, names, by_llm), differences, judged)
 
 
 def _order(candidate: Candidate, by_llm: bool) -> tuple[bool, float, float, int]:
@@ -73,39 +68,24 @@ def _headline(above: Candidate, below: Candidate, names: tuple[str, str], by_llm
     return f"{first} is above {second} by {gap:.2f} points of the built-in score: {scores}.{level}"
 
 
-def _differences(above: Candidate, below: Candidate, pairs: list[tuple[Finding, Finding]]) -> list[Difference]:
+def _differences(
+    above: Candidate, below: Candidate, pairs: list[tuple[RequirementView, RequirementView]]
+) -> list[Difference]:
     found = [
         Difference(
-            f"{ours.requirement.id} {ours.requirement.text}",
-            (ours.points or 0) - (theirs.points or 0),
-            _earned(ours),
-            _earned(theirs),
-            (ours, theirs),
+            ours.title, (ours.points or 0) - (theirs.points or 0), _earned(ours), _earned(theirs), (ours, theirs)
         )
         for ours, theirs in pairs
         if _earned(ours) != _earned(theirs)
     ]
     others = {part.name: part.points for part in below.parts}
-    itemised = _itemised_part(above, below)
-    for part in above.parts:
-        gap = part.points - others.get(part.name, 0)
-        if part.name != itemised and abs(gap) >= SMALLEST:
+    # The first part is the sum of the requirements' points, which are listed one by one.
+    for part in above.parts[bool(above.requirement_points) :]:
+        if abs(gap := part.points - others.get(part.name, 0)) >= SMALLEST:
             found.append(Difference(wording.label(part.name), gap, f"{part.points:.2f}", f"{part.points - gap:.2f}"))
     return sorted(found, key=lambda each: -abs(each.points))
 
 
-def _earned(finding: Finding) -> str:
+def _earned(judged: RequirementView) -> str:
     """With the points, since two with the same status can earn differently."""
-    return finding.assessment.status + ("" if finding.points is None else f", {finding.points:.2f}")
-
-
-def _itemised_part(*candidates: Candidate) -> str | None:
-    """The part that the requirements' points add up to, which would otherwise be counted twice."""
-    if not any(candidate.requirement_points for candidate in candidates):
-        return None
-    misfit: dict[str, float] = {}
-    for candidate in candidates:
-        total = sum(candidate.requirement_points.values())
-        for part in candidate.parts:
-            misfit[part.name] = misfit.get(part.name, 0) + abs(part.points - total)
-    return min(misfit, key=misfit.__getitem__, default=None)
+    return judged.assessment.status + ("" if judged.points is None else f", {judged.points:.2f}")

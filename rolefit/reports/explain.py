@@ -4,50 +4,51 @@ import textwrap
 from collections.abc import Iterator
 
 from rolefit.model.job import ReportJob
+from rolefit.model.judgement import Judgement
 from rolefit.model.report import Candidate
 from rolefit.reports import wording
-from rolefit.reports.comparison import Comparison, compare, llm_status
-from rolefit.reports.findings import Finding, findings
+from rolefit.reports.comparison import Comparison, compare
+from rolefit.reports.view import CandidateView, OtherJudgement
 from rolefit.text import line
 
 WIDTH = 80
 
 
 def explain_one(job: ReportJob, candidate: Candidate) -> str:
-    lines = [_wrap(f"{wording.name(candidate)} ({candidate.path}) for {job.title}"), "", *_score(candidate)]
-    if found := findings(job, candidate):
+    view = CandidateView(job, candidate)
+    lines = [_wrap(f"{view.name} ({candidate.path}) for {job.title}"), "", *_score(view)]
+    if view.requirements:
         lines += ["", "Points by requirement"]
-    for each in found:
+    for each in view.requirements:
         priority = wording.PRIORITIES[each.requirement.priority]
-        lines.append(
-            _wrap(f"{each.requirement.id} {each.requirement.text} ({priority})", f"{wording.score(each.points):>8}  ")
-        )
-        lines += _finding(each, wording.label(each.assessment.status))
+        lines.append(_wrap(f"{each.title} ({priority})", f"{wording.score(each.points):>8}  "))
+        lines += _judgement(wording.label(each.assessment.status), each.assessment)
+        for other in each.others:
+            lines += _judgement(f"{other.source}: {other.status}", other)
+        lines += [_wrap(each.note, " " * 10)] if each.note else []
     if candidate.summary:
-        lines += ["", _wrap(f"{wording.summary_label(candidate)}: {candidate.summary}")]
-    return "\n".join([*lines, *_remarks(candidate, "To notice")])
+        lines += ["", _wrap(f"{view.summary_label}: {candidate.summary}")]
+    return "\n".join([*lines, *_remarks(view, "To notice")])
 
 
 def explain_pair(job: ReportJob, a: Candidate, b: Candidate) -> str:
     compared = compare(job, a, b)
     lines = [_wrap(compared.headline), *_llm_differences(compared), *_differences(compared)]
-    for candidate, name in zip((compared.above, compared.below), compared.names, strict=True):
-        lines += ["", _wrap(name), *_score(candidate), *_remarks(candidate, f"To notice about {name}")]
+    for view, name in zip((compared.above, compared.below), compared.names, strict=True):
+        lines += ["", _wrap(name), *_score(view), *_remarks(view, f"To notice about {name}")]
     return "\n".join(lines)
 
 
-def _score(candidate: Candidate) -> Iterator[str]:
-    if candidate.score is None:
+def _score(view: CandidateView) -> Iterator[str]:
+    if "Score" not in view.scores:
         yield _wrap("Only screened: the requirements were not checked, so there is no score.")
         return
-    confidence = "" if candidate.confidence is None else f", confidence {candidate.confidence:.0%}"
-    yield _wrap(f"Score {candidate.score:.2f} of 100: {wording.verdict(candidate).lower()}{confidence}")
-    for part in candidate.parts:
+    verdict = ", ".join(filter(None, [view.full_verdict.lower(), view.confidence]))
+    yield _wrap(f"Score {view.scores['Score']} of 100: {verdict}")
+    for part in view.candidate.parts:
         yield _wrap(wording.label(part.name), f"{part.points:8.2f} of {part.weight:<3g} ")
-    if candidate.llm_score is not None:
-        yield _wrap(
-            f"LLM score {candidate.llm_score:.2f}: the same formula on the LLM's verdicts. It orders the shortlist."
-        )
+    if score := view.scores.get("LLM score"):
+        yield _wrap(f"LLM score {score}: the same formula on the LLM's verdicts. It orders the shortlist.")
 
 
 def _differences(compared: Comparison) -> Iterator[str]:
@@ -55,40 +56,30 @@ def _differences(compared: Comparison) -> Iterator[str]:
         yield ""
         yield _wrap(f"What separates their built-in scores, biggest first (+ favours {compared.names[0]})")
     for each in compared.differences:
-        subject = each.subject if each.findings else f"{each.subject}: {each.above} against {each.below}"
+        subject = each.subject if each.sides else f"{each.subject}: {each.above} against {each.below}"
         yield _wrap(subject, f"{each.points:+8.2f}  ")
-        for name, finding in zip(compared.names, each.findings or (), strict=False):
-            yield from _finding(finding, f"{name}: {finding.assessment.status}", with_llm=False)
+        for name, side in zip(compared.names, each.sides or (), strict=False):
+            yield from _judgement(f"{name}: {side.assessment.status}", side.assessment)
 
 
 def _llm_differences(compared: Comparison) -> Iterator[str]:
     if compared.llm_differences:
         yield from ("", "Where the LLM judged them differently")
     for pair in compared.llm_differences:
-        yield _wrap(f"{pair[0].requirement.id} {pair[0].requirement.text}", "  ")
-        for name, finding in zip(compared.names, pair, strict=True):
-            judged = finding.assessment.llm or finding.assessment
-            fallback = "" if finding.assessment.llm else " (the built-in verdict stood in)"
-            yield _wrap(f"{name}: {llm_status(finding)}{fallback}. {judged.reason}", " " * 4)
-            yield from (_wrap(wording.quote(each), " " * 6) for each in judged.evidence)
+        yield _wrap(pair[0].title, "  ")
+        for name, side in zip(compared.names, pair, strict=True):
+            counted = side.assessment.for_llm_score()
+            fallback = " (the built-in verdict stood in)" if counted.source == "built-in" else ""
+            yield from _judgement(f"{name}: {counted.status}{fallback}", counted, indent=4)
 
 
-def _finding(finding: Finding, lead: str, *, with_llm: bool = True) -> Iterator[str]:
-    assessment = finding.assessment
-    yield _wrap(f"{lead}. {assessment.reason}", " " * 10)
-    yield from (_wrap(wording.quote(each), " " * 12) for each in assessment.evidence)
-    if with_llm and assessment.llm:
-        yield _wrap(f"LLM: {assessment.llm.status}. {assessment.llm.reason}", " " * 10)
-        yield from (_wrap(wording.quote(each), " " * 12) for each in finding.llm_evidence)
-    if with_llm and assessment.llm_error:
-        yield _wrap(wording.fallback(assessment), " " * 10)
+def _judgement(lead: str, judgement: Judgement | OtherJudgement, indent: int = 10) -> Iterator[str]:
+    yield _wrap(f"{lead}. {judgement.reason}", " " * indent)
+    yield from (_wrap(wording.quote(each), " " * (indent + 2)) for each in judgement.evidence)
 
 
-def _remarks(candidate: Candidate, heading: str) -> list[str]:
-    remarks = [f"{title}: {text}" for title, text in wording.remarks(candidate)]
-    if hidden := wording.hidden_text(candidate):
-        remarks.append(f"Hidden text, not scored: “{hidden}”")
-    return ["", _wrap(heading), *(_wrap(remark, "  - ") for remark in remarks)] if remarks else []
+def _remarks(view: CandidateView, heading: str) -> list[str]:
+    return ["", _wrap(heading), *(_wrap(each, "  - ") for each in view.remark_lines)] if view.remark_lines else []
 
 
 def _wrap(text: str, lead: str = "") -> str:

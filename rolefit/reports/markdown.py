@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rolefit.model.report import Candidate
 from rolefit.reports import wording
-from rolefit.reports.findings import Finding, findings, gaps, met, strengths
 from rolefit.reports.outline import Outline
+from rolefit.reports.view import CandidateView, RequirementView
 from rolefit.text import line
 
 # An underscore inside a word and the # of C# mean nothing to Markdown, and read better left alone.
@@ -62,41 +61,46 @@ def _opening(outline: Outline) -> Iterator[str]:
 
 def _shortlist(outline: Outline) -> Iterator[str]:
     yield "## Shortlist"
-    if not outline.shortlisted:
-        yield "Nobody is on the shortlist."
-        return
-    llm = outline.has_llm_scores
-    yield _table(
-        ["Place", "Candidate", "Rank", "Score", *["LLM score"] * llm, "Verdict", "Must-haves met", "Notes"],
-        (
-            [
-                *(outline.places[each.path], outline.name(each), each.rank, wording.score(each.score)),
-                *[wording.score(each.llm_score)] * llm,
-                *(wording.verdict(each), met(outline.report.job, each), ", ".join(wording.tags(each))),
-            ]
-            for each in outline.shortlisted
-        ),
-    )
-    yield wording.TWO_SCORES if llm else ""
+    rows = [
+        [
+            view.place,
+            outline.name(view),
+            view.candidate.rank,
+            *_result(outline, view),
+            view.musts_met,
+            ", ".join(view.tags),
+        ]
+        for view in outline.shortlisted
+    ]
+    header = ["Place", "Candidate", "Rank", *outline.score_titles, "Verdict", "Must-haves met", "Notes"]
+    yield _table(header, rows) if rows else "Nobody is on the shortlist."
+    yield wording.TWO_SCORES if rows and outline.has_llm_scores else ""
+
+
+def _result(outline: Outline, view: CandidateView) -> list[str]:
+    return [*(view.scores.get(title, "") for title in outline.score_titles), view.full_verdict]
 
 
 def _grid(outline: Outline) -> Iterator[str]:
-    job = outline.report.job
+    requirements = outline.report.job.requirements
     yield "## Requirements"
-    yield _labelled((each.id, f"{each.text} ({wording.priority(each)})") for each in job.requirements)
-    rows = []
-    for candidate in outline.shortlisted:
-        marks = {each.requirement.id: _mark(each) for each in findings(job, candidate)}
-        rows.append([outline.name(candidate), *(marks.get(each.id, "") for each in job.requirements)])
-    if rows:
-        yield _table(["Candidate", *(each.id for each in job.requirements)], rows)
+    yield _labelled((each.id, f"{each.text} ({wording.priority(each)})") for each in requirements)
+    if outline.shortlisted:
+        yield _table(
+            ["Candidate", *(each.id for each in requirements)],
+            (
+                [outline.name(view), *(_mark(view.by_requirement.get(r.id)) for r in requirements)]
+                for view in outline.shortlisted
+            ),
+        )
         key = ", ".join(f"{mark} {status}" for status, mark in wording.MARKS.items())
         yield key + (". In brackets: the LLM's verdict, where it differs." if outline.has_llm_scores else ".")
 
 
-def _mark(finding: Finding) -> str:
-    llm, mark = finding.assessment.llm, wording.MARKS[finding.assessment.status]
-    return f"{mark} ({wording.MARKS[llm.status]})" if llm and finding.disputed else mark
+def _mark(judged: RequirementView | None) -> str:
+    if judged is None:
+        return ""
+    return wording.MARKS[judged.assessment.status] + "".join(f" ({wording.MARKS[d.status]})" for d in judged.dissent)
 
 
 def _cut(outline: Outline) -> Iterator[str]:
@@ -108,86 +112,74 @@ def _cut(outline: Outline) -> Iterator[str]:
 
 
 def _profiles(outline: Outline) -> Iterator[str]:
-    job = outline.report.job
     yield "## The shortlist in detail" if outline.shortlisted else ""
-    for candidate in outline.shortlisted:
-        yield f"### {outline.places[candidate.path]}. {escape(wording.name(candidate))}"
-        yield _labelled(_facts(candidate) + wording.remarks(candidate))
-        for heading, found in ("Strengths", strengths(job, candidate)), ("Gaps, and what to ask", gaps(job, candidate)):
-            if found:
+    for view in outline.shortlisted:
+        yield f"### {view.place}. {escape(view.name)}"
+        yield _labelled(_facts(view) + view.remarks)
+        for heading, judged in ("Strengths", view.strengths), ("Gaps, and what to ask", view.gaps):
+            if judged:
                 yield f"#### {heading}"
-                yield "\n".join(text for each in found for text in _finding(each))
-        if hidden := wording.hidden_text(candidate):
+                yield "\n".join(text for each in judged for text in _requirement(each))
+        if view.hidden_text:
             yield "#### Hidden text, not scored"
-            yield f"> {escape(hidden)}"
+            yield f"> {escape(view.hidden_text)}"
 
 
-def _facts(candidate: Candidate) -> list[tuple[str, str]]:
-    parts = f" ({'; '.join(map(wording.part, candidate.parts))})" if candidate.parts else ""
-    confidence = "" if candidate.confidence is None else f", confidence {candidate.confidence:.0%}"
+def _facts(view: CandidateView) -> list[tuple[str, str]]:
+    candidate, scores = view.candidate, view.scores
+    if parts := "; ".join(f"{wording.label(p.name)} {p.points:.2f} of {p.weight:g}" for p in candidate.parts):
+        scores["Score"] += f" ({parts})"
     facts = [
-        ("Verdict", f"{wording.verdict(candidate)}{confidence}, rank {candidate.rank}"),
-        ("Score", wording.score(candidate.score) + parts),
-        ("LLM score", wording.score(candidate.llm_score)),
-        ("Resume", " · ".join(wording.contact(candidate))),
-        (wording.summary_label(candidate), candidate.summary),
+        ("Verdict", ", ".join(filter(None, [view.full_verdict, view.confidence, f"rank {candidate.rank}"]))),
+        *scores.items(),
+        ("Resume", " · ".join(view.about)),
+        (view.summary_label, candidate.summary),
     ]
     return [(title, text) for title, text in facts if text]
 
 
-def _finding(finding: Finding) -> Iterator[str]:
-    requirement, assessment = finding.requirement, finding.assessment
-    title = escape(f"{requirement.id} {requirement.text}")
-    priority = wording.PRIORITIES[requirement.priority]
-    yield f"- **{title}** ({priority}): {assessment.status}. {escape(assessment.reason)}"
+def _requirement(judged: RequirementView) -> Iterator[str]:
+    assessment, priority = judged.assessment, wording.PRIORITIES[judged.requirement.priority]
+    yield f"- **{escape(judged.title)}** ({priority}): {assessment.status}. {escape(assessment.reason)}"
     yield from (f"  - {escape(wording.quote(each))}" for each in assessment.evidence)
-    if assessment.llm:
-        yield f"  - LLM: {assessment.llm.status}. {escape(assessment.llm.reason)}"
-        yield from (f"    - {escape(wording.quote(each))}" for each in finding.llm_evidence)
-    if assessment.llm_error:
-        yield f"  - {escape(wording.fallback(assessment))}"
-    if question := finding.question:
-        yield f"  - **Ask:** {escape(question)}"
+    for other in judged.others:
+        yield f"  - {other.source}: {other.status}. {escape(other.reason)}"
+        yield from (f"    - {escape(wording.quote(each))}" for each in other.evidence)
+    if judged.note:
+        yield f"  - {escape(judged.note)}"
+    if judged.question:
+        yield f"  - **Ask:** {escape(judged.question)}"
 
 
 def _others(outline: Outline) -> Iterator[str]:
-    if not outline.others:
-        return
-    yield f"## Everyone else ({len(outline.others):,})"
-    yield "The JSON report has the reasons and quotes for each of them; `rolefit explain` prints them for one."
-    llm = any(each.llm_score is not None for each in outline.others)
-    yield _table(
-        ["Rank", "Candidate", "File", "Score", *["LLM score"] * llm, "Verdict", "Gaps", "Notes"],
-        (
-            [
-                *(each.rank, wording.name(each), each.path, wording.score(each.score)),
-                *[wording.score(each.llm_score)] * llm,
-                *(wording.verdict(each), _gap_ids(each), ", ".join(wording.tags(each))),
-            ]
-            for each in outline.others
-        ),
-    )
-    yield from _notes(outline.others)
+    if outline.others:
+        yield f"## Everyone else ({len(outline.others):,})"
+        yield "The JSON report has the reasons and quotes for each of them; `rolefit explain` prints them for one."
+        yield _table(
+            ["Rank", "Candidate", "File", *outline.score_titles, "Verdict", "Gaps", "Notes"],
+            ([*_who(view), *_result(outline, view), _gap_ids(view), ", ".join(view.tags)] for view in outline.others),
+        )
+        yield from _notes(outline.others)
 
 
-def _gap_ids(candidate: Candidate) -> str:
+def _who(view: CandidateView) -> list[object]:
+    return [view.candidate.rank, view.name, view.candidate.path]
+
+
+def _gap_ids(view: CandidateView) -> str:
     ids: dict[str, list[str]] = {"missing": [], "partial": [], "unclear": [], "met": []}
-    for each in candidate.assessments:
-        ids[each.status].append(each.requirement)
+    for id, each in view.by_requirement.items():
+        ids[each.assessment.status].append(id)
     return (
         "; ".join(f"{status} {' '.join(found)}" for status, found in ids.items() if found and status != "met") or "none"
     )
 
 
-def _notes(candidates: list[Candidate]) -> Iterator[str]:
+def _notes(views: list[CandidateView]) -> Iterator[str]:
     lines = []
-    for candidate in candidates:
-        remarks = wording.remarks(candidate)
-        if hidden := wording.hidden_text(candidate):
-            remarks.append(("Hidden text, not scored", f"“{hidden}”"))
-        if remarks:
-            lines.append(f"- **{escape(wording.name(candidate))}**, rank {candidate.rank}")
-            lines += [f"  - {escape(f'{title}: {text}')}" for title, text in remarks]
+    for view in views:
+        if remarks := view.remark_lines:
+            lines += [f"- **{escape(view.name)}**, rank {view.candidate.rank}", *(f"  - {escape(r)}" for r in remarks)]
     if lines:
         yield "### Decisions, doubts and flags"
         yield "\n".join(lines)
@@ -197,9 +189,7 @@ def _screened(outline: Outline) -> Iterator[str]:
     if outline.screened:
         yield f"## Only screened ({len(outline.screened):,})"
         yield wording.SCREENED
-        yield _table(
-            ["Rank", "Candidate", "File"], ((each.rank, wording.name(each), each.path) for each in outline.screened)
-        )
+        yield _table(["Rank", "Candidate", "File"], map(_who, outline.screened))
         yield from _notes(outline.screened)
 
 

@@ -6,21 +6,20 @@ from functools import cached_property
 from typing import Self
 
 from rolefit.model import shortlist
-from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model.report import Report, SetAside
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
+from rolefit.reports.view import CandidateView
 from rolefit.text import NAME_LIMIT, clip
 
 
 @dataclass(frozen=True)
 class Outline:
     report: Report
-    places: dict[str, int]
-    """The place on the shortlist, by path."""
-    shortlisted: list[Candidate]
-    others: list[Candidate]
+    shortlisted: list[CandidateView]
+    others: list[CandidateView]
     """Assessed, and not on the shortlist."""
-    screened: list[Candidate]
+    screened: list[CandidateView]
     set_aside: list[SetAside]
     """Those that need a person come first."""
     cut: Comparison | None
@@ -35,32 +34,35 @@ class Outline:
     @classmethod
     def of(cls, report: Report) -> Self:
         places, cut, reasons = shortlist.place_numbers(report), shortlist.cut(report), list(wording.SET_ASIDE)
-        rest = [each for each in report.candidates if not each.shortlisted]
+        views = [CandidateView(report.job, each, places.get(each.path)) for each in report.candidates]
         return cls(
             report=report,
-            places=places,
-            shortlisted=sorted(
-                (each for each in report.candidates if each.shortlisted), key=lambda each: places[each.path]
-            ),
-            others=[each for each in rest if each.status != "screened"],
-            screened=[each for each in rest if each.status == "screened"],
+            shortlisted=sorted((each for each in views if each.place), key=lambda each: each.place or 0),
+            others=[each for each in views if not each.place and each.candidate.status != "screened"],
+            screened=[each for each in views if not each.place and each.candidate.status == "screened"],
             set_aside=sorted(report.set_aside, key=lambda each: reasons.index(each.reason)),
             cut=compare(report.job, *cut, use_llm=False) if cut else None,
         )
 
-    def name(self, candidate: Candidate) -> str:
+    def name(self, view: CandidateView) -> str:
         """With the file, where another on the shortlist has the same name."""
-        name = wording.name(candidate)
-        return f"{name} ({clip(candidate.path, NAME_LIMIT)})" if self._names[name] > 1 else name
+        return f"{view.name} ({clip(view.candidate.path, NAME_LIMIT)})" if self._names[view.name] > 1 else view.name
 
     @cached_property
     def _names(self) -> Counter[str]:
-        return Counter(map(wording.name, self.shortlisted))
+        return Counter(each.name for each in self.shortlisted)
 
     @property
     def size(self) -> int:
         """The number of places on the shortlist."""
-        return max(self.places.values(), default=0)
+        return max((each.place or 0 for each in self.shortlisted), default=0)
+
+    @cached_property
+    def score_titles(self) -> list[str]:
+        """The scores that a table of the candidates needs a column for."""
+        return list(
+            dict.fromkeys(["Score", *(title for each in self.shortlisted + self.others for title in each.scores)])
+        )
 
     @property
     def waiting(self) -> int:
@@ -69,11 +71,11 @@ class Outline:
 
     @property
     def has_llm_scores(self) -> bool:
-        return any(each.llm_score is not None for each in self.report.candidates)
+        return "LLM score" in self.score_titles
 
     @property
     def has_notes(self) -> bool:
-        return any(map(wording.tags, self.shortlisted))
+        return any(each.tags for each in self.shortlisted)
 
     @property
     def counts(self) -> str:

@@ -3,15 +3,13 @@
 from functools import cache
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate
-from rolefit.model.shortlist import verdict_shown
-from rolefit.reports import chart, findings, wording
+from rolefit.reports import chart, wording
 from rolefit.reports.outline import Outline
 from rolefit.reports.questions import topic
+from rolefit.reports.view import CandidateView, RequirementView
 from rolefit.text import clip, plain
 
 # Past the shortlist, this many have their evidence folded into the page. All 500 would make it several megabytes.
@@ -19,36 +17,36 @@ RUNNERS_UP = 20
 
 
 def write(outline: Outline) -> bytes:
-    report = outline.report
-    return _template().render(outline=outline, report=report, job=report.job, chart=chart.lay_out(outline)).encode()
+    report, template = outline.report, templates().get_template("report.html")
+    values = {"chart": chart.lay_out(outline), "cells": _cells, "RUNNERS_UP": RUNNERS_UP}
+    return template.render(outline=outline, report=report, job=report.job, **values).encode()
 
 
 @cache
-def _template() -> Template:
+def templates(*packages: str) -> Environment:
+    """The report's templates and those of any other packages, with every value escaped."""
     environment = Environment(
-        loader=PackageLoader("rolefit.reports"),
+        loader=ChoiceLoader([PackageLoader(package) for package in ("rolefit.reports", *packages)]),
         autoescape=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        say=wording, findings=findings, verdict_shown=verdict_shown, cells=_cells, RUNNERS_UP=RUNNERS_UP
-    )
+    environment.globals.update(say=wording)
     environment.filters.update(clip=clip, url=quote, topic=topic)
-    return environment.get_template("report.html")
+    return environment
 
 
-def _cells(job: ReportJob, candidate: Candidate) -> Markup:
-    """A candidate's row of the grid. Made here because a template's loop is slow over 12,500 cells."""
-    found = {each.requirement: _cell(each.status, each.llm and each.llm.status) for each in candidate.assessments}
-    return Markup("".join([found.get(each.id, "<td></td>") for each in job.requirements]))
+def _cells(view: CandidateView) -> Markup:
+    """A candidate's row of the grid. It is made here because a template's loop is slow over 12,500 cells."""
+    found = {id: _cell(each) for id, each in view.by_requirement.items()}
+    return Markup("".join([found.get(each.id, "<td></td>") for each in view.job.requirements]))
 
 
-@cache
-def _cell(status: str, llm: str | None) -> str:
-    if llm and llm != status:
-        cell = Markup('<td class="{0}" title="{0}; LLM: {1}">{2}<sub>{3}</sub></td>')
-        return cell.format(status, llm, wording.MARKS[status], wording.MARKS[llm])
-    return Markup('<td class="{0}">{1}</td>').format(status, wording.MARKS[status])
+def _cell(judged: RequirementView) -> str:
+    """Only rolefit's own words go into it, so nothing needs escaping."""
+    status = judged.assessment.status
+    marks = "".join(f"<sub>{wording.MARKS[each.status]}</sub>" for each in judged.dissent)
+    title = f' title="{judged.status}"' if marks else ""
+    return f'<td class="{status}"{title}>{wording.MARKS[status]}{marks}</td>'

@@ -3,62 +3,71 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import Judgement
 from rolefit.model.report import Candidate
-from rolefit.privacy.anonymous import reference
+from rolefit.model.score import ScorePart
 from rolefit.reports import wording
-from rolefit.reports.findings import Finding, findings, met, status
 from rolefit.reports.outline import Outline
+from rolefit.reports.view import CandidateView, OtherJudgement, RequirementView
 from rolefit.text import clip, line
 
 Cell = str | int | float | None
 CELL_LIMIT = 32_000  # Excel holds 32,767 characters in a cell
-
-LEADING = ("Place", "Rank", "Name", "File", "Score", "LLM score", "Verdict", "Decision", "Status", "Must-haves met")
-TRAILING = ("E-mail", "Reference", "Confidence", "Summary", "Notes", "Hidden text (not scored)")
 # Where Excel's list separator is the semicolon, what follows one starts a cell.
 _FORMULA = re.compile(r"""(^|;)(?="*[-=+@＝＋－＠])""")
 
 
-def header(outline: Outline) -> list[str]:
-    requirements = [f"{each.id} {each.text} ({wording.priority(each)})" for each in outline.report.job.requirements]
-    return [*LEADING, *requirements, *part_titles(outline), *TRAILING]
+class Column(NamedTuple):
+    """The width and the number format are for the workbook."""
+
+    title: str
+    width: int = 16
+    number_format: str = ""
 
 
-def part_titles(outline: Outline) -> list[str]:
-    return [f"{name} (of {weight:g})" for name, weight in _parts(outline)]
+Field = tuple[Column, Callable[[CandidateView], Cell]]
+LEADING: list[Field] = [
+    (Column("Place", 8, "0"), lambda view: view.place),
+    (Column("Rank", 8, "0"), lambda view: view.candidate.rank),
+    (Column("Name", 24), lambda view: view.candidate.name),
+    (Column("File", 30), lambda view: view.candidate.path),
+    (Column("Score", 9, "0.00"), lambda view: view.candidate.score),
+    (Column("LLM score", 9, "0.00"), lambda view: view.candidate.llm_score),
+    (Column("Verdict"), lambda view: view.full_verdict if view.verdict or view.candidate.review else None),
+    (Column("Decision"), lambda view: view.decision_tag),
+    (Column("Status"), lambda view: _standing(view.candidate)),
+    (Column("Must-haves met", 12), lambda view: view.musts_met),
+]
+_TRAILING: list[Field] = [
+    (Column("E-mail", 30), lambda view: view.candidate.email),
+    (Column("Reference"), lambda view: view.reference if view.candidate.assessments or view.place else None),
+    (Column("Confidence", 13, "0%"), lambda view: view.candidate.confidence),
+    (Column("Summary", 60), lambda view: _summary(view)),
+    (Column("Notes", 60), lambda view: " | ".join(f"{title}: {text}" for title, text in view.remarks)),
+    (Column("Hidden text (not scored)", 40), lambda view: view.hidden_text),
+]
 
 
-def candidate_rows(outline: Outline) -> Iterator[list[Cell]]:
-    """The shortlist first, then everyone else in rank order."""
-    job, parts = outline.report.job, _parts(outline)
-    for each in (*outline.shortlisted, *outline.others, *outline.screened):
-        statuses = {assessment.requirement: status(assessment) for assessment in each.assessments}
-        points = {wording.label(part.name): round(part.points, 2) for part in each.parts}
-        summary = f"{wording.summary_label(each)}: {each.summary}" if each.summary_by == "llm" else each.summary
-        yield [
-            *(outline.places.get(each.path), each.rank, each.name, each.path, each.score, each.llm_score),
-            *(wording.verdict(each) if each.verdict or each.review else None, wording.decision_tag(each)),
-            *(_standing(each), met(job, each) if statuses else None),
-            *[statuses.get(requirement.id) for requirement in job.requirements],
-            *[points.get(name) for name, _ in parts],
-            *(
-                each.email,
-                reference(each.document_id) if statuses or each.shortlisted else None,
-                each.confidence,
-            ),
-            *(
-                summary,
-                " | ".join(f"{title}: {text}" for title, text in wording.remarks(each)),
-                wording.hidden_text(each),
-            ),
-        ]
-
-
-def _parts(outline: Outline) -> list[tuple[str, float]]:
+def table(outline: Outline) -> tuple[list[Column], list[list[Cell]]]:
+    """The columns, and a row for each candidate: the shortlist first, then everyone else in rank order."""
     parts = next((each.parts for each in outline.report.candidates if each.parts), [])
-    return [(wording.label(part.name), part.weight) for part in parts]
+    fields = [*LEADING, *map(_status_field, outline.report.job.requirements), *map(_part_field, parts), *_TRAILING]
+    views = (*outline.shortlisted, *outline.others, *outline.screened)
+    return [column for column, _ in fields], [[cell(view) for _, cell in fields] for view in views]
+
+
+def _status_field(requirement: Requirement) -> Field:
+    column = Column(f"{requirement.id} {requirement.text} ({wording.priority(requirement)})")
+    return column, lambda view: judged.status if (judged := view.by_requirement.get(requirement.id)) else None
+
+
+def _part_field(part: ScorePart) -> Field:
+    column = Column(f"{wording.label(part.name)} (of {part.weight:g})", 14, "0.00")
+    return column, lambda view: next((round(p.points, 2) for p in view.candidate.parts if p.name == part.name), None)
 
 
 def _standing(candidate: Candidate) -> str:
@@ -67,41 +76,39 @@ def _standing(candidate: Candidate) -> str:
     return "needs review" if candidate.status == "escalated" and not candidate.review else "assessed"
 
 
-def llm_verdict(finding: Finding) -> str:
-    assessment = finding.assessment
-    if assessment.llm:
-        return " ".join([f"{assessment.llm.status}.", assessment.llm.reason, *map(wording.quote, finding.llm_evidence)])
-    return wording.fallback(assessment) if assessment.llm_error else ""
+def _summary(view: CandidateView) -> str:
+    return (f"{view.summary_label}: " if view.candidate.summary_by == "llm" else "") + view.candidate.summary
+
+
+def in_a_cell(judgement: Judgement | OtherJudgement) -> str:
+    return " ".join([f"{judgement.status}.", judgement.reason, *map(wording.quote, judgement.evidence)])
 
 
 def write(outline: Outline) -> bytes:
-    columns = [*header(outline), "Evidence", "About this run"]
-    rows = [[*row, None, None] for row in candidate_rows(outline)]
-    for row, candidate in zip(rows, outline.shortlisted, strict=False):
-        row[-2] = " | ".join(map(_evidence, findings(outline.report.job, candidate)))
+    columns, rows = table(outline)
+    titles = [*(column.title for column in columns), "Evidence", "About this run"]
+    rows = [[*row, None, None] for row in rows]
+    for row, view in zip(rows, outline.shortlisted, strict=False):
+        row[-2] = " | ".join(map(_evidence, view.requirements))
     for path, reason, detail in map(wording.set_aside, outline.set_aside):
         cells = {"File": path, "Status": f"set aside: {reason.lower()}", "Notes": detail}
-        rows.append([cells.get(column) for column in columns])
+        rows.append([cells.get(title) for title in titles])
     if rows:
         facts = [*wording.run_facts(outline.report), *(("Notice", notice) for notice in outline.report.notices)]
         rows[0][-1] = " | ".join([outline.counts, *(f"{title}: {text}" for title, text in facts)])
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(map(_inert, columns))
+    writer.writerow(map(_inert, titles))
     writer.writerows([_inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows)
     return output.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
-def _evidence(finding: Finding) -> str:
-    assessment, llm = finding.assessment, llm_verdict(finding)
-    said = [
-        f"{finding.requirement.id} {assessment.status}.",
-        assessment.reason,
-        *map(wording.quote, assessment.evidence),
-    ]
-    return " ".join([*said, f"LLM: {llm}" if assessment.llm else llm]).strip()
+def _evidence(judged: RequirementView) -> str:
+    others = (f"{each.source}: {in_a_cell(each)}" for each in judged.others)
+    return " ".join([judged.requirement.id, in_a_cell(judged.assessment), *others, judged.note]).strip()
 
 
 def _inert(text: str) -> str:
+    """Keep a spreadsheet from running the text as a formula."""
     text = line(text) if len(text) <= CELL_LIMIT else clip(text, CELL_LIMIT)
     return _FORMULA.sub(r"\1'", text) if ";" in text or not text[:1].isalnum() else text

@@ -5,11 +5,10 @@ from rich.console import Console
 from rich.text import Text
 
 from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate, Report
-from rolefit.model.shortlist import verdict_shown
+from rolefit.model.report import Report
 from rolefit.reports import wording
-from rolefit.reports.findings import Finding, gaps, met, strengths
 from rolefit.reports.outline import Outline
+from rolefit.reports.view import CandidateView, RequirementView
 from rolefit.text import clip, line, plain
 
 __all__ = ["plain", "print_report", "print_requirements"]
@@ -48,9 +47,9 @@ def print_report(report: Report, console: Console) -> None:
     _say(console, _text(f"Judge: {wording.judge(report)}. Embedder: {wording.embedder(report)}.", "dim"))
     if outline.has_llm_scores:
         _say(console, _text(wording.TWO_SCORES, "dim"))
-    for candidate in outline.shortlisted:
+    for view in outline.shortlisted:
         console.print()
-        _profile(console, outline, candidate)
+        _profile(console, view)
     _ranking(console, outline)
     _set_aside(console, outline)
     console.print()
@@ -59,34 +58,25 @@ def print_report(report: Report, console: Console) -> None:
     _say(console, _text(outline.counts, "bold"))
 
 
-def _profile(console: Console, outline: Outline, candidate: Candidate) -> None:
-    job, place = outline.report.job, outline.places[candidate.path]
+def _profile(console: Console, view: CandidateView) -> None:
+    candidate = view.candidate
     scores = _text(wording.score(candidate.score), "bold")
-    if candidate.llm_score is not None:
-        scores.append(f"  LLM {candidate.llm_score:.2f}")
-    verdict = _text(wording.verdict(candidate), _COLOURS.get(verdict_shown(candidate) or "", ""))
-    _say(
-        console,
-        Text("  ").join([_text(wording.name(candidate), "bold cyan"), scores, verdict]),
-        Text(f"{place:>2}. ", "bold"),
-    )
-    musts = met(job, candidate)
-    facts = [
-        candidate.path,
-        musts and f"{musts} must-haves met",
-        f"rank {candidate.rank}" if candidate.rank != place else "",
-    ]
+    scores.append(f"  LLM {view.scores['LLM score']}" if "LLM score" in view.scores else "")
+    heading = [_text(view.name, "bold cyan"), scores, _text(view.full_verdict, _COLOURS.get(view.verdict, ""))]
+    _say(console, Text("  ").join(heading), Text(f"{view.place:>2}. ", "bold"))
+    rank = f"rank {candidate.rank}" if candidate.rank != view.place else ""
+    facts = [candidate.path, view.musts_met and f"{view.musts_met} must-haves met", rank]
     _say(console, _text(", ".join(filter(None, facts)), "dim"), Text("    "))
     if candidate.summary_by == "llm":
         _say(console, _text(clip(candidate.summary, 400)), _lead("LLM says", "magenta"))
-    _strengths(console, strengths(job, candidate))
-    _gaps(console, gaps(job, candidate))
-    for title, text in wording.remarks(candidate):
+    _strengths(console, view.strengths)
+    _gaps(console, view.gaps)
+    for title, text in view.remarks:
         _say(console, _text(clip(f"{title}: {text}", 300)), _lead("note", "yellow"))
 
 
-def _strengths(console: Console, strong: list[Finding]) -> None:
-    quoted: dict[str, list[Finding]] = {}
+def _strengths(console: Console, strong: list[RequirementView]) -> None:
+    quoted: dict[str, list[RequirementView]] = {}
     for each in strong:
         quoted.setdefault(
             wording.quote(each.assessment.evidence[0], QUOTE_LIMIT) if each.assessment.evidence else "", []
@@ -99,13 +89,15 @@ def _strengths(console: Console, strong: list[Finding]) -> None:
         _say(console, _text(f"and {more} more met", "dim"), _lead(""))
 
 
-def _gaps(console: Console, weak: list[Finding]) -> None:
+def _gaps(console: Console, weak: list[RequirementView]) -> None:
     for each in weak[:GAPS]:
         text = _text(clip(each.requirement.text, 120))
         text.append(" (nice to have)" if each.requirement.priority == "nice" else "", "dim")
-        if each.assessment.llm and each.disputed:
-            text.append(f" (built-in: {each.assessment.status}, LLM: {each.assessment.llm.status})", "magenta")
-        _say(console, text, _lead("disputed" if each.disputed else each.assessment.status))
+        for other in each.dissent:
+            text.append(
+                f" ({each.assessment.source}: {each.assessment.status}, {other.source}: {other.status})", "magenta"
+            )
+        _say(console, text, _lead("disputed" if each.dissent else each.assessment.status))
         if each.assessment.evidence and each.requirement.priority == "must":
             _say(console, _text(wording.quote(each.assessment.evidence[0], QUOTE_LIMIT), "italic dim"), _lead(""))
     if len(weak) > GAPS:
@@ -115,18 +107,17 @@ def _gaps(console: Console, weak: list[Finding]) -> None:
 def _ranking(console: Console, outline: Outline) -> None:
     """A line each, last of all: by now the first candidates have scrolled off the screen."""
     listed = [*outline.shortlisted, *outline.others[:OTHERS]]
-    longest = max((cell_len(wording.name(each)) for each in listed), default=0)
-    width, llm = min(max(longest, len("Name")), NAME_WIDTH), outline.has_llm_scores
+    width = min(max([len("Name"), *(cell_len(each.name) for each in listed)]), NAME_WIDTH)
     if listed:
         console.print()
-        _say(console, Text(f"Place  Rank  {'Name':<{width}}   Score  {'   LLM  ' * llm}Verdict", "bold"))
+        titles = "".join(f"{title.split()[0]:>6}  " for title in outline.score_titles)
+        _say(console, Text(f"Place  Rank  {'Name':<{width}}  {titles}Verdict", "bold"))
     for each in listed:
-        name = set_cell_size(clip(wording.name(each), NAME_WIDTH), width)
-        scores = f"{wording.score(each.score):>6}  " + f"{wording.score(each.llm_score):>6}  " * llm
-        lead = Text(f"{outline.places.get(each.path, '-'):>5}{each.rank:>6}  {name}  {scores}")
-        shown = verdict_shown(each)
-        verdict = _text(wording.label(shown) or "Only screened", _COLOURS.get(shown or "", ""))
-        _say(console, verdict.append(line(", ".join(["", *wording.tags(each)])), "dim"), lead)
+        name = set_cell_size(clip(each.name, NAME_WIDTH), width)
+        scores = "".join(f"{each.scores.get(title, ''):>6}  " for title in outline.score_titles)
+        lead = Text(f"{each.place or '-':>5}{each.candidate.rank:>6}  {name}  {scores}")
+        verdict = _text(each.verdict_label, _COLOURS.get(each.verdict, ""))
+        _say(console, verdict.append(line(", ".join(["", *each.tags])), "dim"), lead)
     if len(outline.others) > OTHERS:
         _say(console, _text(f"and {len(outline.others) - OTHERS:,} more, in the report", "dim"), Text(" " * 13))
     if outline.screened:

@@ -1,36 +1,18 @@
-"""The recruiter's words for what a report holds, so that every format says the same. Nothing here is escaped."""
+"""The recruiter's words for a run, a requirement and a quote. Nothing here is escaped."""
 
 from datetime import datetime
 
+from rolefit.model.decision import Decision
 from rolefit.model.job import Requirement
-from rolefit.model.judgement import Assessment, Evidence
-from rolefit.model.report import Candidate, Report, SetAside
-from rolefit.model.score import ScorePart
-from rolefit.model.shortlist import verdict_shown
-from rolefit.privacy.anonymous import reference
-from rolefit.text import NAME_LIMIT, clip
+from rolefit.model.judgement import Evidence
+from rolefit.model.report import Report, SetAside
+from rolefit.text import clip
 
-# Far above an honest name or quote. They keep one odd file from swamping a page; the JSON has every text whole.
 QUOTE_LIMIT = 600
-HIDDEN_TEXT_LIMIT = 1500
+"""Far above a real quote. It keeps one odd file from swamping a page; the JSON has every text whole."""
 
 MARKS = {"met": "✓", "partial": "½", "missing": "✗", "unclear": "?"}
 PRIORITIES = {"must": "must-have", "nice": "nice to have"}
-FLAGS = {
-    "possible_duplicate": ("possible duplicate", "Another resume has the same e-mail address or phone number."),
-    "hidden_text": ("hidden text", "The file holds text that a reader cannot see. It was not scored."),
-    "ocr": ("scanned", "Read from a picture, so some words may be wrong. Check the original."),
-    "not_a_resume": ("may not be a resume", "This file does not look like a resume."),
-    "copies_job_text": ("copies the job ad", "It repeats text from the job description, which earned nothing."),
-    "instructions_to_ai": (
-        "instructions to an AI",
-        "It holds instructions aimed at an AI screener, which earned nothing.",
-    ),
-    "other_language": (
-        "other language",
-        "It is in a language that the matching reads poorly, so the score may be too low.",
-    ),
-}
 SET_ASIDE = {
     "unreadable": "Could not be read",
     "unsupported": "Not a supported type",
@@ -53,18 +35,6 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def name(candidate: Candidate) -> str:
-    return clip(candidate.name or "", NAME_LIMIT) or clip(candidate.path, NAME_LIMIT)
-
-
-def contact(candidate: Candidate) -> list[str]:
-    """The file, the e-mail address and the reference. Where names are hidden, the name says all there is."""
-    code = reference(candidate.document_id)
-    if code in candidate.path:
-        return []
-    return [text for text in (candidate.path, candidate.email, f"reference {code}") if text]
-
-
 def priority(requirement: Requirement) -> str:
     return PRIORITIES[requirement.priority] + (f", weight {requirement.weight:g}" if requirement.weight != 1 else "")
 
@@ -79,36 +49,12 @@ def label(word: str | None) -> str:
     return text[:1].upper() + text[1:]
 
 
-def verdict(candidate: Candidate) -> str:
-    """The verdict to show, with the computed one beside an override."""
-    shown = verdict_shown(candidate)
-    if shown == candidate.verdict:
-        return label(shown) or "Only screened"
-    return f"{label(shown)} (reviewer's; computed: {label(candidate.verdict).lower() or 'none'})"
-
-
-def part(value: ScorePart) -> str:
-    return f"{label(value.name)} {value.points:.2f} of {value.weight:g}"
-
-
 def source(evidence: Evidence) -> str:
     return evidence.section + (f", page {evidence.page}" if evidence.page else "")
 
 
 def quote(evidence: Evidence, limit: int = QUOTE_LIMIT) -> str:
     return f"“{clip(evidence.quote, limit)}” ({source(evidence)})"
-
-
-def fallback(assessment: Assessment) -> str:
-    return f"The LLM gave no usable verdict, so the built-in one stands: {assessment.llm_error}"
-
-
-def hidden_text(candidate: Candidate) -> str:
-    return clip(candidate.hidden_text, HIDDEN_TEXT_LIMIT)
-
-
-def summary_label(candidate: Candidate) -> str:
-    return "Summary written by the LLM (unchecked)" if candidate.summary_by == "llm" else "Summary"
 
 
 def moment(timestamp: str) -> str:
@@ -118,45 +64,8 @@ def moment(timestamp: str) -> str:
         return timestamp
 
 
-def decision_tag(candidate: Candidate) -> str:
-    if not (review := candidate.review):
-        return ""
-    done = {"approve": "approved", "override": "overridden", "reject": "rejected"}[review.decision]
-    return f"{done} (stale)" if review.stale else done
-
-
-def decision(candidate: Candidate) -> str:
-    if not (review := candidate.review):
-        return ""
-    done = {"approve": "Approved", "override": f"Set to {label(review.verdict).lower()}", "reject": "Rejected"}
-    stale = " Stale: the job has been edited since." if review.stale else ""
-    note = f" Note: “{review.note}”" if review.note else ""
-    return f"{done[review.decision]} by {review.reviewer}, {moment(review.at)}.{stale}{note}"
-
-
-def flag_tag(flag: str) -> str:
-    return FLAGS[flag][0] if flag in FLAGS else label(flag).lower()
-
-
-def tags(candidate: Candidate) -> list[str]:
-    """A word or two for each thing that a reviewer should notice."""
-    waiting = "needs review" if candidate.status == "escalated" else ""
-    return [tag for tag in (decision_tag(candidate) or waiting, *map(flag_tag, candidate.flags)) if tag]
-
-
-def remarks(candidate: Candidate) -> list[tuple[str, str]]:
-    """The decision, the doubts, the flags and the reader's warnings: a label and a sentence each."""
-    found = [("Decision", decision(candidate))] if candidate.review else []
-    found += [("Doubt" if candidate.review else "Needs review", doubt) for doubt in candidate.doubts]
-    found += [(label(flag_tag(flag)), _flag(candidate, flag)) for flag in candidate.flags]
-    return found + [("File", warning) for warning in candidate.warnings]
-
-
-def _flag(candidate: Candidate, flag: str) -> str:
-    if flag == "possible_duplicate" and (others := candidate.possible_duplicates):
-        more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-        return f"The same e-mail address or phone number as {', '.join(others[:3])}{more}."
-    return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."
+def decided(review: Decision) -> str:
+    return {"approve": "Approved", "reject": "Rejected"}.get(review.decision, f"Set to {label(review.verdict).lower()}")
 
 
 def set_aside(file: SetAside) -> tuple[str, str, str]:

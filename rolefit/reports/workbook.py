@@ -4,14 +4,13 @@ import io
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from xlsxwriter import Workbook
 
 from rolefit.reports import rows, wording
-from rolefit.reports.findings import findings
 from rolefit.reports.outline import Outline
-from rolefit.reports.rows import Cell
+from rolefit.reports.rows import Cell, Column
 from rolefit.text import clip
 
 _STATUS_COLOURS = {"met": "#DCEFE2", "partial": "#FCF0CF", "missing": "#F8E0DD", "unclear": "#E6E3F5"}
@@ -19,23 +18,7 @@ _LINE_HEIGHT = 15
 _TALLEST_ROW = 409  # Excel's limit, in points
 
 
-class Column(NamedTuple):
-    title: str
-    width: int = 16
-    number_format: str = ""
-
-
 _PLACE, _NAME = Column("Place", 8, "0"), Column("Name", 24)
-_CANDIDATES = [
-    *(_PLACE, Column("Rank", 8, "0"), _NAME, Column("File", 30), Column("Score", 9, "0.00")),
-    *(Column("LLM score", 9, "0.00"), Column("Must-haves met", 12), Column("E-mail", 30)),
-    *(
-        Column("Confidence", 13, "0%"),
-        Column("Summary", 60),
-        Column("Notes", 60),
-        Column("Hidden text (not scored)", 40),
-    ),
-]
 _EVIDENCE = [
     *(_PLACE, _NAME, Column("Requirement", 36), Column("Status", 10), Column("Points", 9, "0.00")),
     *(Column("Reason", 40), Column("Quotes", 60), Column("LLM", 40), Column("Question to ask", 50)),
@@ -56,13 +39,11 @@ def write(outline: Outline) -> bytes:
 
 
 def _candidates(book: Any, outline: Outline) -> None:
-    known = {column.title: column for column in _CANDIDATES}
-    known |= {title: Column(title, 14, "0.00") for title in rows.part_titles(outline)}
-    columns = [known.get(title, Column(title)) for title in rows.header(outline)]
-    sheet = _sheet(book, "Candidates", columns, rows.candidate_rows(outline))
+    columns, body = rows.table(outline)
+    sheet = _sheet(book, "Candidates", columns, body)
     sheet.freeze_panes(1, columns.index(_NAME) + 1)
     if not outline.has_llm_scores:
-        index = rows.LEADING.index("LLM score")
+        index = [column.title for column in columns].index("LLM score")
         sheet.set_column(index, index, options={"hidden": True})
     first, requirements = len(rows.LEADING), len(outline.report.job.requirements)
     if requirements and outline.report.candidates:
@@ -110,14 +91,12 @@ def _height(columns: list[Column], row: Sequence[Cell]) -> int:
 
 
 def _evidence(outline: Outline) -> Iterator[Sequence[Cell]]:
-    for candidate in outline.shortlisted:
-        for each in findings(outline.report.job, candidate):
-            requirement, assessment = each.requirement, each.assessment
-            yield (
-                *(outline.places[candidate.path], outline.name(candidate), f"{requirement.id} {requirement.text}"),
-                *(assessment.status, each.points, assessment.reason, " ".join(map(wording.quote, assessment.evidence))),
-                *(rows.llm_verdict(each), each.question),
-            )
+    for view in outline.shortlisted:
+        for each in view.requirements:
+            quotes = " ".join(map(wording.quote, each.assessment.evidence))
+            counted = each.assessment.status, each.points, each.assessment.reason, quotes
+            others = " ".join(map(rows.in_a_cell, each.others)) or each.note
+            yield view.place, outline.name(view), each.title, *counted, others, each.question
 
 
 def _about(outline: Outline) -> Iterator[Sequence[Cell]]:

@@ -1,4 +1,5 @@
-"""What the command line, the matching server and the reviewer app share.
+"""What the command line, the matching server and the reviewer app can do.
 
-`workspaces` opens a Workspace. The other modules are what can be done with one.
+workspaces.py opens a `Workspace`. Each other module is a group of things to do with one: ranking, reviewing, exporting,
+searching, adding documents, indexing and erasing. backend.py keeps one open for the app.
 """

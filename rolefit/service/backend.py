@@ -1,4 +1,4 @@
-"""The one workspace that all the app's pages share, on an event loop of its own."""
+"""The reviewer app's backend: one workspace that all its pages share, on an event loop of its own."""
 
 import asyncio
 import concurrent.futures
@@ -10,10 +10,18 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, NamedTuple, Self, TypeVar
 
+from rolefit.agent.files import FileFailure
+from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.observer import Observer
 from rolefit.agent.state import RunRequest
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
+from rolefit.model.decision import Decision, PastDecision
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model.job import JobError, OpenJob
+from rolefit.model.report import Candidate, PastRun
+from rolefit.resume.model import Resume
+from rolefit.service.documents import read_original
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
@@ -27,6 +35,11 @@ T = TypeVar("T")
 
 _CLOSE_SECONDS = 15
 _JOBS_SECONDS = 2
+
+
+def message_of(error: RolefitError) -> str:
+    """The message without the code that a tool's error carries."""
+    return error.message if isinstance(error, MCPToolError) else str(error)
 
 
 class Step(NamedTuple):
@@ -56,15 +69,15 @@ class StateVersion(NamedTuple):
 
 
 class Backend(Progress):
-    """`typed` has the paths as the user typed them. A long task belongs to the desk, so it outlives a page."""
+    """`typed` has the paths as the user typed them. A long task belongs to the backend, so it outlives a page."""
 
     def __init__(self, settings: Settings, typed: RunRequest, say: Callable[[str], None]) -> None:
         self.notices: list[str] = []
         self.failure: str | None = None
         """Why the last task did not finish."""
-        self._settings, self._typed, self._say = settings, typed, say
+        self.settings, self._typed, self._say = settings, typed, say
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._run, name="desk", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="backend", daemon=True)
         self._opened: concurrent.futures.Future[None] = concurrent.futures.Future()
         self._turn = asyncio.Lock()
         self._tasks: list[concurrent.futures.Future[None]] = []
@@ -114,6 +127,64 @@ class Backend(Progress):
             self.standings.drop_outdated()
             self.submit(self._explained(self.folder.refresh(self)))
         return StateVersion(revision, self.folder.revision, self._job_files, len(self.notices), self.busy, self.failure)
+
+    def shown(self, path: str) -> str:
+        """A path from the file server, as the user would type it."""
+        return self.workspace.files.for_user(path)
+
+    def job_paths(self) -> list[str]:
+        try:
+            return self.call(job_paths(self.workspace, self.request.jd))
+        except JobError:  # there is none yet
+            return []
+
+    def job(self, path: str) -> OpenJob:
+        return self.call(read_job(self.workspace, path))
+
+    def last_ranked(self, jobs: list[str]) -> int:
+        """The index of the job that was ranked last, or 0."""
+        places, runs = list(map(self.workspace.files.locate, jobs)), self.workspace.store.runs.rankings(limit=1)
+        return places.index(runs[0].job_location) if runs and runs[0].job_location in places else 0
+
+    def people(self) -> list[DocumentSummary]:
+        return self.workspace.store.documents.summaries()
+
+    def resume(self, document_id: str) -> Resume | None:
+        return self.workspace.store.documents.resume(document_id)
+
+    def read(self, file: PoolFile) -> Resume | str:
+        """A file's document, or why it has none."""
+        if isinstance(file.content, Problem):
+            return file.content.detail
+        if file.content:
+            return self.resume(file.content.id) or "It has been erased."
+        [result] = self.call(self.workspace.files.parse([file.source]))
+        return result.message if isinstance(result, FileFailure) else result.resume
+
+    def has_original(self, files: list[PoolFile], document_id: str | None, source: str | None) -> bool:
+        """A file that was never read has no document, and is known by `source`."""
+        places = self.workspace.store.erasure.locations([document_id]) if document_id else []
+        return not {source, *map(self.workspace.files.path_of, places)}.isdisjoint(file.source for file in files)
+
+    def original(self, document_id: str | None, source: str | None) -> bytes | None:
+        if document_id:
+            return self.call(read_original(self.workspace, document_id))
+        return self.call(self.workspace.files.read_bytes(source or ""))
+
+    def decide(self, document_id: str, job_id: str, job_text_hash: str, decision: Decision) -> None:
+        self.workspace.store.decisions.add(document_id, job_id, job_text_hash, decision)
+
+    def current(self, job_id: str, candidate: Candidate) -> Candidate:
+        return self.workspace.store.current_results(job_id, [candidate])[0]
+
+    def history(self) -> tuple[list[PastRun], list[PastDecision]]:
+        return self.workspace.store.runs.rankings(), self.workspace.store.decisions.history()
+
+    def index_state(self) -> tuple[bool, int]:
+        """Whether search goes by meaning too, and how many of the folder's documents it does not cover yet."""
+        models = self.call(self.workspace.models())
+        documents = {file.content.id for file in self.folder.files() if isinstance(file.content, DocumentSummary)}
+        return models.vectors is not None, len(documents - {*models.index.held()})
 
     def start_ranking(self, job: str, top: int) -> None:
         request = dataclasses.replace(self.request, jd=job, top=top)
@@ -172,7 +243,7 @@ class Backend(Progress):
         folders = [typed.resumes, typed.jd, typed.out]
         single = [path for path in folders[:2] if os.path.isfile(os.path.expanduser(path))]  # one job, or a ZIP
         writable = [*(path for path in folders[:2] if path not in single), typed.out]
-        async with open_workspace(self._settings, self, readable=single, writable=writable) as self.workspace:
+        async with open_workspace(self.settings, self, readable=single, writable=writable) as self.workspace:
             resumes, jd, out = map(self.workspace.files.for_server, folders)
             own = (jd, *map(self.workspace.files.for_server, typed.own_files))
             self.request = dataclasses.replace(typed, jd=jd, resumes=resumes, out=out, own_files=own)

@@ -20,7 +20,7 @@ _UNFINISHED = "erasure.unfinished"
 
 @dataclasses.dataclass
 class Plan:
-    cards: list[DocumentSummary]
+    documents: list[DocumentSummary]
     """The person's documents."""
     hashes: set[str]
     """Of their bytes and their text: all that will be kept."""
@@ -41,27 +41,33 @@ class Erased:
 async def plan_erasure(workspace: Workspace, target: str) -> Plan:
     """`target` is a resume's path as the user typed it, or an e-mail address. Nothing is changed."""
     store = workspace.store
-    jobs = {document for place in store.jobs.locations() for document in store.erasure.seen_at(place)}
+    jobs = {document_id for place in store.jobs.locations() for document_id in store.erasure.seen_at(place)}
     jobs -= store.erasure.ever_ranked()  # a resume may once have been given as --jd by mistake
-    cards = {card.id: card for card in store.documents.cards() if card.id not in jobs}
+    documents = {document.id: document for document in store.documents.summaries() if document.id not in jobs}
     address = target.strip().casefold()
-    seeds = [card for card in cards.values() if (card.email or "").casefold() == address]
+    seeds = [document for document in documents.values() if (document.email or "").casefold() == address]
     location, hashes = None, set[str]()
     if not seeds:
-        location, seeds, hashes = await _at_path(workspace, target, cards)
+        location, seeds, hashes = await _at_path(workspace, target, documents)
     if not seeds and not hashes:
         raise RolefitError(
             f"{target} is not a resume file, and {store.folder} holds nobody with that path or e-mail address. "
             "Check the spelling, and that --data-dir is the folder that you ranked with. "
             "Of a person who is already erased, rolefit knows a file only by its path."
         )
-    theirs = {card.id: card for card in seeds}
-    theirs |= {id: card for id, card in cards.items() if any(_is_same_person(seed, card) for seed in seeds)}
-    theirs |= {id: cards[id] for id in store.erasure.belongings(theirs) if id in cards}
-    others = [id for id, card in cards.items() if id not in theirs and any(_shares_contact(s, card) for s in seeds)]
+    theirs = {document.id: document for document in seeds}
+    theirs |= {
+        id: document for id, document in documents.items() if any(_is_same_person(seed, document) for seed in seeds)
+    }
+    theirs |= {id: documents[id] for id in store.erasure.belongings(theirs) if id in documents}
+    others = [
+        id
+        for id, document in documents.items()
+        if id not in theirs and any(_shares_contact(s, document) for s in seeds)
+    ]
     return Plan(
-        cards=list(theirs.values()),
-        hashes=hashes | theirs.keys() | {card.text_hash for card in theirs.values()},
+        documents=list(theirs.values()),
+        hashes=hashes | theirs.keys() | {document.text_hash for document in theirs.values()},
         location=location,
         originals=sorted({*store.erasure.locations(theirs), *([location] if location and hashes else [])}),
         reports=store.erasure.reports(theirs, location),
@@ -70,7 +76,7 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
 
 
 async def _at_path(
-    workspace: Workspace, typed: str, cards: dict[str, DocumentSummary]
+    workspace: Workspace, typed: str, documents: dict[str, DocumentSummary]
 ) -> tuple[str, list[DocumentSummary], set[str]]:
     """The file's location, the documents of the person who is or last was there, and its hash if it exists."""
     files, info = workspace.files, None
@@ -79,11 +85,11 @@ async def _at_path(
     if info and info.type != "file":
         raise RolefitError(f"{typed} holds many files. Give one resume in it, or the person's e-mail address.")
     location = files.locate(info.path if info else files.for_server(typed))
-    past = [cards[id] for id in workspace.store.erasure.seen_at(location) if id in cards]
+    past = [documents[id] for id in workspace.store.erasure.seen_at(location) if id in documents]
     if info and isinstance(now := (await files.parse([info.path]))[0], Parsed):
         past.append(DocumentSummary.of(now.resume, ""))
     # A path is not an identity: an earlier file there is the person's only if it has their name.
-    seeds = [card for card in past if card is past[-1] or same_name(card.name, past[-1].name)]
+    seeds = [document for document in past if document is past[-1] or same_name(document.name, past[-1].name)]
     return location, seeds, {info.sha256} if info and info.sha256 else set()
 
 
@@ -99,7 +105,7 @@ def _is_same_person(one: DocumentSummary, other: DocumentSummary) -> bool:
 
 async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
     store, done = workspace.store, Erased()
-    ids = [card.id for card in plan.cards]
+    ids = [document.id for document in plan.documents]
     async with store.publishing():
         # The files go first: if this is interrupted, the store still says where the rest are.
         reports = await _delete(workspace, store.erasure.reports(ids, plan.location), None, done.unreached)

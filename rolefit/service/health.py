@@ -94,7 +94,7 @@ def _data_folder(settings: Settings) -> Check:
     try:
         with contextlib.closing(Store(folder)) as store:
             store.database.verify()
-            documents, decisions = len(store.documents.cards()), len(store.decisions.history())
+            documents, decisions = len(store.documents.summaries()), len(store.decisions.history())
     except RolefitError as error:
         return Check("Data folder", "broken", str(error))
     detail = f"{folder}. Documents: {documents}. Decisions: {decisions}."

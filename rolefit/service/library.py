@@ -140,7 +140,7 @@ class Library:
     async def _any_changed(self, documents: set[str], shelf: dict[str, Shelved]) -> bool:
         """The watch waits until a file is whole, so a hit is checked against the file itself."""
         now = await asyncio.gather(*(self._workspace.files.find(shelf[each].file.source) for each in documents))
-        return any(info is None or info.sha256 != document for info, document in zip(now, documents, strict=True))
+        return any(info is None or info.sha256 != document_id for info, document_id in zip(now, documents, strict=True))
 
     async def _refresh(self, observer: Observer) -> None:
         workspace, writes = self._workspace, self._workspace.store.database.outside_changes()
@@ -158,9 +158,9 @@ class Library:
             documents &= {*index.held()}
         await index.add(documents, observer.progress, check=True)
         self._searchable = [
-            (card.id, each)
+            (document.id, each)
             for each in self._shelf
-            if isinstance(card := each.file.content, DocumentSummary) and card.id in documents
+            if isinstance(document := each.file.content, DocumentSummary) and document.id in documents
         ]
         self._seen_writes = writes
         if len(self._shelf) > _LISTED_EACH_TIME:

@@ -9,8 +9,9 @@ from rolefit.agent.graph import run_agent
 from rolefit.agent.jobs import read_job
 from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.pool import read_resume
-from rolefit.agent.ranker import Ranker, with_decisions
+from rolefit.agent.ranker import Ranker
 from rolefit.agent.state import Run, RunRequest
+from rolefit.agent.workers import Workers
 from rolefit.agent.workspace import Workspace
 from rolefit.endpoint import without_password
 from rolefit.errors import RolefitError
@@ -65,11 +66,11 @@ async def compare(
     store, files = workspace.store, workspace.files
     opened = await read_job(workspace, job) if isinstance(job, str) else job
     opened.check()
-    file, card = await read_resume(workspace, resume)
+    file, document = await read_resume(workspace, resume)
     models, llm, events = await workspace.models(), await workspace.llm(), _start_log(workspace)
-    assessed = Evaluator(workspace, models, opened, events, fresh=fresh).stored(card) is not None
+    assessed = Evaluator(store, models, opened, events, fresh=fresh).stored(document) is not None
     ranking = Ranker(workspace, models, llm, opened, events, observer or workspace.observer, top=1)
-    report = await ranking.run("", [file], None, fresh=fresh)
+    report = await ranking.run("", [file], None, Workers(None, models.local, workspace.observer.notice), fresh=fresh)
     [candidate], location = report.candidates, files.locate(file.source)
     if candidate.evaluation_id is None:
         raise RolefitError(f"{files.for_user(file.source)} has just been erased.")
@@ -79,28 +80,18 @@ async def compare(
     else:
         report.run_id = digest(candidate.evaluation_id, location)
         store.runs.save(report, opened.location, opened.text_hash, files.locate, "comparison")
-    [candidate] = with_decisions(store, report).candidates
-    candidate.shortlisted = card.id in shortlisted(workspace, opened.id)
+    [candidate] = store.current_results(opened.id, report.candidates)
     return SingleResult(report.job, candidate, assessed and (llm is None or bool(earlier)))
-
-
-def shortlisted(workspace: Workspace, job_id: str) -> set[str]:
-    """The documents on the shortlist of the job's latest ranking, as the decisions now stand."""
-    runs = workspace.store.runs.rankings(job_id, limit=1)
-    report = runs and workspace.store.runs.report(runs[0].head.run_id, assessments=False)
-    if not report:
-        return set()
-    return {each.document_id for each in with_decisions(workspace.store, report).candidates if each.shortlisted}
 
 
 async def retrieve_evidence(workspace: Workspace, path: str, requirement: str, top_k: int) -> list[ScoredEvidence]:
     """The passages that the judges would be shown for a requirement, best first."""
-    _, card = await read_resume(workspace, path)
+    _, document = await read_resume(workspace, path)
     asked = [Requirement(id="R1", text=requirement, priority="must")]
     stages = (await workspace.models()).stages
     return [
         ScoredEvidence(**Evidence.of(resume, passage.start, passage.end).model_dump(), score=round(passage.score, 6))
-        for resume in workspace.store.documents.resumes([card.id]).values()
+        for resume in workspace.store.documents.resumes([document.id]).values()
         for retrieval in await stages.decide_retrieval(BlindResume(resume=resume), asked, MAX_ATTEMPTS)
         for passage in retrieval.passages[:top_k]
     ]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Literal
 
 from rolefit.agent.jobs import read_job
-from rolefit.agent.ranker import with_decisions
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import check_criteria
@@ -14,7 +13,6 @@ from rolefit.model.decision import Decision
 from rolefit.model.job import JobError, OpenJob, Requirement
 from rolefit.model.report import PastResult, Report
 from rolefit.model.score import Verdict
-from rolefit.service.ranking import shortlisted
 from rolefit.store.database import now
 
 
@@ -55,7 +53,7 @@ def current_report(workspace: Workspace, run_id: str) -> Report:
     report = workspace.store.runs.report(run_id)
     if report is None:
         raise RolefitError("That run is no longer stored. Rank the job again.")
-    return with_decisions(workspace.store, report)
+    return workspace.store.current(report)
 
 
 def save_criteria(workspace: Workspace, opened: OpenJob, requirements: list[Requirement]) -> list[str]:
@@ -65,6 +63,11 @@ def save_criteria(workspace: Workspace, opened: OpenJob, requirements: list[Requ
         raise RolefitError(" ".join([*warnings, "A job needs at least one requirement. Add one, such as: Python."]))
     workspace.store.jobs.save_criteria(opened.id, kept)
     return warnings
+
+
+def reset_criteria(workspace: Workspace, opened: OpenJob) -> None:
+    """Go back to the requirements in the job's text."""
+    workspace.store.jobs.save_criteria(opened.id, None)
 
 
 async def lookup(
@@ -89,12 +92,10 @@ async def lookup(
         if (path := files.path_of(location)) and visible(location):
             with contextlib.suppress(JobError):  # reading it tells whether it has been edited, and so which are stale
                 await read_job(workspace, path)
-        decisions, chosen = store.decisions.latest(job_id), shortlisted(workspace, job_id)
-        for result in (each for each in found if each.job_id == job_id):
-            candidate = result.candidate
-            candidate.review = decisions.get(candidate.document_id)
-            candidate.shortlisted = candidate.document_id in chosen
-            candidate.source = files.path_of(result.location) or candidate.source
+        rows = [row for row, result in enumerate(found) if result.job_id == job_id]
+        for row, candidate in zip(rows, store.current_results(job_id, [found[n].candidate for n in rows]), strict=True):
+            candidate.source = files.path_of(found[row].location) or candidate.source
+            found[row] = found[row]._replace(candidate=candidate)
     return found
 
 

@@ -4,7 +4,6 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolefit.agent.ranker import with_decisions
 from rolefit.model.document import DocumentSummary, PoolFile
 from rolefit.model.report import Candidate, PastRun, Report
 from rolefit.store import Store
@@ -63,9 +62,9 @@ class Standings:
         runs = self._store.runs.rankings(job_id)
         if not runs or (stored := self._load(runs[0].head.run_id)) is None:
             return None
-        report = with_decisions(self._store, stored)
+        report = self._store.current(stored)
         earlier = self._load(runs[1].head.run_id, assessments=False) if runs[1:] else None
-        before = earlier and with_decisions(self._store, earlier)
+        before = earlier and self._store.current(earlier)
         movement = _movement(before, report) if before else None
         return Standing(report, runs[0].job_text_hash, movement, _newcomers(report, before, runs[1:]))
 

@@ -1,11 +1,18 @@
-"""The record, in SQLite. Several processes may use it at once."""
+"""All that rolefit keeps, in one SQLite file that several processes may use at once.
+
+`Store` has an attribute for each group of tables, and each group is a module. database.py opens the file and applies
+the numbered scripts in migrations/.
+"""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
+from rolefit.model.report import Candidate, Report
+from rolefit.model.shortlist import beside_ranking, with_decisions
 from rolefit.store.caches import StoredReplies, StoredScreens, StoredVectors
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
@@ -50,6 +57,16 @@ class Store:
             "(SELECT ifnull(max(number), 0) FROM decisions), (SELECT count(*) FROM erased)"
         )
         return StoreVersion(*row)
+
+    def current(self, report: Report) -> Report:
+        """A ranking as it stands after the reviewers' decisions."""
+        return with_decisions(report, self.decisions.latest(report.job.id))
+
+    def current_results(self, job_id: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Single results as they stand after the decisions, beside the job's latest ranking."""
+        latest = self.runs.rankings(job_id, limit=1)
+        ranking = self.runs.report(latest[0].head.run_id, assessments=False) if latest else None
+        return beside_ranking(candidates, ranking, self.decisions.latest(job_id))
 
     def publishing(self) -> AsyncFileLock:
         """Held to write reports and to erase, so that no report names a person after their erasure."""

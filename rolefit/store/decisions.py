@@ -1,7 +1,7 @@
 """Reviewers' decisions, which are only ever added to."""
 
 from rolefit.errors import RolefitError
-from rolefit.model.decision import Decision, PastDecision
+from rolefit.model.decision import Decision, PastDecision, in_force
 from rolefit.store.database import Table
 
 
@@ -17,7 +17,7 @@ class Decisions(Table):
 
     def latest(self, job_id: str) -> dict[str, Decision]:
         """The decision in force for each document."""
-        return {past.document_id: past.decision for past in self.history(job_id)}
+        return {past.document_id: past.decision for past in in_force(self.history(job_id)).values()}
 
     def history(self, job_id: str | None = None) -> list[PastDecision]:
         """Every decision, oldest first."""

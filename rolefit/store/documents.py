@@ -23,35 +23,47 @@ class Documents(Table):
             "JOIN documents ON documents.id = document_id",
             [json.dumps(list(locations))],
         )
-        return {location: (version, DocumentSummary.model_validate_json(card)) for location, version, card in rows}
+        return {
+            location: (version, DocumentSummary.model_validate_json(document)) for location, version, document in rows
+        }
 
     def add(self, read_files: Iterable[ReadFile]) -> list[DocumentSummary | None]:
         """Store what was read. An erased document gives None, and nothing of it is stored."""
-        cards: list[DocumentSummary | None] = []
+        documents: list[DocumentSummary | None] = []
         with self._database.transaction() as connection:
             for location, version, resume in read_files:
-                card, body = DocumentSummary.of(resume, now()), resume.model_dump_json()
+                document, body = DocumentSummary.of(resume, now()), resume.model_dump_json()
                 if connection.execute(
-                    "SELECT 1 FROM erased WHERE hash IN (?, ?)", [card.id, card.text_hash]
+                    "SELECT 1 FROM erased WHERE hash IN (?, ?)", [document.id, document.text_hash]
                 ).fetchone():
                     connection.execute("DELETE FROM files WHERE location = ?", [location])
-                    cards.append(None)
+                    documents.append(None)
                     continue
                 query = "SELECT first_seen, resume FROM documents WHERE id = ?"
-                card.first_seen, stored = connection.execute(query, [card.id]).fetchone() or (card.first_seen, None)
+                document.first_seen, stored = connection.execute(query, [document.id]).fetchone() or (
+                    document.first_seen,
+                    None,
+                )
                 if stored != body:
                     if stored:  # read anew, so the offsets in the index no longer hold
                         for table in ("passages", "indexed", "screens"):
-                            connection.execute(f"DELETE FROM {table} WHERE document_id = ?", [card.id])
+                            connection.execute(f"DELETE FROM {table} WHERE document_id = ?", [document.id])
                     connection.execute(
                         "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
                         "(text_hash, parser_version, card, resume) = "
                         "(excluded.text_hash, excluded.parser_version, excluded.card, excluded.resume)",
-                        [card.id, card.text_hash, card.parser_version, card.first_seen, card.model_dump_json(), body],
+                        [
+                            document.id,
+                            document.text_hash,
+                            document.parser_version,
+                            document.first_seen,
+                            document.model_dump_json(),
+                            body,
+                        ],
                     )
-                connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", [location, version, card.id])
-                cards.append(card)
-        return cards
+                connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", [location, version, document.id])
+                documents.append(document)
+        return documents
 
     def resumes(self, ids: Collection[str]) -> dict[str, Resume]:
         """Those of these documents that have not been erased."""
@@ -60,9 +72,13 @@ class Documents(Table):
         )
         return {id: Resume.model_validate_json(resume) for id, resume in rows}
 
-    def cards(self) -> list[DocumentSummary]:
+    def resume(self, document_id: str) -> Resume | None:
+        return self.resumes([document_id]).get(document_id)
+
+    def summaries(self) -> list[DocumentSummary]:
         return [
-            DocumentSummary.model_validate_json(card) for (card,) in self._database.rows("SELECT card FROM documents")
+            DocumentSummary.model_validate_json(document)
+            for (document,) in self._database.rows("SELECT card FROM documents")
         ]
 
     def erased(self) -> set[str]:

@@ -1,1 +1,5 @@
-"""The reviewer app: a thin Streamlit layer on the service."""
+"""The reviewer app: a thin Streamlit layer that calls only the service.
+
+server.py serves it behind guard.py. frame.py draws the header and hands an `AppPage` to the open tab, a module in
+tabs/. Everything that outlives a page is in `service.backend`, and all HTML goes through markup.py.
+"""

@@ -15,7 +15,7 @@ from rolefit.model.score import Verdict
 from rolefit.model.shortlist import place_numbers
 from rolefit.reports import wording
 from rolefit.reports.pack import attachments
-from rolefit.service.documents import read_original
+from rolefit.reports.view import CandidateView
 from rolefit.service.review import make_decision
 from rolefit.ui.markup import local_time, stretches
 from rolefit.ui.page import AppPage, html, note
@@ -33,15 +33,15 @@ def show_candidate(
 ) -> Decision | None:
     """Gives the decision, if one has just been made. `report` is the ranking that they are in, if any."""
     document = candidate.document_id
-    resume = page.workspace.store.documents.resumes([document]).get(document)
+    resume = page.backend.resume(document)
     if resume is None:
         raise RolefitError("This person has been erased.")
-    shown = page.mask.candidate(candidate, job, resume, report)
+    shown = CandidateView(job, page.mask.candidate(candidate, job, resume, report))
     html("head", shown, _standing(candidate, report))
     made = decision_form(page, job.id, job_text_hash, document)
     left, right = st.columns(2)
     with left.container(height=_PANE_PIXELS, key=f"assessment-{document}"):
-        html("assessment", job, shown)
+        html("assessment", shown)
     with right.container(height=_PANE_PIXELS, key=f"resume-{document}"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
             html("caption", "The resume as it was read, with the quotes highlighted")
@@ -54,7 +54,7 @@ def show_candidate(
             candidate = candidate.model_copy(update={"assessments": []})
         parts = list(stretches(candidate, len(resume.text)))
         texts = page.mask.excerpts(resume, candidate.path, [(part.start, part.end) for part in parts], job)
-        html("resume", list(zip(parts, texts, strict=True)), shown.hidden_text)
+        html("resume", list(zip(parts, texts, strict=True)), shown.candidate.hidden_text)
     return made
 
 
@@ -94,7 +94,7 @@ def decision_form(page: AppPage, job_id: str, job_text_hash: str, document: str)
         note("error", "Choose the new verdict, then press Override.")
     elif choice:
         made = make_decision(choice, page.reviewer, why.strip(), verdict if choice == "override" else None, "app")
-        page.workspace.store.decisions.add(document, job_id, job_text_hash, made)
+        page.backend.decide(document, job_id, job_text_hash, made)
         st.session_state["decisions_made"] = st.session_state.get("decisions_made", 0) + 1
         return made
     return None
@@ -109,19 +109,13 @@ def original_button(
     page: AppPage, path: str, document: str | None, source: str | None = None, label: str = "Original"
 ) -> None:
     """A file that was never read has no document, and is fetched from `source`."""
-    backend, workspace = page.backend, page.workspace
     gone = f"The {label.lower()} has been changed or moved."
-    places = workspace.store.erasure.locations([document]) if document else []
-    here = {file.source for file in page.files}
-    if source not in here and not any(workspace.files.path_of(place) in here for place in places):
+    if not page.backend.has_original(page.files, document, source):
         html("caption", gone)
         return
 
     def content() -> bytes:
-        data = backend.call(
-            read_original(workspace, document) if document else workspace.files.read_bytes(source or "")
-        )
-        if data is None:
+        if (data := page.backend.original(document, source)) is None:
             raise RolefitError(gone)
         return data
 

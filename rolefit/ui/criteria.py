@@ -8,7 +8,7 @@ from rolefit.hashing import digest
 from rolefit.matching.criteria import MAX_WEIGHT
 from rolefit.model.job import OpenJob, Requirement
 from rolefit.reports import wording
-from rolefit.service.review import save_criteria
+from rolefit.service.review import reset_criteria, save_criteria
 from rolefit.ui.page import AppPage, announce, html, note
 
 _MUST, _NICE = wording.PRIORITIES["must"], wording.PRIORITIES["nice"]
@@ -21,8 +21,7 @@ def edit_criteria(page: AppPage, job: OpenJob, then: Callable[[], None]) -> None
         for each in job.job.requirements
     ]
     if job.criteria == "saved":
-        saved = page.workspace.store.jobs.criteria(job.id)
-        if saved and saved.text_hash != job.text_hash:
+        if job.edited_since_saved:
             note("warning", "The job description has been edited since these criteria were saved. They still apply.")
     else:
         for warning in job.job.warnings:
@@ -53,9 +52,9 @@ def edit_criteria(page: AppPage, job: OpenJob, then: Callable[[], None]) -> None
     with page.explained():
         warnings = []
         if reset:
-            page.workspace.store.jobs.save_criteria(job.id, None)
+            reset_criteria(page.backend.workspace, job)
         else:
-            warnings = save_criteria(page.workspace, job, [_requirement(**row) for row in edited])
+            warnings = save_criteria(page.backend.workspace, job, [_requirement(**row) for row in edited])
         then()
         announce(*(("warning", warning) for warning in warnings))
 

@@ -15,7 +15,7 @@ _FORMATS = {"html": "Report", "xlsx": "Excel", "csv": "CSV", "md": "Markdown", "
 
 def export_buttons(page: AppPage, head: Report, *, packs: bool) -> None:
     """While names are hidden, nothing that is offered has them."""
-    backend, workspace, hidden = page.backend, page.workspace, page.mask.on
+    backend, workspace, hidden = page.backend, page.backend.workspace, page.mask.on
     job, when = posixpath.splitext(posixpath.basename(head.job.path))[0], local_time(head.created)
     stem = f"match_report_{job}_{when.replace('-', '').replace(':', '').replace(' ', '-')}"
 

@@ -1,14 +1,11 @@
 """What is round the tabs: the choice of job, the reviewer's name, the progress of a task, and staying up to date."""
 
-import contextlib
 import posixpath
 import re
 from importlib.resources import files
 
 import streamlit as st
 
-from rolefit.agent.jobs import job_paths, read_job
-from rolefit.model.job import JobError
 from rolefit.privacy.mask import Mask
 from rolefit.service.backend import Backend
 from rolefit.text import line
@@ -80,7 +77,7 @@ def _watch(backend: Backend) -> None:
 
 
 def _header(backend: Backend, reviewer: str) -> AppPage:
-    workspace, pool = backend.workspace, backend.folder.files()
+    pool = backend.folder.files()
     brand, choice, name, switches = st.columns([3.2, 3, 1.8, 2], vertical_alignment="bottom")
     with brand:
         html("brand")
@@ -90,16 +87,15 @@ def _header(backend: Backend, reviewer: str) -> AppPage:
         with st.popover("Notices", type="tertiary"):
             for text in backend.notices:
                 html("caption", text)
-    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, workspace.store.documents.cards, pool))
+    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, backend.people, pool))
     with st.container(), page.explained():
-        with contextlib.suppress(JobError):  # there is none yet, and each tab says so
-            page.job_paths = backend.call(job_paths(workspace, backend.request.jd))
+        page.job_paths = backend.job_paths()
         _settle_job(page)
         shared = posixpath.commonpath([posixpath.dirname(path) for path in page.job_paths] or [""])
         path = choice.selectbox(
             "Job",
             page.job_paths,
-            _last_ranked(page),
+            page.backend.last_ranked(page.job_paths),
             key="job",
             format_func=lambda path: line(path.removeprefix(f"{shared}/")),
             placeholder="No job yet",
@@ -107,7 +103,7 @@ def _header(backend: Backend, reviewer: str) -> AppPage:
             on_change=_clear_messages,
         )
         if page.job_paths:
-            page.job = backend.call(read_job(workspace, path or page.job_paths[0]))
+            page.job = backend.job(path or page.job_paths[0])
     return page
 
 
@@ -117,13 +113,7 @@ def _settle_job(page: AppPage) -> None:
     if (added := state.pop("added_job", None)) in page.job_paths:
         state["job"] = added
     elif page.job_paths and "job" in state and state["job"] not in page.job_paths:
-        state["job"] = page.job_paths[_last_ranked(page)]
-
-
-def _last_ranked(page: AppPage) -> int:
-    places = [page.workspace.files.locate(path) for path in page.job_paths]
-    runs = page.workspace.store.runs.rankings(limit=1)
-    return places.index(runs[0].job_location) if runs and runs[0].job_location in places else 0
+        state["job"] = page.job_paths[page.backend.last_ranked(page.job_paths)]
 
 
 def _clear_messages() -> None:

@@ -7,13 +7,12 @@ import streamlit as st
 
 from rolefit.hashing import digest
 from rolefit.model.job import Requirement
-from rolefit.model.judgement import Assessment
 from rolefit.model.report import Candidate
-from rolefit.model.shortlist import place_numbers, verdict_shown
-from rolefit.privacy.anonymous import reference
+from rolefit.model.shortlist import place_numbers
 from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
 from rolefit.reports.questions import topic
+from rolefit.reports.view import CandidateView, RequirementView, flag_tag
 from rolefit.service.standings import Standing, is_reviewed
 from rolefit.text import clip
 from rolefit.ui.markup import local_time
@@ -55,8 +54,9 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
         )
 
     def fits(each: Candidate) -> bool:
-        known = [page.mask.name(each), page.mask.path(each.path, each.document_id), *wording.tags(each)]
-        return wanted in fold(" ".join([*known, reference(each.document_id)]))
+        view = CandidateView(report.job, each)
+        known = [page.mask.name(each), page.mask.path(each.path, each.document_id), *view.tags, view.reference]
+        return wanted in fold(" ".join(known))
 
     ids = {each.id for each in needed}
     return [
@@ -71,6 +71,7 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
 def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on_open: Callable[[str], None]) -> None:
     """`on_open` is given the document of the row that was clicked."""
     requirements, places = standing.report.job.requirements, place_numbers(standing.report)
+    views = [CandidateView(standing.report.job, each) for each in candidates]
     columns: dict[str, list[Any]] = {
         "open": ["Open"] * len(candidates),
         "Place": [places.get(each.path) for each in candidates],
@@ -78,12 +79,11 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on
         "Rank": [each.rank for each in candidates],
         "Score": [each.score for each in candidates],
         "LLM score": [each.llm_score for each in candidates],
-        "Verdict": [_verdict(each) for each in candidates],
-        "Review": [wording.decision_tag(each) or ("needs review" if each.doubts else "not yet") for each in candidates],
+        "Verdict": [each.verdict_label + "*" * bool(each.override_note) for each in views],
+        "Review": [each.decision_tag or ("needs review" if each.candidate.doubts else "not yet") for each in views],
     }
     columns["Flags"] = [_flags(each, standing) for each in candidates]
-    found = [{each.requirement: each for each in candidate.assessments} for candidate in candidates]
-    columns |= {asked.id: [_marks(each.get(asked.id)) for each in found] for asked in requirements}
+    columns |= {asked.id: [_marks(each.by_requirement.get(asked.id)) for each in views] for asked in requirements}
     columns["First seen"] = [each.first_seen and local_time(each.first_seen) for each in candidates]
     columns["File"] = [page.mask.path(each.path, each.document_id) for each in candidates]
     unused = {"LLM score": not standing.report.settings.llm, "Flags": not any(columns["Flags"]), "File": page.mask.on}
@@ -120,22 +120,16 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on
     )
 
 
-def _verdict(candidate: Candidate) -> str:
-    shown = verdict_shown(candidate)
-    return (wording.label(shown) or "Only screened") + "*" * (shown != candidate.verdict)
-
-
 def _flags(candidate: Candidate, standing: Standing) -> str:
     """The column is narrow, so the longest and mildest comes last."""
     flags = sorted(candidate.flags, key=lambda flag: flag == "possible_duplicate")
-    return ", ".join(["new"] * (candidate.document_id in standing.newcomers) + [*map(wording.flag_tag, flags)])
+    return ", ".join(["new"] * (candidate.document_id in standing.newcomers) + [*map(flag_tag, flags)])
 
 
-def _marks(assessment: Assessment | None) -> list[str]:
-    if assessment is None:
+def _marks(judged: RequirementView | None) -> list[str]:
+    if judged is None:
         return []
-    llm, mark = assessment.llm, wording.MARKS[assessment.status]
-    return [mark, f"LLM {wording.MARKS[llm.status]}"] if llm and llm.status != assessment.status else [mark]
+    return [wording.MARKS[judged.assessment.status], *(f"{d.source} {wording.MARKS[d.status]}" for d in judged.dissent)]
 
 
 def _requirement_column(asked: Requirement, cells: list[list[str]]) -> Any:

@@ -1,6 +1,8 @@
-"""The app's HTML. Streamlit reads Markdown in labels, captions, alerts and tooltips, and makes links of bare addresses
-even after escaping. So text from an applicant, a job, a reviewer or a model goes only through these templates, or into
-a table's cells or a drop-down's options, which are plain.
+"""The app's HTML.
+
+Streamlit reads Markdown in labels, captions, alerts and tooltips, and makes links of bare addresses even after
+escaping. So text from an applicant, a job, a reviewer or a model goes only through these templates, or into a table's
+cells or a drop-down's options, which are plain.
 """
 
 import itertools
@@ -9,13 +11,8 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from rolefit.model.report import Candidate
-from rolefit.model.shortlist import verdict_shown
-from rolefit.reports import findings, wording
-from rolefit.reports.questions import topic
-from rolefit.text import clip, plain
+from rolefit.reports.page import templates
 
 
 class Stretch(NamedTuple):
@@ -37,7 +34,8 @@ def stretches(candidate: Candidate, length: int) -> Iterator[Stretch]:
     quotes = [
         (quote.start, quote.end, each.requirement)
         for each in candidate.assessments
-        for quote in [*each.evidence, *(each.llm.evidence if each.llm else [])]
+        for judgement in (each, *each.others)
+        for quote in judgement.evidence
     ]
     cuts = sorted({0, length, *(min(offset, length) for start, end, _ in quotes for offset in (start, end))})
     for start, end in itertools.pairwise(cuts):
@@ -52,14 +50,6 @@ def local_time(timestamp: str) -> str:
 
 @cache
 def _macros() -> Any:
-    environment = Environment(
-        loader=PackageLoader("rolefit.ui"),
-        autoescape=True,
-        finalize=lambda value: plain(value) if type(value) is str else value,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(say=wording, findings=findings, verdict_shown=verdict_shown)
-    environment.filters.update(clip=clip, topic=topic, local_time=local_time)
-    return environment.get_template("parts.html").module
+    environment = templates("rolefit.ui")
+    environment.filters.update(local_time=local_time)
+    return environment.get_template("app.html").module

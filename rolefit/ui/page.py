@@ -10,13 +10,11 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.mcp.errors import MCPToolError
 from rolefit.model.document import PoolFile
 from rolefit.model.job import OpenJob
 from rolefit.privacy.mask import Mask
-from rolefit.service.backend import Backend, Progress, Step
+from rolefit.service.backend import Backend, Progress, Step, message_of
 from rolefit.service.standings import Standing
 from rolefit.ui.markup import render
 
@@ -37,10 +35,6 @@ class AppPage:
     mask: Mask
 
     @property
-    def workspace(self) -> Workspace:
-        return self.backend.workspace
-
-    @property
     def resume_folder(self) -> str:
         return self._typed(self.backend.request.resumes)
 
@@ -58,7 +52,7 @@ class AppPage:
         try:
             yield
         except RolefitError as error:
-            note("error", self.mask.text(error.message if isinstance(error, MCPToolError) else str(error)))
+            note("error", self.mask.text(message_of(error)))
 
     def wait(self, work: Callable[[Progress], Coroutine[Any, Any, T]]) -> T:
         """The result of work that may be slow, with a progress bar if it is."""
@@ -81,7 +75,7 @@ class AppPage:
 
     def _typed(self, path: str) -> str:
         """With a slash, so that a folder called resumes does not read as the word."""
-        return self.workspace.files.for_user(path) + ("" if posixpath.splitext(path)[1] else "/")
+        return self.backend.shown(path) + ("" if posixpath.splitext(path)[1] else "/")
 
 
 def html(macro: str, *arguments: object) -> None:

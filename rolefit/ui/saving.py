@@ -26,9 +26,9 @@ class Upload(NamedTuple):
 
 
 def start_upload(page: AppPage, folder: str, files: list[tuple[str, bytes]], *, are_jobs: bool) -> None:
-    """The desk does the saving: any click ends the page's own work, and would leave the rest of the files unsaved."""
+    """The backend does the saving: any click ends the page's own work, which would leave some files unsaved."""
     progress = Progress()
-    results = page.backend.submit(add_files(page.workspace, folder, files, progress))
+    results = page.backend.submit(add_files(page.backend.workspace, folder, files, progress))
     st.session_state["upload"] = Upload([name for name, _ in files], are_jobs, page.files, results, progress)
     st.session_state["saves"] += 1
     announce()

@@ -1,7 +1,8 @@
 import json
 
 from rolefit.agent.events import EventLog
-from rolefit.judges.built_in import Case, judge
+from rolefit.judges.built_in import BuiltInJudge
+from rolefit.judges.protocol import Case
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.job import parse_jd
 from rolefit.matching.matcher import Matcher
@@ -29,7 +30,7 @@ class Watched(LocalStages):
 
 async def run(tmp_path, stages):
     log = EventLog(tmp_path)
-    _, scorecard = await judge(Case(subject_of(LONG), parse_jd(JOB), "job", stages, log), {})
+    _, scorecard, _ = await BuiltInJudge().judge(Case(subject_of(LONG), parse_jd(JOB), stages, log=log.write))
     return scorecard, [json.loads(line)["event"] for line in log.path.read_text().splitlines()]
 
 

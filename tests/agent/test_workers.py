@@ -22,7 +22,7 @@ def workers(workdir, monkeypatch):
     monkeypatch.setattr(pool, "usable_cores", lambda: 2)
     monkeypatch.setattr(screening, "_BATCH", 4)
     for module in (ranker, screening):
-        monkeypatch.setattr(module, "_WORTH_A_CREW", 1)
+        monkeypatch.setattr(module, "_BIG_BATCH", 1)
     return called
 
 

@@ -5,7 +5,7 @@ import random
 
 from rolefit.model.decision import Decision
 from rolefit.model.job import ReportJob, Requirement
-from rolefit.model.judgement import Assessment, Evidence, ModelVerdict
+from rolefit.model.judgement import Assessment, Evidence, Judgement
 from rolefit.model.report import Candidate, Report, ReportSettings, SetAside
 from rolefit.model.score import ScorePart
 from rolefit.model.shortlist import arrange
@@ -146,7 +146,9 @@ def pool(people=12, size=8, top=5, depth=500, llm=None):
 def _judged(person, chance):
     for each in person.assessments[1:]:
         status = "partial" if each.status == "met" and chance.random() < 0.15 else each.status
-        each.llm = ModelVerdict(status=status, reason="The work history bears this out.", evidence=each.evidence)
+        each.llm = Judgement(
+            source="llm", status=status, reason="The work history bears this out.", evidence=each.evidence
+        )
     person.assessments[0].llm_error = "No reply in 60 s."
     person.llm_score, person.summary_by = round(person.score - chance.uniform(0, 9), 2), "llm"
     person.summary = "A backend engineer with long payments experience, who has led a migration and mentors others."

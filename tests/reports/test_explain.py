@@ -1,7 +1,7 @@
 import pytest
 
 from rolefit.model.job import Requirement
-from rolefit.model.judgement import ModelVerdict
+from rolefit.model.judgement import Judgement
 from rolefit.reports.comparison import compare
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.questions import question
@@ -36,7 +36,7 @@ def test_the_differences_add_up_to_the_gap():
 
 def test_a_pair_says_when_the_llm_set_the_order_and_where_it_differed():
     ann, ben = candidate("Ann", role=20, llm_score=70), candidate("Ben", llm_score=85)
-    ann.assessments[0].llm = ModelVerdict(status="missing", reason="Only a course.")
+    ann.assessments[0].llm = Judgement(source="llm", status="missing", reason="Only a course.")
     text = flat(explain_pair(job(), ann, ben))
     assert "Ben is above Ann. The LLM's scores set this order: 85.00 against 70.00." in text
     assert "the other way round: 85.00 against 90.00" in text and "Ann: missing. Only a course." in text

@@ -5,7 +5,7 @@ import pytest
 from lxml import html
 
 from rolefit.errors import RolefitError
-from rolefit.model.judgement import Evidence, ModelVerdict
+from rolefit.model.judgement import Evidence, Judgement
 from rolefit.model.report import SetAside
 from rolefit.model.shortlist import places
 from rolefit.privacy.anonymous import anonymize, reference
@@ -47,7 +47,7 @@ def full(resume):
     )
     quote = Evidence.of(resume, TEXT.index("Zoë built"), len(TEXT) - 1)
     zoe.assessments[0].evidence, zoe.assessments[0].reason = [quote], "Zoë used it in a job."
-    zoe.assessments[0].llm = ModelVerdict(status="met", reason="Ask zm77@example.com.", evidence=[quote])
+    zoe.assessments[0].llm = Judgement(source="llm", status="met", reason="Ask zm77@example.com.", evidence=[quote])
     set_aside = [
         SetAside(path="locked.pdf", reason="unreadable", detail="locked.pdf needs a password."),
         SetAside(path="zoe.docx", reason="attachment", detail="By Zoë.", belongs_to=zoe.path, document_id="letter"),

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rolefit.errors import RolefitError
-from rolefit.model.judgement import ModelVerdict
+from rolefit.model.judgement import Judgement
 from rolefit.model.report import FORMATS, Report, SetAside
 from rolefit.reports.render import render
 from tests.reports.fiction import candidate, decision, evidence, pool, report
@@ -65,7 +65,9 @@ def test_the_last_one_in_is_set_against_the_first_one_out(format):
 @pytest.mark.parametrize("format", ["md", "html", "xlsx"])
 def test_a_point_that_the_judges_dispute_is_asked_about_with_both_quotes(format):
     ann = candidate("Ann")
-    ann.assessments[1].llm = ModelVerdict(status="partial", reason="Only a course.", evidence=[evidence("SQL course")])
+    ann.assessments[1].llm = Judgement(
+        source="llm", status="partial", reason="Only a course.", evidence=[evidence("SQL course")]
+    )
     text = shown(report([ann]), format)
     assert "Cut PostgreSQL query times" in text and "SQL course" in text
     assert "What was your own part in work with PostgreSQL or MySQL?" in text

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolefit.model.job import Requirement
-from rolefit.model.judgement import ModelVerdict
+from rolefit.model.judgement import Judgement
 from rolefit.model.report import SetAside
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.markdown import escape
@@ -41,7 +41,7 @@ def filled_with(text):
         people.append(candidate(text, statuses, review=review, **fields, **lists))
         for each in people[-1].assessments:
             each.reason, each.evidence, each.llm_error = text, [evidence(text)], text
-            each.llm = ModelVerdict(status=each.status, reason=text, evidence=[evidence(text, 5)])
+            each.llm = Judgement(source="llm", status=each.status, reason=text, evidence=[evidence(text, 5)])
     aside = SetAside(path=text, reason="unreadable", detail=text)
     filled = report(people, top=1, set_aside=[aside], notices=[text], llm=text)
     filled.job.title = filled.job.path = filled.resumes = text

@@ -63,7 +63,7 @@ async def test_a_shared_address_or_a_reused_path_does_not_erase_someone_else(wor
         (workdir / "pool/ravi.txt").rename(workdir / "pool/moved.txt")
         write(workdir, {"pool/ravi.txt": resume("Cy Park", "Wrote Go.")})
         plan = await forgetting.plan_erasure(opened, "pool/ravi.txt")
-    assert [card.name for card in plan.cards] == ["Cy Park"] and plan.others == [str(workdir / "pool/bo.txt")]
+    assert [card.name for card in plan.documents] == ["Cy Park"] and plan.others == [str(workdir / "pool/bo.txt")]
 
 
 async def test_an_unreadable_file_is_forgotten_with_its_name(workdir):
@@ -107,7 +107,7 @@ async def test_a_nameless_resume_or_another_initial_from_the_same_agency_is_left
     async with workspace(embeddings="off") as opened:
         await rank(opened)
         plans = [await forgetting.plan_erasure(opened, f"pool/{key}.txt") for key in ("jo", "ref")]
-    assert [sorted(card.name or "" for card in plan.cards) for plan in plans] == [["J. Smith", "Jo Smith"], [""]]
+    assert [sorted(card.name or "" for card in plan.documents) for plan in plans] == [["J. Smith", "Jo Smith"], [""]]
 
 
 async def test_a_file_made_from_a_run_that_was_since_replaced_is_deleted_and_a_moved_one_is_listed(workdir):

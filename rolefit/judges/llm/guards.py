@@ -1,16 +1,12 @@
 """Checks, in code, on what a model claims."""
 
 import re
-from collections.abc import Sequence
 
 from rolefit.judges.llm.chat import ChatError
-from rolefit.judges.llm.prompts import Judgement
+from rolefit.judges.llm.prompts import Reply
 from rolefit.matching.model import BlindResume
-from rolefit.model.job import Job
-from rolefit.model.judgement import Assessment, Evidence, ModelVerdict
+from rolefit.model.judgement import Evidence, Judgement
 
-CERTAIN = 0.85
-"""The confidence from which a built-in verdict is worth escalating for, if the model contradicts it."""
 _MARKS = {"'": "['’‘]", '"': '["“”]', "-": "[-‐‑–—]"}
 _FACT = re.compile(r"\d+|(?<![.!?:] )(?<!^)\b[A-Z][\w+#]*")
 _PRONOUN = re.compile(r"\b(?:he|she|his|him|her|hers)\b", re.IGNORECASE)
@@ -28,34 +24,21 @@ def find_quote(blind: BlindResume, quote: str) -> Evidence | None:
     return None
 
 
-def checked_verdict(blind: BlindResume, requirement: str, judgement: Judgement) -> ModelVerdict:
+def checked_judgement(blind: BlindResume, requirement: str, reply: Reply) -> Judgement:
     """The verdict with its real quotes alone. A claim that is left with none is refused."""
-    found = (find_quote(blind, quote) for quote in judgement.quotes)
+    found = (find_quote(blind, quote) for quote in reply.quotes)
     evidence = list({(each.start, each.end): each for each in found if each}.values())
-    if judgement.status in ("met", "partial") and not evidence:
-        raise ChatError(f"it said {judgement.status} without a quote that is in the resume")
-    if judgement.status == "missing":
+    if reply.status in ("met", "partial") and not evidence:
+        raise ChatError(f"it said {reply.status} without a quote that is in the resume")
+    if reply.status == "missing":
         evidence = []  # the closest line, which it was asked for, is evidence of nothing
-    reason = " ".join(judgement.reason.split())
+    reason = " ".join(reply.reason.split())
     if invented_facts(reason, f"{blind.text} {requirement}"):
         reason = "Its reason is left out, as it names what neither the resume nor the requirement does."
-    return ModelVerdict(status=judgement.status, reason=reason, evidence=evidence)
+    return Judgement(source="llm", status=reply.status, reason=reason, evidence=evidence)
 
 
 def invented_facts(prose: str, source: str) -> list[str]:
     """The numbers and proper names in the prose that the source lacks, and any guess at the applicant's sex."""
     known = {word.lower() for word in re.findall(r"[\w+#]+", source) + re.findall(r"\d+", source)}
     return [fact for fact in _FACT.findall(prose) if fact.lower() not in known] + _PRONOUN.findall(prose)
-
-
-def contradictions(job: Job, assessments: Sequence[Assessment]) -> list[str]:
-    """A doubt for each certain built-in verdict of which the model says the opposite."""
-    return [
-        f"The judges disagree on “{asked.text}”: the built-in judge says {found.status}, the LLM {found.llm.status}."
-        for asked, found in zip(job.requirements, assessments, strict=True)
-        if found.llm
-        and found.confidence >= CERTAIN
-        and found.status != found.llm.status
-        and "unclear" not in (found.status, found.llm.status)
-        and "met" in (found.status, found.llm.status)
-    ]

@@ -7,7 +7,9 @@ from typing import Protocol
 from rolefit.hashing import digest
 from rolefit.judges.llm import prompts
 from rolefit.judges.llm.chat import Answer, Chat, ChatError, parse_answer
-from rolefit.judges.llm.guards import checked_verdict, invented_facts
+from rolefit.judges.llm.guards import checked_judgement, invented_facts
+from rolefit.judges.protocol import Case, Opinion
+from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import BlindResume, Passage
 from rolefit.model.job import Job
 from rolefit.model.judgement import Assessment
@@ -21,9 +23,23 @@ class ReplyCache(Protocol):
 
 class LLMJudge:
     def __init__(self, chat: Chat, cache: ReplyCache, as_of: date) -> None:
+        self.name, self.key = chat.model, chat.name
         self.chat = chat
         self._cache = cache
         self._as_of = as_of
+
+    async def judge(self, case: Case, earlier: Sequence[Assessment]) -> Opinion:
+        """Ask once for each requirement, and once more for a summary."""
+        blind, job, steps = case.blind, case.job, len(case.job.requirements) + 1
+        case.progress(0, steps)
+        retrievals, assessments = await case.stages.decide_retrieval(blind, job.requirements, MAX_ATTEMPTS), []
+        for asked, retrieval, found in zip(job.requirements, retrievals, earlier, strict=True):
+            assessments.append(await self.assess(blind, asked.text, retrieval.passages, found, fresh=case.fresh))
+            case.progress(len(assessments), steps)
+        counted = [each.for_llm_score() for each in assessments]
+        summary = await self.summarize(blind, job, counted, fresh=case.fresh)
+        case.progress(steps, steps)
+        return Opinion(assessments, await case.stages.score_comparison(blind, job, counted), summary)
 
     async def assess(
         self, blind: BlindResume, requirement: str, passages: Sequence[Passage], built_in: Assessment, *, fresh: bool
@@ -31,8 +47,8 @@ class LLMJudge:
         """The built-in assessment with the model's verdict beside it, or with the reason why there is none."""
         prompt = prompts.judge_prompt(blind, requirement, passages, self._as_of)
         try:
-            judgement = await self._ask(blind, prompts.JUDGE, prompt, prompts.Judgement, fresh)
-            return built_in.model_copy(update={"llm": checked_verdict(blind, requirement, judgement)})
+            reply = await self._ask(blind, prompts.JUDGE, prompt, prompts.Reply, fresh)
+            return built_in.with_judgement(checked_judgement(blind, requirement, reply))
         except ChatError as error:
             return built_in.model_copy(update={"llm_error": str(error)})
 
@@ -56,11 +72,3 @@ class LLMJudge:
             reply = await self.chat.ask(system, prompt, shape)
             self._cache.put(document_id, key, reply)
         return parse_answer(reply, shape)
-
-
-def as_the_model_judged(assessments: Sequence[Assessment]) -> list[Assessment]:
-    """The assessments with the model's status and quotes in place of the built-in ones, where it gave any."""
-    return [
-        each.model_copy(update={"status": each.llm.status, "evidence": each.llm.evidence}) if each.llm else each
-        for each in assessments
-    ]

@@ -35,7 +35,7 @@ Use only those findings, and add no fact of your own. Write "the candidate".
 Answer with a JSON object that has one key, "summary"."""
 
 
-class Judgement(BaseModel, extra="ignore", json_schema_extra={"additionalProperties": False}):
+class Reply(BaseModel, extra="ignore", json_schema_extra={"additionalProperties": False}):
     # The quotes come first, so that the status is written in their light. The limits stop a small model that rambles.
     quotes: list[Annotated[str, Field(json_schema_extra={"maxLength": 300})]] = Field(json_schema_extra={"maxItems": 2})
     reason: str = Field(json_schema_extra={"maxLength": 240})

@@ -4,12 +4,10 @@ import posixpath
 
 import streamlit as st
 
-from rolefit.agent.files import FileFailure
 from rolefit.hashing import digest
 from rolefit.model.document import DocumentSummary, PoolFile, Problem
 from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
-from rolefit.resume.model import Resume
 from rolefit.service.documents import add_text, open_draft, save_draft, sections
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
@@ -53,7 +51,7 @@ def _add(page: AppPage, folder: str, jobs: bool) -> None:
     if uploads:
         start_upload(page, folder, [(each.name, each.getvalue()) for each in uploads], are_jobs=jobs)
     if pasted:
-        saved = page.backend.call(add_text(page.workspace, folder, name, text))
+        saved = page.backend.call(add_text(page.backend.workspace, folder, name, text))
         st.session_state["saves"] = turn + 1
         follow_changes(page, [note_saved(page, saved, is_job=jobs)], rank=saved.new and not jobs)
 
@@ -87,15 +85,21 @@ def _choose(page: AppPage, files: list[PoolFile], jobs: bool) -> PoolFile | None
 
 
 def _row(page: AppPage, file: PoolFile) -> dict[str, str]:
-    card = file.content if isinstance(file.content, DocumentSummary) else None
-    kind = wording.SET_ASIDE[file.content.reason] if isinstance(file.content, Problem) else card.kind if card else ""
-    name = {} if page.mask.on else {"Name": page.mask.person(card.id, card.name) if card else ""}
-    seen = local_time(card.first_seen) if card else ""
+    document = file.content if isinstance(file.content, DocumentSummary) else None
+    kind = (
+        wording.SET_ASIDE[file.content.reason]
+        if isinstance(file.content, Problem)
+        else document.kind
+        if document
+        else ""
+    )
+    name = {} if page.mask.on else {"Name": page.mask.person(document.id, document.name) if document else ""}
+    seen = local_time(document.first_seen) if document else ""
     return {"File": page.mask.file(file), **name, "Kind": wording.label(kind), "First seen": seen}
 
 
 def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
-    title, resume = file.path if is_job else page.mask.file(file), _read(page, file)
+    title, resume = file.path if is_job else page.mask.file(file), page.backend.read(file)
     if isinstance(resume, str):
         html("heading", title)
         note("warning", page.mask.text(resume))
@@ -121,16 +125,6 @@ def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
     html("sections", parts, page.mask.hidden_text(resume, file.path))
 
 
-def _read(page: AppPage, file: PoolFile) -> Resume | str:
-    """The document, or why there is none."""
-    if isinstance(file.content, Problem):
-        return file.content.detail
-    if isinstance(file.content, DocumentSummary):
-        return page.workspace.store.documents.resumes([file.content.id]).get(file.content.id, "It has been erased.")
-    [result] = page.backend.call(page.workspace.files.parse([file.source]))
-    return result.message if isinstance(result, FileFailure) else result.resume
-
-
 def _drop_draft() -> None:
     st.session_state.pop("draft", None)
 
@@ -139,7 +133,7 @@ def _edit(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
     """The draft is kept from when editing began, so that a change on disk meanwhile loses neither text."""
     state = st.session_state
     if "draft" not in state:
-        state["draft"] = page.backend.call(open_draft(page.workspace, file.source))
+        state["draft"] = page.backend.call(open_draft(page.backend.workspace, file.source))
     draft = state["draft"]
     if not draft.in_place:
         note("info", "The original stays as it is. Your text is saved beside it, as a file of its own.")
@@ -150,7 +144,7 @@ def _edit(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
     with st.form(f"draft-{file.source}-{draft.sha256}", border=False):
         text = st.text_area("The document's text", draft.text, height=480, label_visibility="collapsed")
         if st.form_submit_button("Save", type="primary"):
-            saved = page.backend.call(save_draft(page.workspace, folder, draft, text))
+            saved = page.backend.call(save_draft(page.backend.workspace, folder, draft, text))
             state["saves"] += 1
             affects_ranking = not is_job or (page.job is not None and page.job.path == saved.path)
             follow_changes(page, [note_saved(page, saved, is_job=is_job)], rank=saved.new and affects_ranking)

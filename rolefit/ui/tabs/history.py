@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rolefit.model.decision import PastDecision
+from rolefit.model.decision import PastDecision, in_force
 from rolefit.model.report import PastRun
 from rolefit.privacy.anonymous import reference
 from rolefit.privacy.redaction import fold
@@ -16,8 +16,7 @@ _DECISIONS_A_PAGE = 50
 
 
 def show(page: AppPage) -> None:
-    store = page.workspace.store
-    runs, decisions = store.runs.rankings(), store.decisions.history()
+    runs, decisions = page.backend.history()
     if not runs and not decisions:
         advice = "Each ranking and each decision is kept here, also those from the command line or an MCP host."
         html("empty", "No history yet", advice)
@@ -62,12 +61,12 @@ def _row(run: PastRun) -> dict[str, str | int]:
 
 
 def _decisions(page: AppPage, decisions: list[PastDecision]) -> None:
-    in_force = {(past.job_id, past.document_id): past for past in decisions}
+    standing = in_force(decisions)
     hint = "Find a name, job, reviewer or note"
     wanted = fold(
         st.text_input("Find a decision", key=page.key("find_decision"), placeholder=hint, label_visibility="collapsed")
     )
-    listed = [(_shown(page, past), in_force[past.job_id, past.document_id] is past) for past in reversed(decisions)]
+    listed = [(_shown(page, past), standing[past.job_id, past.document_id] is past) for past in reversed(decisions)]
     listed = [(past, latest) for past, latest in listed if wanted.strip() in fold(_words(past))]
     if not listed:
         html("caption", "No decision fits.")

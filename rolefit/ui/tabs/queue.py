@@ -5,6 +5,7 @@ import streamlit as st
 from rolefit.model.report import Candidate, SetAside
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
+from rolefit.reports.view import CandidateView
 from rolefit.service.documents import add_text_of
 from rolefit.service.standings import Standing
 from rolefit.text import clip
@@ -59,7 +60,7 @@ def _candidates(page: AppPage, standing: Standing, waiting: list[Candidate]) -> 
         note("warning", "The job description was edited after this ranking. Rank it again before you decide.")
     if made := show_candidate(page, report.job, standing.job_text_hash, candidate, report):
         state["queue_next"] = following
-        done = wording.decision_tag(candidate.model_copy(update={"review": made}))
+        done = CandidateView(report.job, candidate.model_copy(update={"review": made})).decision_tag
         announce(("success", f"{page.mask.name(candidate)}: {done}."))
 
 
@@ -107,5 +108,7 @@ def _type_in(page: AppPage, source: str) -> None:
     with st.form(f"type-in-{source}", border=False, clear_on_submit=True):
         text = st.text_area("If you can open it yourself, paste its text, and it is ranked like any other", height=160)
         if st.form_submit_button("Save as a resume", type="primary"):
-            saved = page.backend.call(add_text_of(page.workspace, page.backend.request.resumes, source, text, "text"))
+            saved = page.backend.call(
+                add_text_of(page.backend.workspace, page.backend.request.resumes, source, text, "text")
+            )
             follow_changes(page, [note_saved(page, saved)])

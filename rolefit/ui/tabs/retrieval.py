@@ -54,15 +54,12 @@ def _coverage(page: AppPage, results: Results, *, whole: bool) -> None:
     facts = [f"Searched {wording.count(results.indexed, 'file')}."]
     if results.not_indexed:
         facts.append(f"Not searched: {results.not_indexed:,} that cannot be read or are not indexed yet.")
-    models = page.backend.call(page.workspace.models())
-    if models.vectors is None:
+    by_meaning, unindexed = page.backend.index_state()
+    if not by_meaning:
         facts.append("No embedder is in use, so there is no dense rank.")
-    unindexed = {file.content.id for file in page.files if isinstance(file.content, DocumentSummary)} - {
-        *models.index.held()
-    }
     with st.container(horizontal=True, vertical_alignment="center"):
         html("caption", " ".join(facts))
-        if whole and unindexed and st.button(f"Index the other {len(unindexed):,}", disabled=page.backend.busy):
+        if whole and unindexed and st.button(f"Index the other {unindexed:,}", disabled=page.backend.busy):
             page.backend.start_indexing()
             announce()
 
@@ -71,13 +68,13 @@ def _shown(page: AppPage, hit: Hit) -> Hit | None:
     if hit.doc_type == "job":
         return hit.model_copy(update={"path": posixpath.basename(hit.path)})
     file = next((file for file in page.files if file.source == hit.path), None)
-    if file is None or not isinstance(card := file.content, DocumentSummary):
+    if file is None or not isinstance(document := file.content, DocumentSummary):
         return None if page.mask.on else hit
     text = hit.text
     if page.mask.on:
-        resume = page.workspace.store.documents.resumes([card.id]).get(card.id)
+        resume = page.backend.resume(document.id)
         if resume is None or (start := resume.text.find(text)) < 0:
             return None
         [text] = page.mask.excerpts(resume, file.path, [(start, start + len(text))], None)
-    name = page.mask.person(card.id, card.name, file.path)
+    name = page.mask.person(document.id, document.name, file.path)
     return hit.model_copy(update={"path": page.mask.file(file), "name": name, "text": text})

@@ -15,11 +15,13 @@ def show(page: AppPage) -> None:
         or not (job := page.job)
     ):
         return
-    readable = {file.source: (file, card) for file in page.files if isinstance(card := file.content, DocumentSummary)}
+    readable = {
+        file.source: (file, document) for file in page.files if isinstance(document := file.content, DocumentSummary)
+    }
 
     def label(source: str) -> str:
-        file, card = readable[source]
-        name, path = page.mask.person(card.id, card.name, file.path), page.mask.file(file)
+        file, document = readable[source]
+        name, path = page.mask.person(document.id, document.name, file.path), page.mask.file(file)
         return name if name == path else f"{name} ({path})"
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -40,8 +42,7 @@ def show(page: AppPage) -> None:
     question = (source, readable[source][1].id, job.id, job.text_hash, job.job.requirements)
     asked, found = st.session_state.get("comparison", (None, None))
     if fresh or asked != question:
-        found = page.wait(lambda progress: compare(page.workspace, source, job, fresh=fresh, observer=progress))
+        found = page.wait(lambda progress: compare(page.backend.workspace, source, job, fresh=fresh, observer=progress))
         st.session_state["comparison"] = question, found
-    review = page.workspace.store.decisions.latest(job.id).get(found.candidate.document_id)
-    if show_candidate(page, found.job, job.text_hash, found.candidate.model_copy(update={"review": review})):
+    if show_candidate(page, found.job, job.text_hash, page.backend.current(job.id, found.candidate)):
         announce()

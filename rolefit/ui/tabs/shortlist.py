@@ -42,7 +42,7 @@ def show(page: AppPage) -> None:
 
 def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
     """Whether the criteria are being edited, and the shortlist's size."""
-    top, edits = page.workspace.settings.top, st.session_state.get("criteria_edits", 0)
+    top, edits = page.backend.settings.top, st.session_state.get("criteria_edits", 0)
     if standing and top == Settings.top:  # without --top, a job keeps the size that it had
         top = standing.report.settings.top
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -1,0 +1,231 @@
+"""How a candidate is shown. Every format and the app lay out these views, so they all say the same.
+
+Nothing here is escaped: that is each format's job.
+"""
+
+import dataclasses
+from functools import cached_property
+from typing import NamedTuple
+
+from rolefit.model.decision import Decision
+from rolefit.model.job import ReportJob, Requirement
+from rolefit.model.judgement import Assessment, Evidence, Source, Status
+from rolefit.model.report import Candidate
+from rolefit.model.shortlist import verdict_shown
+from rolefit.privacy.anonymous import reference
+from rolefit.reports import wording
+from rolefit.reports.questions import question
+from rolefit.text import NAME_LIMIT, clip
+
+HIDDEN_TEXT_LIMIT = 1500
+SOURCES: dict[Source, str] = {"built-in": "Built-in", "llm": "LLM", "reviewer": "Reviewer"}
+
+
+FLAGS = {
+    "possible_duplicate": ("possible duplicate", "Another resume has the same e-mail address or phone number."),
+    "hidden_text": ("hidden text", "The file holds text that a reader cannot see. It was not scored."),
+    "ocr": ("scanned", "Read from a picture, so some words may be wrong. Check the original."),
+    "not_a_resume": ("may not be a resume", "This file does not look like a resume."),
+    "copies_job_text": ("copies the job ad", "It repeats text from the job description, which earned nothing."),
+    "instructions_to_ai": (
+        "instructions to an AI",
+        "It holds instructions aimed at an AI screener, which earned nothing.",
+    ),
+    "other_language": (
+        "other language",
+        "It is in a language that the matching reads poorly, so the score may be too low.",
+    ),
+}
+
+
+class OtherJudgement(NamedTuple):
+    """A judgement that is shown beside the one that counts."""
+
+    source: str
+    status: Status
+    reason: str
+    evidence: list[Evidence]
+    """Only the quotes that the judgement that counts has not already given."""
+
+
+@dataclasses.dataclass(frozen=True)
+class RequirementView:
+    """One requirement, as it was judged for one candidate."""
+
+    requirement: Requirement
+    assessment: Assessment
+    points: float | None
+
+    @property
+    def title(self) -> str:
+        return f"{self.requirement.id} {self.requirement.text}"
+
+    @property
+    def others(self) -> list[OtherJudgement]:
+        given = self.assessment.evidence
+        return [
+            OtherJudgement(SOURCES[each.source], each.status, each.reason, [q for q in each.evidence if q not in given])
+            for each in self.assessment.others
+        ]
+
+    @property
+    def dissent(self) -> list[OtherJudgement]:
+        return [each for each in self.others if each.status != self.assessment.status]
+
+    @property
+    def status(self) -> str:
+        """The status in words, with any other judge's that differs."""
+        return self.assessment.status + "".join(f" ({each.source}: {each.status})" for each in self.dissent)
+
+    @property
+    def note(self) -> str:
+        error = self.assessment.llm_error
+        return f"The LLM gave no usable verdict, so the built-in one stands: {error}" if error else ""
+
+    @property
+    def settled_status(self) -> Status:
+        """Met only where no judge says otherwise: a point on which they differ is one to ask about."""
+        statuses = {self.assessment.status, *(each.status for each in self.assessment.others)}
+        return "unclear" if len(statuses) > 1 and "met" in statuses else self.assessment.status
+
+    @property
+    def question(self) -> str:
+        return question(self.requirement, self.settled_status)
+
+
+@dataclasses.dataclass(frozen=True)
+class CandidateView:
+    job: ReportJob
+    candidate: Candidate
+    place: int | None = None
+    """On the shortlist."""
+
+    @property
+    def name(self) -> str:
+        return clip(self.candidate.name or "", NAME_LIMIT) or clip(self.candidate.path, NAME_LIMIT)
+
+    @property
+    def reference(self) -> str:
+        return reference(self.candidate.document_id)
+
+    @property
+    def about(self) -> list[str]:
+        """The line under the name. Where names are hidden, the name is the reference, and says all there is."""
+        if self.reference in self.candidate.path:
+            return []
+        return [text for text in (self.candidate.path, self.candidate.email, f"reference {self.reference}") if text]
+
+    @property
+    def scores(self) -> dict[str, str]:
+        """Each score that they have, by its title."""
+        scores = {"Score": self.candidate.score, "LLM score": self.candidate.llm_score}
+        return {title: wording.score(value) for title, value in scores.items() if value is not None}
+
+    @property
+    def verdict(self) -> str:
+        """A reviewer's override, else the computed verdict, as in the JSON report. Empty for the screened."""
+        return verdict_shown(self.candidate) or ""
+
+    @property
+    def verdict_label(self) -> str:
+        return wording.label(self.verdict) or "Only screened"
+
+    @property
+    def override_note(self) -> str:
+        computed = self.candidate.verdict or ""
+        return "" if self.verdict == computed else f"reviewer's; computed: {wording.label(computed).lower() or 'none'}"
+
+    @property
+    def full_verdict(self) -> str:
+        return self.verdict_label + (f" ({self.override_note})" if self.override_note else "")
+
+    @property
+    def confidence(self) -> str:
+        return "" if self.candidate.confidence is None else f"confidence {self.candidate.confidence:.0%}"
+
+    @property
+    def summary_label(self) -> str:
+        return "Summary written by the LLM (unchecked)" if self.candidate.summary_by == "llm" else "Summary"
+
+    @property
+    def hidden_text(self) -> str:
+        return clip(self.candidate.hidden_text, HIDDEN_TEXT_LIMIT)
+
+    @cached_property
+    def by_requirement(self) -> dict[str, RequirementView]:
+        """By the requirement's id, in the job's order."""
+        assessed, points = (
+            {each.requirement: each for each in self.candidate.assessments},
+            self.candidate.requirement_points,
+        )
+        return {
+            each.id: RequirementView(each, assessed[each.id], points.get(each.id))
+            for each in self.job.requirements
+            if each.id in assessed
+        }
+
+    @property
+    def requirements(self) -> list[RequirementView]:
+        return list(self.by_requirement.values())
+
+    @property
+    def strengths(self) -> list[RequirementView]:
+        return [each for each in self._must_first if each.settled_status == "met"]
+
+    @property
+    def gaps(self) -> list[RequirementView]:
+        return [each for each in self._must_first if each.settled_status != "met"]
+
+    @property
+    def _must_first(self) -> list[RequirementView]:
+        return sorted(self.requirements, key=lambda each: each.requirement.priority != "must")
+
+    @property
+    def musts_met(self) -> str:
+        """Such as "3 of 5"."""
+        statuses = [each.assessment.status for each in self.requirements if each.requirement.priority == "must"]
+        return f"{statuses.count('met')} of {len(statuses)}" if statuses else ""
+
+    @property
+    def decision_tag(self) -> str:
+        if not (review := self.candidate.review):
+            return ""
+        done = {"approve": "approved", "override": "overridden", "reject": "rejected"}[review.decision]
+        return f"{done} (stale)" if review.stale else done
+
+    @property
+    def tags(self) -> list[str]:
+        """A word or two for each thing that a reviewer should notice."""
+        waiting = "needs review" if self.candidate.status == "escalated" else ""
+        return [tag for tag in (self.decision_tag or waiting, *map(flag_tag, self.candidate.flags)) if tag]
+
+    @property
+    def remarks(self) -> list[tuple[str, str]]:
+        """The decision, the doubts, the flags and the reader's warnings: a label and a sentence each."""
+        candidate, review = self.candidate, self.candidate.review
+        found = [("Decision", _decision(review))] if review else []
+        found += [("Doubt" if review else "Needs review", doubt) for doubt in candidate.doubts]
+        found += [(wording.label(flag_tag(flag)), self._flag(flag)) for flag in candidate.flags]
+        return found + [("File", warning) for warning in candidate.warnings]
+
+    @property
+    def remark_lines(self) -> list[str]:
+        """The remarks and any hidden text, for a format that has no place of its own for either."""
+        hidden = [f"Hidden text, not scored: “{self.hidden_text}”"] if self.hidden_text else []
+        return [f"{title}: {text}" for title, text in self.remarks] + hidden
+
+    def _flag(self, flag: str) -> str:
+        if flag == "possible_duplicate" and (others := self.candidate.possible_duplicates):
+            more = f" and {len(others) - 3} more" if len(others) > 3 else ""
+            return f"The same e-mail address or phone number as {', '.join(others[:3])}{more}."
+        return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."
+
+
+def flag_tag(flag: str) -> str:
+    return FLAGS[flag][0] if flag in FLAGS else wording.label(flag).lower()
+
+
+def _decision(review: Decision) -> str:
+    stale = " Stale: the job has been edited since." if review.stale else ""
+    note = f" Note: “{review.note}”" if review.note else ""
+    return f"{wording.decided(review)} by {review.reviewer}, {wording.moment(review.at)}.{stale}{note}"
