@@ -1,13 +1,16 @@
-"""Names and files as the app shows them: as they are, or with each applicant as a reference."""
+"""Shows names and files in the app: as they are, or under Hide names with each applicant as a reference."""
 
 import functools
 from collections.abc import Callable, Iterable
 
+from rolefit.model.decision import Decision
 from rolefit.model.document import DocumentSummary, PoolFile
 from rolefit.model.job import ReportJob
 from rolefit.model.report import Candidate, Report, SetAside
-from rolefit.privacy.anonymous import Identity, Mentions, anonymize, reference
-from rolefit.privacy.redaction import find_contacts, redact, words
+from rolefit.privacy.allowlist import allowed
+from rolefit.privacy.anonymous import anonymous_candidate, labels_by_path
+from rolefit.privacy.redaction import KnownNames, Redactor, job_words
+from rolefit.privacy.reference import reference
 from rolefit.resume.model import Resume
 from rolefit.text import NAME_LIMIT, clip
 
@@ -36,39 +39,39 @@ class Mask:
         return self.path(file.path, file.content.id if isinstance(file.content, DocumentSummary) else None)
 
     def text(self, text: str) -> str:
-        """A note or a message, which may speak of anybody."""
-        return redact(text, self._mentions.in_part(text) + find_contacts(text)) if self.on and text else text
+        """Hides everybody in a note or a message."""
+        return Redactor(pool=self._pool).scrub(text) if self.on and text else text
+
+    def decision(self, decision: Decision) -> Decision:
+        return allowed(decision, Redactor(pool=self._pool)) if self.on else decision
+
+    def set_aside(self, file: SetAside, owner_id: str | None) -> SetAside:
+        """Hides a file's names. `owner_id` is the document of the resume that the file belongs to."""
+        path = file.path and self.path(file.path, file.document_id)
+        paths = {"path": path, "belongs_to": file.belongs_to and self.path(file.belongs_to, owner_id)}
+        return allowed(file, Redactor(pool=self._pool), **paths) if self.on else file.model_copy(update=paths)
 
     def candidate(self, candidate: Candidate, job: ReportJob, resume: Resume, report: Report | None) -> Candidate:
-        """With its quotes, reasons and notes. `report` tells who its possible duplicates are."""
+        """Hides a candidate in their quotes, reasons and notes. `report` tells who their possible duplicates are."""
         if not self.on:
             return candidate
-        linked = [c for c in report.candidates if c.path in candidate.possible_duplicates] if report else []
-        few = Report.model_construct(job=job, candidates=[candidate, *linked], set_aside=[], notices=[])
-        shown = anonymize(few, {candidate.document_id: resume}).candidates[0]
-        review = shown.review and shown.review.model_copy(update={"note": self.text(shown.review.note)})
-        return shown.model_copy(update={"review": review})
+        linked = [each for each in report.candidates if each.path in candidate.possible_duplicates] if report else []
+        return anonymous_candidate(candidate, resume, job_words(job), self._pool, labels_by_path([candidate, *linked]))
 
     def excerpts(self, resume: Resume, path: str, ranges: list[tuple[int, int]], job: ReportJob | None) -> list[str]:
-        """Spans of a resume. A word of the job stays, even where it is the applicant's name too."""
+        """Returns these spans of a resume. A word of the job stays, even where it is the applicant's name too."""
         if not self.on:
             return [resume.text[start:end] for start, end in ranges]
-        identity = _identity(resume, path, job)
-        return [identity.excerpt(resume.text[start:end], start) for start, end in ranges]
+        redactor = _redactor(resume, path, job)
+        return [redactor.scrub_quote(resume.text[start:end], start) for start, end in ranges]
 
     def hidden_text(self, resume: Resume, path: str) -> str:
-        return _identity(resume, path, None).free(resume.hidden_text) if self.on else resume.hidden_text
+        return _redactor(resume, path, None).scrub_own(resume.hidden_text) if self.on else resume.hidden_text
 
     @functools.cached_property
-    def _mentions(self) -> Mentions:
-        people = [_as_candidate(card.id, card.name, card.email, "") for card in self._people()]
-        return Mentions(people, [SetAside(path=file.path, reason="unreadable", detail="") for file in self._files])
+    def _pool(self) -> KnownNames:
+        return KnownNames.of(list(self._people()), [file.path for file in self._files])
 
 
-def _identity(resume: Resume, path: str, job: ReportJob | None) -> Identity:
-    asked = [job.title, *(each.text for each in job.requirements)] if job else []
-    return Identity(_as_candidate(resume.sha256, resume.name, resume.email, path), resume, words(" ".join(asked)))
-
-
-def _as_candidate(document_id: str, name: str | None, email: str | None, path: str) -> Candidate:
-    return Candidate(rank=0, path=path, source=path, name=name, email=email, document_id=document_id, status="screened")
+def _redactor(resume: Resume, path: str, job: ReportJob | None) -> Redactor:
+    return Redactor.of_applicant(resume, [path], resume, job_words(job) if job else frozenset(), KnownNames())

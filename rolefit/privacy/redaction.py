@@ -1,78 +1,129 @@
-"""Taking people's names, addresses, numbers and file names out of free text."""
+"""Replaces people's names, contact details and file names in a text with a mark."""
 
-import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple, Self
 
+from rolefit.model.document import DocumentSummary
+from rolefit.model.job import ReportJob
+from rolefit.model.report import Candidate
+from rolefit.privacy.contact import possible_contacts
+from rolefit.privacy.mentions import capitalised_mentions, possible_mentions, searchable, user_names
+from rolefit.resume.lexicon import UNSPACED_SCRIPTS, WORD, fold
 from rolefit.resume.lines import Range
+from rolefit.resume.model import Resume
 
 MARK = "[hidden]"
 
-# Any characters may come before the @: in a scan, some of an address is often misread.
-_EMAIL = re.compile(r"(?<![^\s(<“\"|,;:])[^\s(<“\"|,;:]+@[\w-]+(?:\.[\w-]+)+")
-_LINK = re.compile(r"(?:https?://|www\.|\b(?:linkedin|github|gitlab|xing)\.com/)[^\s”\"<>)]+", re.IGNORECASE)
-_NUMBER = re.compile(r"[+(]{0,2}\d(?:[ ./()\-–]{0,2}\d){6,}")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_WORD = re.compile(r"[^\W\d_]+")
-_PHONE_DIGITS = 9
-_UNSPACED_SCRIPTS = "\u0e00"  # from Thai on, most scripts put no space round a name
+
+class KnownNames(NamedTuple):
+    """The names by which some people may be mentioned, in `searchable` form."""
+
+    phrases: frozenset[str] = frozenset()
+    """Whole names, e-mail addresses and file names: the only ways in which the program speaks of somebody."""
+    words: frozenset[str] = frozenset()
+    """First and last names, which a reviewer may use alone."""
+
+    @classmethod
+    def of(cls, people: Sequence[Candidate | DocumentSummary], paths: Iterable[str | None]) -> Self:
+        names = [each.name for each in people]
+        return cls(_phrases([*names, *(each.email for each in people), *_file_names(paths)]), words_of(names))
+
+    def without(self, kept: frozenset[str]) -> Self:
+        return self._replace(phrases=self.phrases - kept, words=self.words - kept)
+
+    def in_full(self, text: str) -> list[Range]:
+        return possible_mentions(text, self.phrases) if text else []
+
+    def in_part(self, text: str) -> list[Range]:
+        return self.in_full(text) + capitalised_mentions(text, self.words) if text else []
 
 
-def fold(text: str) -> str:
-    """Lower case without accents, a character for a character, so that offsets stay true."""
-    return text.lower() if text.isascii() else "".join(map(_fold, text))
+class Redactor(NamedTuple):
+    """Hides the subject of a text, who is named by `own`, and anybody's contact details."""
+
+    own: KnownNames = KnownNames()
+    pool: KnownNames = KnownNames()
+    """The other people of whom a note or a message may speak."""
+    resume: Resume | None = None
+    namesakes: frozenset[str] = frozenset()
+    """Parts of the name that are skills too, like Ruby. Hiding them would spoil the evidence and betray the name."""
+
+    @classmethod
+    def of_applicant(
+        cls,
+        person: Candidate | Resume,
+        paths: list[str],
+        resume: Resume | None,
+        asked: frozenset[str],
+        pool: KnownNames,
+    ) -> Self:
+        """Builds one for an applicant. `paths` begins with their own file, and `asked` holds the `job_words`."""
+        names = [name for name in {person.name, resume.name if resume else None} if name]
+        # Where no name was found, or the wrong one, the file's name or the e-mail address may well hold the real one.
+        mailbox = {word for word in words_of([(person.email or "").partition("@")[0]]) if len(word) > 2}
+        words = words_of(names or [PurePosixPath(paths[0]).stem]) | mailbox
+        spellings = [joint.join(name.split()) for name in names for joint in ("", ".", "-", "_")]
+        spellings += [user_name for name in names for user_name in user_names(name)]
+        own = KnownNames(_phrases([*names, *spellings, person.email, *_file_names(paths)]), words)
+        return cls(own, pool, resume, words & (asked | words_of(resume.skills if resume else [])))
+
+    def scrub(self, text: str) -> str:
+        """Scrubs text that may speak of anybody, such as a reviewer's note."""
+        return self.scrub_own(text, self.pool.in_part(text))
+
+    def scrub_own(self, text: str, found: Iterable[Range] = ()) -> str:
+        """Scrubs text from the subject's own file that was never blind. Any part of the name goes, in any case."""
+        blinded = (
+            [self.resume.text[start:end].strip() for start, end in self.resume.identity_ranges] if self.resume else []
+        )
+        phrases = self.own.words | self.own.phrases | _phrases(each for each in blinded if len(each) > 4)  # not "he"
+        return self._hide(text, [*found, *possible_mentions(text, phrases)])
+
+    def scrub_judged(self, text: str, found: Iterable[Range] = ()) -> str:
+        """Scrubs text by a judge, who saw only the blind resume. Namesakes stay, as do single words in lower case."""
+        words = self.own.words - self.namesakes
+        return self._hide(text, [*found, *self.own.in_full(text), *capitalised_mentions(text, words)])
+
+    def scrub_quote(self, text: str, start: int) -> str:
+        """Scrubs the span of the resume that begins at `start`. Whatever was blinded in it goes too."""
+        end, blinded = start + len(text), self.resume.identity_ranges if self.resume else []
+        return self.scrub_judged(
+            text, [(max(a, start) - start, min(b, end) - start) for a, b in blinded if a < end and b > start]
+        )
+
+    def _hide(self, text: str, found: list[Range]) -> str:
+        return redact(text, found + possible_contacts(text, self.resume.phones if self.resume else ()))
 
 
-@cache
-def _fold(character: str) -> str:
-    base = unicodedata.normalize("NFD", character)[0] if character < _UNSPACED_SCRIPTS else character
-    return " " if base.isspace() else base.lower()[0]
+def words_of(texts: Iterable[str | None]) -> frozenset[str]:
+    """The folded words of some names or texts, without initials."""
+    found = WORD.findall(fold(unicodedata.normalize("NFC", " ".join(filter(None, texts)))))
+    return frozenset(word for word in found if len(word) > 1 or word >= UNSPACED_SCRIPTS)
 
 
-def words(text: str) -> set[str]:
-    """The folded words of a name or a text, without initials."""
-    found = _WORD.findall(fold(unicodedata.normalize("NFC", text)))
-    return {word for word in found if len(word) > 1 or word >= _UNSPACED_SCRIPTS}
+def job_words(job: ReportJob) -> frozenset[str]:
+    """The words of the job's title and requirements, which a reader needs even where one is somebody's name."""
+    return words_of([job.title, *(each.text for each in job.requirements)])
 
 
-def find_phrases(text: str, phrases: Iterable[str]) -> list[Range]:
-    """Where any of the folded phrases stands on its own in the text, in any case and with or without accents."""
-    folded, found = fold(text), []
-    for phrase in phrases:
-        start = folded.find(phrase) if phrase else -1
-        while start >= 0:
-            end = start + len(phrase)
-            if phrase >= _UNSPACED_SCRIPTS or not (
-                folded[start - 1 : start].isalpha() or folded[end : end + 1].isalpha()
-            ):
-                found.append((start, end))
-            start = folded.find(phrase, end)
-    return found
+def _phrases(texts: Iterable[str | None]) -> frozenset[str]:
+    # macOS writes the accents of a file's name as characters of their own.
+    return frozenset(searchable(form) for text in texts if text for form in {text, unicodedata.normalize("NFC", text)})
 
 
-def find_contacts(text: str, phones: Iterable[str] = ()) -> list[Range]:
-    """E-mail addresses, links and phone numbers: the known ones, and whatever else has the look of one."""
-    found = [match.span() for match in _EMAIL.finditer(text)] if "@" in text else []
-    found += [match.span() for match in _LINK.finditer(text)] if "/" in text or "www" in text.lower() else []
-    return found + [match.span() for match in _NUMBER.finditer(text) if _is_phone(match[0], phones)]
+def _file_names(paths: Iterable[str | None]) -> list[str]:
+    return [name for path in paths if path for name in (path, path.rpartition("/")[2])]
 
 
-def _is_phone(number: str, known: Iterable[str]) -> bool:
-    digits = re.sub(r"\D", "", number)
-    if any(re.sub(r"\D", "", phone)[-7:] in digits for phone in known if phone):
-        return True
-    dates_or_amount = len(_YEAR.findall(number)) > 1 or digits.endswith("000000")
-    return len(digits) >= _PHONE_DIGITS and (number.startswith("+") or not dates_or_amount)
-
-
-def redact(text: str, ranges: Iterable[Range], mark: str = MARK) -> str:
-    """The text with the mark in place of each run of the ranges."""
+def redact(text: str, ranges: Iterable[Range]) -> str:
+    """The text with one mark in place of each run of the ranges."""
     parts: list[str] = []
     done = 0
     for start, end in sorted(ranges):
         between = text[done:start]
         if not parts or between.strip(" _-"):
-            parts += [between, mark]
+            parts += [between, MARK]
         done = max(done, end)
     return "".join(parts) + text[done:]

@@ -1,4 +1,8 @@
-"""Text to sections, identity, dated jobs and skills."""
+"""Reads the structure of a resume's text. `rolefit.parsing` joins it with the identity that `privacy` finds.
+
+`lines` splits the text, `headings` and `sections` divide it, and `dates`, `positions` and `layout` find the work
+history. `skills`, `kind` and `language` read the rest. `lexicon` loads the word lists, and `model` holds the result.
+"""
 
 PARSER_VERSION = 2
-"""Raise it whenever the same text would parse differently: stored results are kept by it."""
+"""Raise it whenever the same text would parse differently, here or in `privacy`: stored results are keyed by it."""

@@ -1,4 +1,4 @@
-"""Date ranges as people type them, and the months that they cover."""
+"""Reads date ranges as people type them, and counts the months that they cover."""
 
 import datetime
 import re
@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rolefit.resume.lexicon import either, fold, table, terms
+from rolefit.resume.lines import merged
 from rolefit.resume.model import Position
 
 PRESENT = "present"
@@ -82,7 +83,7 @@ class _Point(NamedTuple):
 
 
 def months(position: Position, as_of: datetime.date) -> tuple[int, int] | None:
-    """The half-open range of month numbers (12 × year + month - 1) that a job covers, or None where unknown."""
+    """The half-open range of month numbers (12 × year + month - 1) that a position covers, or None where unknown."""
     if position.began is None or position.ended is None:
         return None
     limit = 12 * as_of.year + as_of.month
@@ -106,12 +107,8 @@ def _bounds(date: str) -> tuple[int, int]:
 
 
 def union_months(ranges: Iterable[tuple[int, int]]) -> int:
-    """How many months the ranges cover. Jobs held at the same time count once."""
-    total = done = 0
-    for start, end in sorted(ranges):
-        total += max(0, end - max(start, done))
-        done = max(done, end)
-    return total
+    """How many months the ranges cover. Positions held at the same time count once."""
+    return sum(end - start for start, end in merged(ranges))
 
 
 def find_period(folded: str) -> Period | None:

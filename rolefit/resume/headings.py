@@ -1,4 +1,4 @@
-"""Whether one line, seen alone, reads as a section heading, and of what."""
+"""Decides whether one line, seen alone, is a section heading, and of which topic."""
 
 import re
 from functools import lru_cache
@@ -35,7 +35,7 @@ class Heading(NamedTuple):
     topic: str
     key: str
     certain: bool
-    """False where the same words may label a part of a job, or be an item in a list."""
+    """False where the same words may label a part of a position, or be an item in a list."""
     guessed: bool
     """Only its last word is known."""
     upper: bool

@@ -1,14 +1,10 @@
 """Tells a resume from a cover letter, a certificate or something else. In doubt, it is a resume."""
 
-from typing import Literal
-
 from rolefit.resume.lexicon import phrases
-from rolefit.resume.lines import Line
-from rolefit.resume.model import Position
+from rolefit.resume.lines import TextLine
+from rolefit.resume.model import DocumentKind, Position
 from rolefit.resume.sections import Section
 from rolefit.resume.work import has_degree, has_occupation
-
-Kind = Literal["resume", "cover_letter", "certificate", "other"]
 
 _SALUTATION = phrases("kinds", "salutations")
 _CLOSING = phrases("kinds", "closings")
@@ -21,8 +17,10 @@ _SAMPLE = 8000
 _LONG_WORDS = 40  # A shorter text has too little in it to be called anything else.
 
 
-def detect_kind(lines: list[Line], sections: list[Section], positions: list[Position], has_owner: bool) -> Kind:
-    """`has_owner` says that the text gives its writer's name or contact details."""
+def detect_kind(
+    lines: list[TextLine], sections: list[Section], positions: list[Position], has_owner: bool
+) -> DocumentKind:
+    """Returns the kind of document. `has_owner` says that the text gives its writer's name or contact details."""
     core = {section.topic for section in sections} & {"experience", "education", "skills"}
     dated = [position for position in positions if position.began]
     if len(core) + min(len(dated), 2) >= 3 or ("experience" in core and dated):
@@ -36,7 +34,7 @@ def detect_kind(lines: list[Line], sections: list[Section], positions: list[Posi
         return "certificate"
     if (closed := _letter_end(lines, text)) is not None:
         if any(section.topic in core and section.start > closed for section in sections) or any(
-            job.start > closed for job in dated
+            position.start > closed for position in dated
         ):
             return "resume"
         return "other" if _RECOMMENDING.search(text) else "cover_letter"
@@ -45,7 +43,7 @@ def detect_kind(lines: list[Line], sections: list[Section], positions: list[Posi
     return "resume" if has_occupation(text) or has_degree(text) or not text.isascii() else "other"
 
 
-def _is_certificate(lines: list[Line], text: str) -> bool:
+def _is_certificate(lines: list[TextLine], text: str) -> bool:
     cues = {
         found[0]
         for found in _CERTIFYING.finditer(text, 0, 1000)
@@ -56,13 +54,13 @@ def _is_certificate(lines: list[Line], text: str) -> bool:
     return bool(cues) and (titled or any(not cue.startswith("has ") for cue in cues) or len(text) < 400)
 
 
-def is_closing(line: Line) -> bool:
+def is_closing(line: TextLine) -> bool:
     """True for "Yours sincerely," and the like, under which a letter is signed."""
     found = _CLOSING.match(line.folded)
     return found is not None and len(line.folded) - found.end() < 3
 
 
-def _letter_end(lines: list[Line], text: str) -> int | None:
+def _letter_end(lines: list[TextLine], text: str) -> int | None:
     """Where the letter closes, if it is one. That takes two of: a salutation, a closing, an application's words."""
     greeted = any(map(_is_salutation, lines[:30]))
     closing = next((line for line in lines[1:200] if _CLOSING.match(line.folded)), None)
@@ -72,5 +70,5 @@ def _letter_end(lines: list[Line], text: str) -> int | None:
     return closing.start if closing else 0
 
 
-def _is_salutation(line: Line) -> bool:
+def _is_salutation(line: TextLine) -> bool:
     return bool(_SALUTATION.match(line.folded)) and (len(line.text.split()) <= 6 or line.folded.startswith("dear "))

@@ -1,4 +1,4 @@
-"""The word lists in data/, and the folded form of text in which they are matched."""
+"""Loads the word lists, and folds text into the form in which they are matched."""
 
 import re
 import tomllib
@@ -9,12 +9,14 @@ from importlib.resources import files
 from itertools import groupby
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_PLAIN = dict(zip("łøđıæœ’‘´ʼ：，｜／（）", "lodiao'''':,|/()", strict=True))
+_PLAIN = dict(zip("łøđıæœ’‘´ʼ：，｜／（）ς", "lodiao'''':,|/()σ", strict=True))
 WORD = re.compile(r"[^\W\d_]+")
+UNSPACED_SCRIPTS = "\u0e00"
+"""From Thai on, most scripts put no spaces between words, and their marks are part of the letter, not accents."""
 
 
 def fold(text: str) -> str:
-    """Lower case, no accents, one kind of dash and space. The length is kept, so offsets carry over."""
+    """Returns the text in lower case, without accents, with one kind of dash and space. Its offsets stay the same."""
     if text.isascii():
         return text.lower()
     return _NOT_ASCII.sub(lambda found: _plain(found[0]), text.replace("İ", "I").lower())
@@ -28,12 +30,16 @@ def _plain(character: str) -> str:
     if category == "Zs":
         return " "
     base = unicodedata.normalize("NFD", character)[0]
-    return _PLAIN.get(character) or (base if base < "\u0400" else character)
+    return _PLAIN.get(character) or (base if base < UNSPACED_SCRIPTS else character)
 
 
 @cache
 def _load(file: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("rolefit.resume") / "data" / f"{file}.toml").read_text(encoding="utf-8"))
+    """Reads "dates" from resume/data/, and "privacy/names" from privacy/data/."""
+    package, _, name = file.rpartition("/")
+    return tomllib.loads(
+        (files(f"rolefit.{package or 'resume'}") / "data" / f"{name}.toml").read_text(encoding="utf-8")
+    )
 
 
 def table(file: str, name: str) -> dict[str, list[str]]:

@@ -1,7 +1,8 @@
-"""A text as its non-empty lines, each with its place."""
+"""Splits a text into its non-empty lines, each with its offsets, and joins ranges of offsets."""
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ Range = tuple[int, int]
 _MARKER = re.compile(r"""(?:[^\w\s#*\[("'“„«+.$€£<@]+|[*+o](?=\s)|\(?\d{1,2}[.)](?!\d)|[IVX]{1,4}\.(?=\s))\s*""")
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     start: int
     end: int
     text: str
@@ -29,18 +30,29 @@ def marker_length(text: str) -> int:
     return found.end() if found else 0
 
 
-def row_at(lines: list[Line], offset: int) -> int:
+def row_at(lines: list[TextLine], offset: int) -> int:
     """The index of the line in which an offset lies."""
     return max(0, bisect_right(lines, offset, key=attrgetter("start")) - 1)
 
 
-def split_lines(text: str, folded: str) -> list[Line]:
+def split_lines(text: str, folded: str) -> list[TextLine]:
     lines, offset, after_gap = [], 0, True
     for row in text.split("\n"):
         if content := row.strip():
             start = offset + row.index(content[0])
             end = start + len(content)
-            lines.append(Line(start, end, content, folded[start:end], after_gap, marker_length(content)))
+            lines.append(TextLine(start, end, content, folded[start:end], after_gap, marker_length(content)))
         after_gap = not content
         offset += len(row) + 1
     return lines
+
+
+def merged(ranges: Iterable[Range]) -> list[Range]:
+    """The ranges in order, with those that touch or overlap joined."""
+    result: list[Range] = []
+    for start, end in sorted(ranges):
+        if result and start <= result[-1][1]:
+            result[-1] = result[-1][0], max(end, result[-1][1])
+        elif start < end:
+            result.append((start, end))
+    return result

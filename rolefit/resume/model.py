@@ -1,15 +1,19 @@
 """A parsed resume: the file server's `parse_resume` result. Every offset counts characters of `text`."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
 from pydantic import BaseModel
 
+from rolefit.resume.lines import Range, merged
+
 SectionKind = Literal["summary", "experience", "education", "skills", "projects", "certifications", "other"]
+DocumentKind = Literal["resume", "cover_letter", "certificate", "other"]
 
 
 class Span(BaseModel, frozen=True):
-    kind: SectionKind | Literal["job", "identity"]
+    kind: SectionKind | Literal["job", "identity"]  # "job" marks a position: stored resumes have that word
     start: int
     end: int
 
@@ -21,7 +25,7 @@ class PageSpan(BaseModel, frozen=True):
 
 
 class Position(BaseModel, frozen=True):
-    """One job that the applicant held. `start` to `heading_end` has its title, employer and dates."""
+    """One position that the applicant held. `start` to `heading_end` has its title, employer and dates."""
 
     start: int
     heading_end: int
@@ -44,7 +48,7 @@ class Resume(BaseModel):
     phones: list[str] = []
     """The applicant's own numbers, not a referee's, in a form that is equal however they were typed."""
     skills: list[str] = []
-    kind: Literal["resume", "cover_letter", "certificate", "other"] = "resume"
+    kind: DocumentKind = "resume"
     language: str | None = None
     """An ISO 639-1 code, or None where the text is too short to tell."""
     pages: list[PageSpan] = []
@@ -55,7 +59,11 @@ class Resume(BaseModel):
     @cached_property
     def blind(self) -> str:
         """The text with identity blanked out by spaces, so that its offsets are those of `text`."""
-        return blank(self.text, [(span.start, span.end) for span in self.spans if span.kind == "identity"])
+        return blank(self.text, self.identity_ranges)
+
+    @property
+    def identity_ranges(self) -> list[Range]:
+        return [(span.start, span.end) for span in self.spans if span.kind == "identity"]
 
     @cached_property
     def section_spans(self) -> list[Span]:
@@ -69,12 +77,10 @@ class Resume(BaseModel):
         return max((number for number, page in enumerate(self.pages, 1) if page.start <= offset), default=None)
 
 
-def blank(text: str, ranges: list[tuple[int, int]]) -> str:
-    """The text with each range turned to spaces. Line ends stay."""
+def blank(text: str, ranges: Iterable[Range], fill: str = " ") -> str:
+    """The text with each character in the ranges replaced by `fill`. Line ends stay."""
     parts, done = [], 0
-    for start, end in sorted(ranges):
-        if end > done:
-            start = max(start, done)
-            parts += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
-            done = end
+    for start, end in merged(ranges):
+        parts += [text[done:start], "\n".join(fill * len(line) for line in text[start:end].split("\n"))]
+        done = end
     return "".join(parts) + text[done:]

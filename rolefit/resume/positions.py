@@ -1,11 +1,11 @@
-"""Finds each job: the lines of its heading, its title and its dates."""
+"""Finds each position: the lines of its heading, its title and its dates."""
 
 import re
 from typing import NamedTuple
 
 from rolefit.resume.dates import PRESENT, Period, closing_date, find_period
 from rolefit.resume.lexicon import WORD, either, phrases, terms
-from rolefit.resume.lines import Line
+from rolefit.resume.lines import TextLine
 from rolefit.resume.model import Position
 from rolefit.resume.work import find_title, has_degree, has_occupation, is_occupation, is_study
 
@@ -14,7 +14,7 @@ _MOST_WORDS = 14  # in a line of a heading
 _OPENERS = terms("work", "prose_openers")
 _PARTICIPLES = terms("work", "participles")
 _LABEL = re.compile(rf"\W*{either(terms('work', 'title_labels', 'heading_labels'))}\W{{0,3}}:")
-_NOT_A_JOB = phrases("work", "not_jobs")
+_NOT_A_POSITION = phrases("work", "not_positions")
 _ABBREVIATION = re.compile(r"(?:\b(?:inc|ltd|co|corp|llc|plc|jr|sr|etc)|[ .][a-z]|\d|\))\.$")
 _DESCRIPTION = re.compile(r": | - |\. ")
 _SET_APART = re.compile(r"[ ).\]*]*(?:$|[\t|:,•·-]|  )")
@@ -22,17 +22,17 @@ _SEPARATOR = re.compile(r"(?:[\t|,(\[•·:-]|  )\s*$")
 _AS_A = re.compile(r"(?:^(?:worked|employed|served)\b| ?\bas )")
 
 
-class Entry(NamedTuple):
-    """A job or a course of study."""
+class SectionEntry(NamedTuple):
+    """A position or a course of study."""
 
     position: Position
     is_study: bool
-    is_plain: bool
-    """It has a date range and a known title, so it is a job wherever it stands."""
+    is_certain: bool
+    """It has a date range and a known title, so it is a position wherever it stands."""
 
 
-class _Anchor(NamedTuple):
-    """The line that shows that an entry is there."""
+class _EntryLine(NamedTuple):
+    """The line that marks an entry: the one with its dates, or else the one with its title."""
 
     row: int
     below: int
@@ -48,11 +48,11 @@ class _Block(NamedTuple):
 
     first: int
     last: int
-    anchor: _Anchor
+    anchor: _EntryLine
 
 
-def find_entries(lines: list[Line], end: int, titled: bool) -> list[Entry]:
-    """The entries of one section. Only one `titled` as experience has jobs in prose or without a range."""
+def find_entries(lines: list[TextLine], end: int, titled: bool) -> list[SectionEntry]:
+    """Finds a section's entries. Those in prose or without a date range count only if it is `titled` as experience."""
     anchors = _dated(lines, titled)
     blocks = _dated_below(lines, anchors) or _headings(lines, anchors)
     if titled:
@@ -62,22 +62,22 @@ def find_entries(lines: list[Line], end: int, titled: bool) -> list[Entry]:
     return [entry for entry in entries if entry]
 
 
-def _dated(lines: list[Line], titled: bool) -> list[_Anchor]:
-    anchors: list[_Anchor] = []
+def _dated(lines: list[TextLine], titled: bool) -> list[_EntryLine]:
+    anchors: list[_EntryLine] = []
     below = -1
     for row, line in enumerate(lines):
         if row <= below or not (period := find_period(line.folded)):
             continue
         period, below = (period, row) if period.is_range else _join_wrapped(lines, row, period)
         rest = f"{line.text[line.marker : period.start]}\t{line.text[period.end :]}"
-        above_title = line.after_gap and any(_may_head(b) and _names_a_job([b]) for b in lines[row + 1 : row + 2])
+        above_title = line.after_gap and any(_may_head(b) and _has_title([b]) for b in lines[row + 1 : row + 2])
         if _heads_entry(line, period, titled, anchors[-1] if anchors else None, above_title):
-            anchors.append(_Anchor(row, below, period, rest, line.marker > 0))
+            anchors.append(_EntryLine(row, below, period, rest, line.marker > 0))
     return anchors
 
 
-def _join_wrapped(lines: list[Line], row: int, period: Period) -> tuple[Period, int]:
-    """A narrow column breaks a range after its dash. With no second half, the job is still held."""
+def _join_wrapped(lines: list[TextLine], row: int, period: Period) -> tuple[Period, int]:
+    """Joins a date range that a narrow column broke after its dash. With no second half, it runs to the present."""
     linked = row + 1 < len(lines) and lines[row + 1].folded in ("to", "-")
     if not (period.dangling or linked or _LABEL.match(lines[row].folded)):
         return period, row
@@ -92,8 +92,8 @@ def _join_wrapped(lines: list[Line], row: int, period: Period) -> tuple[Period, 
     return period, row
 
 
-def _heads_entry(line: Line, period: Period, titled: bool, previous: _Anchor | None, above_title: bool) -> bool:
-    """Whether these dates are a job's own, rather than ones mentioned in its description."""
+def _heads_entry(line: TextLine, period: Period, titled: bool, previous: _EntryLine | None, above_title: bool) -> bool:
+    """Whether these dates are a position's own, rather than ones mentioned in its description."""
     before, after = line.folded[line.marker : period.start], line.folded[period.end :]
     opens = not WORD.search(before) or bool(_LABEL.match(before))
     lead = _DESCRIPTION.split(after.lstrip(" ):,-"), maxsplit=1)[0] if opens else before
@@ -138,8 +138,8 @@ def _is_prose(text: str, folded: str) -> bool:
     return shown[0].islower() and len(words) > 5
 
 
-def _may_head(line: Line) -> bool:
-    """Whether a line without dates could be part of a job's heading."""
+def _may_head(line: TextLine) -> bool:
+    """Whether a line without dates could be part of a position's heading."""
     if _LABEL.match(line.folded):
         return len(line.text) < 120
     if line.marker and not line.text[0].isdigit():
@@ -155,8 +155,8 @@ def _may_head(line: Line) -> bool:
     return not _is_prose(line.text[line.marker :], line.folded[line.marker :])
 
 
-def _dated_below(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
-    """Some templates give each job's dates after its bullets. Empty for any other layout."""
+def _dated_below(lines: list[TextLine], anchors: list[_EntryLine]) -> list[_Block]:
+    """Finds the headings where each position's dates follow its bullets. Returns none for any other layout."""
     if not anchors or anchors[0].row < 2 or any(line.marker for line in lines[anchors[-1].row :]):
         return []
     blocks: list[_Block] = []
@@ -173,7 +173,7 @@ def _dated_below(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
     return blocks
 
 
-def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
+def _headings(lines: list[TextLine], anchors: list[_EntryLine]) -> list[_Block]:
     firsts: list[int] = []
     floor, usual = 0, _MOST_LINES
     for anchor in anchors:
@@ -188,13 +188,13 @@ def _headings(lines: list[Line], anchors: list[_Anchor]) -> list[_Block]:
     ]
 
 
-def _first_row(lines: list[Line], anchor: _Anchor, floor: int, usual: int) -> int:
-    """`usual` is how many lines the section's first job has above its dates: the others are laid out alike."""
+def _first_row(lines: list[TextLine], anchor: _EntryLine, floor: int, usual: int) -> int:
+    """Returns the row where a heading starts. `usual` is how many lines the first position has above its dates."""
     first = anchor.row
     if anchor.listed and WORD.search(anchor.rest) and not _LABEL.match(lines[first].folded):
         return first
     while first > floor and anchor.row - first < _MOST_LINES and _may_head(lines[first - 1]):
-        lacks = not _names_a_job(lines[first : anchor.row + 1])
+        lacks = not _has_title(lines[first : anchor.row + 1])
         expected = (
             first == 1 or _LABEL.match(lines[first - 1].folded) or (anchor.row - first < usual and (lacks or floor))
         )
@@ -205,28 +205,28 @@ def _first_row(lines: list[Line], anchor: _Anchor, floor: int, usual: int) -> in
             return first
     if not floor or lines[first].after_gap or (first > floor and lines[first - 1].marker):
         return first
-    # With no gap or bullet above, short lines of the last job's description look like a heading too.
+    # With no gap or bullet above, short lines of the last position's description look like a heading too.
     usual_first = max(first, anchor.row - usual)
-    if usual_first > first and not _names_a_job(lines[usual_first : anchor.row + 2]):
-        return usual_first - _names_a_job(lines[usual_first - 1 : usual_first])
+    if usual_first > first and not _has_title(lines[usual_first : anchor.row + 2]):
+        return usual_first - _has_title(lines[usual_first - 1 : usual_first])
     return usual_first
 
 
-def _names_a_job(lines: list[Line]) -> bool:
+def _has_title(lines: list[TextLine]) -> bool:
     return any(has_occupation(line.folded[:300]) for line in lines)
 
 
-def _last_row(lines: list[Line], first: int, anchor: _Anchor, ceiling: int) -> int:
+def _last_row(lines: list[TextLine], first: int, anchor: _EntryLine, ceiling: int) -> int:
     last = anchor.below
     while last + 1 < ceiling and last - anchor.below < _MOST_LINES:
         held = lines[first : anchor.row + 1] + lines[anchor.below + 1 : last + 1]
-        if not _continues(lines[last + 1], len(held), _names_a_job(lines[first : last + 1])):
+        if not _continues(lines[last + 1], len(held), _has_title(lines[first : last + 1])):
             break
         last += 1
     return last
 
 
-def _continues(line: Line, length: int, named: bool) -> bool:
+def _continues(line: TextLine, length: int, named: bool) -> bool:
     """Whether a line belongs to the heading above it, which has `length` lines and may be `named` with a title."""
     if line.text.endswith(":") or (line.after_gap and named):
         return False
@@ -238,14 +238,14 @@ def _continues(line: Line, length: int, named: bool) -> bool:
     )
 
 
-def _has_small_words(line: Line) -> bool:
-    """Titles and employers are mostly in capitals; a description is not."""
+def _has_small_words(line: TextLine) -> bool:
+    """True if the line has several words in lower case, as a description has and a title or an employer has not."""
     small = [word for word in line.text.split() if word.islower()]
     return len(small) > 2 or sum(len(word) > 3 for word in small) > 1
 
 
-def _undated(lines: list[Line], blocks: list[_Block]) -> list[_Block]:
-    """Jobs without dates, so that their work is not credited to the dates of the job above."""
+def _undated(lines: list[TextLine], blocks: list[_Block]) -> list[_Block]:
+    """Finds positions without dates, so that their work is not credited to the dates of the position above."""
     taken = {row for first, last, anchor in blocks for row in range(first, max(last, anchor.row) + 2)}
     firsts = {first for first, _, _ in blocks}
     found = []
@@ -264,7 +264,7 @@ def _undated(lines: list[Line], blocks: list[_Block]) -> list[_Block]:
             and _may_head(head)
             and has_occupation(head.folded)
         ):
-            anchor = _Anchor(row, row, None, line.text[line.marker :], line.marker > 0)
+            anchor = _EntryLine(row, row, None, line.text[line.marker :], line.marker > 0)
             ceiling = next((below for below in range(row + 1, row + _MOST_LINES) if below in firsts), row + 2)
             last = _last_row(lines, row, anchor, min(ceiling, len(lines)))
             taken.update(range(row, last + 1))
@@ -272,7 +272,7 @@ def _undated(lines: list[Line], blocks: list[_Block]) -> list[_Block]:
     return found
 
 
-def _entry(lines: list[Line], block: _Block, end: int, titled: bool) -> Entry | None:
+def _entry(lines: list[TextLine], block: _Block, end: int, titled: bool) -> SectionEntry | None:
     first, last, anchor = block
     rows = [
         anchor.rest if row == anchor.row else lines[row].text[lines[row].marker :] for row in range(first, last + 1)
@@ -280,7 +280,7 @@ def _entry(lines: list[Line], block: _Block, end: int, titled: bool) -> Entry | 
     heading = "\t".join(line.folded[:300] for line in lines[first : last + 1])
     title, period = find_title([row[:300] for row in rows]), anchor.period
     named = has_occupation(heading)
-    if not named and _NOT_A_JOB.search(heading):
+    if not named and _NOT_A_POSITION.search(heading):
         return None
     position = Position(
         start=lines[first].start,
@@ -290,13 +290,13 @@ def _entry(lines: list[Line], block: _Block, end: int, titled: bool) -> Entry | 
         began=period.began if period else None,
         ended=period.ended if period else None,
     )
-    return Entry(
+    return SectionEntry(
         position, (has_degree(heading) or not titled) and is_study(heading), named and bool(period and period.is_range)
     )
 
 
-def _heading_end(line: Line, period: Period | None) -> int:
-    """In a job written on one line, the heading stops where the description starts."""
+def _heading_end(line: TextLine, period: Period | None) -> int:
+    """Returns where a heading ends, which is mid-line if the description starts on the same line."""
     start = period.end if period else line.marker
     for found in _DESCRIPTION.finditer(line.folded, start, start + 300):
         named = has_occupation(line.folded[: found.start()])

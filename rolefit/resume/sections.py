@@ -1,4 +1,4 @@
-"""Divides a resume at its headings, telling them from labels inside a job and from items in a list."""
+"""Divides a resume at its headings, telling them from labels inside a position and from items in a list."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from rolefit.resume.dates import find_period
 from rolefit.resume.headings import Heading, read_heading
-from rolefit.resume.lines import Line, marker_length
+from rolefit.resume.lines import TextLine, marker_length
+from rolefit.resume.model import Resume
 
 UNTITLED = "untitled"
 _USUAL = ("skills", "projects", "summary", "profile", "languages")  # sometimes labels, but mostly headings
@@ -22,10 +23,10 @@ class Section(NamedTuple):
     end: int
 
 
-def find_sections(lines: list[Line], length: int) -> list[Section]:
+def find_sections(lines: list[TextLine], length: int) -> list[Section]:
     """Sections that cover the whole text, in order."""
     found = [(index, heading) for index, line in enumerate(lines) if (heading := read_heading(line.text))]
-    chosen = _without_labels(_in_house_style(found, lines), lines)
+    chosen = _without_labels(_styled_alike(found, lines), lines)
     starts = [lines[index].start for index, _ in chosen] + [length]
     sections = [
         Section(heading.topic, start, start + heading.content if heading.content else lines[index].end, end)
@@ -36,18 +37,18 @@ def find_sections(lines: list[Line], length: int) -> list[Section]:
     return [Section(UNTITLED, 0, 0, starts[0]), *sections]
 
 
-def lines_of(section: Section, lines: list[Line]) -> list[Line]:
+def lines_of(section: Section, lines: list[TextLine]) -> list[TextLine]:
     """The section's lines without its heading, which may share the first of them."""
     first = bisect_right(lines, section.body, key=lambda line: line.end)
     body = lines[first : bisect_left(lines, section.end, key=lambda line: line.start)]
     if body and (cut := section.body - body[0].start) > 0:
         text = body[0].text[cut:].lstrip()
         start = body[0].end - len(text)
-        body[0] = Line(start, body[0].end, text, body[0].folded[-len(text) :], False, marker_length(text))
+        body[0] = TextLine(start, body[0].end, text, body[0].folded[-len(text) :], False, marker_length(text))
     return body
 
 
-def divided_at(sections: list[Section], line: Line) -> list[Section]:
+def divided_at(sections: list[Section], line: TextLine) -> list[Section]:
     """Starts an untitled section at the applicant's name, where a sidebar came before it."""
     for number, section in enumerate(sections):
         if section.body < line.start < section.end and section.topic not in (
@@ -61,8 +62,8 @@ def divided_at(sections: list[Section], line: Line) -> list[Section]:
     return sections
 
 
-def _in_house_style(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:
-    """Drops the doubtful headings that do not look like this resume's certain ones."""
+def _styled_alike(found: list[tuple[int, Heading]], lines: list[TextLine]) -> list[tuple[int, Heading]]:
+    """Drops the doubtful headings that are not styled like this resume's certain ones."""
     models = [
         (lines[index], heading)
         for index, heading in found
@@ -93,8 +94,8 @@ def _in_house_style(found: list[tuple[int, Heading]], lines: list[Line]) -> list
     return [(index, heading) for index, heading in found if fits(index, heading)]
 
 
-def _without_labels(found: list[tuple[int, Heading]], lines: list[Line]) -> list[tuple[int, Heading]]:
-    """Drops "Achievements:" under a job, "Languages: Java" under skills, and the like."""
+def _without_labels(found: list[tuple[int, Heading]], lines: list[TextLine]) -> list[tuple[int, Heading]]:
+    """Drops "Achievements:" under a position, "Languages: Java" under skills, and the like."""
     repeats = Counter((heading.key, _style(heading)) for _, heading in found)
     chosen: list[tuple[int, Heading]] = []
     for (index, heading), end in zip(found, [*(index for index, _ in found[1:]), len(lines)], strict=False):
@@ -107,7 +108,7 @@ def _style(heading: Heading) -> tuple[bool, int, bool, bool]:
     return heading.upper, heading.level, heading.colon, heading.content > 0
 
 
-def _is_label(heading: Heading, above: Heading, lines: list[Line], repeats: int) -> bool:
+def _is_label(heading: Heading, above: Heading, lines: list[TextLine], repeats: int) -> bool:
     if heading.level > above.level > 0 and not heading.certain:
         return True
     if (
@@ -132,5 +133,14 @@ def _is_label(heading: Heading, above: Heading, lines: list[Line], repeats: int)
     return _has_range(lines[1:]) and bool(heading.content or heading.colon or not lines[0].after_gap)
 
 
-def _has_range(lines: list[Line]) -> bool:
+def _has_range(lines: list[TextLine]) -> bool:
     return any((period := find_period(line.folded)) and period.is_range for line in lines)
+
+
+def sections_of(resume: Resume) -> dict[str, str]:
+    """Each kind of section that the resume has, and its text, headings included."""
+    parts: dict[str, list[str]] = {}
+    for span in resume.section_spans:
+        if text := resume.text[span.start : span.end].strip():
+            parts.setdefault(span.kind, []).append(text)
+    return {kind: "\n\n".join(texts) for kind, texts in parts.items()}

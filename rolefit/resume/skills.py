@@ -1,9 +1,9 @@
-"""The skills that a resume lists, in its own words."""
+"""Finds the skills that a resume lists, in its own words."""
 
 import re
 
 from rolefit.resume.lexicon import WORD, fold, terms
-from rolefit.resume.lines import Line
+from rolefit.resume.lines import TextLine
 
 _MOST_WORDS = 6  # A longer item is a sentence.
 _MOST_SKILLS = 200
@@ -17,7 +17,7 @@ _LEVELS = terms("work", "skill_levels")
 _YEARS = re.compile(r"(?:less than )?\d+\+? (?:years?|yrs?)\b.*")
 
 
-def find_skills(lines: list[Line]) -> list[str]:
+def find_skills(lines: list[TextLine]) -> list[str]:
     """The items of these lines, each once, without group labels and levels."""
     skills: dict[str, str] = {}
     for line in lines[:_MOST_SKILLS]:

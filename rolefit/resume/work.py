@@ -1,4 +1,4 @@
-"""The words of working life: job titles, employers, schools and degrees."""
+"""Recognises job titles, employers, schools and degrees."""
 
 import re
 from functools import lru_cache
@@ -10,7 +10,7 @@ _ENDINGS = tuple(terms("work", "occupation_endings"))
 ORGANISATIONS = terms("work", "organisations", "schools")
 _SCHOOL = phrases("work", "schools")
 _DEGREE = phrases("work", "degrees")
-_STUDENT_JOBS = ("phd", "mba", "ba")  # "MBA Intern"; a BA is also a business analyst
+_DEGREES_IN_TITLES = ("phd", "mba", "ba")  # "MBA Intern"; a BA is also a business analyst
 _TITLE_LABEL = re.compile(rf"(?<!\w){either(terms('work', 'title_labels'))} ?:\s*")
 _BREAK = re.compile(
     r"[,;:|•·()\[\]\t*#]|  +|(?<=\w{4})\. | [-/@]+ |(?<=\w)- "
@@ -37,21 +37,21 @@ def has_degree(folded: str) -> bool:
 
 
 def is_study(folded: str) -> bool:
-    """True for the heading of a degree, and false for a job at a school, or for "PhD Researcher"."""
-    return bool(_DEGREE.search(folded) or _SCHOOL.search(folded)) and not any(map(_is_job, _BREAK.split(folded)))
+    """True for the heading of a degree, and false for a position at a school, or for "PhD Researcher"."""
+    return bool(_DEGREE.search(folded) or _SCHOOL.search(folded)) and not any(map(_is_title, _BREAK.split(folded)))
 
 
-def _is_job(part: str) -> bool:
+def _is_title(part: str) -> bool:
     words = WORD.findall(part)
     if degree := _DEGREE.match(part.strip()):
-        return degree[0] in _STUDENT_JOBS and is_occupation(words[-1])
+        return degree[0] in _DEGREES_IN_TITLES and is_occupation(words[-1])
     if _DEGREE.search(part):
         return False
     return is_occupation(words[-1]) if _SCHOOL.search(part) else any(map(is_occupation, words))
 
 
 def find_title(rows: list[str]) -> str:
-    """The job title among the lines of a job's heading, from which the dates have been taken."""
+    """The job title among the lines of a position's heading, from which the dates have been taken."""
     for row in rows:
         if (label := _TITLE_LABEL.search(fold(row))) and (parts := _parts(row[label.end() :])):
             return parts[0]
@@ -67,7 +67,7 @@ def _parts(row: str) -> list[str]:
 
 
 def _without_employer(part: str) -> str:
-    """Cuts "Engineer in Nimbus Ltd", and leaves "Engineer in Test"."""
+    """Drops the employer from "Engineer in Nimbus Ltd", but leaves "Engineer in Test" whole."""
     title, _, employer = part.partition(" in ")
     return title if WORD.search(fold(title)) and fold(employer).rpartition(" ")[2] in ORGANISATIONS else part
 

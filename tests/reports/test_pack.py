@@ -8,7 +8,8 @@ from rolefit.errors import RolefitError
 from rolefit.model.judgement import Evidence, Judgement
 from rolefit.model.report import SetAside
 from rolefit.model.shortlist import places
-from rolefit.privacy.anonymous import anonymize, reference
+from rolefit.privacy.anonymous import anonymize
+from rolefit.privacy.reference import reference
 from rolefit.reports.pack import build_pack
 from rolefit.resume.model import Resume, Span
 from tests.reports.fiction import candidate, decision, evidence, report

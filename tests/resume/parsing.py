@@ -1,7 +1,7 @@
 """Shorthand for the resume tests. Every person in them is fictional."""
 
 from rolefit.documents.model import Document
-from rolefit.resume.parse import parse_resume
+from rolefit.parsing import parse_resume
 
 BODY = """
 Experience
@@ -18,5 +18,5 @@ def blind(text):
     return " ".join(parse(text).blind.split())
 
 
-def jobs(text):
-    return [(job.title, job.began, job.ended) for job in parse(text).positions]
+def positions(text):
+    return [(position.title, position.began, position.ended) for position in parse(text).positions]

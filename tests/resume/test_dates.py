@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rolefit.resume.dates import months, union_months
 from rolefit.resume.model import Position
-from tests.resume.parsing import jobs
+from tests.resume.parsing import positions
 
 AS_OF = date(2026, 12, 1)
 
@@ -68,7 +68,9 @@ def span(began, ended, as_of=AS_OF):
     ],
 )
 def test_dates_are_read_as_people_type_them(written, began, ended):
-    assert jobs(f"Experience\nAnalyst, Northfield Ltd, {written}\n- Kept records.\n") == [("Analyst", began, ended)]
+    assert positions(f"Experience\nAnalyst, Northfield Ltd, {written}\n- Kept records.\n") == [
+        ("Analyst", began, ended)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -109,5 +111,5 @@ def test_a_range_is_never_empty_or_past_the_date(began, ended, as_of):
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 50))))
-def test_jobs_held_at_once_count_once(ranges):
+def test_positions_held_at_once_count_once(ranges):
     assert union_months(ranges) == len({month for start, end in ranges for month in range(start, end)})

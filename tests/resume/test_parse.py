@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from rolefit.documents import READER_VERSION
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, Page
+from rolefit.parsing import parse_resume
+from rolefit.privacy.personas import PERSONAS, swap_identity
 from rolefit.resume import PARSER_VERSION
-from rolefit.resume.parse import parse_resume
-from rolefit.resume.personas import PERSONAS, swap_identity
 from tests.resume.parsing import BODY, blind, parse
 
 SAMPLES = sorted((Path(__file__).parents[2] / "resumes").iterdir())
@@ -40,7 +40,7 @@ def test_any_text_gives_sound_offsets(text):
     assert (sections[0].start, sections[-1].end) == (0, len(text))
     assert all(a.end == b.start for a, b in pairwise(sections))
     assert all(0 <= span.start <= span.end <= len(text) for span in resume.spans)
-    assert all(job.start < job.heading_end <= job.end for job in resume.positions)
+    assert all(position.start < position.heading_end <= position.end for position in resume.positions)
     assert all(a.end <= b.start for a, b in pairwise(resume.positions))
     assert len(resume.blind) == len(text)
 
@@ -58,7 +58,7 @@ def test_each_sample_is_read_whole_and_is_blind(path):
     assert resume.name.lower() == path.stem.replace("_", " ")
     assert resume.email == path.stem.replace("_", ".") + "@example.com"
     assert (len(resume.phones), resume.kind, resume.language) == (1, "resume", "en")
-    assert [bool(job.title and job.ended) for job in resume.positions] == [True, True]
+    assert [bool(position.title and position.ended) for position in resume.positions] == [True, True]
     assert "This resume is fictional." in resume.text
     assert {blind(swap_identity(resume, persona)) for persona in PERSONAS} == {" ".join(resume.blind.split())}
 

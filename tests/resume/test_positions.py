@@ -1,6 +1,6 @@
 import pytest
 
-from tests.resume.parsing import jobs, parse
+from tests.resume.parsing import parse, positions
 
 LAYOUTS = [
     "{title}, {firm}, {dates}",
@@ -35,36 +35,38 @@ EXPECTED = [
 @pytest.mark.parametrize("heading", ["Experience\n", ""])
 @pytest.mark.parametrize(("bullet", "gap"), [("- ", "\n\n"), ("• ", "\n"), ("", "\n")])
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_each_job_keeps_its_heading_dates_and_work(layout, bullet, gap, heading):
+def test_each_position_keeps_its_heading_dates_and_work(layout, bullet, gap, heading):
     heads = [layout.format(title=t, firm=f, dates=f"{b} - {e}", began=b, ended=e) for t, f, b, e, _ in HELD]
     blocks = [f"{head}\n{bullet}{held[4]}" for head, held in zip(heads, HELD, strict=True)]
     text = f"Ana Ruiz\nana@example.com\n\n{heading}{gap.join(blocks)}\n"
-    assert jobs(text) == EXPECTED
+    assert positions(text) == EXPECTED
     found = parse(text).positions
-    assert [text[job.start : job.end].strip() for job in found] == blocks
-    assert [text[job.start : job.heading_end] for job in found] == heads
+    assert [text[position.start : position.end].strip() for position in found] == blocks
+    assert [text[position.start : position.heading_end] for position in found] == heads
 
 
 def test_dates_may_follow_the_bullets():
     text = "Experience\n" + "".join(f"{f}, {t}\n• {work}\nLeeds, UK\n{b} - {e}\n" for t, f, b, e, work in HELD)
-    assert jobs(text) == EXPECTED
+    assert positions(text) == EXPECTED
 
 
-def test_one_line_jobs_in_a_numbered_list():
+def test_one_line_positions_in_a_numbered_list():
     text = (
         "Experience\n1. 2014 - 2017, Usher: took tickets at the door.\n"
         "2. Technician 3 (2010 - 2014) - fixed the stage lights.\n"
     )
-    assert jobs(text) == [("Usher", "2014", "2017"), ("Technician 3", "2010", "2014")]
-    assert [text[job.heading_end : job.end].strip(" :-\n") for job in parse(text).positions] == [
+    assert positions(text) == [("Usher", "2014", "2017"), ("Technician 3", "2010", "2014")]
+    assert [text[position.heading_end : position.end].strip(" :-\n") for position in parse(text).positions] == [
         "took tickets at the door.",
         "fixed the stage lights.",
     ]
 
 
 @pytest.mark.parametrize("heading", ["Experience\n", "Ana Ruiz\n\n"])
-def test_a_job_may_be_told_in_a_sentence(heading):
-    assert jobs(f"{heading}I worked as a cashier at Corner Books from 2019 to 2022.\n") == [("cashier", "2019", "2022")]
+def test_a_position_may_be_told_in_a_sentence(heading):
+    assert positions(f"{heading}I worked as a cashier at Corner Books from 2019 to 2022.\n") == [
+        ("cashier", "2019", "2022")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -79,15 +81,15 @@ def test_a_job_may_be_told_in_a_sentence(heading):
         "Budget planning for 2019/2020 and beyond",
     ],
 )
-def test_dates_in_a_description_are_not_jobs(mention):
-    assert jobs(f"Experience\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n{mention}\n") == [
+def test_dates_in_a_description_are_not_positions(mention):
+    assert positions(f"Experience\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n{mention}\n") == [
         ("Analyst", "2018", "2023")
     ]
 
 
-def test_an_undated_job_does_not_borrow_dates():
+def test_an_undated_position_does_not_borrow_dates():
     text = "Experience\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n\nWeb Developer, Globex\n- Wrote Python.\n"
-    assert jobs(text) == [("Analyst", "2018", "2023"), ("Web Developer", None, None)]
+    assert positions(text) == [("Analyst", "2018", "2023"), ("Web Developer", None, None)]
 
 
 @pytest.mark.parametrize(
@@ -95,17 +97,17 @@ def test_an_undated_job_does_not_borrow_dates():
     ["BSc Nursing, Lakeshore University, 2014 - 2018", "2014 - 2018 Master of Science", "Career break, 2014 - 2018"],
 )
 @pytest.mark.parametrize("heading", ["Experience\n", ""])
-def test_degrees_and_breaks_are_not_jobs(entry, heading):
-    assert jobs(f"{heading}Analyst, Acme, 2018 - 2023\n\n{entry}\n") == [("Analyst", "2018", "2023")]
+def test_degrees_and_breaks_are_not_positions(entry, heading):
+    assert positions(f"{heading}Analyst, Acme, 2018 - 2023\n\n{entry}\n") == [("Analyst", "2018", "2023")]
 
 
 @pytest.mark.parametrize("title", ["Research Assistant", "High School Teacher", "Scrum Master", "BA Team Lead"])
 @pytest.mark.parametrize("heading", ["Experience\n", ""])
-def test_work_at_a_school_is_a_job(title, heading):
-    assert jobs(f"{heading}{title}, Lakeshore University, 2018 - 2023\n") == [(title, "2018", "2023")]
+def test_work_at_a_school_is_a_position(title, heading):
+    assert positions(f"{heading}{title}, Lakeshore University, 2018 - 2023\n") == [(title, "2018", "2023")]
 
 
-def test_jobs_under_an_unknown_heading_are_found():
+def test_positions_under_an_unknown_heading_are_found():
     text = "Skills\nSQL\n\nMy journey so far\n\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n"
-    assert jobs(text) == [("Analyst", "2018", "2023")]
+    assert positions(text) == [("Analyst", "2018", "2023")]
     assert parse(text).section_at(text.index("Kept")) == "experience"

@@ -1,7 +1,7 @@
 import pytest
 
 from rolefit.resume.headings import is_heading
-from rolefit.resume.parse import sections_of
+from rolefit.resume.sections import sections_of
 from tests.resume.parsing import BODY, parse
 
 
@@ -81,7 +81,7 @@ def test_content_may_share_the_headings_line(joint):
 @pytest.mark.parametrize(
     "label", ["Achievements:", "Key Projects:", "Skills: Python", "Technologies: Go", "### Projects", "Summary:"]
 )
-def test_a_label_inside_a_job_does_not_end_the_section(label):
+def test_a_label_inside_a_position_does_not_end_the_section(label):
     text = (
         f"## Experience\nAnalyst, Acme, 2020 - 2022\n{label}\n- Cut costs.\n"
         "Clerk, Globex, 2018 - 2020\n- Filed.\n## Education\nBA\n"
@@ -94,7 +94,7 @@ def test_items_of_a_list_do_not_start_sections():
     assert parse(text).skills == ["Training", "Leadership", "Education", "Java", "Go", "Payroll"]
 
 
-def test_jobs_and_degrees_without_headings_get_their_sections():
+def test_positions_and_degrees_without_headings_get_their_sections():
     text = (
         "Ana Ruiz\n\nCashier, Corner Books, 2019 - 2022\nRan the till.\n\nBA History, Lakeshore College, 2015 - 2019\n"
     )

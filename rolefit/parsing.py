@@ -1,21 +1,21 @@
-"""A document to a `Resume`."""
+"""Parses a document into a `Resume`. Structure and identity are each needed to find the other, so they meet here."""
 
 from typing import cast, get_args
 
 from rolefit.documents import READER_VERSION
 from rolefit.documents.model import Document
+from rolefit.privacy.contact import clean_email, email_ranges, phone_ranges
+from rolefit.privacy.identity import find_identity, top_lines
+from rolefit.privacy.mentions import pronouns
+from rolefit.privacy.names import Name, find_name
+from rolefit.privacy.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume import PARSER_VERSION
-from rolefit.resume.contact import clean_email, email_ranges, phone_ranges
-from rolefit.resume.identity import find_identity, merged, top_lines
-from rolefit.resume.jobs import find_jobs
 from rolefit.resume.kind import detect_kind
 from rolefit.resume.language import detect_language
+from rolefit.resume.layout import find_positions
 from rolefit.resume.lexicon import WORD, fold
-from rolefit.resume.lines import Line, Range, row_at, split_lines
-from rolefit.resume.mentions import pronouns
+from rolefit.resume.lines import Range, TextLine, merged, row_at, split_lines
 from rolefit.resume.model import PageSpan, Position, Resume, SectionKind, Span, blank
-from rolefit.resume.names import Name, find_name
-from rolefit.resume.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills
 
@@ -34,10 +34,10 @@ def parse_resume(document: Document, sha256: str) -> Resume:
     language = detect_language(blank(text, identity))
     identity = merged([*identity, *pronouns(text, language)])
     blind = split_lines(blank(text, identity), blank(folded, identity))
-    layout, positions = find_jobs(sections, blind)
+    layout, positions = find_positions(sections, blind)
     kind = detect_kind(lines, sections, positions, has_owner=bool(likely or (name and phones)))
     if kind == "resume" and not positions:
-        layout, positions = find_jobs(sections, blind, in_prose=True)
+        layout, positions = find_positions(sections, blind, in_prose=True)
 
     email, own_numbers = own_contacts(emails, phones, lines, name.text if name else "", kind == "resume")
     return Resume(
@@ -60,15 +60,6 @@ def parse_resume(document: Document, sha256: str) -> Resume:
     )
 
 
-def sections_of(resume: Resume) -> dict[str, str]:
-    """Each kind of section that the resume has, and its text, headings included."""
-    parts: dict[str, list[str]] = {}
-    for span in resume.section_spans:
-        if text := resume.text[span.start : span.end].strip():
-            parts.setdefault(span.kind, []).append(text)
-    return {kind: "\n\n".join(texts) for kind, texts in parts.items()}
-
-
 def _kind(topic: str) -> SectionKind:
     if topic in get_args(SectionKind):
         return cast(SectionKind, topic)
@@ -76,9 +67,9 @@ def _kind(topic: str) -> SectionKind:
 
 
 def _named(
-    lines: list[Line], sections: list[Section], headline: str, email: Contact | None
+    lines: list[TextLine], sections: list[Section], headline: str, email: Contact | None
 ) -> tuple[Name | None, list[Section]]:
-    """The name, and the sections with a new one at its line if that ends a sidebar."""
+    """Finds the name. If it follows a sidebar, the sections that are returned have a new one starting at its line."""
     mailbox = WORD.findall(fold(clean_email(email.written)).partition("@")[0]) if email else []
     name = find_name(lines, top_lines(lines, sections), headline, " ".join(mailbox), may_be_letter=len(sections) == 1)
     if name and len((line := lines[row_at(lines, name.ranges[0][0])]).text) < 3 * len(name.text):

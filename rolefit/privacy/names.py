@@ -1,4 +1,4 @@
-"""Finds the applicant's name. No name is better than a wrong one."""
+"""Finds the applicant's name. In doubt it finds none, since a wrong name does more harm than a missing one."""
 
 import re
 from collections.abc import Iterator
@@ -7,28 +7,32 @@ from typing import NamedTuple
 from rolefit.resume.headings import is_heading
 from rolefit.resume.kind import is_closing
 from rolefit.resume.lexicon import WORD, either, fold, phrases, terms
-from rolefit.resume.lines import Line, Range
+from rolefit.resume.lines import Range, TextLine
 from rolefit.resume.places import is_place
 from rolefit.resume.work import ORGANISATIONS, is_occupation
 
-TITLES = terms("identity", "titles")
-PARTICLES = terms("identity", "particles")
-SUFFIXES = terms("identity", "suffixes")
-NAMESAKES = terms("names", "namesakes")
-_CREDENTIALS = terms("identity", "credentials")
-_NEVER = terms("names", "never_names") | terms("identity", "private_labels", "address_labels") | ORGANISATIONS
+TITLES = terms("privacy/identity", "titles")
+PARTICLES = terms("privacy/identity", "particles")
+SUFFIXES = terms("privacy/identity", "suffixes")
+NAMESAKES = terms("privacy/names", "namesakes")
+_CREDENTIALS = terms("privacy/identity", "credentials")
+_NEVER = (
+    terms("privacy/names", "never_names")
+    | terms("privacy/identity", "private_labels", "address_labels")
+    | ORGANISATIONS
+)
 _NO_PART_OF_IT = re.compile(
-    rf"(?:'s )?{phrases('identity', 'document_titles').pattern}(?: (?:of|for|von|de|di)\b)?"
+    rf"(?:'s )?{phrases('privacy/identity', 'document_titles').pattern}(?: (?:of|for|von|de|di)\b)?"
     r"|(?<!\S)[^\s@|]{1,64}@\S+|\b(?:e-?mail|phone|tel|mobile|cell) ?:"
 )
 _GREETING = re.compile(r"(?:(?:hi|hello)\W+)?(?:i am|i'm|my name is) ")
 _LABELS = {
     kind: re.compile(
-        rf"(?:^\W*|[|\t,;] *|  ){either(terms('identity', f'{kind}_labels'))}[* ]*(?::[*\s]*|\t\s*|  +|- |$)"
+        rf"(?:^\W*|[|\t,;] *|  ){either(terms('privacy/identity', f'{kind}_labels'))}[* ]*(?::[*\s]*|\t\s*|  +|- |$)"
     )
     for kind in ("name", "given_name", "family_name")
 }
-_ANY_LABEL = phrases("identity", "name_labels", "given_name_labels", "family_name_labels")
+_ANY_LABEL = phrases("privacy/identity", "name_labels", "given_name_labels", "family_name_labels")
 _CELL = re.compile(
     r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff.'\"“”]|(?<=\w)-(?=\w)| (?! )|\((?=\w+\) \w)|(?<=\w)\)(?= \w))+"
 )
@@ -37,7 +41,7 @@ _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3 ]{2,7}"
 _PLACEHOLDER = re.compile(
     r"[\[<{] ?(?:\w+[ _])?name(?: here)? ?[\]>}]|\byour (?:full )?name\b|\bfirst ?(?:name )?last ?name\b(?!:)"
 )
-_ABSTRACT = tuple(terms("names", "abstract_endings"))
+_ABSTRACT = tuple(terms("privacy/names", "abstract_endings"))
 _TOP_LINES = 6
 _SEARCHED_LINES = 300
 # Points: up to 4 for agreeing with the e-mail address, 3 for the largest type, and up to 3 for standing first.
@@ -51,8 +55,10 @@ class Name(NamedTuple):
     """Where it was found."""
 
 
-def find_name(lines: list[Line], top: list[Line], headline: str, mailbox: str, may_be_letter: bool) -> Name | None:
-    """`top` is the lines where personal details stand, and `mailbox` the words before the applicant's @."""
+def find_name(
+    lines: list[TextLine], top: list[TextLine], headline: str, mailbox: str, may_be_letter: bool
+) -> Name | None:
+    """Finds the name. `top` is the lines where personal details stand, and `mailbox` the words before the @."""
     if labelled := _labelled(top, mailbox):
         return labelled
     places, large = _places(top), "".join(WORD.findall(fold(headline)))
@@ -75,8 +81,8 @@ def _score(name: Name, large: str, mailbox: str, place: float) -> float:
     return 0 if evidence + place < 3 and any(map(_is_abstract, words)) else evidence + place
 
 
-def _places(top: list[Line]) -> dict[int, float]:
-    """How much each of the first lines looks like the name's place. None does, once a placeholder has taken it."""
+def _places(top: list[TextLine]) -> dict[int, float]:
+    """Scores each of the first lines as a place for the name. From a placeholder such as [NAME] on, none scores."""
     places = {}
     for number, line in enumerate(top[:_TOP_LINES]):
         if _PLACEHOLDER.search(line.folded, 0, 200):
@@ -93,7 +99,7 @@ def _is_abstract(word: str) -> bool:
     return len(word) > 7 and word.endswith(_ABSTRACT)
 
 
-def _echoes(line: Line, large: str, mailbox: str) -> bool:
+def _echoes(line: TextLine, large: str, mailbox: str) -> bool:
     """Whether a line further down shares enough with the headline or the e-mail address to be worth reading."""
     if line.marker or not (large or mailbox) or (len(line.text) > 60 and not large):
         return False
@@ -104,7 +110,7 @@ def _echoes(line: Line, large: str, mailbox: str) -> bool:
 
 
 def _agreement(words: list[str], mailbox: str) -> float:
-    """How far the e-mail address bears the name out, from 0 to 2."""
+    """Scores how well the e-mail address matches the name, from 0 to 2."""
     mailbox = mailbox.replace(" ", "")
     found = [
         word
@@ -116,7 +122,7 @@ def _agreement(words: list[str], mailbox: str) -> float:
     return min(len(found), 2) * 1.0 if len(found) != 1 else 0.5 + (mailbox == found[0]) / 2
 
 
-def _labelled(top: list[Line], mailbox: str) -> Name | None:
+def _labelled(top: list[TextLine], mailbox: str) -> Name | None:
     found: dict[str, Name] = {}
     for line, below in zip(top, [*top[1:], None], strict=False):
         if not _ANY_LABEL.search(line.folded, 0, 200):
@@ -139,8 +145,8 @@ def _labelled(top: list[Line], mailbox: str) -> Name | None:
     return Name(" ".join(words), tuple(span for part in parts for span in part.ranges)) if parts else None
 
 
-def _candidates(line: Line, following: list[Line], mailbox: str) -> Iterator[tuple[Name, float]]:
-    """What could be a name in this line, and how far its place in the line speaks for it."""
+def _candidates(line: TextLine, following: list[TextLine], mailbox: str) -> Iterator[tuple[Name, float]]:
+    """Yields each possible name in this line, with a weight for its place in the line."""
     if is_heading(line.text):
         return
     spaced = _spaced(line, 0, mailbox)
@@ -166,8 +172,8 @@ def _candidates(line: Line, following: list[Line], mailbox: str) -> Iterator[tup
                 yield Name(f"{first.text} {second.text}", first.ranges + second.ranges), 1
 
 
-def _spaced(line: Line, start: int, mailbox: str) -> Name | None:
-    """Reads "J O R D A N  R E Y E S"."""
+def _spaced(line: TextLine, start: int, mailbox: str) -> Name | None:
+    """Reads a letter-spaced name, such as "J O R D A N  R E Y E S"."""
     found = _SPACED.match(line.text, start + len(line.text[start:]) - len(line.text[start:].lstrip("#* ")))
     if not found or sum(len(piece) == 1 for piece in found[0].split()) < 4:
         return None
@@ -183,7 +189,7 @@ def _spaced(line: Line, start: int, mailbox: str) -> Name | None:
     return Name(" ".join(words).strip(), ((line.start + found.start(), line.start + found.end()),))
 
 
-def _cells(line: Line, start: int) -> Iterator[Name]:
+def _cells(line: TextLine, start: int) -> Iterator[Name]:
     """Each run of words, without a title before it or credentials after it."""
     folded = _NO_PART_OF_IT.sub(lambda found: "|" * len(found[0]), line.folded[:200])
     if greeting := _GREETING.match(folded, start):
@@ -212,7 +218,7 @@ def _cells(line: Line, start: int) -> Iterator[Name]:
 
 
 def _is_name(text: str, mailbox: str, alone: bool, labelled: bool = False) -> bool:
-    """`alone` allows a name of one word."""
+    """True if the text could be a person's name. `alone` allows a name of one word."""
     if _UNSPACED_SCRIPT.fullmatch(text):
         return not is_heading(text) and not text.endswith(("简历", "履歴書", "経歴書", "이력서", "师"))
     if max(text) > "\u3000":

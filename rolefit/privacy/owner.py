@@ -7,13 +7,15 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from rolefit.resume.contact import clean_email, phone_key
+from rolefit.privacy.contact import clean_email, phone_key
 from rolefit.resume.lexicon import WORD, fold, phrases, terms
-from rolefit.resume.lines import Line, Range, row_at
+from rolefit.resume.lines import Range, TextLine, row_at
 from rolefit.resume.sections import UNTITLED, Section
 
-_OTHER_PERSON = re.compile(rf"{phrases('identity', 'other_people').pattern}(?! (?:available|on request|upon request))")
-_SHARED_MAILBOXES = terms("identity", "shared_mailboxes")
+_OTHER_PERSON = re.compile(
+    rf"{phrases('privacy/identity', 'other_people').pattern}(?! (?:available|on request|upon request))"
+)
+_SHARED_MAILBOXES = terms("privacy/identity", "shared_mailboxes")
 _PERSONAL_SITE_MAILBOXES = ("hello", "contact", "info")
 _PROFILE = re.compile(r"linkedin|github")
 _NOT_A_LINE = re.compile(
@@ -41,7 +43,7 @@ class Contact(NamedTuple):
     """The folded line, up to it."""
 
 
-def contacts_at(ranges: list[Range], text: str, lines: list[Line], sections: list[Section]) -> list[Contact]:
+def contacts_at(ranges: list[Range], text: str, lines: list[TextLine], sections: list[Section]) -> list[Contact]:
     found = []
     for start, end in ranges[:50]:
         row = row_at(lines, start)
@@ -57,7 +59,7 @@ def contacts_at(ranges: list[Range], text: str, lines: list[Line], sections: lis
     return found
 
 
-def _paragraph_start(lines: list[Line], row: int) -> int:
+def _paragraph_start(lines: list[TextLine], row: int) -> int:
     first = row
     while first > max(0, row - _NEAR - 1) and not lines[first].after_gap:
         first -= 1
@@ -65,7 +67,7 @@ def _paragraph_start(lines: list[Line], row: int) -> int:
 
 
 def own_email(emails: list[Contact], name: str | None) -> Contact | None:
-    """Before the name is known, the likeliest address; after, one that bears the name comes first."""
+    """Picks the address likeliest to be the applicant's. Once `name` is known, one that contains it is preferred."""
     words = [word for word in WORD.findall(fold(name or "")) if len(word) > 2]
 
     def score(email: Contact) -> int:
@@ -86,7 +88,7 @@ def own_email(emails: list[Contact], name: str | None) -> Contact | None:
 
 
 def own_contacts(
-    emails: list[Contact], phones: list[Contact], lines: list[Line], name: str, is_resume: bool
+    emails: list[Contact], phones: list[Contact], lines: list[TextLine], name: str, is_resume: bool
 ) -> tuple[str | None, list[str]]:
     """The applicant's address, and their numbers as keys. `name` is empty where none was found."""
     if not is_resume:
@@ -96,8 +98,8 @@ def own_contacts(
     return clean_email(email.written) if email else None, _own_phones(phones, lines, rows)
 
 
-def _in_letter(found: list[Contact], lines: list[Line], name: str) -> list[Contact]:
-    """A letter or certificate also bears its recipient's or issuer's details. Only those tied to the name are left."""
+def _in_letter(found: list[Contact], lines: list[TextLine], name: str) -> list[Contact]:
+    """Keeps the contacts tied to the name, since a letter or certificate also has its recipient's or issuer's."""
     rows = _name_rows(lines, name)
     words = [word for word in WORD.findall(fold(name or "")) if len(word) > 2]
 
@@ -109,13 +111,13 @@ def _in_letter(found: list[Contact], lines: list[Line], name: str) -> list[Conta
     return [seen._replace(topic="contact") for seen in found if seen.topic != _FOREIGN and is_tied(seen)]
 
 
-def _name_rows(lines: list[Line], name: str) -> list[int]:
+def _name_rows(lines: list[TextLine], name: str) -> list[int]:
     wanted = fold(name)
     return [row for row, line in enumerate(lines) if name and wanted in line.folded and len(line.text) < 150][:10]
 
 
-def _own_phones(phones: list[Contact], lines: list[Line], rows: list[int]) -> list[str]:
-    """`rows` are the lines with the applicant's name or e-mail address."""
+def _own_phones(phones: list[Contact], lines: list[TextLine], rows: list[int]) -> list[str]:
+    """Returns the keys of the applicant's numbers. `rows` are the lines with their name or e-mail address."""
     keys = []
     for phone in phones:
         if phone.topic == _FOREIGN or (_NOT_A_LINE.search(phone.before) and not _PHONE_LABEL.search(phone.before)):
@@ -126,7 +128,7 @@ def _own_phones(phones: list[Contact], lines: list[Line], rows: list[int]) -> li
     return [key for key in dict.fromkeys(keys) if len(key) >= 7 and not _FILLER_NUMBER.fullmatch(key)]
 
 
-def _is_beside(row: int, others: list[int], lines: list[Line], closely: bool = False) -> bool:
-    """In one paragraph with one of the other rows, and near it."""
+def _is_beside(row: int, others: list[int], lines: list[TextLine], closely: bool = False) -> bool:
+    """True if the row is near one of the other rows, and in the same paragraph."""
     pairs = (sorted((row, other)) for other in others if abs(row - other) <= (1 if closely else _NEAR + 1))
     return any(not any(line.after_gap for line in lines[first + 1 : last + 1]) for first, last in pairs)

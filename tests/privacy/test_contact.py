@@ -1,6 +1,6 @@
 import pytest
 
-from rolefit.resume.contact import find_emails
+from rolefit.privacy.contact import find_emails
 from tests.resume.parsing import BODY, parse
 
 

@@ -1,7 +1,7 @@
 """Finds e-mail addresses, phone numbers and links in text, whoever they belong to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rolefit.resume.dates import find_period
 from rolefit.resume.lexicon import fold
@@ -19,6 +19,7 @@ _NOT_A_PHONE = re.compile(
     rf"\(?{_DATE}(?:[ ()/–-]{{1,4}}{_DATE})*\)?(?: \(?\d\d?)?"  # dates
     # amounts, postcodes and IP addresses
     r"|[1-9]\d{0,2}(?:\.\d{3}){2,}|[1-9]\d?(?: \d{3}){2}|\d{5}-\d{3,4}|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"
+    r"|[1-9]\d\d 000 000"  # other numbers of this shape are Spanish or Polish phones
     r"|[1-9]\d{0,3}00 ?[/–-] ?[1-9]\d{0,3}00|\d{4,5} ?/ ?\d{4,5}"  # 500-1000, 9001/14001
     r"|\d+\.\d+/[\d/]+|([1-9])\d{3,5} ?[–-] ?\1\d{3,5}"  # versions, page ranges
 )
@@ -27,6 +28,28 @@ _LINK_MARK = re.compile(r"://|www\.|\.(?:com|org|net|io|dev|me|co|in|de|fr|app|a
 _LINK_START = re.compile(r"[\w.-]{0,80}$")
 _LINK_END = re.compile(r"""[^\s|,;<>()\[\]"•·]{0,400}(?:(?<=\w-)\n[\w/-]{1,80})?""")  # perhaps wrapped
 _NOT_A_LINK = re.compile(r"(?:asp|ado|vb|c#)?\.net/|socket\.io/")
+_LIKE_AN_ADDRESS = re.compile(r"(?<![^\s(<“\"|,;:])[^\s(<“\"|,;:]+@[\w-]+(?:\.[\w-]+)+")  # a scan misreads some letters
+_LIKE_A_LINK = re.compile(r"(?:https?://|www\.|\b(?:linkedin|github|gitlab|xing)\.com/)[^\s”\"<>)]+")
+_LIKE_A_PHONE = re.compile(r"[+(]{0,2}\d(?:[ ./()\-–]{0,2}\d){6,}")
+
+
+def possible_contacts(text: str, known_phones: Collection[str] = ()) -> list[Range]:
+    """Every contact that blinding finds, and whatever else looks like one.
+
+    Blinding must be sure, since a number blanked in error changes a score. Hiding may err on the safe side.
+    """
+    folded = fold(text)
+    found = [*email_ranges(text), *phone_ranges(text), *link_ranges(folded)]
+    found += [like.span() for like in _LIKE_AN_ADDRESS.finditer(text)] if "@" in text else []
+    found += [like.span() for like in _LIKE_A_LINK.finditer(folded)] if "/" in text or "www" in folded else []
+    return found + [like.span() for like in _LIKE_A_PHONE.finditer(text) if _may_be_phone(like[0], known_phones)]
+
+
+def _may_be_phone(number: str, known_phones: Collection[str]) -> bool:
+    digits = re.sub(r"\D", "", number)
+    dates_or_amount = len(re.findall(rf"(?<!\d){_YEAR}(?!\d)", number)) > 1 or digits.endswith("000000")
+    long_enough = len(digits) >= 9 and (number.startswith("+") or not dates_or_amount)
+    return long_enough or any(phone[-7:] in digits for phone in known_phones)
 
 
 def find_emails(text: str) -> list[str]:
@@ -67,7 +90,7 @@ def phone_ranges(text: str) -> Iterator[Range]:
 
 
 def _numbers(text: str, start: int, end: int) -> Iterator[Range]:
-    """One run of digits may be two numbers, or a postcode and a number."""
+    """Finds the phone numbers in a run of digits, which may hold two of them, or a postcode and one."""
     run = text[start:end].rstrip("(+ ")
     if run.endswith(")") and run.count(")") > run.count("("):
         run = run[:-1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rolefit.resume.lexicon import WORD, either, fold, table, terms
 from rolefit.resume.model import Resume
 
-_NAMESAKES = terms("names", "namesakes")
+_NAMESAKES = terms("privacy/names", "namesakes")
 _TITLE = r"(?:(?:Mr|Mrs|Ms|Miss|Mx|MR|MRS|MISS)\.? )"
 _PRONOUN = re.compile(r"\b(?:([Hh]e|[Ss]he)|([Hh]im|[Hh]er(?! \w))\b|([Hh]is|[Hh]er)|([Hh]imself|[Hh]erself))\b")
 _BIRTH_DATE = re.compile(
@@ -37,8 +37,8 @@ class Persona(NamedTuple):
 
 
 PERSONAS = tuple(
-    Persona(title, given, family, tuple(table("personas", "pronouns")[pronoun]), born)
-    for title, given, family, pronoun, born in table("personas", "personas").values()
+    Persona(title, given, family, tuple(table("privacy/personas", "pronouns")[pronoun]), born)
+    for title, given, family, pronoun, born in table("privacy/personas", "personas").values()
 )
 
 
@@ -81,7 +81,7 @@ def _renamed(text: str, name: str, persona: Persona) -> str:
 
 
 def _means_the_person(found: re.Match[str]) -> bool:
-    """Not "Ruby on Rails" or "Walsh Construction": to change those would change the resume's substance."""
+    """True if a part of the name means the applicant. To swap "Ruby on Rails" would change the resume's substance."""
     before = found.string[max(0, found.start() - 6) : found.start()]
     after = found.string[found.end() : found.end() + 8]
     if fold(found[0]) in _NAMESAKES:

@@ -8,7 +8,7 @@ from rolefit.resume.lexicon import either, terms
 from rolefit.resume.lines import Range
 
 _BORN, _MARRIED, _PARENT, _CHILD, _COUNT = (
-    either(terms("identity", name)) for name in ("born", "married", "parents", "children", "counts")
+    either(terms("privacy/identity", name)) for name in ("born", "married", "parents", "children", "counts")
 )
 _COUNTRY = either(terms("places", "countries"))
 _CHILDREN = rf"{_COUNT}(?: (?:young|grown|grown-up|adult|small))? {_CHILD}"
@@ -25,6 +25,6 @@ _CITIZEN_ONLY = re.compile(rf"\b{_CITIZEN}citizen\b")
 
 
 def personal_facts(folded: str, start: int, end: int, about_self: bool) -> Iterator[Range]:
-    """Only a passage `about_self` is read in full: in a job, the married and the 18-year-olds are other people."""
+    """Finds the facts in a section. Unless it is `about_self`, only citizenship counts: the rest describe others."""
     if about_self or folded.find("citizen", start, end) >= 0:
         yield from (found.span() for found in (_FACT if about_self else _CITIZEN_ONLY).finditer(folded, start, end))

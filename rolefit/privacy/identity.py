@@ -1,14 +1,15 @@
 """Gathers everything that says who the applicant is, so that it can be blanked before any judging."""
 
-from rolefit.resume.contact import link_ranges
+from rolefit.privacy.contact import link_ranges
+from rolefit.privacy.details import TAKEN, body_details, header_details, with_separators
+from rolefit.privacy.mentions import name_mentions
+from rolefit.privacy.names import Name
+from rolefit.privacy.sentences import personal_facts
 from rolefit.resume.dates import find_period
-from rolefit.resume.details import TAKEN, body_details, header_details, with_separators
 from rolefit.resume.lexicon import WORD
-from rolefit.resume.lines import Line, Range, row_at
-from rolefit.resume.mentions import name_mentions
-from rolefit.resume.names import Name
+from rolefit.resume.lines import Range, TextLine, merged, row_at
+from rolefit.resume.model import blank
 from rolefit.resume.sections import UNTITLED, Section, lines_of
-from rolefit.resume.sentences import personal_facts
 
 _TOP_LINES = 20
 _TOP_SECTIONS = 5
@@ -17,13 +18,13 @@ _ABOUT_SELF = (UNTITLED, "contact", "summary", "interests", "other", "references
 _SHORT_ROW = 8  # words left in a line of contact details; more make it a sentence
 
 
-def top_lines(lines: list[Line], sections: list[Section]) -> list[Line]:
-    """The lines where personal details stand: before the first heading or job, and under a heading for them."""
+def top_lines(lines: list[TextLine], sections: list[Section]) -> list[TextLine]:
+    """Returns the lines where personal details stand: above the first heading or position, or in a contact section."""
     personal = [section for section in sections if section.topic in (UNTITLED, "contact")][:_TOP_SECTIONS]
-    return [line for section in personal for line in _before_jobs(lines_of(section, lines)[:_TOP_LINES])]
+    return [line for section in personal for line in _before_positions(lines_of(section, lines)[:_TOP_LINES])]
 
 
-def _before_jobs(lines: list[Line]) -> list[Line]:
+def _before_positions(lines: list[TextLine]) -> list[TextLine]:
     for row, line in enumerate(lines):
         if (period := find_period(line.folded)) and period.is_range and "@" not in line.text:
             heading = range(row, max(0, row - 4), -1)
@@ -35,12 +36,12 @@ def _before_jobs(lines: list[Line]) -> list[Line]:
 def find_identity(
     text: str,
     folded: str,
-    lines: list[Line],
+    lines: list[TextLine],
     sections: list[Section],
     name: Name | None,
     contacts: list[Range],
 ) -> list[Range]:
-    """Ordered ranges that do not overlap. `contacts` is every e-mail address and phone number."""
+    """Returns the ranges to blind, in order and without overlaps. `contacts` is every e-mail address and phone."""
     ranges = [*contacts, *link_ranges(folded)]
     if name:
         skills = " ".join(folded[section.body : section.end] for section in sections if section.topic == "skills")
@@ -50,7 +51,7 @@ def find_identity(
         if section.topic == "contact":
             ranges.append((section.start, section.body))
     ranges = merged(ranges)
-    masked = _masked(folded, ranges)
+    masked = blank(folded, ranges, TAKEN)
     at_top = {row_at(lines, line.start) for line in top_lines(lines, sections)}
     beside = _beside_contacts(lines, contacts)
     for row, line in enumerate(lines):
@@ -63,8 +64,8 @@ def find_identity(
     return _tidied(text, lines, merged(ranges))
 
 
-def _beside_contacts(lines: list[Line], contacts: list[Range]) -> set[int]:
-    """A sidebar or a signature has an address beside its phone number, with no heading."""
+def _beside_contacts(lines: list[TextLine], contacts: list[Range]) -> set[int]:
+    """Returns the rows near an e-mail address or phone, where a sidebar or a signature puts the postal address."""
     rows = {row_at(lines, start) for start, _ in contacts}
     return {near for row in rows if len(lines[row].text) < 200 for near in range(row - _BESIDE, row + _BESIDE + 1)}
 
@@ -73,33 +74,15 @@ def _is_row(masked: str) -> bool:
     return len(WORD.findall(masked)) <= _SHORT_ROW
 
 
-def _tidied(text: str, lines: list[Line], ranges: list[Range]) -> list[Range]:
-    """Takes in the separators, so that a row of three details leaves the same trace as a row of five."""
+def _tidied(text: str, lines: list[TextLine], ranges: list[Range]) -> list[Range]:
+    """Widens the ranges over their separators, so that a row of three details leaves the same trace as one of five."""
     by_row: dict[int, list[Range]] = {}
     for start, end in ranges:
         by_row.setdefault(row_at(lines, start), []).append((start, end))
-    masked, tidy = _masked(text, ranges), []
+    masked, tidy = blank(text, ranges, TAKEN), []
     for row, found in by_row.items():
         line = lines[row]
         if not any(map(str.isalnum, masked[line.start : line.end])):
             tidy.append((line.start, line.end))
         tidy += with_separators(text, line, found)
     return merged(tidy)
-
-
-def _masked(text: str, ranges: list[Range]) -> str:
-    parts, done = [], 0
-    for start, end in ranges:
-        parts += [text[done:start], TAKEN * (end - start)]
-        done = end
-    return "".join(parts) + text[done:]
-
-
-def merged(ranges: list[Range]) -> list[Range]:
-    result: list[Range] = []
-    for start, end in sorted(ranges):
-        if result and start <= result[-1][1]:
-            result[-1] = result[-1][0], max(end, result[-1][1])
-        elif start < end:
-            result.append((start, end))
-    return result

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rolefit.resume.dates import FULL_DATE, MONTH
 from rolefit.resume.headings import is_heading
 from rolefit.resume.lexicon import WORD, either, phrases, terms
-from rolefit.resume.lines import Line, Range
-from rolefit.resume.places import REGION_CODES, has_street_or_postcode, is_place
+from rolefit.resume.lines import Range, TextLine
+from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.work import has_degree, has_occupation
 
 TAKEN = "\0"
@@ -18,7 +18,7 @@ _LONGEST = 400  # A longer line is a paragraph, not a row of details.
 
 
 def _any(*names: str) -> str:
-    return either(terms("identity", *names))
+    return either(terms("privacy/identity", *names))
 
 
 _NAME_LABELS = _any("name_labels", "given_name_labels", "family_name_labels")
@@ -29,7 +29,7 @@ _LABEL = re.compile(
 )
 _OWN_LABEL = re.compile(rf"{_any('private_labels', 'personal_labels')}\b")
 _INLINE_LABEL = re.compile(rf"(?<=[ ,;|(]){_any('private_labels')} ?$")
-_KEPT = phrases("identity", "kept")
+_KEPT = phrases("privacy/identity", "kept")
 _VALUE_END = re.compile(
     rf"[|•·\t;{TAKEN}]|   |(?<=\w{{4}})\. (?=[a-z]+ [a-z])|(?:,| -| /) (?=[^,:]{{2,25}}:)| (?=\w+: )"
 )
@@ -37,6 +37,16 @@ _CELL = re.compile(rf"[^\s|•·●▪◆♦⋄;{TAKEN}](?:[^|•·●▪◆♦�
 # A personal site, a user name, or the letter that an icon font puts before a phone number.
 _HANDLE = r"(?:@\w{2,30}|(?:[\w-]{1,40}\.){1,3}(?:com|org|me|dev|blog|site|info|uk|de|fr|nl|se)/?|in/[\w-]{1,60})"
 _HANDLES = re.compile(rf"(?:[^\w@]{{0,3}}{_HANDLE}(?: |$)){{1,4}}\W{{0,3}}|[^\W\dcr] ")
+_STREET_WORD = rf"(?<!\w){either(terms('places', 'street_words'))}(?!\w)"
+_STREET = re.compile(
+    rf"\d\w{{0,4}},? (?:[\w.'-]+ ){{0,4}}{_STREET_WORD}|^{_STREET_WORD}\D{{0,40}}\d"
+    rf"|\w{either(terms('places', 'street_endings'))}\.? ?\d"
+    r"|^(?!(?:19|20)\d\d )\d{1,5}[a-z]? [a-z]+ [a-z]+$(?<!years)(?<!experience)"
+)
+_POSTCODE = re.compile(
+    r"(?<![\w$€£.,])(?:\d{5,6}(?:-\d{3,4})?|\d\d-\d{3}|\d{4}-\d{3}|\d{3} \d\d(?= [a-z])|(?!19|20)\d{4}(?= [a-z]|$)"
+    r"|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|[a-z]\d\d [a-z\d]{4})(?![\w+%])"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PART = re.compile(r"[\w#](?:[^,()]*[\w.+#])?")
 _DEMONYM = either(terms("places", "demonyms"))
@@ -46,8 +56,8 @@ _LEFT_EDGE = re.compile(r"""(?:[^\w\n(\["“.#$€£]|\.(?!\w))*""")
 _RIGHT_EDGE = re.compile(r"""[^\w\n)\]"”.+#%]*""")
 
 
-def header_details(line: Line, below: Line | None, at_top: bool, bare_places: bool) -> Iterator[Range]:
-    """What is personal in a line among the contact details. Away from the top, a bare "Spanish" is a language."""
+def header_details(line: TextLine, below: TextLine | None, at_top: bool, bare_places: bool) -> Iterator[Range]:
+    """Finds what is personal in a line of contact details. A bare "Spanish" is a nationality only `at_top`."""
     if len(line.text) > _LONGEST:
         return
     folded = line.folded
@@ -74,8 +84,8 @@ def header_details(line: Line, below: Line | None, at_top: bool, bare_places: bo
         yield line.start + strangers[0][0], line.start + strangers[0][1]  # a town, beside an e-mail address
 
 
-def _labelled(line: Line, below: Line | None, at_top: bool) -> Iterator[Range]:
-    """Each label, with its value unless that is known to be identity already."""
+def _labelled(line: TextLine, below: TextLine | None, at_top: bool) -> Iterator[Range]:
+    """Finds each label such as "Date of birth", with its value unless that is known to be identity already."""
     folded, done = line.folded, 0
     for label in _LABEL.finditer(folded):
         start, end = label.span()
@@ -89,8 +99,8 @@ def _labelled(line: Line, below: Line | None, at_top: bool) -> Iterator[Range]:
             yield line.start + start, line.start + stop
 
 
-def _label_above(line: Line, label: re.Match[str], below: Line | None, at_top: bool) -> Iterator[Range]:
-    """A sidebar puts the value on the next line."""
+def _label_above(line: TextLine, label: re.Match[str], below: TextLine | None, at_top: bool) -> Iterator[Range]:
+    """Finds a label that stands alone on its line, with its value on the next line, as in a sidebar."""
     if below and (label["private"] or label["personal"] or label["address"]) and at_top and _is_value(below):
         yield line.start, below.start + _value_end(below.folded, 0)
     elif len(label[0]) > 2 and (at_top or (below and below.folded.startswith(TAKEN))):
@@ -98,7 +108,7 @@ def _label_above(line: Line, label: re.Match[str], below: Line | None, at_top: b
 
 
 def _label_end(folded: str, label: re.Match[str], at_top: bool) -> int | None:
-    """None where the word is no label after all, as "Mobile" is in "Mobile | Web | Cloud"."""
+    """Returns where a label and its value end, or None if it is no label, like "Mobile" in "Mobile | Web | Cloud"."""
     end, rest = label.end(), folded[label.end() :]
     marked = bool(label["colon"]) or label[0].endswith("  ")
     if rest.lstrip("(<[").startswith(TAKEN):
@@ -107,30 +117,26 @@ def _label_end(folded: str, label: re.Match[str], at_top: bool) -> int | None:
         after_value = folded[: label.start()].rstrip(" (-").endswith(TAKEN)
         linked = len(label[0].strip()) > 1 and (TAKEN in folded or (at_top and label["profile"]))
         return end + rest.startswith(")") if after_value or linked or label["private"] else None
+    stop = _value_end(folded, end)
     if label["private"] or (marked and at_top and (label["personal"] or label["address"])):
-        return _value_end(folded, end)
-    if label["personal"] and at_top and _is_fact(folded[end : _value_end(folded, end)]):
-        return _value_end(folded, end)
+        return stop
+    if label["personal"] and at_top and _is_fact(folded[end:stop]):
+        return stop
     if (label["address"] and " in" in label[0] and len(rest.split()) < 6) or (marked and label["address"]):
-        return _value_end(folded, end)
-    if (
-        marked
-        and (label["profile"] or "mail" in label[0])
-        and at_top
-        and len(folded[end : _value_end(folded, end)].split()) == 1
-    ):
-        return _value_end(folded, end)
+        return stop
+    if marked and at_top and (label["profile"] or "mail" in label[0]) and len(folded[end:stop].split()) == 1:
+        return stop
     return end if marked and rest.startswith("[") else None
 
 
-def _is_value(line: Line) -> bool:
+def _is_value(line: TextLine) -> bool:
     return (
         len(line.text) < 80 and ":" not in line.text and not is_heading(line.text) and not _LABEL.fullmatch(line.folded)
     )
 
 
 def _value_end(folded: str, start: int) -> int:
-    """A value runs to the next separator or label, but leaves a work authorisation that follows it."""
+    """Returns where a value ends: at the next separator or label, or before a work authorisation."""
     found = _VALUE_END.search(folded, start)
     end = found.start() if found else len(folded)
     if kept := _KEPT.search(folded, start, end):
@@ -155,11 +161,8 @@ def _personal_parts(text: str, folded: str, parts: list[Range], at_top: bool) ->
             and shown[-2:].isupper()
             and (_may_be_town(shown[: len(head)], head) if head else bool(towns or addressed))
         )
-        if (
-            coded
-            or is_place(part)
-            or (any(map(str.isdigit, part)) and has_street_or_postcode(part) and _mostly_capitals(shown))
-        ):
+        postal = any(map(str.isdigit, part)) and (_STREET.search(part) or _POSTCODE.search(part))
+        if coded or is_place(part) or (postal and _mostly_capitals(shown)):
             found.append((start, end))
             addressed = True
         elif at_top and not listing and _is_fact(part) and not (len(part) == 2 and shown.isupper()):
@@ -186,13 +189,13 @@ def _may_be_town(shown: str, folded: str) -> bool:
 
 
 def _is_fact(folded: str) -> bool:
-    """True where nothing but personal words, numbers and small words is there: "married with two children"."""
+    """True if the text has only personal words, numbers and small words, like "married with two children"."""
     rest, facts = _FACT.subn(" ", folded)
     return bool(facts or FULL_DATE.search(folded)) and not WORD.search(_FILLER.sub(" ", rest))
 
 
-def body_details(line: Line) -> bool:
-    """Whether a line away from the contact details is a row of personal details all the same."""
+def body_details(line: TextLine) -> bool:
+    """True if the line is a row of personal details, though it stands away from the contact details."""
     if label := _OWN_LABEL.match(line.folded, line.marker):
         found = _LABEL.match(line.folded, label.start())
         if found and found["private"]:
@@ -208,7 +211,7 @@ def body_details(line: Line) -> bool:
     return colon > 0 and bool(_INLINE_LABEL.search(line.folded, max(0, colon - 30), colon))
 
 
-def with_separators(text: str, line: Line, ranges: list[Range]) -> Iterator[Range]:
+def with_separators(text: str, line: TextLine, ranges: list[Range]) -> Iterator[Range]:
     """The ranges of one line, each widened over the bars, commas and icons beside it."""
     for start, end in ranges:
         behind = text[max(line.start, start - 200) : start][::-1]

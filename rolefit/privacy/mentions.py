@@ -1,30 +1,33 @@
-"""Finds where a text speaks of the applicant: by name, by title or by pronoun.
+"""Finds where a text speaks of a person: by name, by title or by pronoun.
 
-A part of the name that stands alone may be a skill, an employer or a place ("Ruby on Rails", "Chase Bank",
-"University of Washington"), so the words around it decide.
+A part of the name that stands alone may be a skill, an employer or a place ("Ruby on Rails", "Chase Bank"). Blinding
+must leave those, so in `name_mentions` the words around it decide. Hiding from a reader also takes the doubtful ones.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 
-from rolefit.resume.lexicon import WORD, either, fold, table, terms
+from rolefit.privacy.names import NAMESAKES, PARTICLES, SUFFIXES, TITLES, Name
+from rolefit.resume.lexicon import UNSPACED_SCRIPTS, WORD, either, fold, table, terms
 from rolefit.resume.lines import Range
-from rolefit.resume.names import NAMESAKES, PARTICLES, SUFFIXES, TITLES, Name
 
 _WINDOW = 40
 _MOST_MENTIONS = 2000  # of one part of a name
 _SHORTEST_USER_NAME = 7  # A shorter one may be a word.
 _DOMAIN = re.compile(r"(?:\.\w{2,30}){0,3}")
+_USER_NAME_GOES_ON = re.compile(r"[._]\w|[\d@]")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 _TITLE = re.compile(rf"(?<![\w.])(?:(?:{either(TITLES)}\.?|m\.) ){{1,3}}$")
 _BETWEEN = re.compile(r"[ -]{1,3}(?:\w\.? )?|, |\t")
 _TAIL = re.compile(rf"(?:,? {either(SUFFIXES)}\b\.?)?(?:'s\b|(?<=s)'(?= ))?")
 _PERSON_AFTER = re.compile(
-    rf",? {either(terms('names', 'person_verbs'))}\b(?! (?:my|our|used|the (?:main|primary|language|tool))\b)"
+    rf",? {either(terms('privacy/names', 'person_verbs'))}\b(?! (?:my|our|used|the (?:main|primary|language|tool))\b)"
     r"|\W{1,4}(?:page \d|resume\b|cv\b|curriculum)| et al\b"
 )
-_PERSON_BEFORE = re.compile(rf"\b{either(terms('names', 'person_cues'))}(?: |,\s+)$")
-_THING_BEFORE = re.compile(rf"\b{either(terms('names', 'thing_cues'))} $")
+_PERSON_BEFORE = re.compile(rf"\b{either(terms('privacy/names', 'person_cues'))}(?: |,\s+)$")
+_THING_BEFORE = re.compile(rf"\b{either(terms('privacy/names', 'thing_cues'))} $")
 _SENTENCE_START = re.compile(r"(?:^|[\n.!?:\"“•*-])\s*$")
 _CAPITAL_BEFORE = re.compile(r"(?:\b[A-Z][\w&.]* |[,/&(|] ?)$")
 _CAPITAL_AFTER = re.compile(r"[ -][A-Z\d]|(?:,| &| and| or| ?[/|]) ?[A-Z]| ?\(")
@@ -34,18 +37,18 @@ _INITIALS_BEFORE = re.compile(r"\b(\w)\. ?(?:\w\. ?)?$")
 
 
 def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[Range]:
-    """`skills` is the folded text of the skills sections: a part of the name that is listed there is a skill too."""
+    """Finds where a resume means its applicant. A part of the name that is in the folded `skills` is a skill too."""
     yield from (_widened(folded, start, end) for start, end in name.ranges)
     written = text[slice(*name.ranges[0])]
-    if (
-        written.count(" ") > name.text.count(" ") + 2 or written[0] > "\u3000"
-    ):  # letter-spaced, or Chinese: no word ends
+    # A name that is letter-spaced, or Chinese, has no word ends to look for.
+    if written.count(" ") > name.text.count(" ") + 2 or written[0] > "\u3000":
         yield from (found.span() for found in re.finditer(re.escape(written), text))
-    tokens = [token.strip('."“”()') for token in fold(name.text).split()]
-    tokens = [token for token in tokens if token and token not in SUFFIXES]
+    tokens = _tokens(name.text)
     parts = {part for token in tokens for part in (token, *token.split("-")) if len(part) > 1}
-    if len(tokens) > 1:
-        yield from _user_names(tokens, folded)
+    for user_name in user_names(name.text):
+        for start, end in islice(_occurrences(user_name, folded), _MOST_MENTIONS):
+            if len(user_name) >= _SHORTEST_USER_NAME and (domain := _DOMAIN.match(folded, end)):
+                yield start, domain.end()
     listed = set(WORD.findall(skills)) if any(part in skills for part in parts) else set()
     for start, end in _runs(parts, folded):
         run = folded[start:end]
@@ -63,18 +66,56 @@ def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[R
             yield _widened(folded, start, end)
 
 
-def _user_names(tokens: list[str], folded: str) -> Iterator[Range]:
-    """The name run together, as in "anaruiz" and "ana.ruiz.dev"."""
-    for joint in ("", ".", "_"):
-        for start, end in _occurrences(tokens[0] + joint + tokens[-1], folded):
-            if end - start >= _SHORTEST_USER_NAME and (rest := _DOMAIN.match(folded, end)):
-                yield start, rest.end()
+def user_names(name: str) -> list[str]:
+    """The first and last name run together, as in "anaruiz" and "ana.ruiz"."""
+    tokens = _tokens(name)
+    return [tokens[0] + joint + tokens[-1] for joint in ("", ".", "_")] if len(tokens) > 1 else []
+
+
+def _tokens(name: str) -> list[str]:
+    tokens = (token.strip('."“”()') for token in fold(name).split())
+    return [token for token in tokens if token and token not in SUFFIXES]
+
+
+def possible_mentions(text: str, phrases: Iterable[str]) -> list[Range]:
+    """Where any of the `searchable` phrases stands in the text, in any case, with or without accents or digits."""
+    folded = searchable(text)
+    return [
+        hit for phrase in phrases if phrase and phrase in folded for hit in _occurrences(phrase, folded, loose=True)
+    ]
+
+
+def capitalised_mentions(text: str, words: Iterable[str]) -> list[Range]:
+    """Where any of the words has a capital or is in a user name. In lower case, "will" and "park" are plain words."""
+    return [
+        (start, end)
+        for start, end in possible_mentions(text, words)
+        if not text[start].islower() or text[start - 1 : start] in ("@", "_") or _USER_NAME_GOES_ON.match(text, end)
+    ]
+
+
+def searchable(text: str) -> str:
+    """The folded text with its line ends and tabs as spaces, since a name may be wrapped."""
+    return _OTHER_SPACE.sub(" ", fold(text))
+
+
+def _occurrences(word: str, folded: str, loose: bool = False) -> Iterator[Range]:
+    """Where the word stands whole. `loose` lets a digit touch it ("ana77"), or a letter of an unspaced script."""
+    joins = str.isalpha if loose else str.isalnum
+    start = folded.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if (loose and word >= UNSPACED_SCRIPTS) or not (
+            joins(folded[start - 1 : start]) or joins(folded[end : end + 1])
+        ):
+            yield start, end
+        start = folded.find(word, end)
 
 
 def _runs(parts: set[str], folded: str) -> list[Range]:
     """Where parts of the name stand, with neighbouring parts joined."""
     runs: list[Range] = []
-    for start, end in sorted(hit for part in parts for hit in _occurrences(part, folded)):
+    for start, end in sorted(hit for part in parts for hit in islice(_occurrences(part, folded), _MOST_MENTIONS)):
         first, last = runs[-1] if runs else (0, 0)
         follows = runs and _BETWEEN.fullmatch(folded, last, start) and folded[start:end] not in folded[first:last]
         if start < last or follows:
@@ -84,25 +125,15 @@ def _runs(parts: set[str], folded: str) -> list[Range]:
     return runs
 
 
-def _occurrences(word: str, folded: str) -> Iterator[Range]:
-    start, count = folded.find(word), 0
-    while start >= 0 and count < _MOST_MENTIONS:
-        end = start + len(word)
-        if not folded[start - 1 : start].isalnum() and not folded[end : end + 1].isalnum():
-            count += 1
-            yield start, end
-        start = folded.find(word, end)
-
-
 def _widened(folded: str, start: int, end: int) -> Range:
-    """With the title before it, and the suffix and possessive after it."""
+    """Widens a mention over the title before it, and the suffix and possessive after it."""
     title = _TITLE.search(folded, max(0, start - _WINDOW), start)
     tail = _TAIL.match(folded, end)
     return title.start() if title else start, tail.end() if tail else end
 
 
 def _with_initials(folded: str, start: int, end: int, initials: set[str], has_namesake: bool) -> Range | None:
-    """Reads "R. Chen" and "Chen, R.", as in a list of publications."""
+    """Widens a surname over its initials, as in "R. Chen" and "Chen, R.". Returns None if it has none."""
     if (before := _INITIALS_BEFORE.search(folded, max(0, start - 7), start)) and before[1] in initials:
         return before.start(), end
     after = _INITIALS_AFTER.match(folded, end)
@@ -140,13 +171,13 @@ def _is_person(text: str, folded: str, start: int, end: int, has_namesake: bool)
 
 
 def pronouns(text: str, language: str | None) -> Iterator[Range]:
-    """In any language but its own, a pronoun may be another word, as "er" and "on" are."""
+    """Finds the pronouns of English and of `language`. Those of other languages, like "er" and "on", may be words."""
     return (found.span() for found in _pronoun_pattern(language).finditer(text))
 
 
 @cache
 def _pronoun_pattern(language: str | None) -> re.Pattern[str]:
-    by_language = table("identity", "pronouns")
+    by_language = table("privacy/identity", "pronouns")
     words = by_language["en"] + by_language.get(language or "", [])
     # Not in capitals: HIS is a hospital information system, and SHE is safety, health and environment.
     return re.compile(rf"\b{either([*words, *map(str.capitalize, words)])}(?:['’](?:s|d|ll|re|ve))?\b(?:/(?=\w))?")
