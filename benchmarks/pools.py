@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.pdfs import resume_pdf
 from rolefit.documents.extract import extract
-from rolefit.resume.parse import parse_resume
+from rolefit.parsing import parse_resume
 from rolefit.retrieval.chunking import statements
 
 PROJECT = Path(__file__).resolve().parent.parent

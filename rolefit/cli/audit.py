@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
 async def _audit(args: argparse.Namespace) -> "Audit":
     from rolefit.cli.console import Terminal
     from rolefit.evaluation.audit import audit
-    from rolefit.resume.personas import PERSONAS
+    from rolefit.privacy.personas import PERSONAS
     from rolefit.service.workspaces import open_workspace
 
     with Terminal() as terminal:

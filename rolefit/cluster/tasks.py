@@ -11,10 +11,10 @@ from rolefit.documents import READER_VERSION, limits
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
 from rolefit.errors import RolefitError
+from rolefit.parsing import parse_resume
 from rolefit.processes.pool import WorkerPool
 from rolefit.resume import PARSER_VERSION
 from rolefit.resume.model import Resume
-from rolefit.resume.parse import parse_resume
 
 Result = TypeVar("Result")
 File = tuple[str, bytes]

@@ -18,9 +18,9 @@ from rolefit.matching.stages import LocalStages
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model.document import DocumentSummary
 from rolefit.model.job import OpenJob
+from rolefit.parsing import parse_resume
+from rolefit.privacy.personas import Persona, swap_identity
 from rolefit.resume.model import Resume
-from rolefit.resume.parse import parse_resume
-from rolefit.resume.personas import Persona, swap_identity
 from rolefit.retrieval.vectors import Matrix, Vectors
 
 

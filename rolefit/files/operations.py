@@ -49,14 +49,15 @@ def apply(operations: Collection[Operation], data: bytes, document: Document) ->
     if "word_count" in operations:
         fields |= {"words": len(text.split()), "lines": text.count("\n") + (text[-1:] != "\n"), "chars": len(text)}
     if "extract_emails" in operations:
-        from rolefit.resume.contact import find_emails
+        from rolefit.privacy.contact import find_emails
 
         fields["emails"] = find_emails(text)
     if "summarize_stats" in operations:
         sha256 = hashlib.sha256(data).hexdigest()
         fields |= {"format": document.format, "size_bytes": len(data), "sha256": sha256, "words": len(text.split())}
     if "parse_resume" in operations:
-        from rolefit.resume.parse import parse_resume, sections_of
+        from rolefit.parsing import parse_resume
+        from rolefit.resume.sections import sections_of
 
         resume = parse_resume(document, hashlib.sha256(data).hexdigest())
         fields |= resume.model_dump() | {"sections": sections_of(resume)}

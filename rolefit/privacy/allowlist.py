@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel
 
 from rolefit.model.decision import Decision
-from rolefit.model.judgement import Assessment, Evidence, ModelVerdict
+from rolefit.model.judgement import Assessment, Evidence, Judgement
 from rolefit.model.report import Candidate, Report, SetAside
 from rolefit.privacy.redaction import Redactor
 
@@ -25,8 +25,8 @@ ALLOWED: dict[type, dict[Treatment, str]] = {
         "scrub_own": "warnings hidden_text",
         "scrub_judged": "summary doubts",
     },
-    Assessment: {"keep": "requirement status confidence", "scrub": "evidence llm", "scrub_judged": "reason llm_error"},
-    ModelVerdict: {"keep": "status", "scrub": "evidence", "scrub_judged": "reason"},
+    Judgement: {"keep": "source status", "scrub": "evidence", "scrub_judged": "reason"},
+    Assessment: {"keep": "requirement confidence", "scrub": "built_in llm", "scrub_judged": "llm_error"},
     Evidence: {"keep": "section page start end", "scrub_quote": "quote"},
     Decision: {"keep": "decision reviewer verdict at via stale", "scrub": "note"},
     SetAside: {"keep": "reason document_id", "replace": "path belongs_to", "scrub": "detail"},

@@ -51,7 +51,9 @@ class Mask:
         paths = {"path": path, "belongs_to": file.belongs_to and self.path(file.belongs_to, owner_id)}
         return allowed(file, Redactor(pool=self._pool), **paths) if self.on else file.model_copy(update=paths)
 
-    def candidate(self, candidate: Candidate, job: ReportJob, resume: Resume, report: Report | None) -> Candidate:
+    def candidate(
+        self, candidate: Candidate, job: ReportJob, resume: Resume | None, report: Report | None
+    ) -> Candidate:
         """Hides a candidate in their quotes, reasons and notes. `report` tells who their possible duplicates are."""
         if not self.on:
             return candidate

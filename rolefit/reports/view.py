@@ -12,7 +12,7 @@ from rolefit.model.job import ReportJob, Requirement
 from rolefit.model.judgement import Assessment, Evidence, Source, Status
 from rolefit.model.report import Candidate
 from rolefit.model.shortlist import verdict_shown
-from rolefit.privacy.anonymous import reference
+from rolefit.privacy.reference import reference
 from rolefit.reports import wording
 from rolefit.reports.questions import question
 from rolefit.text import NAME_LIMIT, clip

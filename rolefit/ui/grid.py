@@ -9,10 +9,10 @@ from rolefit.hashing import digest
 from rolefit.model.job import Requirement
 from rolefit.model.report import Candidate
 from rolefit.model.shortlist import place_numbers
-from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
 from rolefit.reports.questions import topic
 from rolefit.reports.view import CandidateView, RequirementView, flag_tag
+from rolefit.resume.lexicon import fold
 from rolefit.service.standings import Standing, is_reviewed
 from rolefit.text import clip
 from rolefit.ui.markup import local_time

@@ -7,7 +7,7 @@ import zipfile
 
 from rolefit.cli import COMMANDS
 from rolefit.evaluation import audit
-from rolefit.resume.personas import PERSONAS
+from rolefit.privacy.personas import PERSONAS
 from tests.ollama import free_port
 from tests.support import PROJECT, rolefit, workspace
 

@@ -1,7 +1,7 @@
 from rolefit.documents.model import Document
 from rolefit.hashing import text_hash
 from rolefit.matching.model import BlindResume, Passage
-from rolefit.resume.parse import parse_resume
+from rolefit.parsing import parse_resume
 from rolefit.retrieval.chunking import chunk
 
 

@@ -14,7 +14,7 @@ from rolefit.matching.job import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary
-from rolefit.resume.parse import parse_resume
+from rolefit.parsing import parse_resume
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
 

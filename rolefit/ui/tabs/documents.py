@@ -6,8 +6,8 @@ import streamlit as st
 
 from rolefit.hashing import digest
 from rolefit.model.document import DocumentSummary, PoolFile, Problem
-from rolefit.privacy.redaction import fold
 from rolefit.reports import wording
+from rolefit.resume.lexicon import fold
 from rolefit.service.documents import add_text, open_draft, save_draft, sections
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time

@@ -4,9 +4,9 @@ import streamlit as st
 
 from rolefit.model.decision import PastDecision, in_force
 from rolefit.model.report import PastRun
-from rolefit.privacy.anonymous import reference
-from rolefit.privacy.redaction import fold
+from rolefit.privacy.reference import reference
 from rolefit.reports import wording
+from rolefit.resume.lexicon import fold
 from rolefit.text import clip
 from rolefit.ui.exports import export_buttons
 from rolefit.ui.markup import local_time
@@ -79,9 +79,7 @@ def _decisions(page: AppPage, decisions: list[PastDecision]) -> None:
 
 def _shown(page: AppPage, past: PastDecision) -> PastDecision:
     name = page.mask.person(past.document_id, past.name, f"Reference {reference(past.document_id)}")
-    return past._replace(
-        name=name, decision=past.decision.model_copy(update={"note": page.mask.text(past.decision.note)})
-    )
+    return past._replace(name=name, decision=page.mask.decision(past.decision))
 
 
 def _words(past: PastDecision) -> str:

@@ -98,9 +98,7 @@ def _files(page: AppPage, standing: Standing, aside: list[SetAside]) -> None:
 
 
 def _row(page: AppPage, file: SetAside, owners: dict[str, str]) -> dict[str, str]:
-    owner = file.belongs_to and page.mask.path(file.belongs_to, owners.get(file.belongs_to))
-    path = file.path and page.mask.path(file.path, file.document_id)
-    shown = file.model_copy(update={"path": path, "belongs_to": owner, "detail": page.mask.text(file.detail)})
+    shown = page.mask.set_aside(file, owners.get(file.belongs_to or ""))
     return dict(zip(("File", "Reason", "Why"), wording.set_aside(shown), strict=True))
 
 

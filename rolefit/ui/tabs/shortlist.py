@@ -150,9 +150,9 @@ def _against_the_cut(page: AppPage, report: Report, candidate: Candidate) -> Non
     if (line := cut(report)) is None or candidate.score is None:
         return
     rival, who = (line.first_out, "first one out") if candidate.shortlisted else (line.last_in, "last one in")
-    pair = (
-        each.model_copy(update={"name": page.mask.name(each), "path": page.mask.path(each.path, each.document_id)})
+    pair = [
+        page.mask.candidate(each, report.job, page.backend.resume(each.document_id), report)
         for each in (candidate, rival)
-    )
+    ]
     with st.popover(f"Compare with the {who}"):
         html("comparison", compare(report.job, *pair, use_llm=False))
