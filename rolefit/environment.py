@@ -4,6 +4,7 @@ import functools
 import io
 import os
 
+from rolefit.decoding import NotTextError, decode
 from rolefit.errors import RolefitError
 
 
@@ -15,10 +16,8 @@ def _dotenv(path: str) -> dict[str, str | None]:
 
     try:
         with open(path, "rb") as file:
-            data = file.read()
-        # Windows PowerShell's `>` writes UTF-16, and Notepad may put a mark before UTF-8.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except (OSError, UnicodeError) as error:
+            text = decode(file.read())
+    except (OSError, NotTextError) as error:
         raise RolefitError(f"Cannot read .env ({error}). Save it as UTF-8, or remove it.") from error
     return dotenv_values(stream=io.StringIO(text, newline=None))
 

@@ -1,12 +1,11 @@
 """The files in a ZIP."""
 
-import contextlib
-import functools
 import io
-import unicodedata
 import zipfile
 import zlib
+from functools import partial
 
+from rolefit.decoding import NotTextError, decode
 from rolefit.documents.model import DocumentError, Packed
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError, OSError)
@@ -15,6 +14,8 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedEr
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # zipfile unpacks bzip2 and LZMA with no bound on the output, so a few bytes of them could fill the memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# Windows writes names in the DOS code page of its own language, and macOS in UTF-8. Neither says which.
+_NAME_CODE_PAGES = ("cp850", "cp1252", "cp852", "cp866", "cp932", "cp949", "gbk", "cp950")
 
 
 def unpack(source: io.BufferedIOBase) -> list[Packed]:
@@ -25,10 +26,10 @@ def unpack(source: io.BufferedIOBase) -> list[Packed]:
     except DAMAGE:
         raise DocumentError("The ZIP is damaged or cut short. Download it again.") from None
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
-    legacy = _legacy_encoding([entry.filename.encode("cp437") for entry in entries if _is_legacy(entry)])
+    names = _decoded_names([entry.filename for entry in entries if _is_legacy(entry)])
     return [
-        Packed(_name(entry, legacy), entry.file_size, functools.partial(load, archive, entry), _refusal(entry))
-        for entry in entries
+        Packed(names.get(each.filename, each.filename), each.file_size, partial(load, archive, each), _refusal(each))
+        for each in entries
     ]
 
 
@@ -59,30 +60,10 @@ def _is_legacy(entry: zipfile.ZipInfo) -> bool:
         return False
 
 
-def _name(entry: zipfile.ZipInfo, legacy: str) -> str:
-    if not _is_legacy(entry):
-        return entry.filename
-    raw = entry.filename.encode("cp437")
-    with contextlib.suppress(UnicodeDecodeError):
-        return raw.decode()  # macOS and Info-ZIP write UTF-8 without saying so
-    return raw.decode(legacy, "replace")
-
-
-def _legacy_encoding(names: list[bytes]) -> str:
-    """Windows writes names in its own language's DOS code page. Take the one in which they look most like words."""
-    sample = b" ".join(names[:200])
-    pages = ("cp850", "cp1252", "cp852", "cp866", "cp932", "cp949", "gbk", "cp950")
-    return min(pages, key=lambda page: _oddness(sample.decode(page, "replace")))
-
-
-def _oddness(text: str) -> float:
-    oddness = 0.0
-    for before, character in zip(f" {text}", text, strict=False):
-        script, script_before = (unicodedata.name(each, "?").split()[0] for each in (character, before))
-        if not character.isascii() and (not character.isalpha() or script == "HALFWIDTH"):
-            oddness += 2
-        elif character.isalpha() and before.isalpha() and not (before + character).isascii():
-            oddness += (script == "LATIN") != (script_before == "LATIN") or {script, script_before} == {"CJK", "HANGUL"}
-            oddness += before.islower() and character.isupper()
-            oddness += 0.5 * (script == "LATIN" and not before.isascii() and not character.isascii())
-    return oddness
+def _decoded_names(names: list[str]) -> dict[str, str]:
+    """Map names that zipfile read as cp437 to their true spelling. Decoded together, they are more evidence."""
+    lines = "\n".join(name.replace("\n", "_") for name in names).encode("cp437")
+    try:
+        return dict(zip(names, decode(lines, *_NAME_CODE_PAGES).split("\n"), strict=False)) if names else {}
+    except NotTextError:
+        return {}

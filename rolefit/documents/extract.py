@@ -3,6 +3,7 @@
 import importlib
 import re
 
+from rolefit.decoding import NotTextError
 from rolefit.documents import limits
 from rolefit.documents.model import Document, DocumentError
 from rolefit.documents.text import tidy
@@ -75,4 +76,7 @@ def _read(data: bytes, name: str) -> Document:
         return document
     from rolefit.documents import markup
 
-    return markup.read(data, markdown=name.lower().endswith(_MARKDOWN))
+    try:
+        return markup.read(data, markdown=name.lower().endswith(_MARKDOWN))
+    except NotTextError:
+        raise DocumentError("The file is damaged, or is not a document. Ask for it again, as a PDF or DOCX.") from None

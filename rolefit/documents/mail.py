@@ -1,5 +1,6 @@
 """The attachments of an e-mail, and the messages of a mailbox."""
 
+import codecs
 import email
 import email.header
 import email.utils
@@ -15,7 +16,7 @@ from email.errors import MessageError
 from email.message import Message
 from email.parser import BytesHeaderParser
 
-from rolefit.documents.encodings import decode
+from rolefit.decoding import NotTextError, decode
 from rolefit.documents.model import DocumentError, Packed
 
 # Signatures, business cards, invitations and delivery notes: attached by mail programs, not by applicants.
@@ -36,12 +37,12 @@ def unpack(data: bytes) -> list[Packed]:
         parts = list(_leaves(message))
         attached = [part for part in parts if not _is_body(part) and not _is_trimming(part)]
         files = [_attachment(part) for part in attached]
-    except (RecursionError, MessageError, LookupError, ValueError):
+        if all(map(_is_picture, attached)):
+            bodies = [part for part in parts if _is_body(part) and _payload(part).strip()]
+            if bodies or not files:
+                files.append(_body(message, bodies))
+    except (RecursionError, MessageError, LookupError, ValueError, NotTextError):
         raise DocumentError("The e-mail is damaged. Save it again from the mail program.") from None
-    if all(map(_is_picture, attached)):
-        bodies = [part for part in parts if _is_body(part) and _payload(part).strip()]
-        if bodies or not files:
-            files.append(_body(message, bodies))
     return files
 
 
@@ -99,11 +100,11 @@ def _label(head: bytes) -> str:
 
 
 def _parse(data: bytes) -> Message:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # saved again by a text editor
+        data = _as_utf8(data)
     try:
         # The older policy, since the newer one raises on some malformed headers and takes five times as long.
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
     except RecursionError:
         message = Message()
     if not any(field in message for field in ("from", "to", "subject", "date", "content-type", "received")):
@@ -159,18 +160,18 @@ def _attachment(part: Message) -> Packed:
     if not re.search(r"\.\w{2,8}$", name) or (part.is_multipart() and not name.lower().endswith(".eml")):
         name = (name or "attachment") + (".pdf" if data.startswith(b"%PDF-") else extension)
     if part.get_content_type() == "text/plain" and part.get_content_charset() and name.lower().endswith(".txt"):
-        data = _recoded(data, part.get_content_charset())
+        data = _as_utf8(data, part.get_content_charset(""))  # the declared charset does not travel with the bytes
     error = None
     if part.get_content_type().endswith(("pkcs7-mime", "pgp-encrypted")):
         error = DocumentError("The e-mail is encrypted or sealed. Save its attachments from the mail program.")
     return Packed(name, len(data), lambda: data, error)
 
 
-def _recoded(data: bytes, charset: str | None) -> bytes:
-    """As UTF-8, since the declared encoding does not travel with the bytes."""
+def _as_utf8(data: bytes, *declared: str) -> bytes:
+    """Return text re-encoded as UTF-8, and binary data unchanged."""
     try:
-        return decode(data, charset).encode(errors="replace")
-    except DocumentError:
+        return decode(data, *declared).encode(errors="replace")
+    except NotTextError:
         return data
 
 
@@ -193,7 +194,7 @@ def _body(message: Message, bodies: list[Message]) -> Packed:
 
 
 def _text(part: Message) -> str:
-    text = decode(_payload(part), part.get_content_charset())
+    text = decode(_payload(part), part.get_content_charset(""))
     if str(part.get_param("format")).lower() == "flowed":
         text = re.sub(r"(?<!^--) \r?\n", "" if str(part.get_param("delsp")).lower() == "yes" else " ", text, flags=re.M)
     return text
@@ -236,7 +237,9 @@ def _header(message: Message, field: str) -> str:
 def _raw_header(message: Message, field: str) -> str:
     """Headers should be ASCII, but many programs write their own encoding into them."""
     value = next((str(value) for name, value in message.raw_items() if name.lower() == field), "")
-    return " ".join(_recoded(value.encode(errors="surrogateescape"), None).decode(errors="replace").split())
+    if not value.isascii():  # the parser has kept the other bytes as surrogates
+        value = _as_utf8(value.encode(errors="surrogateescape")).decode(errors="replace")
+    return " ".join(value.split())
 
 
 def _decoded(value: str) -> str:

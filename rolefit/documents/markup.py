@@ -2,11 +2,10 @@
 
 import re
 
-from rolefit.documents.encodings import decode
+from rolefit.decoding import decode
 from rolefit.documents.model import Document
 from rolefit.documents.text import has_words, tidy
 
-_DECLARED = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WEB_ARCHIVE = re.compile(r"(?i)\s*(MIME-Version:|From: <Saved by)")
 _OFFICE_XML = re.compile(r"<(?:\w+:wordDocument|pkg:package|office:document)\s")
 _PAGE = re.compile(r"(?i)<(?:!doctype\s+html|html|head|body|meta)[\s>]")
@@ -19,8 +18,7 @@ _UNSEEN_IN_MARKDOWN = re.compile(
 
 
 def read(data: bytes, markdown: bool) -> Document:
-    declared = _DECLARED.search(data, 0, 4096)
-    source = decode(data, declared[1].decode() if declared else None)
+    source = decode(data)  # chardet follows the charset that HTML or XML declares
     start = source[:8192].lstrip()
     if _WEB_ARCHIVE.match(start):
         from rolefit.documents import mail

@@ -1,11 +1,13 @@
 """Requirements as a CSV file that a recruiter edits, and the check that none is on a protected trait."""
 
+import contextlib
 import csv
 import io
 import math
 import re
 from collections.abc import Iterable
 
+from rolefit.decoding import NotTextError, decode
 from rolefit.errors import RolefitError
 from rolefit.matching.wording import pattern, table
 from rolefit.model.job import Requirement
@@ -74,19 +76,11 @@ def protected_trait(text: str) -> str | None:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """A settings file's text, in whichever encoding the user's editor chose."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
-        raise RolefitError(f"{name} is not a text file. Save it as CSV or plain text, and give that file.")
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:  # Excel's plain "CSV" is in the system's code page
-        from charset_normalizer import from_bytes
-
-        western = sum(byte > 127 for byte in data) < 0.15 * len(data)
-        guess = None if western else from_bytes(data).best()
-        return str(guess) if guess else data.decode("cp1252", errors="replace")
+    """Return the text of a file that the user edited. Raises RolefitError if it was not saved as plain text."""
+    with contextlib.suppress(NotTextError):
+        if not data.startswith(b"{\\rtf"):  # TextEdit's default format, which is made of ordinary characters
+            return decode(data)
+    raise RolefitError(f"{name} is not a text file. Save it as CSV or plain text, and give that file.")
 
 
 def _rows(text: str, name: str) -> tuple[list[tuple[int, list[str]]], str]:

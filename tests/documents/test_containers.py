@@ -125,6 +125,17 @@ def test_a_message_with_no_attachment_is_read_from_its_body(put):
     assert extract(found["message.txt"]).text == "Zoë Müller\nzoe@example.com\n\nI ran payroll.\n"
 
 
+def test_a_body_is_read_in_its_declared_charset_and_a_raw_header_is_decoded(put):
+    head = "From: Zoë <zoe@example.com>\nContent-Type: text/plain; charset=iso-8859-2\n\n".encode()
+    found = contents(put("a.eml", head + "I worked for Wąsik.".encode("iso-8859-2")))
+    assert found["message.txt"].decode() == "Zoë\nzoe@example.com\n\nI worked for Wąsik."
+
+
+def test_a_message_saved_as_utf16_is_read(put):
+    letter = message(files=[("CV.txt", b"cv")]).as_string().encode("utf-16")
+    assert contents(put("a.eml", letter)) == {"CV.txt": b"cv"}
+
+
 def test_a_job_boards_address_does_not_displace_the_applicants(put):
     found = contents(put("a.eml", message("Board <noreply@example.org>", "Ana Ruiz\nana@example.com")))
     assert extract(found["message.txt"]).text.startswith("Ana Ruiz\nana@example.com")

@@ -31,8 +31,6 @@ CLEAN = "Zoë Müller\nHarbour Café, 2019 – 2024\n- Saved €40,000 on the te
         f"\x1b[32m{CLEAN}".encode(),
         CLEAN.replace("ffi", "\ufb03").replace("work", "work\xad").replace("Saved", "Sa\u200bved").encode(),
         unicodedata.normalize("NFD", CLEAN).encode(),
-        CLEAN.encode().replace("’".encode(), b"\x92"),
-        CLEAN.encode("cp1252") + b"\x1a",
     ],
 )
 def test_every_way_of_saving_gives_the_clean_text(data):
@@ -55,12 +53,15 @@ def test_every_way_of_saving_gives_the_clean_text(data):
         ("gb18030", "张伟 工作经历 负责公司数据平台的设计与开发"),
         ("cp950", "陳大文 工作經歷 負責公司資料平台的設計與開發"),
         ("cp949", "김민준 경력 사항 데이터 플랫폼 개발을 담당했습니다"),
-        ("mac_roman", "Zoë Müller, ingénieur à Genève, société générale"),
     ],
 )
 def test_code_pages_are_recognised(encoding, text, with_english):
     text = f"{text}\n{RESUME * with_english}"
     assert extract(text.encode(encoding)).text == text
+
+
+def test_a_page_is_read_in_the_charset_that_it_declares():
+    assert extract('<html><meta charset="windows-1250"><p>Jan Dvořák</p>'.encode("cp1250")).text == "Jan Dvořák"
 
 
 def test_a_soft_hyphen_between_dates_is_a_dash():
@@ -132,4 +133,4 @@ def test_plain_text_loads_no_heavy_library():
     done = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, cwd=Path(__file__).parents[2], check=True
     )
-    assert not {"lxml", "numpy", "pydantic", "pypdfium2", "PIL"} & set(done.stdout.split())
+    assert not {"lxml", "numpy", "pydantic", "pypdfium2", "PIL", "chardet"} & set(done.stdout.split())

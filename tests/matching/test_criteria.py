@@ -18,6 +18,21 @@ def test_a_written_file_reads_back_however_it_is_saved(encoding, line_end):
     assert read_criteria(data, "c.csv") == (WANTED, [])
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Znajomość języka polskiego"),
+        ("cp1251", "Опыт работы бухгалтером"),
+        ("cp1254", "Yazılım geliştirme"),
+        ("cp932", "システム開発の経験"),
+        ("cp1252", "Bachelor’s degree, 3–5 years, £1m budget"),
+    ],
+)
+def test_a_file_that_excel_saved_in_the_systems_code_page_is_not_garbled(encoding, text):
+    wanted = [Requirement(id="R1", text=text, priority="must")]
+    assert read_criteria(write_criteria(wanted).encode(encoding), "c.csv") == (wanted, [])
+
+
 def test_no_cell_is_a_formula():
     assert ",=" not in write_criteria(WANTED)
 
@@ -44,7 +59,9 @@ def test_a_bad_row_is_named_by_its_line(row):
         read_criteria(f"priority,weight,text\n# a note\nmust,1,Python\n{row}\n".encode(), "c.csv")
 
 
-@pytest.mark.parametrize(("data", "advice"), [(b"", "Add a row"), (b"PK\x03\x04", "Save it as CSV")])
+@pytest.mark.parametrize(
+    ("data", "advice"), [(b"", "Add a row"), (b"PK\x03\x04", "Save it as CSV"), (rb"{\rtf1 a}", "Save it as CSV")]
+)
 def test_an_empty_file_or_a_workbook_gets_advice(data, advice):
     with pytest.raises(RolefitError, match=advice):
         read_criteria(data, "c.csv")
