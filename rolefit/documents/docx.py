@@ -3,10 +3,10 @@
 import contextlib
 from collections.abc import Callable, Mapping
 
-from rolefit.documents import docx_styles, trees
+from rolefit.documents import docx_styles
 from rolefit.documents.docx_styles import Colours, Properties, Styles, is_on, properties, shading
 from rolefit.documents.flow import WHITE, Flow, Look, hex_colour, number
-from rolefit.documents.model import Document, DocumentError, part_missed
+from rolefit.documents.model import Document, DocumentError, part_missed, require_text
 from rolefit.documents.trees import Element, attributes, child, name
 
 # Deleted and moved-away text; the second copy of a text box; what an element's properties hold; phonetic guides.
@@ -15,11 +15,13 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 _SHAPES = ("{*}wsp", "{*}rect", "{*}roundrect", "{*}oval", "{*}shape")
 
 
-def read(root: Element, relations: Mapping[str, tuple[str, str]], part: Callable[[str], bytes]) -> Document:
-    """A DOCX's main part, with the parts that it refers to."""
-
-    def tree(target: str) -> Element | None:
-        return trees.parse(data) if (data := part(target)) else None
+def read(
+    root: Element,
+    relations: Mapping[str, tuple[str, str]],
+    tree: Callable[[str], Element | None],
+    embedded: Callable[[str], Document],
+) -> Document:
+    """Read a DOCX's main part. `tree` parses another part by its name, and `embedded` reads one of another format."""
 
     def of_kind(*kinds: str) -> list[Element]:
         found = [tree(target) for kind, target in relations.values() if kind in kinds]
@@ -33,7 +35,7 @@ def read(root: Element, relations: Mapping[str, tuple[str, str]], part: Callable
 
     styles = next(iter(of_kind("styles")), None)
     reader = _Reader(Styles(tree("word/styles.xml") if styles is None else styles), root)
-    reader.embedded = lambda key: part(relations.get(key, ("", ""))[1])
+    reader.embedded = lambda key: embedded(relations.get(key, ("", ""))[1])
     return reader.read("docx", margins("header"), of_kind("footnotes", "endnotes"), margins("footer"))
 
 
@@ -51,7 +53,7 @@ def _is_shown(reference: Element) -> bool:
 
 class _Reader:
     def __init__(self, styles: Styles, root: Element) -> None:
-        self.embedded: Callable[[str], bytes] = lambda _: b""
+        self.embedded: Callable[[str], Document] = lambda _: require_text(Document("doc", ""))
         self._styles, self._root, self._flow = styles, root, Flow()
         self._behind_boxes: Colours = ()
 
@@ -139,13 +141,8 @@ class _Reader:
 
     def _chunk(self, key: str) -> None:
         """A web page or RTF that Word converts as it opens the file. Resume builders export nothing else."""
-        from rolefit.documents.extract import extract
-
-        data = self.embedded(key)
         try:
-            if data.startswith(b"PK"):
-                raise DocumentError("Open the file in Word and save it again.")
-            self._flow.include(extract(data))
+            self._flow.include(self.embedded(key))
         except DocumentError as error:
             self._flow.warnings.append(part_missed(f"An embedded part was not read. {error}"))
 

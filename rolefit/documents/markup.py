@@ -2,8 +2,9 @@
 
 import re
 
-from rolefit.decoding import decode
-from rolefit.documents.model import Document
+from rolefit.decoding import NotTextError, decode
+from rolefit.documents import docx, html, mail, odt, trees
+from rolefit.documents.model import Document, DocumentError
 from rolefit.documents.text import has_words, tidy
 
 _WEB_ARCHIVE = re.compile(r"(?i)\s*(MIME-Version:|From: <Saved by)")
@@ -17,31 +18,23 @@ _UNSEEN_IN_MARKDOWN = re.compile(
 )
 
 
-def read(data: bytes, markdown: bool) -> Document:
-    source = decode(data)  # chardet follows the charset that HTML or XML declares
-    start = source[:8192].lstrip()
-    if _WEB_ARCHIVE.match(start):
-        from rolefit.documents import mail
-
-        if page := mail.web_page(data):
-            return _page(page)
+def read(data: bytes, markdown: bool = False) -> Document:
+    try:
+        source = decode(data)  # chardet follows the charset that HTML or XML declares
+        start = source[:8192].lstrip()
+        if _WEB_ARCHIVE.match(start) and (page := mail.web_page(data)):
+            return html.read(page)
+    except NotTextError:
+        raise DocumentError("The file is damaged, or is not a document. Ask for it again, as a PDF or DOCX.") from None
     if re.match("<[a-zA-Z!?]", start):
         if _OFFICE_XML.search(start) and not _PAGE.search(start):
             return _office_xml(source)
         if _PAGE.search(start) or (not markdown and _TAG.search(source)):
-            return _page(source)
+            return html.read(source)
     return _markdown(tidy(source)) if markdown else Document("text", tidy(source))
 
 
-def _page(source: str) -> Document:
-    from rolefit.documents import html
-
-    return html.read(source)
-
-
 def _office_xml(source: str) -> Document:
-    from rolefit.documents import docx, odt, trees
-
     root = trees.parse(re.sub(r"^\s*<\?xml\s[^>]*>", "", source).encode(errors="replace"))
     return odt.read(root, None) if trees.name(root) == "document" else docx.read_single_file(root)
 
@@ -54,7 +47,7 @@ def _markdown(text: str) -> Document:
         if found["comment"] is not None:
             hidden.append(found["comment"].strip())
             return ""
-        part = _page(found[0])
+        part = html.read(found[0])
         hidden.append(part.hidden_text)
         return part.text if part.hidden_text else found[0]
 

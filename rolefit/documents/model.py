@@ -47,6 +47,15 @@ class DocumentError(Exception):
         return self.message
 
 
+def require_text(document: Document) -> Document:
+    """Return the document, or raise DocumentError if it shows no text."""
+    if document.text.strip():
+        return document
+    if document.hidden_text:
+        raise DocumentError("All the text in the file is hidden from view. Open it to check, or ask for another copy.")
+    raise DocumentError("The file has no text in it. Ask for another copy.")
+
+
 class Packed(NamedTuple):
     """One file in a container, under the name that its sender gave it."""
 

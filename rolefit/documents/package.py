@@ -5,8 +5,9 @@ import posixpath
 import zipfile
 from collections.abc import Iterator
 
-from rolefit.documents import archives, docx, limits, odt, trees
-from rolefit.documents.model import Document, DocumentError, part_missed
+from rolefit.documents import archives, docx, limits, markup, odt, rtf, trees
+from rolefit.documents.formats import format_of
+from rolefit.documents.model import Document, DocumentError, part_missed, require_text
 
 _FEW_WORDS = 20
 _PAGE_PICTURE_BYTES = 15_000
@@ -35,6 +36,13 @@ class Package:
 
     def tree(self, name: str) -> trees.Element | None:
         return trees.parse(data) if (data := self.part(name)) else None
+
+    def embedded(self, name: str) -> Document:
+        """Read a part that Word converts as it opens the file: a web page, RTF or plain text."""
+        format = format_of(data := self.part(name))
+        if format not in (None, "rtf"):
+            raise DocumentError("Open the file in Word and save it again.")
+        return require_text(rtf.read(data) if format else markup.read(data))
 
     def relations(self, name: str) -> dict[str, tuple[str, str]]:
         """The kind and the name of each part that this one refers to, by id. Links to the outside are left out."""
@@ -75,12 +83,12 @@ def _text_of(package: Package) -> Document:
     if root is None or trees.name(root) != "document":
         message = "This is an archive, a spreadsheet, slides or a Pages file. Unpack it, or save it as a PDF or DOCX."
         raise DocumentError(message, "unsupported")
-    return docx.read(root, package.relations(main), package.part)
+    return docx.read(root, package.relations(main), package.tree, package.embedded)
 
 
 def _with_pictures(document: Document, pictures: list[bytes]) -> Document:
     """People paste a scan into a document when a form asks for DOCX."""
-    from rolefit.documents import image
+    from rolefit.documents import image  # few documents need it, and it loads Pillow, PDFium and numpy
 
     try:
         scan = image.read_all(pictures)

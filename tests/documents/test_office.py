@@ -92,6 +92,13 @@ def test_docx_reads_an_embedded_web_page():
     assert extract(data)[1:3] == ("Ana", "Rust")
 
 
+def test_embedded_rtf_is_read_and_a_part_that_cannot_be_costs_a_warning():
+    parts = [("rich", "aFChunk", rb"{\rtf1 Ana}"), ("packed", "aFChunk", docx(paragraph("Bo")))]
+    body = "".join(f'<w:altChunk r:id="{key}"/>' for key in ("rich", "packed", "absent"))
+    document = extract(docx(body, parts=parts))
+    assert (document.text, ["was not read" in each for each in document.warnings]) == ("Ana", [True, True])
+
+
 def test_entities_are_never_expanded(tmp_path):
     (secret := tmp_path / "secret.txt").write_text("classified")
     xml = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]>'
