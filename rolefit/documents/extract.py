@@ -23,7 +23,7 @@ _NOT_CONTROLS = _ORDINARY + b"\r" + bytes(range(0x80, 0x100))
 def extract(data: bytes, name: str = "") -> Document:
     """What a person sees in the file. `name` only tells Markdown from text. Raises DocumentError.
 
-    A damaged file can crash or hang a parser, so run this in a `WorkerPool`.
+    A damaged file can crash or hang a parser, so run this in a `ReaderPool`.
     """
     if len(data) > limits.FILE_BYTES:
         raise DocumentError(

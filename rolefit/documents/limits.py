@@ -15,8 +15,6 @@ PAGE_CHARACTERS = 100_000
 IMAGE_PIXELS = 120_000_000
 """Above a phone's camera, and above A4 at 600 dpi."""
 SECONDS = 120.0
-WORKER_BYTES = 2048 * MIB
-"""A worker's memory. OCR of a photograph needs the most, up to about half of this."""
 
 MEMBERS = 50_000
 """The files in one container, nested ones included."""

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator
 
 from rolefit.documents.model import DocumentError
+from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits
 from rolefit.files.arguments import BatchProcess
 from rolefit.files.operations import Fields, Operation, apply, run_operations
@@ -14,7 +15,6 @@ from rolefit.files.sandbox import Place, Sandbox
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import Page, bad_cursor, make_cursor, read_cursor
-from rolefit.processes.pool import WorkerPool
 from rolefit.rpc.messages import to_json
 
 _Job = Place | Fields
@@ -25,7 +25,7 @@ _NEEDS_WORKER = {"parse_resume", "extract_emails"}  # their patterns run on a st
 _TOO_LONG = ToolError("too_large", "The file holds too much text for a batch. Read it with read_file, in pages.")
 
 
-async def process(arguments: BatchProcess, sandbox: Sandbox, pool: WorkerPool, context: Context) -> Batch:
+async def process(arguments: BatchProcess, sandbox: Sandbox, pool: ReaderPool, context: Context) -> Batch:
     if len(arguments.files) > limits.BATCH_FILES:
         raise ToolError("too_large", f"A batch holds at most {limits.BATCH_FILES:,} files. Send them in several.")
     jobs = await _distinct(arguments.files, sandbox)
@@ -63,7 +63,7 @@ async def _distinct(paths: list[str], sandbox: Sandbox) -> list[_Job]:
 
 
 async def _fill_page(
-    jobs: list[_Job], start: int, arguments: BatchProcess, pool: WorkerPool, context: Context
+    jobs: list[_Job], start: int, arguments: BatchProcess, pool: ReaderPool, context: Context
 ) -> list[Fields]:
     operations, at_once = set(arguments.operations), min(arguments.max_concurrency, pool.size)
     page, turns = Page(context.revision), Turns()
@@ -101,7 +101,7 @@ def _chunks(jobs: list[_Job], at_once: int) -> Iterator[list[_Job]]:
         yield run
 
 
-async def _run_chunk(chunk: list[_Job], operations: set[Operation], pool: WorkerPool, turns: Turns) -> list[Fields]:
+async def _run_chunk(chunk: list[_Job], operations: set[Operation], pool: ReaderPool, turns: Turns) -> list[Fields]:
     await turns.give_way()
     jobs = [_try_in_place(job, operations) if isinstance(job, Place) else job for job in chunk]
     places = [job for job in jobs if isinstance(job, Place)]
@@ -121,7 +121,7 @@ def _try_in_place(place: Place, operations: set[Operation]) -> _Job:
     return place
 
 
-async def _in_worker(places: list[Place], operations: set[Operation], pool: WorkerPool) -> list[Fields | ToolError]:
+async def _in_worker(places: list[Place], operations: set[Operation], pool: ReaderPool) -> list[Fields | ToolError]:
     """If the worker dies on a chunk, each file goes again alone, so that only the guilty one fails."""
     try:
         return await pool.run(run_operations, places, operations)

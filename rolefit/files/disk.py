@@ -6,16 +6,13 @@ import os
 import stat
 import time
 import zlib
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
 
 from rolefit.documents.containers import read_member
 from rolefit.documents.limits import FILE_BYTES, MIB
 from rolefit.documents.model import DocumentError
 from rolefit.files.sandbox import Place
 from rolefit.mcp.errors import ToolError
-
-T = TypeVar("T")
 
 # Without O_NONBLOCK, a FIFO put in the file's place after the check would hang the open.
 READ_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOFOLLOW", "O_NOCTTY", "O_BINARY"))
@@ -45,14 +42,6 @@ def explained(asked: str) -> Iterator[None]:
         yield
     except (OSError, DocumentError, UnicodeError) as error:
         raise explain(error, asked) from None
-
-
-def in_worker(function: Callable[..., T], *args: object) -> T | ToolError:
-    """Hands a ToolError back as a value: the worker pool would take a raised one for a parser's crash."""
-    try:
-        return function(*args)
-    except ToolError as error:
-        return error
 
 
 def require_readable(place: Place) -> None:

@@ -9,13 +9,13 @@ from typing import TypeVar
 from rolefit.documents.containers import Member, list_members
 from rolefit.documents.extract import extract_plain
 from rolefit.documents.model import Document
+from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits, names, operations
 from rolefit.files.results import FileContent
 from rolefit.files.sandbox import Place
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import Page, make_cursor, read_cursor
-from rolefit.processes.pool import WorkerPool
 
 T = TypeVar("T")
 _Key = tuple[str, str, str]
@@ -70,7 +70,7 @@ def _key(place: Place) -> _Key | None:
 
 
 class Reader:
-    def __init__(self, pool: WorkerPool) -> None:
+    def __init__(self, pool: ReaderPool) -> None:
         self.pool = pool
         self._documents: _Cache[Document] = _Cache()
         self._members: _Cache[list[Member]] = _Cache()
@@ -131,10 +131,7 @@ class Reader:
             disk.require_readable(place)
             if not parses and not place.member:
                 return await asyncio.to_thread(function, place, *args)
-            outcome: T | ToolError = await self.pool.run(disk.in_worker, function, place, *args)
-        if isinstance(outcome, ToolError):
-            raise outcome
-        return outcome
+            return await self.pool.run(function, place, *args)
 
 
 def _offset(place: Place, cursor: str | None) -> int:

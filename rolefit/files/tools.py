@@ -3,6 +3,7 @@
 import asyncio
 
 from rolefit.documents import READER_VERSION
+from rolefit.documents.pool import ReaderPool
 from rolefit.files import arguments as takes
 from rolefit.files import batch, search, writing
 from rolefit.files.listing import Lister
@@ -16,13 +17,12 @@ from rolefit.mcp.context import Context
 from rolefit.mcp.paging import Page, index_after, make_cursor
 from rolefit.mcp.server import Offer
 from rolefit.mcp.tools import Tool
-from rolefit.processes.pool import WorkerPool
 from rolefit.resume import PARSER_VERSION
 
 
 class FileTools:
     def __init__(self, roots: Roots) -> None:
-        self._sandbox, self._pool = Sandbox(roots), WorkerPool()
+        self._sandbox, self._pool = Sandbox(roots), ReaderPool()
         self._reader, self._writer = Reader(self._pool), writing.Writer()
         self._lister, self._watcher = Lister(self._sandbox, self._reader), Watcher(self._sandbox)
 

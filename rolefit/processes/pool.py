@@ -1,4 +1,4 @@
-"""Worker processes, so that a file that crashes or hangs a parser costs that file alone."""
+"""A pool of worker processes, in which a call that crashes or hangs affects no other call."""
 
 import asyncio
 import contextlib
@@ -10,9 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from rolefit.documents import limits
-from rolefit.documents.model import DocumentError
-from rolefit.processes.worker import HEADER_BYTES, frame, kill_tree
+from rolefit.processes.worker import HEADER_BYTES, WorkerError, frame, kill_tree
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -21,6 +19,8 @@ log = logging.getLogger(__name__)
 _BOOT = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from rolefit.processes.worker import main; main()"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS"), "1")
 _EXIT_SECONDS = 5
+_START_SECONDS = _CALL_SECONDS = 120.0
+_MEMORY_BYTES = 2 << 30  # for each worker. OCR of a photograph needs the most, up to about half of this
 
 
 def usable_cores() -> int:
@@ -32,35 +32,35 @@ def usable_cores() -> int:
 class WorkerPool:
     """Up to `size` processes, each started when first needed and replaced when it dies."""
 
-    def __init__(
-        self, size: int | None = None, *, seconds: float = limits.SECONDS, memory_bytes: int = limits.WORKER_BYTES
-    ) -> None:
+    expected: tuple[type[Exception], ...] = (OSError,)
+    """The exceptions that reach the caller as they were raised."""
+
+    def __init__(self, size: int | None = None, *, seconds: float = _CALL_SECONDS) -> None:
         self.size = size or usable_cores()
-        self._seconds, self._memory_bytes = seconds, memory_bytes
+        self._seconds = seconds
         self._slots = asyncio.Semaphore(self.size)
         self._idle: list[asyncio.subprocess.Process] = []
         self._all: set[asyncio.subprocess.Process] = set()
         self._closed = False
 
     async def run(self, function: Callable[..., T], *args: Any) -> T:
-        """Call a module-level function in a worker. An OSError passes through; any other failure is a DocumentError.
+        """Call a module-level function in a worker. A failure that is not `expected` raises WorkerError.
 
         Time spent waiting for a free worker does not count against the limit. Cancelling kills the worker.
         """
         async with self._slots:
-            request = frame((function, args))
+            request = frame((function, args, self.expected))
             process = await self._take()
             try:
-                outcome, value = await self._call(process, request)
+                value, error = await self._call(process, request)
             except BaseException:
                 await self._stop(process)
                 raise
             self._idle.append(process)
-        if outcome == "raised":
-            raise value
-        if outcome == "failed":
-            log.warning("A reader failed:\n%s", value)
-            raise DocumentError("The file is damaged: the reader failed on it. Ask for another copy.")
+        if isinstance(error, WorkerError) and error.cause == "exception":
+            log.warning("A call failed in a worker:\n%s", error.detail)
+        if error is not None:
+            raise error
         result: T = value
         return result
 
@@ -82,7 +82,7 @@ class WorkerPool:
     async def _start(self) -> asyncio.subprocess.Process:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-I", "-c", _BOOT, json.dumps(_import_path())),
-            *(str(self._seconds), str(self._memory_bytes)),
+            *(str(self._seconds), str(_MEMORY_BYTES)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
@@ -91,12 +91,12 @@ class WorkerPool:
         )
         self._all.add(process)
         try:
-            await asyncio.wait_for(_receive(process), limits.SECONDS)
+            await asyncio.wait_for(_receive(process), _START_SECONDS)
             if self._closed:
                 raise RuntimeError("The worker pool is closed.")
         except BaseException as error:
             await self._stop(process)
-            if isinstance(error, EOFError | TimeoutError):  # no fault of the file's, so not a DocumentError
+            if isinstance(error, EOFError | TimeoutError):  # the call is not at fault, so this is no WorkerError
                 raise RuntimeError(f"A worker process did not start with {sys.executable}.") from error
             raise
         return process
@@ -109,10 +109,9 @@ class WorkerPool:
                 await process.stdin.drain()
                 return await _receive(process)
         except TimeoutError:
-            message = f"Reading the file took over {self._seconds:g} seconds. Ask for a shorter or simpler copy."
-            raise DocumentError(message, "too_large") from None
+            raise WorkerError("timeout", f"{self._seconds:g} seconds") from None
         except (EOFError, ConnectionError):
-            raise DocumentError("The file is damaged: it crashed the reader. Ask for another copy.") from None
+            raise WorkerError("crash") from None
 
     async def _stop(self, process: asyncio.subprocess.Process) -> None:
         if process not in self._all:

@@ -9,12 +9,19 @@ import queue
 import signal
 import sys
 import threading
-from typing import BinaryIO
-
-from rolefit.documents.model import DocumentError
+import traceback
+from typing import BinaryIO, Literal
 
 HEADER_BYTES = 8
 _GRACE_SECONDS = 5
+
+
+class WorkerError(Exception):
+    """A call failed in a worker process. `detail` is the time limit, the missing module or the traceback."""
+
+    def __init__(self, cause: Literal["timeout", "crash", "memory", "import", "exception"], detail: str = "") -> None:
+        super().__init__(cause, detail)
+        self.cause, self.detail = cause, detail
 
 
 def frame(value: object) -> bytes:
@@ -83,19 +90,18 @@ def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[bytes]") -> None:
 
 
 def _answer(call: bytes) -> bytes:
+    """Make the call, and return its result and its error as a reply. One of the two is None."""
+    expected: tuple[type[Exception], ...] = ()
     try:
-        function, args = pickle.loads(call)
-        return frame(("returned", function(*args)))
-    except (DocumentError, OSError) as error:
-        return frame(("raised", error))
+        function, args, expected = pickle.loads(call)
+        return frame((function(*args), None))
+    except expected as error:
+        return frame((None, error))
     except ImportError as error:
-        message = f"The reader for this type of file does not load ({error.name}). Install rolefit again."
-        return frame(("raised", DocumentError(message, "unsupported")))
+        return frame((None, WorkerError("import", str(error.name))))
     except MemoryError:
-        message = "Reading the file takes too much memory. Ask for a shorter or simpler copy."
-        return frame(("raised", DocumentError(message, "too_large")))
+        return frame((None, WorkerError("memory")))
     except Exception as error:
-        import traceback
-
-        # Without the error's message, which may quote the resume.
-        return frame(("failed", "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__))
+        # The error's message is left out, because it may quote a resume.
+        trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+        return frame((None, WorkerError("exception", trace)))

@@ -11,7 +11,9 @@ import pytest
 
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
+from rolefit.documents.pool import ReaderPool
 from rolefit.processes.pool import WorkerPool
+from rolefit.processes.worker import WorkerError
 from tests.documents import jobs
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +22,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="passes a socket to a
 
 @pytest.fixture
 async def pool():
-    pool = WorkerPool(2)
+    pool = ReaderPool(2)
     yield pool
     await pool.close()
 
@@ -57,13 +59,22 @@ async def test_a_crash_costs_that_call_alone(pool):
     assert [type(each) for each in results] == [DocumentError, DocumentError, int]
 
 
+async def test_the_plain_pool_names_the_cause_of_a_failure_and_passes_an_oserror_on(tmp_path):
+    pool = WorkerPool(1)
+    calls = [(os.abort,), (int, "x"), (os.stat, tmp_path / "absent")]
+    crash, bug, missing = await asyncio.gather(*(pool.run(*call) for call in calls), return_exceptions=True)
+    await pool.close()
+    assert [type(each) for each in (crash, bug, missing)] == [WorkerError, WorkerError, FileNotFoundError]
+    assert (crash.cause, bug.cause) == ("crash", "exception")
+
+
 async def test_a_missing_library_is_not_blamed_on_the_file(pool):
     with pytest.raises(DocumentError, match=r"no_such_library.*Install"):
         await pool.run(importlib.import_module, "no_such_library")
 
 
 async def test_a_hang_is_cut_short():
-    pool = WorkerPool(1, seconds=1)
+    pool = ReaderPool(1, seconds=1)
     with pytest.raises(DocumentError, match="took over 1 seconds"):
         await pool.run(time.sleep, 60)
     assert await pool.run(len, "abc") == 3
