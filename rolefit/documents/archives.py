@@ -6,7 +6,7 @@ import zlib
 from functools import partial
 
 from rolefit.decoding import NotTextError, decode
-from rolefit.documents.model import DocumentError, Packed
+from rolefit.documents.model import DocumentError, PackedFile
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError, OSError)
 """What zipfile raises for a damaged archive."""
@@ -18,7 +18,7 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _NAME_CODE_PAGES = ("cp850", "cp1252", "cp852", "cp866", "cp932", "cp949", "gbk", "cp950")
 
 
-def unpack(source: io.BufferedIOBase) -> list[Packed]:
+def unpack(source: io.BufferedIOBase) -> list[PackedFile]:
     try:
         archive = zipfile.ZipFile(source)
     except PermissionError:
@@ -28,7 +28,9 @@ def unpack(source: io.BufferedIOBase) -> list[Packed]:
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
     names = _decoded_names([entry.filename for entry in entries if _is_legacy(entry)])
     return [
-        Packed(names.get(each.filename, each.filename), each.file_size, partial(load, archive, each), _refusal(each))
+        PackedFile(
+            names.get(each.filename, each.filename), each.file_size, partial(load, archive, each), _refusal(each)
+        )
         for each in entries
     ]
 

@@ -6,13 +6,10 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from rolefit.documents import limits
-from rolefit.documents.model import DocumentError, Packed
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
+from rolefit.documents.model import DocumentError, PackedFile
 
 CONTAINER_EXTENSIONS = frozenset({".zip", ".eml", ".mbox"})
 
@@ -31,7 +28,7 @@ class Member(NamedTuple):
     """Why it cannot be unpacked."""
 
 
-class _File(NamedTuple):
+class _ContainerFile(NamedTuple):
     """A container as it is on disk now: the key to what is remembered of it."""
 
     path: str
@@ -60,20 +57,22 @@ def read_member(path: str | os.PathLike[str], name: str) -> bytes:
     return _open(file, route[:-1])[route[-1]].load()
 
 
-def _identify(path: str | os.PathLike[str]) -> _File:
+def _identify(path: str | os.PathLike[str]) -> _ContainerFile:
     status = os.stat(path)
-    return _File(os.path.abspath(path), status.st_size, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns))
+    return _ContainerFile(
+        os.path.abspath(path), status.st_size, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+    )
 
 
 @functools.lru_cache(maxsize=32)
-def _index(file: _File) -> dict[str, tuple[Member, _Route, DocumentError | None]]:
-    walk = _Walk(file)
+def _index(file: _ContainerFile) -> dict[str, tuple[Member, _Route, DocumentError | None]]:
+    walk = _ContainerWalk(file)
     top = _open(file, ())
     return {found[0].name: found for found in walk.members(top, (), "", "" if _kind(file.path) == ".eml" else None)}
 
 
 @functools.lru_cache(maxsize=limits.CONTAINER_DEPTH + 1)
-def _open(file: _File, route: _Route) -> list[Packed]:
+def _open(file: _ContainerFile, route: _Route) -> list[PackedFile]:
     """The contents of the container at `route`. The last few stay open, so that reading them all takes one pass."""
     from rolefit.documents import archives, mail
 
@@ -82,7 +81,7 @@ def _open(file: _File, route: _Route) -> list[Packed]:
         packed = _open(file, route[:-1])[route[-1]]
         source, kind = io.BytesIO(packed.load()), ".eml" if packed.is_message else _kind(packed.name)
     else:
-        source, kind = io.BufferedReader(_Reopened(file)), _kind(file.path)
+        source, kind = io.BufferedReader(_ReopeningFile(file)), _kind(file.path)
     start = source.read(2)
     source.seek(0)
     if kind == ".zip" or start == b"PK":
@@ -102,10 +101,10 @@ def _too_large(limit: int) -> DocumentError:
     return DocumentError(f"The file unpacks to over {limit // limits.MIB} MB. Ask for a smaller copy.", "too_large")
 
 
-class _Walk:
+class _ContainerWalk:
     """One pass over a container and those inside it, within the limits."""
 
-    def __init__(self, file: _File) -> None:
+    def __init__(self, file: _ContainerFile) -> None:
         self._file = file
         self._bytes_left = limits.NESTED_BYTES + limits.UNPACKED_RATIO * file.size
         self._members_left = limits.MEMBERS
@@ -113,7 +112,7 @@ class _Walk:
         self._repeats: dict[str, int] = {}
 
     def members(
-        self, contents: list[Packed], route: _Route, prefix: str, message: str | None
+        self, contents: list[PackedFile], route: _Route, prefix: str, message: str | None
     ) -> Iterator[tuple[Member, _Route, DocumentError | None]]:
         names = [_safe(packed.name) for packed in contents]
         folders = {prefix + name[: slash.start()] for name in names for slash in re.finditer("/", name)}
@@ -129,7 +128,7 @@ class _Walk:
             else:
                 yield Member(name, packed.size_bytes, message, error.message if error else None), here, error
 
-    def _look_into(self, packed: Packed, route: _Route) -> tuple[list[Packed], DocumentError | None]:
+    def _look_into(self, packed: PackedFile, route: _Route) -> tuple[list[PackedFile], DocumentError | None]:
         """A nested container's contents, or why the member cannot be had, or neither for an ordinary file."""
         nested = packed.is_message or _kind(packed.name) in CONTAINER_EXTENSIONS
         limit = limits.NESTED_BYTES if nested else limits.FILE_BYTES
@@ -170,10 +169,10 @@ def _safe(name: str) -> str:
     return "/".join(short[-32:]) or "unnamed"
 
 
-class _Reopened(io.RawIOBase):
+class _ReopeningFile(io.RawIOBase):
     """A file that is open only during each read, so that remembering a container never locks it on Windows."""
 
-    def __init__(self, file: _File) -> None:
+    def __init__(self, file: _ContainerFile) -> None:
         self._file, self._position = file, 0
 
     def readable(self) -> bool:
@@ -189,7 +188,7 @@ class _Reopened(io.RawIOBase):
         self._position = position
         return position
 
-    def readinto(self, buffer: "WriteableBuffer") -> int:
+    def readinto(self, buffer: Any) -> int:
         with open(self._file.path, "rb") as file:
             file.seek(self._position)
             count = file.readinto(buffer)

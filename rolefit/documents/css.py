@@ -9,7 +9,7 @@ import tinycss2
 from lxml import etree
 from tinycss2.color3 import parse_color
 
-from rolefit.documents.flow import BLACK, WHITE, Colour, Look, number, points
+from rolefit.documents.flow import BLACK, WHITE, Appearance, Colour, number, points
 from rolefit.documents.trees import Element
 
 Declarations = dict[str, str]
@@ -70,10 +70,10 @@ class Cascade:
             for _, key, value in ranked
         }
 
-    def page_look(self) -> Look:
-        return Look(size=12, colour=None if None in self._backdrops else BLACK, behind=(WHITE, *self._backdrops))
+    def page_look(self) -> Appearance:
+        return Appearance(size=12, colour=None if None in self._backdrops else BLACK, behind=(WHITE, *self._backdrops))
 
-    def look(self, element: Element, found: Declarations, outer: Look) -> Look:
+    def look(self, element: Element, found: Declarations, outer: Appearance) -> Appearance:
         legacy = {"background": element.get("bgcolor"), "color": element.get("color") or element.get("text")}
         found = {
             key: re.sub(r"^(?=[0-9a-f]{6}$)", "#", value.lower()) for key, value in legacy.items() if value
@@ -87,7 +87,7 @@ class Cascade:
         hidden = outer.marked_hidden or clear or _is_hidden(element, found)
         size = _size(element, found, outer.size, self._root_size)
         self._root_size = size if element.tag == "html" else self._root_size
-        return Look(size, colour, behind, hidden)
+        return Appearance(size, colour, behind, hidden)
 
 
 def _rules(rules: list[Any]) -> Iterator[tuple[str, list[tuple[str, str, bool]]]]:

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from rolefit.documents import package, programs, trees
-from rolefit.documents.flow import Flow, Look
+from rolefit.documents.flow import Appearance, Flow
 from rolefit.documents.model import Document, DocumentError
 
 LIBREOFFICE = (
@@ -109,17 +109,17 @@ def _docbook(data: bytes) -> Document:
         if element.tag == "row":
             with flow.row() as cuts:
                 for cell in element:
-                    for line in "".join(map(str, cell.itertext())).strip().split("\n"):
-                        flow.add(line, Look())
+                    for line in trees.text_of(cell).strip().split("\n"):
+                        flow.add(line, Appearance())
                         flow.end_line()
                     flow.end_cell(cuts)
             return
         if element.tag == "listitem":
             flow.start_item()
-        flow.add((element.text or "").replace("\n", " "), Look())
+        flow.add((element.text or "").replace("\n", " "), Appearance())
         for each in element:
             walk(each)
-            flow.add((each.tail or "").replace("\n", " "), Look())
+            flow.add((each.tail or "").replace("\n", " "), Appearance())
         if element.tag in ("para", "title"):
             flow.end_line()
 

@@ -4,15 +4,14 @@ import contextlib
 from collections.abc import Callable, Mapping
 
 from rolefit.documents import docx_styles
-from rolefit.documents.docx_styles import Colours, Properties, Styles, is_on, properties, shading
-from rolefit.documents.flow import WHITE, Flow, Look, hex_colour, number
+from rolefit.documents.docx_styles import Colours, DocxStyles, Properties, is_on, properties, shading
+from rolefit.documents.flow import WHITE, Appearance, Flow, hex_colour, number
 from rolefit.documents.model import Document, DocumentError, part_missed, require_text
 from rolefit.documents.trees import Element, attributes, child, name
 
 # Deleted and moved-away text; the second copy of a text box; what an element's properties hold; phonetic guides.
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tblPr", "tcPr", "trPr", "rt", "annotation"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
-_SHAPES = ("{*}wsp", "{*}rect", "{*}roundrect", "{*}oval", "{*}shape")
 
 
 def read(
@@ -34,7 +33,7 @@ def read(
         return [found for target in targets if (found := tree(target)) is not None]
 
     styles = next(iter(of_kind("styles")), None)
-    reader = _Reader(Styles(tree("word/styles.xml") if styles is None else styles), root)
+    reader = _DocxReader(DocxStyles(tree("word/styles.xml") if styles is None else styles), root)
     reader.embedded = lambda key: embedded(relations.get(key, ("", ""))[1])
     return reader.read("docx", margins("header"), of_kind("footnotes", "endnotes"), margins("footer"))
 
@@ -42,7 +41,7 @@ def read(
 def read_single_file(root: Element) -> Document:
     """Word 2003 XML, or a whole package written out as one XML file."""
     main = next(root.iter("{*}wordDocument", "{*}document"), root)
-    reader = _Reader(Styles(next(root.iter("{*}styles"), None)), main)
+    reader = _DocxReader(DocxStyles(next(root.iter("{*}styles"), None)), main)
     return reader.read("doc", list(root.iter("{*}hdr")), [], list(root.iter("{*}ftr")))
 
 
@@ -51,8 +50,8 @@ def _is_shown(reference: Element) -> bool:
     return attributes(reference).get("type") != "first" or is_on(properties(reference.getparent()), "titlePg")
 
 
-class _Reader:
-    def __init__(self, styles: Styles, root: Element) -> None:
+class _DocxReader:
+    def __init__(self, styles: DocxStyles, root: Element) -> None:
         self.embedded: Callable[[str], Document] = lambda _: require_text(Document("doc", ""))
         self._styles, self._root, self._flow = styles, root, Flow()
         self._behind_boxes: Colours = ()
@@ -112,7 +111,7 @@ class _Reader:
             self._flow.end_line(keep_empty=child(paragraph, "r") is None and len(paragraph) < 2)
             self._flow.end_item()
         for box in sorted(boxes, key=_place):
-            shape = next(box.iterancestors(*_SHAPES), None)
+            shape = next(box.iterancestors("{*}wsp", *docx_styles.VML_SHAPES), None)
             self._blocks(box, (() if shape is None else docx_styles.fill(shape)) or (*behind, *self._behind_boxes))
 
     def _runs(self, parent: Element, inherited: Properties, behind: Colours, boxes: list[Element]) -> None:
@@ -122,7 +121,7 @@ class _Reader:
             elif name(element) not in _SKIPPED and not _is_prompt(element):
                 self._runs(element, inherited, behind, boxes)
 
-    def _run(self, run: Element, look: Look, boxes: list[Element]) -> None:
+    def _run(self, run: Element, look: Appearance, boxes: list[Element]) -> None:
         for element in run:
             match name(element):
                 case "t":

@@ -2,7 +2,7 @@
 
 import re
 
-from rolefit.documents.flow import WHITE, Colour, Look, hex_colour, number, points
+from rolefit.documents.flow import THINNEST_BACKDROP, WHITE, Appearance, Colour, hex_colour, number, points
 from rolefit.documents.trees import Element, attributes, child, name
 
 Properties = dict[str, dict[str, str]]
@@ -10,9 +10,7 @@ Properties = dict[str, dict[str, str]]
 Colours = tuple[Colour | None, ...]
 
 _EMU_PER_POINT = 12_700
-_THINNEST_BACKDROP = 8.0
-"""In points. Anything thinner is a rule, and no line of text fits on it."""
-_SHAPES = ("{*}rect", "{*}roundrect", "{*}oval", "{*}shape")
+VML_SHAPES = ("{*}rect", "{*}roundrect", "{*}oval", "{*}shape")
 
 
 def properties(element: Element | None) -> Properties:
@@ -34,7 +32,7 @@ def shading(found: Properties) -> Colours:
     return (colour,) if colour else (None,) if "themeFill" in shade else ()
 
 
-class Styles:
+class DocxStyles:
     def __init__(self, root: Element | None) -> None:
         found = [] if root is None else list(root.iterchildren("{*}style"))
         self._styles = {attributes(style).get("styleId", ""): style for style in found}
@@ -75,13 +73,13 @@ class Styles:
         title: Properties = {"sz": {"val": "56"}} if key.lower() == "title" else {}
         return own, self._default_run | title | self.resolve(key, "rPr")
 
-    def of_run(self, run: Element, inherited: Properties, behind: Colours) -> Look:
+    def of_run(self, run: Element, inherited: Properties, behind: Colours) -> Appearance:
         direct = properties(child(run, "rPr"))
         found = inherited | self.resolve(direct.get("rStyle", {}).get("val", ""), "rPr") | direct
         highlight = found.get("highlight", {}).get("val", "none")
         size = found.get("sz", {}).get("val", "")
         squeezed = number(found.get("w", {}).get("val"), 100) < 15
-        return Look(
+        return Appearance(
             size=number(size, 22) / (1 if size.endswith("pt") else 2),
             colour=None
             if "textOutline" in found and is_on(found, "outline")
@@ -122,13 +120,13 @@ def backdrops(root: Element, *, under_body: bool) -> Colours:
     colours: list[Colour | None] = []
     for anchor in root.iter("{*}anchor"):
         extent = attributes(child(anchor, "extent"))
-        if min(number(extent.get("cx")), number(extent.get("cy"))) >= _THINNEST_BACKDROP * _EMU_PER_POINT:
+        if min(number(extent.get("cx")), number(extent.get("cy"))) >= THINNEST_BACKDROP * _EMU_PER_POINT:
             colours += [colour for shape in anchor.iter("{*}wsp") for colour in fill(shape)]
             beneath = not under_body or anchor.get("behindDoc") in ("1", "true") or name(root) == "hdr"
             colours += [None for _ in anchor.iter("{*}pic") if beneath]
-    for shape in root.iter(*_SHAPES):
+    for shape in root.iter(*VML_SHAPES):
         style = dict(re.findall(r"([\w-]+):([^;]*)", shape.get("style", "")))
-        thin = any(0 < (points(style.get(side)) or 0) < _THINNEST_BACKDROP for side in ("width", "height"))
+        thin = any(0 < (points(style.get(side)) or 0) < THINNEST_BACKDROP for side in ("width", "height"))
         if style.get("position") == "absolute" and not thin and next(shape.iterancestors("{*}Fallback"), None) is None:
             colours += fill(shape) if child(shape, "imagedata") is None else [None]
     return tuple(set(colours))

@@ -5,7 +5,7 @@ import re
 
 from rolefit.documents import limits
 from rolefit.documents.formats import format_of
-from rolefit.documents.model import Document, DocumentError, require_text
+from rolefit.documents.model import Document, DocumentError, file_too_large, require_text
 from rolefit.documents.text import tidy
 
 _MARKDOWN = (".md", ".markdown")
@@ -26,9 +26,7 @@ def extract(data: bytes, name: str = "") -> Document:
     A damaged file can crash or hang a parser, so run this in a `ReaderPool`.
     """
     if len(data) > limits.FILE_BYTES:
-        raise DocumentError(
-            f"The file is over {limits.FILE_BYTES // limits.MIB} MB. Ask for a smaller copy.", "too_large"
-        )
+        raise file_too_large()
     if not data:
         raise DocumentError("The file is empty. Ask for another copy.")
     return extract_plain(data, name) or require_text(_read(data, name))

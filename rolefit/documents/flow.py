@@ -17,11 +17,13 @@ TINY_POINTS = 3.0
 """Type below this size cannot be read."""
 LEAST_CONTRAST = 20
 """Of 255, in some channel. Pale grey on white (#e0e0e0) has 31, and can still be read."""
+THINNEST_BACKDROP = 8.0
+"""In points. A thinner shape is a ruled line, and no text fits on it."""
 _HEADLINE_WITHIN = 150
 """The lines that may be on the first page, counting a sidebar."""
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """How a run of text is shown."""
 
     size: float = 11.0
@@ -79,7 +81,7 @@ class Flow:
         self._sizes: list[tuple[float, str]] = []
         self._bullet = False
 
-    def add(self, text: str, look: Look) -> None:
+    def add(self, text: str, look: Appearance) -> None:
         if text.isspace():
             self._runs.append(text)
             self._hidden_runs.append(" ")
@@ -174,7 +176,6 @@ class Flow:
         if not places or len(places) == len(sizes) or (len(places) > 2 and places[0] > 0) or len(places) > 12:
             return ""
         lines = [self._sizes[place][1] for place in places[:2]]
-        stacked = (
-            places[1:2] == [places[0] + 1] and " " not in "".join(lines) and len(places) == 2
-        )  # a given name above a family name
+        # A given name may stand above a family name.
+        stacked = len(places) == 2 and places[1] == places[0] + 1 and " " not in "".join(lines)
         return " ".join(lines) if stacked else lines[0].split("\t")[0]

@@ -6,7 +6,7 @@ from lxml import etree
 
 from rolefit.documents import limits, trees
 from rolefit.documents.css import Cascade
-from rolefit.documents.flow import Flow, Look
+from rolefit.documents.flow import Appearance, Flow
 from rolefit.documents.model import Document, DocumentError
 from rolefit.documents.trees import Element
 
@@ -29,7 +29,7 @@ def read(source: str) -> Document:
     root = etree.fromstring(source.encode(errors="replace"), parser)
     if root is None:
         return Document("html", "")
-    reader = _Reader(Cascade(root))
+    reader = _HtmlReader(Cascade(root))
     try:
         reader.element(root, reader.cascade.page_look(), preformatted=False)
     except RecursionError:
@@ -37,11 +37,11 @@ def read(source: str) -> Document:
     return reader.flow.document("html")
 
 
-class _Reader:
+class _HtmlReader:
     def __init__(self, cascade: Cascade) -> None:
         self.cascade, self.flow = cascade, Flow()
 
-    def element(self, element: Element, outer: Look, preformatted: bool) -> None:
+    def element(self, element: Element, outer: Appearance, preformatted: bool) -> None:
         tag = element.tag
         if not isinstance(tag, str) or tag in _NOT_TEXT:
             return
@@ -60,16 +60,13 @@ class _Reader:
         else:
             # Tags and chips are set apart by their boxes, with no space between them in the source.
             gap = " " if tag in _BLOCKS or display != "inline" or _follows_its_like(element) else ""
-            gap = (
-                "\t"
-                if found.get("float") in ("left", "right") and len("".join(map(str, element.itertext()))) > 1
-                else gap
-            )
+            if found.get("float") in ("left", "right") and len(trees.text_of(element)) > 1:
+                gap = "\t"
             self.flow.add(gap, look)
             self._children(element, look, preformatted, apart=display in _SIDE_BY_SIDE)
             self.flow.add(gap, look)
 
-    def _block(self, element: Element, look: Look, preformatted: bool, *, is_row: bool, apart: bool) -> None:
+    def _block(self, element: Element, look: Appearance, preformatted: bool, *, is_row: bool, apart: bool) -> None:
         self.flow.end_line()
         if element.tag in _HEADINGS:
             self.flow.end_line(keep_empty=True)
@@ -84,7 +81,7 @@ class _Reader:
             self.flow.end_item()
         self.flow.end_line()
 
-    def _row(self, row: Element, look: Look, preformatted: bool) -> None:
+    def _row(self, row: Element, look: Appearance, preformatted: bool) -> None:
         with self.flow.row() as cuts:
             self._text(row.text, look, preformatted)
             for cell in row:
@@ -92,14 +89,14 @@ class _Reader:
                 self._text(cell.tail, look, preformatted)
                 self.flow.end_cell(cuts)
 
-    def _children(self, parent: Element, look: Look, preformatted: bool, apart: bool) -> None:
+    def _children(self, parent: Element, look: Appearance, preformatted: bool, apart: bool) -> None:
         self._text(parent.text, look, preformatted)
         for element in parent:
             self.flow.add("\t" if apart else "", look)
             self.element(element, look, preformatted)
             self._text(element.tail, look, preformatted)
 
-    def _text(self, text: str | None, look: Look, preformatted: bool) -> None:
+    def _text(self, text: str | None, look: Appearance, preformatted: bool) -> None:
         first, *others = (text or "").split("\n") if preformatted else [re.sub(r"[ \t\r\n\f]+", " ", text or "")]
         self.flow.add(first, look)
         for line in others:

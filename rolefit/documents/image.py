@@ -9,7 +9,7 @@ from PIL import Image, ImageOps, ImageSequence
 from rolefit.documents import limits, ocr
 from rolefit.documents.model import Document, DocumentError
 from rolefit.documents.pdf import lines
-from rolefit.documents.pdf.pages import Sheet, assemble
+from rolefit.documents.pdf.pages import PageLines, assemble
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 _PAGE_POINTS = 600
@@ -34,9 +34,9 @@ def read_all(files: Iterable[bytes]) -> Document:
         raise DocumentError(f"The file is a picture. {error}", error.kind) from None
 
 
-def _sheet(page: Image.Image) -> Sheet:
+def _sheet(page: Image.Image) -> PageLines:
     zoom = min(page.size) / _PAGE_POINTS if page.width < 1.6 * page.height else page.width / _PAGE_POINTS
-    return Sheet(lines.pieces(ocr.recognise(page, zoom)), page.height / zoom, ocr=True)
+    return PageLines(lines.pieces(ocr.recognise(page, zoom)), page.height / zoom, ocr=True)
 
 
 def _pages(data: bytes) -> Iterator[Image.Image]:

@@ -1,4 +1,4 @@
-"""What one file may cost. Each limit lies well above what a real application needs."""
+"""Limits on the size of a file and the time to read it. Each lies well above what a real application needs."""
 
 MIB = 1024 * 1024
 

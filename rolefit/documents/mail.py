@@ -17,7 +17,7 @@ from email.message import Message
 from email.parser import BytesHeaderParser
 
 from rolefit.decoding import NotTextError, decode
-from rolefit.documents.model import DocumentError, Packed
+from rolefit.documents.model import DocumentError, PackedFile
 
 # Signatures, business cards, invitations and delivery notes: attached by mail programs, not by applicants.
 _TRIMMINGS = re.compile(
@@ -30,7 +30,7 @@ _HEADER_BYTES = 64 * 1024
 _SMALLEST_PAGE_PIXELS = 500
 
 
-def unpack(data: bytes) -> list[Packed]:
+def unpack(data: bytes) -> list[PackedFile]:
     """The attachments. With none, or with pictures alone, the body too: it may be the application."""
     message = _parse(data)
     try:
@@ -51,7 +51,7 @@ def web_page(data: bytes) -> str:
     return next((_text(part) for part in _parse(data).walk() if part.get_content_type() == "text/html"), "")
 
 
-def split_mailbox(source: io.BufferedIOBase) -> list[Packed]:
+def split_mailbox(source: io.BufferedIOBase) -> list[PackedFile]:
     """The messages, each named for its sender and its own headers, so that deleting one renames no other."""
     lock = threading.Lock()
 
@@ -60,17 +60,14 @@ def split_mailbox(source: io.BufferedIOBase) -> list[Packed]:
             source.seek(start)
             return source.read(end - start)
 
+    def label(start: int, end: int) -> str:
+        return _label(read(start, min(end, start + _HEADER_BYTES)))
+
     def load(start: int, end: int) -> bytes:
         return re.sub(rb"(?m)^>(>*From )", rb"\1", read(start, end))
 
     return [
-        Packed(
-            _label(read(start, min(end, start + _HEADER_BYTES))),
-            end - start,
-            functools.partial(load, start, end),
-            None,
-            True,
-        )
+        PackedFile(label(start, end), end - start, functools.partial(load, start, end), is_message=True)
         for start, end in list(_message_ranges(source))
     ]
 
@@ -154,7 +151,7 @@ def _is_logo(part: Message) -> bool:
     return min(width, height) < _SMALLEST_PAGE_PIXELS or (in_signature and len(data) < 300_000)
 
 
-def _attachment(part: Message) -> Packed:
+def _attachment(part: Message) -> PackedFile:
     name, data = _file_name(part), _payload(part)
     extension = ".eml" if part.is_multipart() else mimetypes.guess_extension(part.get_content_type()) or ""
     if not re.search(r"\.\w{2,8}$", name) or (part.is_multipart() and not name.lower().endswith(".eml")):
@@ -164,7 +161,7 @@ def _attachment(part: Message) -> Packed:
     error = None
     if part.get_content_type().endswith(("pkcs7-mime", "pgp-encrypted")):
         error = DocumentError("The e-mail is encrypted or sealed. Save its attachments from the mail program.")
-    return Packed(name, len(data), lambda: data, error)
+    return PackedFile(name, len(data), lambda: data, error)
 
 
 def _as_utf8(data: bytes, *declared: str) -> bytes:
@@ -175,7 +172,7 @@ def _as_utf8(data: bytes, *declared: str) -> bytes:
         return data
 
 
-def _body(message: Message, bodies: list[Message]) -> Packed:
+def _body(message: Message, bodies: list[Message]) -> PackedFile:
     """The HTML where there is any, as a mail program shows it. Its plain twin would spell out text that it hides."""
     pages = [part for part in bodies if part.get_content_type() == "text/html"]
     text = "\n".join(map(_text, pages or bodies))
@@ -190,7 +187,7 @@ def _body(message: Message, bodies: list[Message]) -> Packed:
         before, after = f"<!DOCTYPE html><html><body><div>{before}</div>", f"<div>{after}</div>"
     data = (before + text + after).encode(errors="replace")
     error = None if bodies else DocumentError("The e-mail has no text and no attachment. Ask for the resume.")
-    return Packed("message.html" if pages else "message.txt", len(data), lambda: data, error)
+    return PackedFile("message.html" if pages else "message.txt", len(data), lambda: data, error)
 
 
 def _text(part: Message) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from rolefit.documents.limits import FILE_BYTES, MIB
+
 
 class Page(NamedTuple):
     """Where a page lies in the document's text."""
@@ -47,6 +49,10 @@ class DocumentError(Exception):
         return self.message
 
 
+def file_too_large() -> DocumentError:
+    return DocumentError(f"The file is over {FILE_BYTES // MIB} MB. Ask for a smaller copy.", "too_large")
+
+
 def require_text(document: Document) -> Document:
     """Return the document, or raise DocumentError if it shows no text."""
     if document.text.strip():
@@ -56,7 +62,7 @@ def require_text(document: Document) -> Document:
     raise DocumentError("The file has no text in it. Ask for another copy.")
 
 
-class Packed(NamedTuple):
+class PackedFile(NamedTuple):
     """One file in a container, under the name that its sender gave it."""
 
     name: str

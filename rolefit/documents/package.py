@@ -13,7 +13,7 @@ _FEW_WORDS = 20
 _PAGE_PICTURE_BYTES = 15_000
 
 
-class Package:
+class OfficePackage:
     def __init__(self, data: bytes) -> None:
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
@@ -66,14 +66,14 @@ class Package:
 
 
 def read(data: bytes) -> Document:
-    package = Package(data)
+    package = OfficePackage(data)
     document = _text_of(package)
     if len(document.text.split()) < _FEW_WORDS and (pictures := list(package.pictures())):
         return _with_pictures(document, pictures)
     return document
 
 
-def _text_of(package: Package) -> Document:
+def _text_of(package: OfficePackage) -> Document:
     if package.part("mimetype").startswith(b"application/vnd.oasis.opendocument.text"):
         return odt.read(package.tree("content.xml"), package.tree("styles.xml"))
     main = next(

@@ -15,7 +15,7 @@ T = TypeVar("T")
 class ReaderPool(WorkerPool):
     """A pool that reports a worker's failure as a DocumentError about the file that it was reading."""
 
-    expected = (DocumentError, RolefitError, OSError)
+    expected = (DocumentError, RolefitError, OSError)  # RolefitError, for the file server's own refusals
 
     def __init__(self, size: int | None = None, *, seconds: float = limits.SECONDS) -> None:
         super().__init__(size, seconds=seconds)

@@ -4,7 +4,7 @@ import codecs
 import dataclasses
 import re
 
-from rolefit.documents.flow import WHITE, Colour, Flow, Look
+from rolefit.documents.flow import WHITE, Appearance, Colour, Flow
 from rolefit.documents.model import Document, DocumentError, part_missed
 
 _TOKEN = re.compile(
@@ -38,7 +38,7 @@ _DEEPEST = 500
 
 
 @dataclasses.dataclass
-class _Group:
+class _RtfGroup:
     flow: Flow
     destination: str = "text"
     font: int = 0
@@ -55,13 +55,13 @@ class _Group:
 
 
 def read(data: bytes) -> Document:
-    return _Reader(data).read()
+    return _RtfReader(data).read()
 
 
-class _Reader:
+class _RtfReader:
     def __init__(self, data: bytes) -> None:
         self._data, self._body = data, Flow()
-        self._groups = [_Group(self._body)]
+        self._groups = [_RtfGroup(self._body)]
         self._code_page = "cp1252"
         self._charsets: dict[int, int] = {}
         self._colours: list[Colour | None] = []
@@ -148,7 +148,7 @@ class _Reader:
             group.flow.start_item()
             group.destination = "skip"
         elif word in ("shptxt", "dptxbxtext", "footnote") or _MARGINS.fullmatch(word):
-            self._groups[-1] = _Group(Flow(), own_flow=word[:6] if _MARGINS.fullmatch(word) else "box")
+            self._groups[-1] = _RtfGroup(Flow(), own_flow=word[:6] if _MARGINS.fullmatch(word) else "box")
         elif word in _CHARACTERS:
             self._add(_CHARACTERS[word])
         else:
@@ -156,7 +156,7 @@ class _Reader:
             self._define(group, word, value or 0)
             self._format(group, word, value)
 
-    def _structure(self, group: _Group, word: str) -> None:
+    def _structure(self, group: _RtfGroup, word: str) -> None:
         flow = group.flow
         if word in ("par", "sect", "page", "\n", "\r", "nestcell") and not group.deleted:
             self._end_paragraph(flow)
@@ -178,7 +178,7 @@ class _Reader:
         while self._boxes and flow is self._body:
             flow.include(self._boxes.pop(0))
 
-    def _define(self, group: _Group, word: str, value: int) -> None:
+    def _define(self, group: _RtfGroup, word: str, value: int) -> None:
         if word == "ansicpg":
             try:
                 self._code_page = codecs.lookup(f"cp{value}").name
@@ -191,7 +191,7 @@ class _Reader:
         elif word in ("clcbpat", "clcbpatraw", "trcbpat"):
             self._cell_shading.add(value)
 
-    def _format(self, group: _Group, word: str, value: int | None) -> None:
+    def _format(self, group: _RtfGroup, word: str, value: int | None) -> None:
         match word:
             case "plain":
                 group.size, group.colour, group.run_shading, group.hidden, group.deleted = 12.0, 0, 0, False, False
@@ -238,7 +238,7 @@ class _Reader:
         shading = self._lookup(group.run_shading) or self._lookup(group.paragraph_shading)
         cells = [self._lookup(index) for index in self._cell_shading if index and group.in_table]
         behind = (shading,) if shading else (*self._page, *cells)
-        group.flow.add(text, Look(group.size, self._lookup(group.colour), behind, group.hidden))
+        group.flow.add(text, Appearance(group.size, self._lookup(group.colour), behind, group.hidden))
 
     def _lookup(self, index: int) -> Colour | None:
         return self._colours[index] if 0 < index < len(self._colours) else None

@@ -34,6 +34,10 @@ def name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
+def text_of(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
 def attributes(element: Element | None) -> dict[str, str]:
     return {} if element is None else {str(key).rpartition("}")[2]: str(value) for key, value in element.items()}
 

@@ -24,7 +24,7 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 ]
 
 
-class _Bell(events.FileSystemEventHandler):
+class _ChangeHandler(events.FileSystemEventHandler):
     def __init__(self, rung: asyncio.Event) -> None:
         self._loop, self._rung = asyncio.get_running_loop(), rung
 
@@ -37,7 +37,7 @@ class _Bell(events.FileSystemEventHandler):
 @contextlib.contextmanager
 def alarm(path: str, rung: asyncio.Event) -> Iterator[None]:
     """Set `rung` on any change under `path`, and once when the watching has begun. It may also stay silent."""
-    observer, bell = Observer(), _Bell(rung)
+    observer, bell = Observer(), _ChangeHandler(rung)
     is_folder = os.path.isdir(path)
 
     def start() -> None:

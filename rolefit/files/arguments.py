@@ -21,17 +21,17 @@ _Pattern = Annotated[
 _Cursor = Annotated[str | None, Field(description="The `next_cursor` of the page before.")]
 
 
-class _Arguments(BaseModel, extra="forbid", defer_build=True):
+class _FileToolArguments(BaseModel, extra="forbid", defer_build=True):
     """Described by Field and not by docstrings, which pydantic would have to parse this file for."""
 
 
-class ReadFile(_Arguments):
+class ReadFileInput(_FileToolArguments):
     path: _File
     encoding: Literal["text", "base64"] = Field("text", description="The visible text, or the original bytes.")
     cursor: _Cursor = None
 
 
-class WriteFile(_Arguments):
+class WriteFileInput(_FileToolArguments):
     path: _Target
     content: str = Field(description="The text, or the bytes in base64.")
     overwrite: bool = Field(False, description="Replace a file that exists. Once is enough for all the parts.")
@@ -40,29 +40,29 @@ class WriteFile(_Arguments):
     upload_id: str | None = Field(None, description="From the part before.")
 
 
-class ListDirectory(_Arguments):
+class ListDirectoryInput(_FileToolArguments):
     path: _Folder = None
     pattern: _Pattern = None
     recursive: bool = Field(False, description="Go into subfolders, ZIPs, e-mails and mailboxes.")
     cursor: _Cursor = None
 
 
-class SearchFiles(_Arguments):
+class SearchFilesInput(_FileToolArguments):
     query: str = Field(min_length=1, max_length=limits.QUERY_CHARS, description="Literal text within one line.")
     path: _Folder = None
     pattern: _Pattern = None
     cursor: _Cursor = None
 
 
-class GetFileInfo(_Arguments):
+class GetFileInfoInput(_FileToolArguments):
     path: _File
 
 
-class DeleteFile(_Arguments):
+class DeleteFileInput(_FileToolArguments):
     path: _Target
 
 
-class WatchDirectory(_Arguments):
+class WatchDirectoryInput(_FileToolArguments):
     path: str | None = Field(None, description="A folder or a file. By default the resume folder.")
     timeout_seconds: float = Field(0, ge=0, le=limits.WATCH_SECONDS, description="How long to wait for a change.")
     known_files: list[str] | None = Field(
@@ -73,7 +73,7 @@ class WatchDirectory(_Arguments):
     cursor: _Cursor = None
 
 
-class BatchProcess(_Arguments):
+class BatchProcessInput(_FileToolArguments):
     files: list[str] = Field(fail_fast=True, description=f"At most {limits.BATCH_FILES:,} paths.")
     operations: list[Operation] = Field(
         ["parse_resume"], min_length=1, fail_fast=True, description="What to do with each file."

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from rolefit.documents.model import DocumentError
 from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits
-from rolefit.files.arguments import BatchProcess
+from rolefit.files.arguments import BatchProcessInput
 from rolefit.files.operations import Fields, Operation, apply, run_operations
-from rolefit.files.pacing import Turns, in_order
+from rolefit.files.pacing import TimeSlice, in_order
 from rolefit.files.reading import is_short_text, read_plain
-from rolefit.files.results import Batch, failure
-from rolefit.files.sandbox import Place, Sandbox
+from rolefit.files.results import BatchResults, failure
+from rolefit.files.sandbox import FileLocation, Sandbox
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
-from rolefit.mcp.paging import Page, bad_cursor, make_cursor, read_cursor
+from rolefit.mcp.paging import ReplyBudget, bad_cursor, make_cursor, read_cursor
 from rolefit.rpc.messages import to_json
 
-_Job = Place | Fields
+_Job = FileLocation | Fields
 """A file to work on, or the result for a path that was refused."""
 
 _CHUNK_FILES = 32  # short texts travel to a worker together, since the trip costs as much as parsing one
@@ -25,7 +25,7 @@ _NEEDS_WORKER = {"parse_resume", "extract_emails"}  # their patterns run on a st
 _TOO_LONG = ToolError("too_large", "The file holds too much text for a batch. Read it with read_file, in pages.")
 
 
-async def process(arguments: BatchProcess, sandbox: Sandbox, pool: ReaderPool, context: Context) -> Batch:
+async def process(arguments: BatchProcessInput, sandbox: Sandbox, pool: ReaderPool, context: Context) -> BatchResults:
     if len(arguments.files) > limits.BATCH_FILES:
         raise ToolError("too_large", f"A batch holds at most {limits.BATCH_FILES:,} files. Send them in several.")
     jobs = await _distinct(arguments.files, sandbox)
@@ -35,7 +35,7 @@ async def process(arguments: BatchProcess, sandbox: Sandbox, pool: ReaderPool, c
         raise bad_cursor()
     results = await _fill_page(jobs, start, arguments, pool, context)
     done, failed = start + len(results), failed + sum(not result["ok"] for result in results)
-    batch = Batch(
+    batch = BatchResults(
         requested=len(arguments.files),
         duplicates_ignored=len(arguments.files) - len(jobs),
         processed=done,
@@ -51,7 +51,7 @@ async def process(arguments: BatchProcess, sandbox: Sandbox, pool: ReaderPool, c
 async def _distinct(paths: list[str], sandbox: Sandbox) -> list[_Job]:
     """Two spellings of one path are a repeat too."""
     jobs: dict[str, _Job] = {}
-    turns = Turns()
+    turns = TimeSlice()
     for path in paths:
         try:
             place = sandbox.locate_file(path or ".")
@@ -63,10 +63,10 @@ async def _distinct(paths: list[str], sandbox: Sandbox) -> list[_Job]:
 
 
 async def _fill_page(
-    jobs: list[_Job], start: int, arguments: BatchProcess, pool: ReaderPool, context: Context
+    jobs: list[_Job], start: int, arguments: BatchProcessInput, pool: ReaderPool, context: Context
 ) -> list[Fields]:
     operations, at_once = set(arguments.operations), min(arguments.max_concurrency, pool.size)
-    page, turns = Page(context.revision), Turns()
+    budget, turns = ReplyBudget(context.revision), TimeSlice()
     results: list[Fields] = []
 
     async def work(chunk: list[_Job]) -> list[Fields]:
@@ -74,7 +74,7 @@ async def _fill_page(
 
     async with in_order(work, _chunks(jobs[start:], at_once), at_once) as finished:
         async for chunk in finished:
-            count = page.take_some(chunk)
+            count = budget.take_some(chunk)
             results += chunk[:count]
             if not results:
                 return [_failed(chunk[0]["path"], _TOO_LONG)]
@@ -89,7 +89,7 @@ def _chunks(jobs: list[_Job], at_once: int) -> Iterator[list[_Job]]:
     size = min(_CHUNK_FILES, len(jobs) // (at_once * 4) + 1)
     run: list[_Job] = []
     for job in jobs:
-        alone = isinstance(job, Place) and not is_short_text(job)
+        alone = isinstance(job, FileLocation) and not is_short_text(job)
         if run and (alone or len(run) == size):
             yield run
             run = []
@@ -101,15 +101,15 @@ def _chunks(jobs: list[_Job], at_once: int) -> Iterator[list[_Job]]:
         yield run
 
 
-async def _run_chunk(chunk: list[_Job], operations: set[Operation], pool: ReaderPool, turns: Turns) -> list[Fields]:
+async def _run_chunk(chunk: list[_Job], operations: set[Operation], pool: ReaderPool, turns: TimeSlice) -> list[Fields]:
     await turns.give_way()
-    jobs = [_try_in_place(job, operations) if isinstance(job, Place) else job for job in chunk]
-    places = [job for job in jobs if isinstance(job, Place)]
+    jobs = [_try_in_place(job, operations) if isinstance(job, FileLocation) else job for job in chunk]
+    places = [job for job in jobs if isinstance(job, FileLocation)]
     outcomes = iter(await _in_worker(places, operations, pool) if places else [])
-    return [_result(job, next(outcomes)) if isinstance(job, Place) else job for job in jobs]
+    return [_result(job, next(outcomes)) if isinstance(job, FileLocation) else job for job in jobs]
 
 
-def _try_in_place(place: Place, operations: set[Operation]) -> _Job:
+def _try_in_place(place: FileLocation, operations: set[Operation]) -> _Job:
     """The result if it can be had without a worker, else the job as it was."""
     try:
         if operations.isdisjoint(_NEEDS_WORKER) and (plain := read_plain(place)):
@@ -121,7 +121,9 @@ def _try_in_place(place: Place, operations: set[Operation]) -> _Job:
     return place
 
 
-async def _in_worker(places: list[Place], operations: set[Operation], pool: ReaderPool) -> list[Fields | ToolError]:
+async def _in_worker(
+    places: list[FileLocation], operations: set[Operation], pool: ReaderPool
+) -> list[Fields | ToolError]:
     """If the worker dies on a chunk, each file goes again alone, so that only the guilty one fails."""
     try:
         return await pool.run(run_operations, places, operations)
@@ -131,7 +133,7 @@ async def _in_worker(places: list[Place], operations: set[Operation], pool: Read
     return [(await _in_worker([place], operations, pool))[0] for place in places]
 
 
-def _result(place: Place, outcome: Fields | ToolError) -> Fields:
+def _result(place: FileLocation, outcome: Fields | ToolError) -> Fields:
     if isinstance(outcome, ToolError):
         return _failed(place.asked, outcome)
     return {"path": place.shown, "ok": True, **outcome}

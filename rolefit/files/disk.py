@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterator
 
 from rolefit.documents.containers import read_member
-from rolefit.documents.limits import FILE_BYTES, MIB
-from rolefit.documents.model import DocumentError
-from rolefit.files.sandbox import Place
+from rolefit.documents.limits import FILE_BYTES
+from rolefit.documents.model import DocumentError, file_too_large
+from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
 
 # Without O_NONBLOCK, a FIFO put in the file's place after the check would hang the open.
@@ -44,20 +44,26 @@ def explained(asked: str) -> Iterator[None]:
         raise explain(error, asked) from None
 
 
-def require_readable(place: Place) -> None:
-    """Refuse what is missing, too large or no regular file, without opening it: opening a device may act on it."""
-    _require_file(place.status or os.lstat(place.real), place)
+def require_readable(place: FileLocation, status: os.stat_result | None = None) -> None:
+    """Refuse what is missing, too large or not a regular file. Check before opening, which may act on a device."""
+    status = status or place.status or os.lstat(place.real)
+    if stat.S_ISDIR(status.st_mode):
+        raise ToolError("unreadable", f"{place.asked} is a folder. List it, or name a file in it.")
+    if not stat.S_ISREG(status.st_mode):
+        raise not_a_file(place.asked)
+    if status.st_size > FILE_BYTES and not place.member:
+        raise explain(file_too_large(), place.asked)
 
 
-def read_bytes(place: Place, start: int = 0, count: int = FILE_BYTES) -> tuple[bytes, int]:
+def read_bytes(place: FileLocation, start: int = 0, count: int = FILE_BYTES) -> tuple[bytes, int]:
     """Part or all of a file or a member, and its whole size."""
-    _require_file(place.status or os.lstat(place.real), place)
+    require_readable(place)
     if place.member:
         data = read_member(place.real, place.member)
         return data[start : start + count], len(data)
     descriptor = os.open(place.real, READ_FLAGS)
     try:
-        _require_file(status := os.fstat(descriptor), place)
+        require_readable(place, status := os.fstat(descriptor))
         if start:
             os.lseek(descriptor, min(start, status.st_size), os.SEEK_SET)
         wanted, data = min(count, status.st_size - start), b""
@@ -66,15 +72,6 @@ def read_bytes(place: Place, start: int = 0, count: int = FILE_BYTES) -> tuple[b
         return data, status.st_size
     finally:
         os.close(descriptor)
-
-
-def _require_file(status: os.stat_result, place: Place) -> None:
-    if stat.S_ISDIR(status.st_mode):
-        raise ToolError("unreadable", f"{place.asked} is a folder. List it, or name a file in it.")
-    if not stat.S_ISREG(status.st_mode):
-        raise not_a_file(place.asked)
-    if status.st_size > FILE_BYTES and not place.member:
-        raise ToolError("too_large", f"The file is over {FILE_BYTES // MIB} MB. Ask for a smaller copy.")
 
 
 def not_a_file(asked: str) -> ToolError:

@@ -5,29 +5,29 @@ from typing import NamedTuple
 
 from rolefit.documents.containers import Member
 from rolefit.files import disk, limits, names, walking
-from rolefit.files.pacing import Turns, in_order
-from rolefit.files.reading import Reader
-from rolefit.files.results import Entry, FileInfo, failure
-from rolefit.files.sandbox import Place, Sandbox, is_folder
-from rolefit.files.walking import Item
+from rolefit.files.pacing import TimeSlice, in_order
+from rolefit.files.reading import FileReader
+from rolefit.files.results import FileInfo, ListingEntry, failure
+from rolefit.files.sandbox import FileLocation, Sandbox, is_folder
+from rolefit.files.walking import DiskEntry
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 
 _EMPTY = ToolError("unreadable", "There are no files in it. Ask for another copy.")
 
 
-class Listed(NamedTuple):
-    entry: Entry
-    place: Place
+class LocatedEntry(NamedTuple):
+    entry: ListingEntry
+    place: FileLocation
 
 
 class Lister:
-    def __init__(self, sandbox: Sandbox, reader: Reader) -> None:
+    def __init__(self, sandbox: Sandbox, reader: FileReader) -> None:
         self._sandbox, self._reader = sandbox, reader
 
     async def list_all(
-        self, top: Place, pattern: str | None, recursive: bool, context: Context | None = None
-    ) -> list[Listed]:
+        self, top: FileLocation, pattern: str | None, recursive: bool, context: Context | None = None
+    ) -> list[LocatedEntry]:
         """Sorted by path. A container gives all its members, and a file gives itself."""
         items = await asyncio.to_thread(walking.walk, self._sandbox, top, recursive)
         if top.member or (items and not is_folder(top) and items[0].type == "container"):
@@ -41,7 +41,7 @@ class Lister:
             kept += [each for each in found if _is_closed(each.entry) and each.entry["path"] not in shown]
         return sorted(kept, key=lambda each: each.entry["path"])
 
-    async def info(self, place: Place) -> FileInfo:
+    async def info(self, place: FileLocation) -> FileInfo:
         with disk.explained(place.asked):
             if place.status is None:
                 disk.require_readable(place)
@@ -58,12 +58,14 @@ class Lister:
                 entry["error"] = failure(error)
         return {**entry, "sha256": sha256}
 
-    async def _with_members(self, items: list[Item], recursive: bool, context: Context | None) -> list[Listed]:
-        found, turns = [], Turns()
+    async def _with_members(
+        self, items: list[DiskEntry], recursive: bool, context: Context | None
+    ) -> list[LocatedEntry]:
+        found, turns = [], TimeSlice()
         containers = [item for item in items if recursive and item.type == "container"]
         for item in items:
             if not recursive or item.type != "container":
-                found.append(Listed(_entry(item), item.place))
+                found.append(LocatedEntry(_entry(item), item.place))
                 await turns.give_way()
         async with in_order(self._container_and_members, containers, self._reader.pool.size) as unpacked:
             async for listed in unpacked:
@@ -74,15 +76,15 @@ class Lister:
                     context.progress(len(found))
         return found
 
-    async def _container_and_members(self, container: Item) -> list[Listed]:
+    async def _container_and_members(self, container: DiskEntry) -> list[LocatedEntry]:
         try:
             members = await self._reader.members(container.place)
         except ToolError as error:
-            return [Listed(_entry(container._replace(error=error)), container.place)]
+            return [LocatedEntry(_entry(container._replace(error=error)), container.place)]
         entry = _entry(container if members else container._replace(error=_EMPTY))
-        return [Listed(entry, container.place), *(_member(entry, container.place, member) for member in members)]
+        return [LocatedEntry(entry, container.place), *(_member(entry, container.place, member) for member in members)]
 
-    async def _inside(self, top: Place, item: Item) -> list[Listed]:
+    async def _inside(self, top: FileLocation, item: DiskEntry) -> list[LocatedEntry]:
         """The members at or under `top`, which is a container or a path in one."""
         shown = top.shown.removesuffix(top.member).removesuffix("/") or "."
         container = item.place._replace(shown=shown, member="")
@@ -95,9 +97,9 @@ class Lister:
         return [_member(entry, container, member) for member in members]
 
 
-def _entry(item: Item) -> Entry:
+def _entry(item: DiskEntry) -> ListingEntry:
     status = item.place.status
-    entry: Entry = {
+    entry: ListingEntry = {
         "path": item.place.shown,
         "type": item.type,
         "size_bytes": status.st_size if status and item.type != "directory" else 0,
@@ -109,9 +111,9 @@ def _entry(item: Item) -> Entry:
     return entry
 
 
-def _member(outer: Entry, container: Place, member: Member) -> Listed:
+def _member(outer: ListingEntry, container: FileLocation, member: Member) -> LocatedEntry:
     prefix = "" if container.shown == "." else f"{container.shown}/"
-    entry: Entry = {
+    entry: ListingEntry = {
         "path": prefix + member.name,
         "type": "file",
         "size_bytes": member.size_bytes,
@@ -122,8 +124,10 @@ def _member(outer: Entry, container: Place, member: Member) -> Listed:
         entry["message"] = prefix + member.message if member.message else container.shown
     if member.error:
         entry["error"] = failure(ToolError("unreadable", member.error))
-    return Listed(entry, Place(member.name, entry["path"], container.real, member.name, False, container.status))
+    return LocatedEntry(
+        entry, FileLocation(member.name, entry["path"], container.real, member.name, False, container.status)
+    )
 
 
-def _is_closed(entry: Entry) -> bool:
+def _is_closed(entry: ListingEntry) -> bool:
     return "error" in entry and entry["type"] in ("directory", "container")

@@ -8,22 +8,22 @@ from typing import Any, Literal
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, DocumentError
 from rolefit.files import disk, names
-from rolefit.files.sandbox import Place
+from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
 
 Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume"]
 Fields = dict[str, Any]
 
 
-def read_document(place: Place) -> Document:
+def read_document(place: FileLocation) -> Document:
     return _read(place)[1]
 
 
-def run_operations(places: list[Place], operations: Collection[Operation]) -> list[Fields | ToolError]:
+def run_operations(places: list[FileLocation], operations: Collection[Operation]) -> list[Fields | ToolError]:
     return [_run(place, operations) for place in places]
 
 
-def _run(place: Place, operations: Collection[Operation]) -> Fields | ToolError:
+def _run(place: FileLocation, operations: Collection[Operation]) -> Fields | ToolError:
     try:
         with disk.explained(place.asked):
             # Taken before the read: if the file changes meanwhile, the next listing shows another version.
@@ -34,7 +34,7 @@ def _run(place: Place, operations: Collection[Operation]) -> Fields | ToolError:
     return fields | {"version": disk.member_version(version, place.member)} if "parse_resume" in operations else fields
 
 
-def _read(place: Place) -> tuple[bytes, Document]:
+def _read(place: FileLocation) -> tuple[bytes, Document]:
     if names.is_container(place.shown) and not place.member and place.status:
         raise DocumentError("This is an archive or an e-mail. List it, and read the files in it.", "unsupported")
     data, _ = disk.read_bytes(place)
@@ -64,5 +64,5 @@ def apply(operations: Collection[Operation], data: bytes, document: Document) ->
     return fields
 
 
-def digest(place: Place) -> str:
+def digest(place: FileLocation) -> str:
     return hashlib.sha256(disk.read_bytes(place)[0]).hexdigest()

@@ -14,7 +14,7 @@ _TURN_SECONDS = 0.005
 _AHEAD = 4  # jobs queued for each one that runs, so that a slow file does not leave the other workers idle
 
 
-class Turns:
+class TimeSlice:
     """Lets a loop that never waits give way to other calls every few milliseconds."""
 
     def __init__(self) -> None:

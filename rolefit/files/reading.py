@@ -12,10 +12,10 @@ from rolefit.documents.model import Document
 from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits, names, operations
 from rolefit.files.results import FileContent
-from rolefit.files.sandbox import Place
+from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
-from rolefit.mcp.paging import Page, make_cursor, read_cursor
+from rolefit.mcp.paging import ReplyBudget, make_cursor, read_cursor
 
 T = TypeVar("T")
 _Key = tuple[str, str, str]
@@ -24,13 +24,13 @@ _MEMBER_CHARS = 200
 _HIDDEN_CHARS = 100_000
 
 
-def is_short_text(place: Place) -> bool:
+def is_short_text(place: FileLocation) -> bool:
     """Going by its name and size."""
     short = place.status is not None and place.status.st_size <= limits.INLINE_BYTES and not place.member
     return short and names.extension(place.real) in names.TEXT_EXTENSIONS
 
 
-def read_plain(place: Place) -> tuple[bytes, Document] | None:
+def read_plain(place: FileLocation) -> tuple[bytes, Document] | None:
     """A short file of ordinary text, which needs no parser. None for any other."""
     if not is_short_text(place):
         return None
@@ -42,7 +42,7 @@ def read_plain(place: Place) -> tuple[bytes, Document] | None:
     return (data, document) if document else None
 
 
-class _Cache(collections.OrderedDict[_Key, tuple[T, int]]):
+class _LruCache(collections.OrderedDict[_Key, tuple[T, int]]):
     """What workers have read lately, by the file's state. In memory only, so that erasing a file erases it."""
 
     size = 0
@@ -62,20 +62,20 @@ class _Cache(collections.OrderedDict[_Key, tuple[T, int]]):
         return value
 
 
-def _key(place: Place) -> _Key | None:
+def _key(place: FileLocation) -> _Key | None:
     """None for a file so new that it could change again and look the same."""
     if place.status is None or disk.rest_of_tick(place.status):
         return None
     return place.real, place.shown, disk.stamp(place.status)
 
 
-class Reader:
+class FileReader:
     def __init__(self, pool: ReaderPool) -> None:
         self.pool = pool
-        self._documents: _Cache[Document] = _Cache()
-        self._members: _Cache[list[Member]] = _Cache()
+        self._documents: _LruCache[Document] = _LruCache()
+        self._members: _LruCache[list[Member]] = _LruCache()
 
-    async def document(self, place: Place) -> Document:
+    async def document(self, place: FileLocation) -> Document:
         if plain := read_plain(place):
             return plain[1]
         if known := self._documents.recall(key := _key(place)):
@@ -83,27 +83,27 @@ class Reader:
         document = await self._run(operations.read_document, place, parses=True)
         return self._documents.keep(key, document, len(document.text) + len(document.hidden_text) + _MEMBER_CHARS)
 
-    async def members(self, container: Place) -> list[Member]:
+    async def members(self, container: FileLocation) -> list[Member]:
         if (known := self._members.recall(key := _key(container))) is not None:
             return known
         with disk.explained(container.asked):
             members = await self.pool.run(list_members, container.real)
         return self._members.keep(key, members, (len(members) + 1) * _MEMBER_CHARS)
 
-    async def digest(self, place: Place) -> str:
+    async def digest(self, place: FileLocation) -> str:
         return await self._run(operations.digest, place)
 
-    async def text_page(self, place: Place, cursor: str | None, context: Context) -> FileContent:
+    async def text_page(self, place: FileLocation, cursor: str | None, context: Context) -> FileContent:
         start = _offset(place, cursor)
         document = await self.document(place)
         await context.caught_up()
-        page = Page(context.revision)
+        budget = ReplyBudget(context.revision)
         hidden, warnings = document.hidden_text, list(document.warnings)
         if hidden:
             if len(hidden) > _HIDDEN_CHARS:
                 warnings.append(f"Only the first {_HIDDEN_CHARS:,} characters of the hidden text are shown.")
-            page.take(hidden := hidden[:_HIDDEN_CHARS])
-        content = page.take_text(document.text, start)
+            budget.take(hidden := hidden[:_HIDDEN_CHARS])
+        content = budget.take_text(document.text, start)
         result = FileContent(
             path=place.shown,
             format=document.format,
@@ -113,8 +113,8 @@ class Reader:
         )
         return _continued(result, place, start + len(content), len(document.text))
 
-    async def bytes_page(self, place: Place, cursor: str | None, context: Context) -> FileContent:
-        start, count = _offset(place, cursor), Page(context.revision).bytes_that_fit()
+    async def bytes_page(self, place: FileLocation, cursor: str | None, context: Context) -> FileContent:
+        start, count = _offset(place, cursor), ReplyBudget(context.revision).bytes_that_fit()
         await context.caught_up()
         if place.member:
             data, size = await self._run(disk.read_bytes, place, start, count)
@@ -125,7 +125,7 @@ class Reader:
         result = FileContent(path=place.shown, format=format, content=content, hidden_text="", warnings=[])
         return _continued(result, place, start + len(data), size)
 
-    async def _run(self, function: Callable[..., T], place: Place, *args: object, parses: bool = False) -> T:
+    async def _run(self, function: Callable[..., T], place: FileLocation, *args: object, parses: bool = False) -> T:
         """In a worker if it parses the file or unpacks it, else in a thread."""
         with disk.explained(place.asked):
             disk.require_readable(place)
@@ -134,7 +134,7 @@ class Reader:
             return await self.pool.run(function, place, *args)
 
 
-def _offset(place: Place, cursor: str | None) -> int:
+def _offset(place: FileLocation, cursor: str | None) -> int:
     if not cursor:
         return 0
     offset, stamp = read_cursor(cursor, int, str)
@@ -143,7 +143,7 @@ def _offset(place: Place, cursor: str | None) -> int:
     return int(offset)
 
 
-def _continued(result: FileContent, place: Place, end: int, size: int) -> FileContent:
+def _continued(result: FileContent, place: FileLocation, end: int, size: int) -> FileContent:
     if end < size and place.status:
         result["next_cursor"] = make_cursor(end, disk.stamp(place.status))
     return result

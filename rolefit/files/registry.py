@@ -20,7 +20,7 @@ from rolefit.mcp.errors import ToolError
 log = logging.getLogger("rolefit.server")
 
 
-class Note(BaseModel, frozen=True):
+class ServerRecord(BaseModel, frozen=True):
     pid: int
     host: str
     port: int
@@ -42,7 +42,7 @@ def announced(roots: Roots, host: str, port: int, token: str | None) -> Iterator
     """Keep a note while the block runs. Its lock shows that the server lives: a pid or a port may be used again."""
     path = notes_folder() / f"{os.getpid()}-{port}.json"
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    note = Note(
+    note = ServerRecord(
         pid=os.getpid(), host=host, port=port, base=Path(roots.base), roots=[*roots.served], token_digest=_digest(token)
     )
     with contextlib.ExitStack() as stack:
@@ -58,26 +58,26 @@ def announced(roots: Roots, host: str, port: int, token: str | None) -> Iterator
         yield
 
 
-def find_server(readable: Sequence[Path], writable: Sequence[Path]) -> Note | None:
+def find_server(readable: Sequence[Path], writable: Sequence[Path]) -> ServerRecord | None:
     """A live server of this user's that serves all these paths, and that takes our ROLEFIT_TOKEN if it needs one."""
     tokens = (None, _digest(setting("ROLEFIT_TOKEN")))
     usable = (note for note in _live_notes() if note.token_digest in tokens)
     return next((note for note in usable if _serves(note, readable, writable)), None)
 
 
-def _live_notes() -> Iterator[Note]:
+def _live_notes() -> Iterator[ServerRecord]:
     if not _is_private(folder := notes_folder()):
         return
     for path in sorted(folder.glob("*-*.json")):
         with contextlib.suppress(OSError, ValidationError):
-            note = Note.model_validate_json(path.read_bytes())
+            note = ServerRecord.model_validate_json(path.read_bytes())
             if _is_held(path):
                 yield note
             else:
                 _remove(path)
 
 
-def _serves(note: Note, readable: Sequence[Path], writable: Sequence[Path]) -> bool:
+def _serves(note: ServerRecord, readable: Sequence[Path], writable: Sequence[Path]) -> bool:
     sandbox = Sandbox(Roots(str(note.base), str(note.base), tuple(note.roots)))
     try:
         places = [sandbox.locate(os.path.abspath(path)) for path in (*writable, *readable)]

@@ -7,7 +7,7 @@ from rolefit.documents.extract import EXTENSIONS
 from rolefit.environment import setting
 from rolefit.files import names, walking
 from rolefit.files.listing import Lister
-from rolefit.files.reading import Reader
+from rolefit.files.reading import FileReader
 from rolefit.files.sandbox import Sandbox
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import index_after, make_cursor
@@ -23,8 +23,8 @@ TEMPLATE = {
 }
 
 
-class Resumes:
-    def __init__(self, sandbox: Sandbox, reader: Reader, lister: Lister) -> None:
+class ResumeResources:
+    def __init__(self, sandbox: Sandbox, reader: FileReader, lister: Lister) -> None:
         self._sandbox, self._reader, self._lister = sandbox, reader, lister
 
     def templates(self) -> Object:

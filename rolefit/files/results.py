@@ -14,13 +14,13 @@ _Time = Annotated[str, Field(description="ISO 8601, in UTC.")]
 _Hidden = Annotated[str, Field(description="Text that a person would not see on the page. It is not in the content.")]
 
 
-class Failure(TypedDict):
+class ErrorDetails(TypedDict):
     code: int
     kind: str
     message: str
 
 
-def failure(error: ToolError) -> Failure:
+def failure(error: ToolError) -> ErrorDetails:
     return {"code": error.code, "kind": error.kind, "message": error.message}
 
 
@@ -33,62 +33,62 @@ class FileContent(TypedDict):
     next_cursor: NotRequired[_Cursor]
 
 
-class Written(TypedDict):
+class WriteResult(TypedDict):
     path: str
     size_bytes: Annotated[int, Field(description="Of all the parts so far.")]
     upload_id: NotRequired[Annotated[str, Field(description="After `more`: send it with the next part.")]]
 
 
-class Deleted(TypedDict):
+class DeleteResult(TypedDict):
     path: str
 
 
-class Entry(TypedDict):
+class ListingEntry(TypedDict):
     path: str
     type: EntryType
     size_bytes: int
     modified: _Time
     version: _Version
     message: NotRequired[Annotated[str, Field(description="The path of the e-mail that it came in.")]]
-    error: NotRequired[Annotated[Failure, Field(description="Why it cannot be read, or its contents listed.")]]
+    error: NotRequired[Annotated[ErrorDetails, Field(description="Why it cannot be read, or its contents listed.")]]
 
 
-class Listing(TypedDict):
-    entries: list[Entry]
+class DirectoryListing(TypedDict):
+    entries: list[ListingEntry]
     parser_version: Annotated[int, Field(description="That of `parse_resume`. Parses of another are out of date.")]
     next_cursor: NotRequired[_Cursor]
 
 
-class FileInfo(Entry):
+class FileInfo(ListingEntry):
     sha256: Annotated[str | None, Field(description="Null for a folder, and with an `error`.")]
 
 
-class Match(TypedDict):
+class LineMatch(TypedDict):
     path: str
     line: Annotated[int, Field(description="From 1, in the text that `read_file` gives.")]
     text: Annotated[str, Field(description="The line; of a long one, the part around the match.")]
 
 
-class Skipped(TypedDict):
+class SkippedFile(TypedDict):
     path: str
-    error: Failure
+    error: ErrorDetails
 
 
-class Found(TypedDict):
-    matches: list[Match]
-    skipped: Annotated[list[Skipped], Field(description="What could not be searched.")]
+class SearchResults(TypedDict):
+    matches: list[LineMatch]
+    skipped: Annotated[list[SkippedFile], Field(description="What could not be searched.")]
     next_cursor: NotRequired[_Cursor]
 
 
-class Event(TypedDict):
+class FileEvent(TypedDict):
     event: Literal["file_created", "file_modified", "file_deleted"]
     path: str
     timestamp: _Time
     size_bytes: int
 
 
-class Changes(TypedDict):
-    events: list[Event]
+class WatchResults(TypedDict):
+    events: list[FileEvent]
     new_files: list[str]
     known_files: Annotated[list[str], Field(description="Every file that is there and whole.")]
     token: Annotated[str, Field(description="Pass it as `since`, and no change between the two calls is missed.")]
@@ -98,7 +98,7 @@ class Changes(TypedDict):
     next_cursor: NotRequired[_Cursor]
 
 
-class Batch(TypedDict):
+class BatchResults(TypedDict):
     requested: Annotated[int, Field(description="Repeats included.")]
     duplicates_ignored: int
     processed: Annotated[int, Field(description="Failures included. The counts run on from page to page.")]

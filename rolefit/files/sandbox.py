@@ -13,7 +13,7 @@ from rolefit.mcp.errors import CODES, ToolError
 _PLAIN_NAME = re.compile(r"\w[\w ().,+-]{0,200}", re.ASCII)
 
 
-class Place(NamedTuple):
+class FileLocation(NamedTuple):
     """A path that lies inside the roots. Nothing need exist there."""
 
     asked: str
@@ -28,7 +28,7 @@ class Place(NamedTuple):
     """Of `real`, where that exists."""
 
 
-class _Anchor(NamedTuple):
+class _RootSpelling(NamedTuple):
     """One way to spell a root: as it was given, or with its symlinks resolved."""
 
     key: str
@@ -45,7 +45,7 @@ class Sandbox:
         reals = [os.path.realpath(root.path) for root in roots.served]
         writable = {real for real, root in zip(reals, roots.served, strict=True) if root.writable}
         anchors = {
-            _Anchor(_key(path), len(_split(path)), path, real, real in writable)
+            _RootSpelling(_key(path), len(_split(path)), path, real, real in writable)
             for real, root in zip(reals, roots.served, strict=True)
             for path in (root.path, real)
         }
@@ -59,7 +59,9 @@ class Sandbox:
             if os.path.normpath(os.path.join(roots.base, prefix)) == anchor.path
         }
 
-    def locate(self, path: str | None, *, asked: str = "", bare_is_resume: bool = True, follow: bool = True) -> Place:
+    def locate(
+        self, path: str | None, *, asked: str = "", bare_is_resume: bool = True, follow: bool = True
+    ) -> FileLocation:
         """Where the path leads. None is the resume folder.
 
         `asked` is what errors call it, if not `path`. With `follow` off, a symlink at the end stands for itself.
@@ -73,7 +75,7 @@ class Sandbox:
             full = os.path.join(self.roots.resumes, path)
         return self._locate(asked or path, full, follow)
 
-    def locate_file(self, path: str, *, asked: str = "") -> Place:
+    def locate_file(self, path: str, *, asked: str = "") -> FileLocation:
         """The place of a file of a type that may be read."""
         if place := self._file_in_root(path, asked or path):
             return place
@@ -82,7 +84,7 @@ class Sandbox:
             require_served_type(place)
         return place
 
-    def locate_for_change(self, path: str, *, follow: bool = True) -> Place:
+    def locate_for_change(self, path: str, *, follow: bool = True) -> FileLocation:
         """The place of a file that may be written or deleted."""
         place = self.locate(path, bare_is_resume=False, follow=follow)
         if place.member:
@@ -94,7 +96,7 @@ class Sandbox:
         require_served_type(place)
         return place
 
-    def is_root(self, place: Place) -> bool:
+    def is_root(self, place: FileLocation) -> bool:
         return place.real in self._real_roots
 
     def show(self, full: str) -> str:
@@ -109,42 +111,42 @@ class Sandbox:
         """A root as an error may show it, which is never by an absolute path."""
         return os.path.basename(shown) if os.path.isabs(shown := self.show(full)) else shown
 
-    def _file_in_root(self, path: str, asked: str) -> Place | None:
+    def _file_in_root(self, path: str, asked: str) -> FileLocation | None:
         """The usual case, in a third of the time: an ordinary file with a plain name, right inside a root."""
         folder, slash, name = path.rpartition("/")
         root = self._by_prefix.get(folder + slash)
         if root is None or not _PLAIN_NAME.fullmatch(name) or names.extension(name) not in names.SERVED_EXTENSIONS:
             return None
-        status = _status(real := root.real + name)
+        status = status_of(real := root.real + name)
         if status is None or not stat.S_ISREG(status.st_mode) or real in self._real_roots:
             return None
-        return Place(asked, root.shown + name, real, "", root.writable, status)
+        return FileLocation(asked, root.shown + name, real, "", root.writable, status)
 
-    def _as_prefixes(self, anchor: _Anchor) -> Place:
+    def _as_prefixes(self, anchor: _RootSpelling) -> FileLocation:
         shown = self.show(anchor.path)
         prefix = "" if shown == "." else shown.rstrip("/") + "/"
-        return Place("", prefix, _join(anchor.real, ""), writable=anchor.writable)
+        return FileLocation("", prefix, _join(anchor.real, ""), writable=anchor.writable)
 
-    def _locate(self, asked: str, full: str, follow: bool) -> Place:
+    def _locate(self, asked: str, full: str, follow: bool) -> FileLocation:
         """Walk down from a root. A symlink is resolved, and where it leads is checked afresh from its own root."""
         anchor = self._anchor(full) or self._enter(asked, full := _resolve_outside(full))
         rest = _split(full)[anchor.depth :]
         spelt, real, writable, hops = anchor.path, anchor.real, anchor.writable, 0
-        status = None if rest and not names.is_container(real) else _status(real)
+        status = None if rest and not names.is_container(real) else status_of(real)
         if len(rest) > limits.PATH_DEPTH:
             raise ToolError("invalid_arguments", f"A path goes at most {limits.PATH_DEPTH} folders deep.")
         _require_ordinary(asked, rest)
         while rest and not (status and stat.S_ISREG(status.st_mode) and names.is_container(real)):
             name = names.spelling_on_disk(real, rest.pop(0))
             spelt, real = _join(spelt, name), _join(real, name)
-            status = _status(real)
+            status = status_of(real)
             if status and is_link(status) and (rest or follow):
                 real, status, hops = self._follow(asked, real, hops)
         if spelt != real:  # the real path decides, but a link in a read-only folder gives no leave to write
             writable = (writable or not hops) and self._enter(asked, real).writable
         member = names.fold("/".join(rest))
         shown = f"{self.show(spelt)}/{member}".removeprefix("./") if member else self.show(spelt)
-        return Place(asked, shown, real, member, writable, status)
+        return FileLocation(asked, shown, real, member, writable, status)
 
     def _follow(self, asked: str, link: str, hops: int) -> tuple[str, os.stat_result | None, int]:
         try:
@@ -156,16 +158,16 @@ class Sandbox:
         if hops >= limits.LINK_HOPS or real != os.path.realpath(real):
             raise ToolError("unreadable", f"{asked} is a link that leads nowhere, or in a circle. Mend the link.")
         _require_ordinary(asked, _split(real)[self._enter(asked, real).depth :])
-        return real, _status(real), hops + 1
+        return real, status_of(real), hops + 1
 
-    def _anchor(self, full: str) -> _Anchor | None:
+    def _anchor(self, full: str) -> _RootSpelling | None:
         key = _key(full)
         for anchor in self._anchors:
             if key.startswith(anchor.key) and (key.isascii() or _is_same_folder(anchor, full)):
                 return anchor
         return None
 
-    def _enter(self, asked: str, full: str) -> _Anchor:
+    def _enter(self, asked: str, full: str) -> _RootSpelling:
         if anchor := self._anchor(full):
             return anchor
         raise ToolError("forbidden", f"{asked} lies outside the folders that this server serves.{self._choices()}")
@@ -185,11 +187,11 @@ class Sandbox:
         return f" Use a path in: {', '.join(relative)}." if relative else ""
 
 
-def is_folder(place: Place) -> bool:
+def is_folder(place: FileLocation) -> bool:
     return place.status is not None and stat.S_ISDIR(place.status.st_mode)
 
 
-def require_served_type(place: Place) -> None:
+def require_served_type(place: FileLocation) -> None:
     """Both the name and, behind a symlink, the file's own name must be of a served type."""
     if names.extension(place.shown) not in names.SERVED_EXTENSIONS:
         suffix = os.path.splitext(place.shown)[1][:20]
@@ -224,7 +226,7 @@ def _resolve_outside(full: str) -> str:
         return full
 
 
-def _is_same_folder(anchor: _Anchor, full: str) -> bool:
+def _is_same_folder(anchor: _RootSpelling, full: str) -> bool:
     """Two spellings of a name may be two folders, and only one of them the root."""
     if full.startswith(anchor.path):
         return True
@@ -248,7 +250,7 @@ def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or (sys.platform == "win32" and bool(status.st_reparse_tag & 0x2000_0000))
 
 
-def _status(path: str) -> os.stat_result | None:
+def status_of(path: str) -> os.stat_result | None:
     try:
         return os.lstat(path)
     except (OSError, UnicodeError):

@@ -8,72 +8,74 @@ import unicodedata
 from collections.abc import Iterator
 
 from rolefit.files import limits, names
-from rolefit.files.listing import Listed
+from rolefit.files.listing import LocatedEntry
 from rolefit.files.pacing import in_order
-from rolefit.files.reading import Reader
-from rolefit.files.results import Found, Match, Skipped, failure
+from rolefit.files.reading import FileReader
+from rolefit.files.results import LineMatch, SearchResults, SkippedFile, failure
 from rolefit.files.sandbox import require_served_type
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
-from rolefit.mcp.paging import Page, make_cursor, read_cursor
+from rolefit.mcp.paging import ReplyBudget, make_cursor, read_cursor
 
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S \n]")
 _SNIPPET_CHARS = 300
 _SMALLEST_MATCH_BYTES = 40
 
 
-async def search(query: str, listed: list[Listed], cursor: str | None, reader: Reader, context: Context) -> Found:
+async def search(
+    query: str, listed: list[LocatedEntry], cursor: str | None, reader: FileReader, context: Context
+) -> SearchResults:
     if not (wanted := _fold(query)):
         raise ToolError("invalid_arguments", "The query is only white space. Give a word or a phrase.")
     first_path, first_line = read_cursor(cursor, str, int) if cursor else ("", 0)
     files = [each for each in listed if "error" in each.entry or _is_document(each)]
     start = bisect.bisect_left([each.entry["path"] for each in files], first_path)
-    found, page = Found(matches=[], skipped=[]), Page(context.revision)
-    most = page.room // _SMALLEST_MATCH_BYTES  # more than a page holds, so a file that has more ends the page
+    found, budget = SearchResults(matches=[], skipped=[]), ReplyBudget(context.revision)
+    most = budget.room // _SMALLEST_MATCH_BYTES  # more than a page holds, so a file that has more ends the page
 
-    async def look(file: Listed) -> list[Match] | Skipped:
+    async def look(file: LocatedEntry) -> list[LineMatch] | SkippedFile:
         path = file.entry["path"]
         if "error" in file.entry:
-            return Skipped(path=path, error=file.entry["error"])
+            return SkippedFile(path=path, error=file.entry["error"])
         try:
             require_served_type(file.place)
             text = (await reader.document(file.place)).text
         except ToolError as error:
-            return Skipped(path=path, error=failure(error))
+            return SkippedFile(path=path, error=failure(error))
         matches = itertools.islice(_matches(wanted, path, text, first_line if path == first_path else 0), most)
         return list(matches) if len(text) <= limits.INLINE_BYTES else await asyncio.to_thread(lambda: list(matches))
 
     async with in_order(look, files[start:], reader.pool.size) as outcomes:
         async for outcome in outcomes:
-            if next_cursor := _add(found, outcome, page):
+            if next_cursor := _add(found, outcome, budget):
                 found["next_cursor"] = next_cursor
                 break
             context.progress(start := start + 1, len(files))
     return found
 
 
-def _add(found: Found, outcome: list[Match] | Skipped, page: Page) -> str | None:
+def _add(found: SearchResults, outcome: list[LineMatch] | SkippedFile, budget: ReplyBudget) -> str | None:
     """Put one file's outcome on the page. If the page is full, give the cursor for the next."""
     if isinstance(outcome, dict):
-        if not page.take(outcome):
+        if not budget.take(outcome):
             return make_cursor(outcome["path"], 0)
         found["skipped"].append(outcome)
         return None
-    count = page.take_some(outcome) if outcome else 0
+    count = budget.take_some(outcome) if outcome else 0
     found["matches"] += outcome[:count]
     return make_cursor(outcome[count]["path"], outcome[count]["line"]) if count < len(outcome) else None
 
 
-def _is_document(file: Listed) -> bool:
+def _is_document(file: LocatedEntry) -> bool:
     return file.entry["type"] == "file" and names.extension(file.entry["path"]) in names.SERVED_EXTENSIONS
 
 
-def _matches(wanted: str, path: str, text: str, first_line: int) -> Iterator[Match]:
+def _matches(wanted: str, path: str, text: str, first_line: int) -> Iterator[LineMatch]:
     before, longest_word = 0, max(wanted.split(), key=len)
     for block in _blocks(text):
         for number, line in enumerate(block.split("\n") if longest_word in _caseless(block) else (), before + 1):
             if number >= first_line and longest_word in _caseless(line) and (at := _fold(line).find(wanted)) >= 0:
-                yield Match(path=path, line=number, text=_snippet(line, at, len(wanted)))
+                yield LineMatch(path=path, line=number, text=_snippet(line, at, len(wanted)))
         before += block.count("\n") + 1
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 
 from rolefit.files import disk
-from rolefit.files.walking import Item
+from rolefit.files.walking import DiskEntry
 
 _TEMPORARY = re.compile(
     r"(?:^|/)(?:~\$[^/]*|#[^/]*#|thumbs\.db|desktop\.ini|4913)$"  # Office, Emacs, Windows and Vim
@@ -26,26 +26,26 @@ def is_temporary(path: str) -> bool:
     return bool(_TEMPORARY.search(path))
 
 
-def is_arriving(item: Item) -> bool:
+def is_arriving(item: DiskEntry) -> bool:
     """Whether the file is known to be in the middle of a copy or a download."""
     recent = item.place.status is not None and _age(item.place.status) < OPEN_SECONDS
     return recent and bool(_is_placeholder(item) or _is_being_written(item.place.real))
 
 
-class Settling:
+class SettleTimer:
     """Remembers since when each changed file has looked as it does now."""
 
     def __init__(self) -> None:
         self._seen: dict[str, tuple[str, float]] = {}
         self._first_look = True
 
-    def seconds_left(self, changed: list[Item]) -> list[float]:
+    def seconds_left(self, changed: list[DiskEntry]) -> list[float]:
         """For each file, how much longer it must stay the same. Blocks."""
         self._seen = {item.place.shown: (item.version, self._same_since(item)) for item in changed}
         self._first_look = False
         return [_seconds_left(item, time.monotonic() - self._seen[item.place.shown][1]) for item in changed]
 
-    def _same_since(self, item: Item) -> float:
+    def _same_since(self, item: DiskEntry) -> float:
         """The file's own times count only at the first look, since a network disk's clock may be wrong."""
         version, since = self._seen.get(item.place.shown, ("", 0.0))
         if version == item.version:
@@ -59,14 +59,14 @@ def _age(status: os.stat_result) -> float:
     return min((now - then for then in (status.st_mtime, status.st_ctime) if then <= now), default=0)
 
 
-def _seconds_left(item: Item, quiet: float) -> float:
+def _seconds_left(item: DiskEntry, quiet: float) -> float:
     if quiet >= OPEN_SECONDS:
         return 0
     busy = _is_placeholder(item) or _is_being_written(item.place.real)
     return max({True: OPEN_SECONDS, False: CLOSED_SECONDS, None: UNKNOWN_SECONDS}[busy] - quiet, 0)
 
 
-def _is_placeholder(item: Item) -> bool:
+def _is_placeholder(item: DiskEntry) -> bool:
     """Firefox makes an empty file first, downloads into a temporary one beside it, and renames that over it."""
     if item.place.status and item.place.status.st_size:
         return False

@@ -7,14 +7,23 @@ from rolefit.documents.pool import ReaderPool
 from rolefit.files import arguments as takes
 from rolefit.files import batch, search, writing
 from rolefit.files.listing import Lister
-from rolefit.files.reading import Reader, read_plain
-from rolefit.files.resources import Resumes
-from rolefit.files.results import Batch, Changes, Deleted, FileContent, FileInfo, Found, Listing, Written
+from rolefit.files.reading import FileReader, read_plain
+from rolefit.files.resources import ResumeResources
+from rolefit.files.results import (
+    BatchResults,
+    DeleteResult,
+    DirectoryListing,
+    FileContent,
+    FileInfo,
+    SearchResults,
+    WatchResults,
+    WriteResult,
+)
 from rolefit.files.roots import Roots
 from rolefit.files.sandbox import Sandbox
 from rolefit.files.watch import Watcher
 from rolefit.mcp.context import Context
-from rolefit.mcp.paging import Page, index_after, make_cursor
+from rolefit.mcp.paging import ReplyBudget, index_after, make_cursor
 from rolefit.mcp.server import Offer
 from rolefit.mcp.tools import Tool
 from rolefit.resume import PARSER_VERSION
@@ -23,7 +32,7 @@ from rolefit.resume import PARSER_VERSION
 class FileTools:
     def __init__(self, roots: Roots) -> None:
         self._sandbox, self._pool = Sandbox(roots), ReaderPool()
-        self._reader, self._writer = Reader(self._pool), writing.Writer()
+        self._reader, self._writer = FileReader(self._pool), writing.FileWriter()
         self._lister, self._watcher = Lister(self._sandbox, self._reader), Watcher(self._sandbox)
 
     def offer(self) -> Offer:
@@ -37,67 +46,61 @@ class FileTools:
             Tool(self.watch_directory),
             Tool(self.batch_process),
         ]
-        return Offer(tools, Resumes(self._sandbox, self._reader, self._lister), self._close)
+        return Offer(tools, ResumeResources(self._sandbox, self._reader, self._lister), self._close)
 
-    async def read_file(self, arguments: takes.ReadFile, context: Context) -> FileContent:
+    async def read_file(self, arguments: takes.ReadFileInput, context: Context) -> FileContent:
         """Read a document's visible text: PDF, Word, ODT, RTF, HTML, Markdown, text or a scan, also inside a ZIP or
         an e-mail. A bare file name is looked for in the resume folder."""
         read = self._reader.text_page if arguments.encoding == "text" else self._reader.bytes_page
         return await read(self._sandbox.locate_file(arguments.path), arguments.cursor, context)
 
-    def _read_short_text(self, arguments: takes.ReadFile) -> FileContent | None:
+    def _read_short_text(self, arguments: takes.ReadFileInput) -> FileContent | None:
         if arguments.encoding != "text" or arguments.cursor:
             return None
         if (plain := read_plain(place := self._sandbox.locate_file(arguments.path))) is None:
             return None
-        _, document = plain
-        return {
-            "path": place.shown,
-            "format": document.format,
-            "content": document.text,
-            "hidden_text": "",
-            "warnings": [],
-        }
+        format, text = plain[1].format, plain[1].text
+        return FileContent(path=place.shown, format=format, content=text, hidden_text="", warnings=[])
 
-    async def write_file(self, arguments: takes.WriteFile, context: Context) -> Written:
+    async def write_file(self, arguments: takes.WriteFileInput, context: Context) -> WriteResult:
         """Write a document or a report, all or nothing, and make its folders. A big file goes in parts."""
         return await self._writer.write(self._sandbox.locate_for_change(arguments.path), arguments)
 
-    async def list_directory(self, arguments: takes.ListDirectory, context: Context) -> Listing:
+    async def list_directory(self, arguments: takes.ListDirectoryInput, context: Context) -> DirectoryListing:
         """List a folder, sorted by path. A ZIP, an e-mail or a mailbox is a container: it lists like a folder."""
         top = self._sandbox.locate(arguments.path)
         listed = await self._lister.list_all(top, arguments.pattern, arguments.recursive, context)
         start = index_after([entry["path"] for entry, _ in listed], arguments.cursor)
         entries = [entry for entry, _ in listed[start:]]
-        count = Page(context.revision).take_some(entries)
-        listing = Listing(entries=entries[:count], parser_version=PARSER_VERSION + READER_VERSION)
+        count = ReplyBudget(context.revision).take_some(entries)
+        listing = DirectoryListing(entries=entries[:count], parser_version=PARSER_VERSION + READER_VERSION)
         if count < len(entries):
             listing["next_cursor"] = make_cursor(entries[count - 1]["path"])
         return listing
 
-    async def search_files(self, arguments: takes.SearchFiles, context: Context) -> Found:
+    async def search_files(self, arguments: takes.SearchFilesInput, context: Context) -> SearchResults:
         """Find the lines that hold a word or phrase, in any case, in every document under a folder, PDF and Word
         included."""
         listed = await self._lister.list_all(self._sandbox.locate(arguments.path), arguments.pattern, recursive=True)
         return await search.search(arguments.query, listed, arguments.cursor, self._reader, context)
 
-    async def get_file_info(self, arguments: takes.GetFileInfo, context: Context) -> FileInfo:
+    async def get_file_info(self, arguments: takes.GetFileInfoInput, context: Context) -> FileInfo:
         """Give the type, size, time of change and SHA-256 of a file or folder."""
         return await self._lister.info(self._sandbox.locate(arguments.path))
 
-    async def delete_file(self, arguments: takes.DeleteFile, context: Context) -> Deleted:
+    async def delete_file(self, arguments: takes.DeleteFileInput, context: Context) -> DeleteResult:
         """Delete one document or report, for good. Never a folder."""
         self._sandbox.locate(arguments.path)  # a link that leads outside is refused here, as in every tool
         place = self._sandbox.locate_for_change(arguments.path, follow=False)
         await asyncio.to_thread(writing.delete, place)
-        return Deleted(path=place.shown)
+        return DeleteResult(path=place.shown)
 
-    async def watch_directory(self, arguments: takes.WatchDirectory, context: Context) -> Changes:
+    async def watch_directory(self, arguments: takes.WatchDirectoryInput, context: Context) -> WatchResults:
         """Report the files under a folder that are not in `known_files`, or every change `since` an earlier call.
         With nothing to report, wait up to the time-out for a change. A file is announced once it is whole."""
         return await self._watcher.watch(arguments, context)
 
-    async def batch_process(self, arguments: takes.BatchProcess, context: Context) -> Batch:
+    async def batch_process(self, arguments: takes.BatchProcessInput, context: Context) -> BatchResults:
         """Read, count or parse many files in one call. Results keep the files' order, a repeated path is done once,
         and a file that fails does not stop the others."""
         return await batch.process(arguments, self._sandbox, self._pool, context)

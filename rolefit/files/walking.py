@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from rolefit.files import disk, limits, names
 from rolefit.files.results import EntryType
-from rolefit.files.sandbox import Place, Sandbox, is_folder, is_link
+from rolefit.files.sandbox import FileLocation, Sandbox, is_folder, is_link
 from rolefit.mcp.errors import ToolError
 
 
-class Item(NamedTuple):
-    place: Place
+class DiskEntry(NamedTuple):
+    place: FileLocation
     type: EntryType
     version: str
     error: ToolError | None = None
 
 
-def walk(sandbox: Sandbox, top: Place, recursive: bool) -> list[Item]:
+def walk(sandbox: Sandbox, top: FileLocation, recursive: bool) -> list[DiskEntry]:
     """What lies in a folder, or the one item for anything else. Blocks."""
     if top.status is None and top.writable and sandbox.is_root(top):
         return []  # such a root is made by the first write
@@ -38,20 +38,22 @@ def walk(sandbox: Sandbox, top: Place, recursive: bool) -> list[Item]:
     return items
 
 
-def describe(place: Place) -> Item:
+def describe(place: FileLocation) -> DiskEntry:
     if place.status is None:
-        return Item(place, "other", "", ToolError("not_found", "This link leads to nothing. Mend it, or remove it."))
+        return DiskEntry(
+            place, "other", "", ToolError("not_found", "This link leads to nothing. Mend it, or remove it.")
+        )
     if stat.S_ISDIR(place.status.st_mode):
-        return Item(place, "directory", disk.stamp(place.status))
+        return DiskEntry(place, "directory", disk.stamp(place.status))
     if not stat.S_ISREG(place.status.st_mode):
-        return Item(place, "other", disk.stamp(place.status), disk.not_a_file(place.asked))
+        return DiskEntry(place, "other", disk.stamp(place.status), disk.not_a_file(place.asked))
     version, status = disk.settled_version(place.real, place.status)
     is_container = names.is_container(place.shown) and names.is_container(place.real)
     current = place if status is place.status else place._replace(status=status)
-    return Item(current, "container" if is_container else "file", version)
+    return DiskEntry(current, "container" if is_container else "file", version)
 
 
-def _children(sandbox: Sandbox, folder: Place) -> Iterator[Item]:
+def _children(sandbox: Sandbox, folder: FileLocation) -> Iterator[DiskEntry]:
     shown, asked = ("" if path == "." else path.rstrip("/") + "/" for path in (folder.shown, folder.asked))
     with os.scandir(folder.real) as entries:
         for count, entry in enumerate(entries):
@@ -59,22 +61,22 @@ def _children(sandbox: Sandbox, folder: Place) -> Iterator[Item]:
                 continue
             _require_few(count)
             name = names.printable(entry.name)
-            place = Place(asked + name, shown + name, entry.path)
+            place = FileLocation(asked + name, shown + name, entry.path)
             try:
                 status = os.lstat(entry.path)
                 if is_link(status):
                     yield describe(sandbox.locate(place.shown, asked=place.asked))
                 else:
-                    yield describe(Place(place.asked, place.shown, place.real, "", False, status))
+                    yield describe(FileLocation(place.asked, place.shown, place.real, "", False, status))
             except FileNotFoundError:
                 pass  # deleted since the folder was opened
             except OSError as error:
-                yield Item(place, "other", "", disk.explain(error, place.asked))
+                yield DiskEntry(place, "other", "", disk.explain(error, place.asked))
             except ToolError as error:
-                yield Item(place, "other", "", error)
+                yield DiskEntry(place, "other", "", error)
 
 
-def _is_new(folder: Place, top: Place, entered: set[str]) -> bool:
+def _is_new(folder: FileLocation, top: FileLocation, entered: set[str]) -> bool:
     """Each folder is entered once. One that lies under `top` is entered by its own name, and not through a link."""
     below = os.path.join(top.real, "")
     if folder.real.startswith(below):
@@ -87,7 +89,7 @@ def _is_new(folder: Place, top: Place, entered: set[str]) -> bool:
     return True
 
 
-def path_below(top: Place, shown: str) -> str:
+def path_below(top: FileLocation, shown: str) -> str:
     """The path from `top` down, which patterns are matched against. For `top` itself, its name."""
     if shown == top.shown and not is_folder(top):
         return shown.rpartition("/")[2]

@@ -12,13 +12,13 @@ import time
 from typing import Literal, NamedTuple
 
 from rolefit.files import disk, limits, names, settling, walking
-from rolefit.files.arguments import WatchDirectory
-from rolefit.files.results import Changes, Event
-from rolefit.files.sandbox import Place, Sandbox
-from rolefit.files.walking import Item
+from rolefit.files.arguments import WatchDirectoryInput
+from rolefit.files.results import FileEvent, WatchResults
+from rolefit.files.sandbox import FileLocation, Sandbox
+from rolefit.files.walking import DiskEntry
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
-from rolefit.mcp.paging import Page, bad_cursor, make_cursor, read_cursor
+from rolefit.mcp.paging import ReplyBudget, bad_cursor, make_cursor, read_cursor
 
 POLL_SECONDS = 1.0
 _PAUSE_SECONDS = 0.05
@@ -34,12 +34,12 @@ class _Checkpoint(NamedTuple):
 
     scope: tuple[str, str | None]
     versions: _Versions
-    events: list[Event]
+    events: list[FileEvent]
     reset: bool
 
 
-class _Look(NamedTuple):
-    whole: list[Item]
+class _ScanResult(NamedTuple):
+    whole: list[DiskEntry]
     """New or changed, and ready to announce."""
     gone: list[str]
     waits: list[float]
@@ -51,19 +51,19 @@ class Watcher:
         self._sandbox = sandbox
         self._checkpoints: collections.OrderedDict[str, _Checkpoint] = collections.OrderedDict()
 
-    async def watch(self, arguments: WatchDirectory, context: Context) -> Changes:
+    async def watch(self, arguments: WatchDirectoryInput, context: Context) -> WatchResults:
         top = self._sandbox.locate(arguments.path)
         if arguments.cursor:
             token, offset = read_cursor(arguments.cursor, str, int)
             if token not in self._checkpoints:
                 raise bad_cursor()
-            return _page(token, self._checkpoints[token], offset, Page(context.revision))
+            return _page(token, self._checkpoints[token], offset, ReplyBudget(context.revision))
         scope = (top.shown, arguments.pattern or None)
         earlier = self._checkpoints.get(arguments.since or "")
         if earlier and earlier.scope != scope:
             earlier = None
         reset = bool(arguments.since) and earlier is None
-        watch = _Watch(self._sandbox, top, arguments, earlier.versions if earlier else None)
+        watch = _WatchCall(self._sandbox, top, arguments, earlier.versions if earlier else None)
         look = await watch.wait(0 if reset else arguments.timeout_seconds, context)
         checkpoint = _Checkpoint(scope, *watch.announce(look), reset)
         if earlier and arguments.since and not checkpoint.events:
@@ -71,7 +71,7 @@ class Watcher:
         else:
             token = os.urandom(12).hex()
         self._remember(token, checkpoint)
-        return _page(token, checkpoint, 0, Page(context.revision))
+        return _page(token, checkpoint, 0, ReplyBudget(context.revision))
 
     def _remember(self, token: str, checkpoint: _Checkpoint) -> None:
         kept = self._checkpoints
@@ -81,16 +81,18 @@ class Watcher:
             kept.popitem(last=False)
 
 
-class _Watch:
+class _WatchCall:
     """One call's looks at the folder."""
 
-    def __init__(self, sandbox: Sandbox, top: Place, arguments: WatchDirectory, told: _Versions | None) -> None:
+    def __init__(
+        self, sandbox: Sandbox, top: FileLocation, arguments: WatchDirectoryInput, told: _Versions | None
+    ) -> None:
         self._sandbox, self._top, self._arguments = sandbox, top, arguments
         self._told, self._has_baseline = told or {}, told is not None
-        self._matches, self._settling = names.matcher(arguments.pattern), settling.Settling()
+        self._matches, self._settling = names.matcher(arguments.pattern), settling.SettleTimer()
         self._scan_seconds = 0.0
 
-    async def wait(self, seconds: float, context: Context) -> _Look:
+    async def wait(self, seconds: float, context: Context) -> _ScanResult:
         look = await asyncio.to_thread(self._look)
         deadline = time.monotonic() + max(seconds, _GRACE_SECONDS if look.waits else 0)
         rung = asyncio.Event()
@@ -110,13 +112,15 @@ class _Watch:
                 look = await asyncio.to_thread(self._look)
         return look
 
-    def announce(self, look: _Look) -> tuple[_Versions, list[Event]]:
+    def announce(self, look: _ScanResult) -> tuple[_Versions, list[FileEvent]]:
         """What the caller knows after these events, and the events."""
         versions = self._told | {item.place.shown: item.version for item in look.whole}
         events = [self._event(item) for item in look.whole]
         for path in look.gone:
             del versions[path]
-            events.append(Event(event="file_deleted", path=path, timestamp=disk.timestamp(time.time()), size_bytes=0))
+            events.append(
+                FileEvent(event="file_deleted", path=path, timestamp=disk.timestamp(time.time()), size_bytes=0)
+            )
         return versions, sorted(events, key=lambda event: event["path"])
 
     async def _pause(self, seconds: float, rung: asyncio.Event, context: Context) -> None:
@@ -132,7 +136,7 @@ class _Watch:
         await asyncio.sleep(min(seconds, max(_PAUSE_SECONDS, self._scan_seconds)) - (time.monotonic() - began))
         rung.clear()
 
-    def _look(self) -> _Look:
+    def _look(self) -> _ScanResult:
         began = time.monotonic()
         present = self._scan()
         self._scan_seconds = time.monotonic() - began
@@ -141,9 +145,11 @@ class _Watch:
         changed = [item for path, item in present.items() if self._told.get(path) != item.version]
         waits = self._settling.seconds_left(changed)
         whole = [item for item, wait in zip(changed, waits, strict=True) if not wait]
-        return _Look(whole, [path for path in self._told if path not in present], [wait for wait in waits if wait])
+        return _ScanResult(
+            whole, [path for path in self._told if path not in present], [wait for wait in waits if wait]
+        )
 
-    def _scan(self) -> dict[str, Item]:
+    def _scan(self) -> dict[str, DiskEntry]:
         top = self._sandbox.locate(self._arguments.path)
         if top.member:
             raise ToolError("invalid_arguments", f"{top.asked} lies inside a container. Watch the container itself.")
@@ -156,7 +162,7 @@ class _Watch:
         below = walking.path_below(self._top, shown)
         return self._matches(below) and not settling.is_temporary(below)
 
-    def _from_known_files(self, present: dict[str, Item]) -> _Versions:
+    def _from_known_files(self, present: dict[str, DiskEntry]) -> _Versions:
         """A known file counts as told in its present state, however its path is spelt. One that is missing has gone.
 
         With no list, the watch starts from now, unless it takes up a lost token: then any file may be news.
@@ -175,14 +181,14 @@ class _Watch:
                     told[shown] = ""
         return told
 
-    def _event(self, item: Item) -> Event:
+    def _event(self, item: DiskEntry) -> FileEvent:
         assert item.place.status
         path, status = item.place.shown, item.place.status
         kind: Literal["file_modified", "file_created"] = "file_modified" if path in self._told else "file_created"
-        return Event(event=kind, path=path, timestamp=disk.timestamp(status.st_ctime), size_bytes=status.st_size)
+        return FileEvent(event=kind, path=path, timestamp=disk.timestamp(status.st_ctime), size_bytes=status.st_size)
 
 
-def _brought_forward(deadline: float, look: _Look) -> float:
+def _brought_forward(deadline: float, look: _ScanResult) -> float:
     """With something to report, wait only for files that are about to be whole as well."""
     if not look.whole and not look.gone:
         return deadline
@@ -190,13 +196,13 @@ def _brought_forward(deadline: float, look: _Look) -> float:
     return min(deadline, time.monotonic() + (max(soon) + _LINGER_SECONDS if soon else 0))
 
 
-def _page(token: str, checkpoint: _Checkpoint, offset: int, page: Page) -> Changes:
+def _page(token: str, checkpoint: _Checkpoint, offset: int, budget: ReplyBudget) -> WatchResults:
     """The events and then the known files, as one run that `offset` counts through."""
     events, paths = checkpoint.events[offset:], sorted(checkpoint.versions)[max(offset - len(checkpoint.events), 0) :]
-    count = page.take_some([(event, event["path"]) for event in events])  # a new file's path is sent twice
-    known = paths[: page.take_some(paths)] if count == len(events) else []
+    count = budget.take_some([(event, event["path"]) for event in events])  # a new file's path is sent twice
+    known = paths[: budget.take_some(paths)] if count == len(events) else []
     new_files = [event["path"] for event in events[:count] if event["event"] == "file_created"]
-    changes = Changes(
+    changes = WatchResults(
         events=events[:count], new_files=new_files, known_files=known, token=token, reset=checkpoint.reset
     )
     if count + len(known) < len(events) + len(paths):

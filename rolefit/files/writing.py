@@ -10,19 +10,19 @@ import threading
 import time
 
 from rolefit.files import disk, limits
-from rolefit.files.arguments import WriteFile
-from rolefit.files.results import Written
-from rolefit.files.sandbox import Place, is_link
+from rolefit.files.arguments import WriteFileInput
+from rolefit.files.results import WriteResult
+from rolefit.files.sandbox import FileLocation, is_link, status_of
 from rolefit.mcp.errors import ToolError
 
 _STAGED = re.compile(r"\.rolefit-[0-9a-f]{24}\.part")
 _ABANDONED_SECONDS = 3600
 
 
-class _Upload:
+class _StagedFile:
     """A file on its way. The methods block, and exclude each other: a cancelled call's thread may still be at work."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FileLocation) -> None:
         self.id, self.place, self.size = os.urandom(12).hex(), place, 0
         self.turn = asyncio.Lock()
         self.expiry: asyncio.TimerHandle | None = None
@@ -63,7 +63,8 @@ class _Upload:
         return os.open(path, flags | os.O_EXCL, 0o600 if self.place.status else 0o666)
 
     def _commit(self) -> None:
-        if old := _status(self.place.real) or self.place.status:
+        current = status_of(self.place.real)
+        if old := current if current and stat.S_ISREG(current.st_mode) else self.place.status:
             _copy_access(old, self._staged)
         if self.overwrite:
             os.replace(self._staged, self.place.real)
@@ -86,13 +87,13 @@ class _Upload:
             os.rename(self._staged, self.place.real)
 
 
-class Writer:
+class FileWriter:
     """Uploads belong to the server and not to a connection, since a stateless client has none."""
 
     def __init__(self) -> None:
-        self._uploads: dict[str, _Upload] = {}
+        self._uploads: dict[str, _StagedFile] = {}
 
-    async def write(self, place: Place, arguments: WriteFile) -> Written:
+    async def write(self, place: FileLocation, arguments: WriteFileInput) -> WriteResult:
         upload = self._resume(arguments.upload_id, place) if arguments.upload_id else self._begin(place, arguments)
         staged = False
         try:
@@ -100,7 +101,7 @@ class Writer:
             _require_replaceable(place, upload.overwrite)
             async with upload.turn:  # parts that are sent without waiting keep their order
                 await asyncio.to_thread(upload.add, _decode(arguments), not arguments.more)
-                written = Written(path=place.shown, size_bytes=upload.size)
+                written = WriteResult(path=place.shown, size_bytes=upload.size)
             staged = arguments.more
         finally:
             if upload.expiry:
@@ -115,25 +116,25 @@ class Writer:
     async def close(self) -> None:
         await asyncio.gather(*map(self._end, list(self._uploads.values())))
 
-    def _begin(self, place: Place, arguments: WriteFile) -> _Upload:
-        upload = _Upload(place)
+    def _begin(self, place: FileLocation, arguments: WriteFileInput) -> _StagedFile:
+        upload = _StagedFile(place)
         if arguments.more:
             if len(self._uploads) >= limits.UPLOADS:
                 raise ToolError("too_large", f"{limits.UPLOADS} uploads are unfinished already. Finish one first.")
             self._uploads[upload.id] = upload
         return upload
 
-    def _resume(self, id: str, place: Place) -> _Upload:
+    def _resume(self, id: str, place: FileLocation) -> _StagedFile:
         if (upload := self._uploads.get(id)) is None or upload.place.real != place.real:
             raise _no_such_upload()
         return upload
 
-    def _end(self, upload: _Upload) -> "asyncio.Future[None]":
+    def _end(self, upload: _StagedFile) -> "asyncio.Future[None]":
         self._uploads.pop(upload.id, None)
         return asyncio.shield(asyncio.get_running_loop().run_in_executor(None, upload.discard))
 
 
-def delete(place: Place) -> None:
+def delete(place: FileLocation) -> None:
     """Of a symlink, the link goes and its target stays."""
     with disk.explained(place.asked):
         if place.status and not is_link(place.status) and not stat.S_ISREG(place.status.st_mode):
@@ -141,7 +142,7 @@ def delete(place: Place) -> None:
         os.unlink(place.real)
 
 
-def _decode(arguments: WriteFile) -> bytes:
+def _decode(arguments: WriteFileInput) -> bytes:
     if arguments.encoding == "utf-8":
         return arguments.content.encode()
     try:
@@ -150,7 +151,7 @@ def _decode(arguments: WriteFile) -> bytes:
         raise ToolError("invalid_arguments", "The content is not base64. Encode each part on its own.") from None
 
 
-def _require_replaceable(place: Place, overwrite: bool) -> None:
+def _require_replaceable(place: FileLocation, overwrite: bool) -> None:
     if place.status is None:
         return
     if not stat.S_ISREG(place.status.st_mode):
@@ -171,13 +172,6 @@ def _copy_access(old: os.stat_result, path: str) -> None:
         os.chmod(path, old.st_mode & 0o777)
 
 
-def _status(path: str) -> os.stat_result | None:
-    with contextlib.suppress(FileNotFoundError):
-        if stat.S_ISREG((status := os.lstat(path)).st_mode):
-            return status
-    return None
-
-
 def _remove_abandoned(folder: str) -> None:
     """What a server that was killed in mid-write has left behind."""
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
@@ -186,7 +180,7 @@ def _remove_abandoned(folder: str) -> None:
                 os.unlink(entry.path)
 
 
-def _exists(place: Place) -> ToolError:
+def _exists(place: FileLocation) -> ToolError:
     return ToolError("already_exists", f"{place.asked} exists already. Choose another name, or set overwrite.")
 
 

@@ -15,7 +15,7 @@ from rolefit.mcp.paging import join_pages
 from rolefit.mcp.revisions import REVISIONS, TOKEN_KEY
 from rolefit.rpc import limits
 from rolefit.rpc.caller import Caller, Disconnected
-from rolefit.rpc.messages import Object, Request, RpcError, is_id
+from rolefit.rpc.messages import Object, RpcError, RpcRequest, is_id
 
 __all__ = ["MCPClient", "MCPConnectionError", "MCPToolError", "OnProgress"]
 
@@ -73,16 +73,14 @@ class MCPClient:
     async def __aenter__(self) -> Self:
         seconds = min(self._timeout, _HANDSHAKE_SECONDS)
         try:
-            try:
-                async with asyncio.timeout(seconds):
-                    self._caller = Caller(*await self._link.open(), self._notice)
-                    await self._shake_hands(self._caller)
-            except TimeoutError:
-                raise MCPConnectionError(
-                    f"{self._link.name} did not answer in {seconds:g} s. Check that it is an MCP server, and running."
-                ) from None
-        except BaseException:
+            async with asyncio.timeout(seconds):
+                self._caller = Caller(*await self._link.open(), self._notice)
+                await self._shake_hands(self._caller)
+        except BaseException as error:
             await self.__aexit__()
+            if isinstance(error, TimeoutError):
+                advice = "Check that it is an MCP server, and running."
+                raise MCPConnectionError(f"{self._link.name} did not answer in {seconds:g} s. {advice}") from None
             raise
         return self
 
@@ -188,7 +186,7 @@ class MCPClient:
                 f"{self._link.name} did not answer {subject} in {seconds:g} s. Ask for less at once, or restart it."
             ) from None
 
-    def _notice(self, notification: Request) -> None:
+    def _notice(self, notification: RpcRequest) -> None:
         token: Any = notification.params.get("progressToken")
         if notification.method == "notifications/progress" and is_id(token) and token in self._progress:
             self._progress[token].put_nowait(notification.params)

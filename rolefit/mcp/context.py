@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from rolefit.mcp.revisions import Revision
+from rolefit.mcp.revisions import ProtocolRevision
 from rolefit.rpc.connection import Connection
 from rolefit.rpc.messages import Id
 
@@ -13,7 +13,7 @@ _PROGRESS_SECONDS = 0.05
 class Context:
     """A cancelled call gets asyncio.CancelledError at its next `await`."""
 
-    def __init__(self, connection: Connection, revision: Revision, progress_token: Id | None = None) -> None:
+    def __init__(self, connection: Connection, revision: ProtocolRevision, progress_token: Id | None = None) -> None:
         self.revision = revision
         self._connection, self._token = connection, progress_token
         self._loop = asyncio.get_running_loop()

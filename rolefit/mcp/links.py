@@ -2,15 +2,13 @@
 
 import asyncio
 import contextlib
-import os
-import signal
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from rolefit.mcp.errors import MCPConnectionError
 from rolefit.mcp.launch import StrPath
+from rolefit.processes.worker import kill_tree
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -96,7 +94,7 @@ class ChildLink:
                     self.process.terminate()
                 await self._wait()
         finally:  # also when a second Ctrl-C cuts the waiting short
-            self._kill(self.process)
+            kill_tree(self.process.pid)
         await self._wait()
 
     async def _wait(self) -> bool:
@@ -106,11 +104,3 @@ class ChildLink:
             async with asyncio.timeout(_EXIT_SECONDS):
                 await self.process.wait()
         return self.process.returncode is not None
-
-    @staticmethod
-    def _kill(process: asyncio.subprocess.Process) -> None:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)

@@ -8,17 +8,17 @@ from typing import Any
 import orjson
 
 from rolefit.mcp.errors import ToolError
-from rolefit.mcp.revisions import Revision
+from rolefit.mcp.revisions import ProtocolRevision
 from rolefit.rpc import limits
 from rolefit.rpc.messages import Object, to_json
 
 _ENVELOPE_BYTES = 128 << 10  # for the id, the cursor and a result's small fields
 
 
-class Page:
+class ReplyBudget:
     """The room that is left in a reply."""
 
-    def __init__(self, revision: Revision) -> None:
+    def __init__(self, revision: ProtocolRevision) -> None:
         self._room = limits.MAX_REPLY_BYTES - _ENVELOPE_BYTES
         self._copies = 2 if revision.structured else 1
         self._guessed: list[tuple[object, int]] = []

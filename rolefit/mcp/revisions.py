@@ -10,7 +10,7 @@ TOKEN_KEY = "rolefit/token"
 UNSUPPORTED_VERSION = -32022
 
 
-class Revision(NamedTuple):
+class ProtocolRevision(NamedTuple):
     name: str
     batches: bool = False
     annotations: bool = False
@@ -24,7 +24,7 @@ class Revision(NamedTuple):
     missing_resource_code: int = -32002
 
 
-_2024_11 = Revision("2024-11-05")
+_2024_11 = ProtocolRevision("2024-11-05")
 _2025_03 = _2024_11._replace(name="2025-03-26", batches=True, annotations=True, failures_as_results=True)
 _2025_06 = _2025_03._replace(name="2025-06-18", batches=False, structured=True)
 _2025_11 = _2025_06._replace(name="2025-11-25", bad_arguments_as_results=True)
@@ -34,7 +34,7 @@ REVISIONS = {revision.name: revision for revision in (_2026_07, _2025_11, _2025_
 """Newest first."""
 
 
-def negotiate(wanted: str) -> Revision:
+def negotiate(wanted: str) -> ProtocolRevision:
     """The revision for a handshake: the one that the client wants, else the newest that has a handshake."""
     offered = [revision for revision in REVISIONS.values() if not revision.stateless]
     return next((revision for revision in offered if revision.name == wanted), offered[0])

@@ -12,7 +12,7 @@ from rolefit.errors import RolefitError
 from rolefit.mcp import revisions
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import CODES, MCPToolError, ToolError
-from rolefit.mcp.revisions import REVISIONS, Revision
+from rolefit.mcp.revisions import REVISIONS, ProtocolRevision
 from rolefit.mcp.server import Resources, Server
 from rolefit.rpc.connection import Connection, Work, log
 from rolefit.rpc.messages import (
@@ -20,8 +20,8 @@ from rolefit.rpc.messages import (
     INVALID_REQUEST,
     METHOD_NOT_FOUND,
     Object,
-    Request,
     RpcError,
+    RpcRequest,
     is_id,
     to_json,
 )
@@ -39,18 +39,18 @@ class Session:
         self.admitted = token is None
         self._server, self._connection, self._token = server, connection, token
         self._info = {"name": server.name, "version": __version__}
-        self._agreed: Revision | None = None
+        self._agreed: ProtocolRevision | None = None
 
     @property
     def accepts_batches(self) -> bool:
         return self._agreed is not None and self._agreed.batches
 
-    def notice(self, notification: Request) -> None:
+    def notice(self, notification: RpcRequest) -> None:
         """`notifications/initialized` needs no action: calls are served once `initialize` has been answered."""
         if notification.method == "notifications/cancelled" and is_id(notification.params.get("requestId")):
             self._connection.cancel(notification.params["requestId"])
 
-    def answer(self, request: Request) -> Object | Work:
+    def answer(self, request: RpcRequest) -> Object | Work:
         _, method, params = request
         meta = params.get("_meta") or {}
         if not isinstance(meta, dict):
@@ -64,7 +64,7 @@ class Session:
             return self._call(params, meta, _required(revision))
         return self._answer_other(method, params, revision)
 
-    def _answer_other(self, method: str, params: Object, revision: Revision | None) -> Object | Work:
+    def _answer_other(self, method: str, params: Object, revision: ProtocolRevision | None) -> Object | Work:
         if method == "ping" and not (revision and revision.stateless):
             return {}
         if method == "server/discover" and (revision is None or revision.stateless):
@@ -103,7 +103,7 @@ class Session:
         instructions = {"instructions": self._server.instructions} if self._server.instructions else {}
         return {"capabilities": self._server.capabilities, **instructions}
 
-    def _revision_of(self, meta: Object) -> Revision | None:
+    def _revision_of(self, meta: Object) -> ProtocolRevision | None:
         """The revision that a stateless request names, else the handshake's."""
         if revisions.VERSION_KEY not in meta:
             return self._agreed
@@ -124,7 +124,7 @@ class Session:
         choices = ", ".join(self._server.tools)
         raise RpcError(INVALID_PARAMS, f"There is no tool {_text(name)[:80]!r}. The tools are: {choices}.")
 
-    def _call(self, params: Object, meta: Object, revision: Revision) -> Object | Work:
+    def _call(self, params: Object, meta: Object, revision: ProtocolRevision) -> Object | Work:
         tool, began = self._tool(params.get("name")), time.perf_counter()
         try:
             arguments = tool.validate(params.get("arguments"))
@@ -145,14 +145,16 @@ class Session:
             context.finish()
         return self._conclude(tool, outcome, context.revision, began)
 
-    def _conclude(self, tool: "Tool", outcome: Any, revision: Revision, began: float) -> Object:
+    def _conclude(self, tool: "Tool", outcome: Any, revision: ProtocolRevision, began: float) -> Object:
         """The log gets the tool, the outcome and the time. Arguments and messages may name a person."""
         failed = isinstance(outcome, ToolError)
         if log.isEnabledFor(logging.INFO):
             log.info("%s %s %.1f ms", tool.name, outcome.kind if failed else "ok", (time.perf_counter() - began) * 1000)
         return self._complete(_failed_call(outcome, revision) if failed else _result(outcome, revision), revision)
 
-    async def _use_resources(self, resources: Resources, method: str, params: Object, revision: Revision) -> Object:
+    async def _use_resources(
+        self, resources: Resources, method: str, params: Object, revision: ProtocolRevision
+    ) -> Object:
         try:
             if method == "resources/templates/list":
                 return self._complete(resources.templates(), revision, _FIXED)
@@ -165,7 +167,7 @@ class Session:
             code = revision.missing_resource_code if missing else error.code
             raise RpcError(code, error.message, {"kind": error.kind}) from None
 
-    def _complete(self, result: Object, revision: Revision, caching: Object | None = None) -> Object:
+    def _complete(self, result: Object, revision: ProtocolRevision, caching: Object | None = None) -> Object:
         if not revision.stateless:
             return result
         return {**result, **(caching or {}), "resultType": "complete", "_meta": {revisions.SERVER_INFO_KEY: self._info}}
@@ -175,7 +177,7 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _required(revision: Revision | None) -> Revision:
+def _required(revision: ProtocolRevision | None) -> ProtocolRevision:
     if revision is None:
         raise RpcError(INVALID_PARAMS, f"Send initialize first, or give {revisions.VERSION_KEY} in _meta.")
     return revision
@@ -188,7 +190,7 @@ def _as_tool_error(error: RolefitError) -> ToolError:
     return error if isinstance(error, ToolError) else ToolError("failed", str(error))
 
 
-def _result(value: Any, revision: Revision) -> Object:
+def _result(value: Any, revision: ProtocolRevision) -> Object:
     data = to_json(value if isinstance(value, dict) else value.model_dump(mode="json", by_alias=True))
     result: Object = {"content": [{"type": "text", "text": data.decode()}], "isError": False}
     if revision.structured:
@@ -196,7 +198,7 @@ def _result(value: Any, revision: Revision) -> Object:
     return result
 
 
-def _failed_call(error: ToolError, revision: Revision) -> Object:
+def _failed_call(error: ToolError, revision: ProtocolRevision) -> Object:
     if not (revision.bad_arguments_as_results if error.code == INVALID_PARAMS else revision.failures_as_results):
         raise RpcError(error.code, error.message, {"kind": error.kind})
     text = to_json({"error": {"code": error.code, "kind": error.kind, "message": error.message}}).decode()

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
-from rolefit.mcp.revisions import Revision
+from rolefit.mcp.revisions import ProtocolRevision
 from rolefit.mcp.schemas import schema_of
 from rolefit.rpc.messages import Object
 
@@ -34,18 +34,15 @@ class Tool:
         self,
         handler: Callable[[Any, Context], Awaitable[Any]],
         *,
-        name: str | None = None,
-        title: str | None = None,
-        description: str | None = None,
         read_only: bool = True,
         destructive: bool = False,
         idempotent: bool | None = None,
         shortcut: Callable[[Any], object | None] | None = None,
     ) -> None:
         hints = typing.get_type_hints(handler)
-        self.name = name or handler.__name__
-        self.title = title or self.name.replace("_", " ").capitalize()
-        self.description = " ".join((description or inspect.getdoc(handler) or self.title).split())
+        self.name = handler.__name__
+        self.title = self.name.replace("_", " ").capitalize()
+        self.description = " ".join((inspect.getdoc(handler) or self.title).split())
         self.arguments: type[BaseModel] = hints[next(iter(inspect.signature(handler).parameters))]
         self.result: type = hints["return"]
         self.hints = {
@@ -56,7 +53,7 @@ class Tool:
         }
         self.handler, self.shortcut = handler, shortcut
 
-    def describe(self, revision: Revision) -> Object:
+    def describe(self, revision: ProtocolRevision) -> Object:
         """The tool's entry in `tools/list`."""
         entry: Object = {"name": self.name, "description": self.description}
         entry["inputSchema"] = schema_of(self.arguments, "validation")

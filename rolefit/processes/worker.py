@@ -30,7 +30,7 @@ def frame(value: object) -> bytes:
 
 
 def kill_tree(pid: int) -> None:
-    """Kill a worker, and any converter that it has started."""
+    """Kill a process that leads its own process group, and every process that it has started."""
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             import subprocess

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from typing import Any
 
 from rolefit.rpc import limits
-from rolefit.rpc.framing import LineFramer, Oversize
+from rolefit.rpc.framing import LineFramer, OversizeLine
 from rolefit.rpc.messages import (
     METHOD_NOT_FOUND,
     TOO_LARGE,
     Id,
     Object,
-    Request,
-    Response,
     RpcError,
+    RpcRequest,
+    RpcResponse,
     error_line,
     parse,
     request_line,
@@ -31,11 +31,11 @@ class Disconnected(Exception):
 
 class Caller:
     def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, on_notification: Callable[[Request], None]
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, on_notification: Callable[[RpcRequest], None]
     ) -> None:
         self.ids = itertools.count(1)
         self._writer, self._on_notification = writer, on_notification
-        self._waiting: dict[Id | None, asyncio.Future[Response | None]] = {}
+        self._waiting: dict[Id | None, asyncio.Future[RpcResponse | None]] = {}
         self._last_word = ""
         self._listening = asyncio.create_task(self._listen(reader))
 
@@ -81,7 +81,7 @@ class Caller:
             with contextlib.suppress(OSError):
                 while data := await reader.read(1 << 20):
                     for line in framer.receive_data(data):
-                        if isinstance(line, Oversize):
+                        if isinstance(line, OversizeLine):
                             self._last_word = f"It sent a reply of over {_MAX_LINE_BYTES >> 20} MiB."
                             return
                         self._receive(parse(line, max_values=_MAX_LINE_BYTES))
@@ -92,12 +92,12 @@ class Caller:
 
     def _receive(self, message: object) -> None:
         """What is neither a reply nor a request, such as a server's stray print, is passed over."""
-        if isinstance(message, Response):
+        if isinstance(message, RpcResponse):
             if (waiting := self._waiting.get(message.id)) and not waiting.done():
                 waiting.set_result(message)
             elif message.id is None and message.error:
                 self._last_word = message.error.message
-        elif isinstance(message, Request):
+        elif isinstance(message, RpcRequest):
             if message.id is None:
                 self._on_notification(message)
             elif message.method == "ping":

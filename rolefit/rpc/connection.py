@@ -8,17 +8,17 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple, Protocol
 
 from rolefit.rpc import limits
-from rolefit.rpc.framing import LineFramer, Oversize
+from rolefit.rpc.framing import LineFramer, OversizeLine
 from rolefit.rpc.messages import (
     INTERNAL_ERROR,
     INVALID_REQUEST,
     TOO_LARGE,
     Id,
-    Invalid,
-    Message,
+    InvalidMessage,
     Object,
-    Request,
     RpcError,
+    RpcMessage,
+    RpcRequest,
     error_line,
     parse,
     request_line,
@@ -45,13 +45,13 @@ class Handler(Protocol):
     def admitted(self) -> bool:
         """Whether the peer has shown whatever secret it needs."""
 
-    def answer(self, request: Request) -> Object | Work:
+    def answer(self, request: RpcRequest) -> Object | Work:
         """The result, or the work that gives it. Called in the order of arrival. Either may raise RpcError."""
 
-    def notice(self, notification: Request) -> None: ...
+    def notice(self, notification: RpcRequest) -> None: ...
 
 
-class _Outlet(NamedTuple):
+class _ReplySink(NamedTuple):
     """Where a reply goes, and how many bytes it may have."""
 
     deliver: Callable[[bytes], None]
@@ -73,7 +73,7 @@ class Connection:
         self._stall_seconds, self._is_foreign = stall_seconds, is_foreign
         self._calls: dict[Id, asyncio.Task[None]] = {}
         self._request_bytes: dict[Id, int] = {}
-        self._own_line = _Outlet(self._send, lambda: limits.MAX_REPLY_BYTES)
+        self._own_line = _ReplySink(self._send, lambda: limits.MAX_REPLY_BYTES)
         self._jammed = self._hanging_up = False
         self._queued_bytes = 0
         self._stall_check: asyncio.TimerHandle | None = None
@@ -132,7 +132,7 @@ class Connection:
         while True:
             data = await self._reader.read(_READ_BYTES)
             for count, line in enumerate(framer.receive_data(data), 1):
-                if self._is_foreign and self._is_foreign(line.head if isinstance(line, Oversize) else line):
+                if self._is_foreign and self._is_foreign(line.head if isinstance(line, OversizeLine) else line):
                     log.warning("closed a connection that spoke another protocol")
                     self.hang_up()
                 else:
@@ -146,11 +146,11 @@ class Connection:
             if len(data) == _READ_BYTES:  # more is waiting, and reading it would not give other connections a turn
                 await asyncio.sleep(0)
 
-    async def _receive(self, handler: Handler, line: bytes | Oversize) -> None:
+    async def _receive(self, handler: Handler, line: bytes | OversizeLine) -> None:
         if self._transport.get_write_buffer_size():
             await self._writer.drain()
         message = parse(line)
-        if self._calls and (isinstance(message, list) or (isinstance(message, Request) and message.id is not None)):
+        if self._calls and (isinstance(message, list) or (isinstance(message, RpcRequest) and message.id is not None)):
             await self._wait_for_slot()
         if not isinstance(message, list):
             self._dispatch(handler, message, len(line), self._own_line)
@@ -175,10 +175,12 @@ class Connection:
             else:
                 self._jammed = not done
 
-    def _dispatch(self, handler: Handler, message: Message, size: int, outlet: _Outlet) -> asyncio.Task[None] | None:
-        if isinstance(message, Invalid):
+    def _dispatch(
+        self, handler: Handler, message: RpcMessage, size: int, outlet: _ReplySink
+    ) -> asyncio.Task[None] | None:
+        if isinstance(message, InvalidMessage):
             outlet.deliver(error_line(message.id, message.error))
-        elif not isinstance(message, Request):
+        elif not isinstance(message, RpcRequest):
             pass  # a response, though this end asks nothing; answering it could start an endless exchange
         elif message.id is None:
             handler.notice(message)
@@ -192,7 +194,7 @@ class Connection:
                 outlet.deliver(error_line(message.id, _as_rpc_error(error)))
         return None
 
-    def _start(self, id: Id, work: Work, size: int, outlet: _Outlet) -> asyncio.Task[None]:
+    def _start(self, id: Id, work: Work, size: int, outlet: _ReplySink) -> asyncio.Task[None]:
         if id in self._calls:
             raise RpcError(INVALID_REQUEST, "A call with this id is still running. Give each request its own id.")
         if self._is_full():
@@ -200,7 +202,7 @@ class Connection:
         self._calls[id], self._request_bytes[id] = asyncio.create_task(self._run(id, work, outlet)), size
         return self._calls[id]
 
-    async def _run(self, id: Id, work: Work, outlet: _Outlet) -> None:
+    async def _run(self, id: Id, work: Work, outlet: _ReplySink) -> None:
         try:
             line = self._reply(id, await work(), outlet)
         except Exception as error:
@@ -218,7 +220,7 @@ class Connection:
         self._jammed = False
         return self._calls.pop(id)
 
-    def _reply(self, id: Id, result: Object, outlet: _Outlet) -> bytes:
+    def _reply(self, id: Id, result: Object, outlet: _ReplySink) -> bytes:
         line = result_line(id, result)
         if len(line) > outlet.room():
             megabytes = limits.MAX_REPLY_BYTES >> 20
@@ -227,11 +229,11 @@ class Connection:
             raise RpcError(TOO_LARGE, "Too many replies are waiting to be read. Read them, then ask again.")
         return line
 
-    def _dispatch_batch(self, handler: Handler, messages: list[Message], size: int) -> None:
+    def _dispatch_batch(self, handler: Handler, messages: list[RpcMessage], size: int) -> None:
         """The replies go out together as one line, so they share its room. Some is kept for each one's error."""
         replies: list[bytes] = []
         room = limits.MAX_REPLY_BYTES - len(messages) * _ERROR_BYTES
-        outlet = _Outlet(replies.append, lambda: room - sum(map(len, replies)))
+        outlet = _ReplySink(replies.append, lambda: room - sum(map(len, replies)))
         running = {call for each in messages if (call := self._dispatch(handler, each, size // len(messages), outlet))}
 
         def send_when_complete(call: asyncio.Task[None] | None) -> None:

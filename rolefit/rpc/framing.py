@@ -5,7 +5,7 @@ from typing import NamedTuple
 _HEAD_BYTES = 256
 
 
-class Oversize(NamedTuple):
+class OversizeLine(NamedTuple):
     """Stands for a line that was too long to keep."""
 
     head: bytes
@@ -19,10 +19,10 @@ class LineFramer:
         self._partial = bytearray()
         self._dropping = False
 
-    def receive_data(self, data: bytes) -> list[bytes | Oversize]:
+    def receive_data(self, data: bytes) -> list[bytes | OversizeLine]:
         """The lines that these bytes complete. Empty bytes mean the end of input, which ends a last line too."""
         *ends, rest = (data or b"\n").split(b"\n")
-        lines: list[bytes | Oversize] = []
+        lines: list[bytes | OversizeLine] = []
         for line in ends:
             if self._partial or self._dropping or len(line) > self._limit:
                 self._keep(line, lines)
@@ -35,11 +35,11 @@ class LineFramer:
             self._keep(rest, lines)
         return lines
 
-    def _keep(self, piece: bytes, lines: list[bytes | Oversize]) -> None:
+    def _keep(self, piece: bytes, lines: list[bytes | OversizeLine]) -> None:
         if self._dropping:
             return
         self._partial += piece
         if len(self._partial) > self._limit:
-            lines.append(Oversize(bytes(self._partial[: min(_HEAD_BYTES, self._limit)])))
+            lines.append(OversizeLine(bytes(self._partial[: min(_HEAD_BYTES, self._limit)])))
             self._partial.clear()
             self._dropping = True

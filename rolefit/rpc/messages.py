@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from rolefit.rpc import limits
-from rolefit.rpc.framing import Oversize
+from rolefit.rpc.framing import OversizeLine
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -31,32 +31,32 @@ class RpcError(Exception):
         self.code, self.message, self.data = code, message, data
 
 
-class Request(NamedTuple):
+class RpcRequest(NamedTuple):
     id: Id | None
     """None for a notification."""
     method: str
     params: Object
 
 
-class Response(NamedTuple):
+class RpcResponse(NamedTuple):
     id: Id | None
     result: Any
     error: RpcError | None
 
 
-class Invalid(NamedTuple):
+class InvalidMessage(NamedTuple):
     """Something that is no message, with the error that answers it."""
 
     id: Id | None
     error: RpcError
 
 
-Message = Request | Response | Invalid
+RpcMessage = RpcRequest | RpcResponse | InvalidMessage
 
 
-def parse(line: bytes | Oversize, max_values: int = limits.MAX_VALUES) -> Message | list[Message]:
+def parse(line: bytes | OversizeLine, max_values: int = limits.MAX_VALUES) -> RpcMessage | list[RpcMessage]:
     """One line's message, or its batch of them. Never raises."""
-    if isinstance(line, Oversize):
+    if isinstance(line, OversizeLine):
         return _refused(line.head, f"The message is over {limits.MAX_REQUEST_BYTES >> 20} MiB. Send it in parts.")
     if len(line) > max_values and _has_more_values(line, max_values):
         return _refused(line, f"The message holds over {max_values:,} values. Send it in parts.")
@@ -65,7 +65,7 @@ def parse(line: bytes | Oversize, max_values: int = limits.MAX_VALUES) -> Messag
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:
             return _refused(line, f"The message is nested over {limits.MAX_NESTING:,} deep.")
-        return Invalid(None, RpcError(PARSE_ERROR, f"Not JSON in UTF-8: {error.msg}. Send one message a line."))
+        return InvalidMessage(None, RpcError(PARSE_ERROR, f"Not JSON in UTF-8: {error.msg}. Send one message a line."))
     if isinstance(value, list) and value:
         return [_message(each) for each in value]
     return _message(value)
@@ -75,36 +75,36 @@ def _has_more_values(line: bytes, limit: int) -> bool:
     return any(itertools.islice(_STRING_OR_MARK.finditer(line), limit, None))
 
 
-def _refused(head: bytes, reason: str) -> Invalid:
+def _refused(head: bytes, reason: str) -> InvalidMessage:
     """Answer under the request's id where it stands near the start, so that the caller does not wait in vain."""
     found = _LEADING_ID.match(head[:256])
     id: Id | None = None
     if found:
         id = int(found[1]) if found[1].isdigit() else found[1][1:-1].decode()
-    return Invalid(id, RpcError(INVALID_REQUEST, reason))
+    return InvalidMessage(id, RpcError(INVALID_REQUEST, reason))
 
 
 def is_id(value: object) -> bool:
     return type(value) is int or (type(value) is str and len(value) <= limits.MAX_ID_CHARS)
 
 
-def _message(value: object) -> Message:
+def _message(value: object) -> RpcMessage:
     if not isinstance(value, dict):
-        return Invalid(None, RpcError(INVALID_REQUEST, "A message must be a JSON object."))
+        return InvalidMessage(None, RpcError(INVALID_REQUEST, "A message must be a JSON object."))
     id = value["id"] if is_id(value.get("id")) else None
     if value.get("jsonrpc") != "2.0":
-        return Invalid(id, RpcError(INVALID_REQUEST, 'A message must have "jsonrpc": "2.0".'))
+        return InvalidMessage(id, RpcError(INVALID_REQUEST, 'A message must have "jsonrpc": "2.0".'))
     if "method" not in value and ("result" in value or "error" in value):
-        return Response(id, value.get("result"), _error(value["error"]) if value.get("error") else None)
+        return RpcResponse(id, value.get("result"), _error(value["error"]) if value.get("error") else None)
     if id is None and "id" in value:
-        return Invalid(None, RpcError(INVALID_REQUEST, "An id must be an integer or a short string."))
+        return InvalidMessage(None, RpcError(INVALID_REQUEST, "An id must be an integer or a short string."))
     method, params = value.get("method"), value.get("params")
     if not isinstance(method, str):
-        return Invalid(id, RpcError(INVALID_REQUEST, "A request must name its method, as a string."))
+        return InvalidMessage(id, RpcError(INVALID_REQUEST, "A request must name its method, as a string."))
     if params is not None and not isinstance(params, dict):
         code = INVALID_PARAMS if isinstance(params, list) else INVALID_REQUEST
-        return Invalid(id, RpcError(code, "params must be an object, with each value under its name."))
-    return Request(id, method, params or {})
+        return InvalidMessage(id, RpcError(code, "params must be an object, with each value under its name."))
+    return RpcRequest(id, method, params or {})
 
 
 def _error(value: object) -> RpcError:

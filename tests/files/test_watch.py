@@ -23,12 +23,12 @@ async def token(use):
 @pytest.fixture
 def waiting(use, token, monkeypatch):
     """Starts a watch, and gives its task once it has looked twice, and so is listening."""
-    looks, scan = asyncio.Queue(), watch._Watch._scan
+    looks, scan = asyncio.Queue(), watch._WatchCall._scan
 
     async def start():
         loop = asyncio.get_running_loop()
         monkeypatch.setattr(
-            watch._Watch, "_scan", lambda self: (scan(self), loop.call_soon_threadsafe(looks.put_nowait, None))[0]
+            watch._WatchCall, "_scan", lambda self: (scan(self), loop.call_soon_threadsafe(looks.put_nowait, None))[0]
         )
         task = asyncio.create_task(use("watch_directory", since=token, timeout_seconds=20))
         await looks.get()
@@ -84,7 +84,7 @@ async def test_an_event_wakes_it_for_a_rename_into_place(root, waiting, monkeypa
 
 async def test_it_polls_where_events_do_not_arrive(root, waiting, monkeypatch):
     monkeypatch.setattr(watch, "POLL_SECONDS", 0.1)
-    monkeypatch.setattr(alarm._Bell, "on_any_event", lambda *_: None)
+    monkeypatch.setattr(alarm._ChangeHandler, "on_any_event", lambda *_: None)
     task = await waiting()
     write(root, {"b.txt": "Bo"})
     assert events(await asyncio.wait_for(task, 10)) == [("file_created", "b.txt", 2)]

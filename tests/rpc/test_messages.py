@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolefit.rpc.framing import Oversize
-from rolefit.rpc.messages import Invalid, Request, Response, error_line, parse, request_line, result_line
+from rolefit.rpc.framing import OversizeLine
+from rolefit.rpc.messages import InvalidMessage, RpcRequest, RpcResponse, error_line, parse, request_line, result_line
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 scalars = st.none() | st.booleans() | st.integers(-(2**53), 2**53) | st.text(max_size=8)
@@ -21,9 +21,9 @@ def test_any_line_gives_a_message_or_an_error_that_can_be_sent(line):
     parsed = parse(line)
     for message in parsed if isinstance(parsed, list) else [parsed]:
         assert type(message.id) in (int, str, type(None))
-        if isinstance(message, Invalid):
+        if isinstance(message, InvalidMessage):
             assert json.loads(error_line(*message))["error"]["code"] in (-32700, -32600, -32602)
-        elif isinstance(message, Request):
+        elif isinstance(message, RpcRequest):
             assert isinstance(message.method, str) and isinstance(message.params, dict)
 
 
@@ -32,7 +32,7 @@ def test_any_line_gives_a_message_or_an_error_that_can_be_sent(line):
 def test_a_request_is_one_line_and_comes_back_the_same(id, method, params):
     line = request_line(id, method, params)
     assert line.count(b"\n") == 1
-    assert parse(line) == Request(id, method, params)
+    assert parse(line) == RpcRequest(id, method, params)
 
 
 @pytest.mark.parametrize(
@@ -62,13 +62,13 @@ def test_commas_inside_a_string_are_not_values():
 
 
 def test_an_oversize_request_is_refused_under_its_own_id():
-    assert parse(Oversize(b'{"jsonrpc": "2.0", "id": 41, "method": "m", "par')).id == 41
-    assert parse(Oversize(b'{"params":{"id":41,')).id is None
+    assert parse(OversizeLine(b'{"jsonrpc": "2.0", "id": 41, "method": "m", "par')).id == 41
+    assert parse(OversizeLine(b'{"params":{"id":41,')).id is None
 
 
 def test_a_byte_order_mark_is_passed_over():
-    assert parse(b'\xef\xbb\xbf{"jsonrpc":"2.0","id":0,"method":"m"}\r') == Request(0, "m", {})
+    assert parse(b'\xef\xbb\xbf{"jsonrpc":"2.0","id":0,"method":"m"}\r') == RpcRequest(0, "m", {})
 
 
 def test_a_lone_surrogate_never_reaches_the_wire():
-    assert parse(result_line(1, "caf\udce9")) == Response(1, "caf\ufffd", None)
+    assert parse(result_line(1, "caf\udce9")) == RpcResponse(1, "caf\ufffd", None)

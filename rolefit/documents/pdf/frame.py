@@ -10,7 +10,7 @@ import pypdfium2.raw as pdfium
 _USUAL_WIDTH = 600.0
 
 
-class Frame(NamedTuple):
+class PageFrame(NamedTuple):
     """From PDF coordinates to ours: x' = ax + cy + e, y' = bx + dy + f."""
 
     a: float
@@ -25,7 +25,7 @@ class Frame(NamedTuple):
     rotation: int
 
 
-def frame_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> Frame:
+def frame_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> PageFrame:
     """The page turned so that most of its text is upright, and scaled to about a sheet of paper."""
     count = text.count_chars()
     turns: Counter[int] = Counter()
@@ -49,4 +49,4 @@ def frame_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> Frame:
             270: (0, -1, -1, 0, top, right),
         }[rotation]
     )
-    return Frame(a, b, c, d, e, f, width * scale, height * scale, scale, rotation)
+    return PageFrame(a, b, c, d, e, f, width * scale, height * scale, scale, rotation)

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from rolefit.documents import limits
 from rolefit.documents.model import DocumentError
-from rolefit.documents.pdf.frame import Frame
+from rolefit.documents.pdf.frame import PageFrame
 
 _SPACES = (0x20, 0x0A, 0x0D, 0x09, 0xA0)
 _LINE_END_HYPHENS = (0x02, 0xFFFE)
 
 
-class Type(NamedTuple):
+class GlyphStyle(NamedTuple):
     font: str
     size: float
     baseline: float
@@ -41,7 +41,7 @@ class Glyphs(NamedTuple):
     """It is a later letter of a ligature, and has the first one's box."""
     kinds: NDArray[np.intp]
     """Its place in `types`."""
-    types: list[Type]
+    types: list[GlyphStyle]
 
 
 def _unchecked(function: Any, result: Any) -> Any:
@@ -58,7 +58,7 @@ object_of = _unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
 _object_at = _unchecked(pdfium.FPDFPage_GetObject, ctypes.c_void_p)
 
 
-def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame) -> Glyphs | None:
+def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame) -> Glyphs | None:
     """None for a page with no text."""
     count, raw = text.count_chars(), text.raw
     if count > limits.PAGE_CHARACTERS:
@@ -81,12 +81,12 @@ def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame
     spaced |= np.isin(numbers, _after_lost_spaces(page, text))
     # A character whose box has the same top and bottom as the last one's is in the same type.
     changes = (np.diff(top, prepend=np.inf) != 0) | (np.diff(bottom, prepend=np.inf) != 0)
-    types = list(map(_TypeReader(raw, frame).read, numbers[changes].tolist()))
+    types = list(map(_GlyphStyleReader(raw, frame).read, numbers[changes].tolist()))
     characters = "".join(map(chr, codes[numbers].tolist()))
     return Glyphs(characters, numbers, left, right, top, bottom, spaced, tied, np.cumsum(changes) - 1, types)
 
 
-def _boxes(raw: Any, numbers: NDArray[np.intp], frame: Frame) -> NDArray[np.float64]:
+def _boxes(raw: Any, numbers: NDArray[np.intp], frame: PageFrame) -> NDArray[np.float64]:
     """Rows of left, right, top and bottom: a glyph's advance by its font's height."""
     buffer = (ctypes.c_float * (4 * len(numbers)))()
     places = map(ctypes.byref, repeat(buffer), range(0, ctypes.sizeof(buffer), ctypes.sizeof(pdfium.FS_RECTF)))
@@ -140,13 +140,13 @@ def _after_lost_spaces(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> 
     return [firsts[place + 1] for place in blanks if place + 1 in firsts]
 
 
-class _TypeReader:
-    def __init__(self, raw: Any, frame: Frame) -> None:
+class _GlyphStyleReader:
+    def __init__(self, raw: Any, frame: PageFrame) -> None:
         self._text, self._frame = raw, frame
         self._matrix, self._x, self._y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(256)
 
-    def read(self, index: int) -> Type:
+    def read(self, index: int) -> GlyphStyle:
         text, frame, matrix = self._text, self._frame, self._matrix
         pdfium.FPDFText_GetMatrix(text, index, matrix)
         pdfium.FPDFText_GetCharOrigin(text, index, self._x, self._y)
@@ -156,7 +156,7 @@ class _TypeReader:
         along, across = frame.a * matrix.a + frame.c * matrix.b, frame.b * matrix.a + frame.d * matrix.b
         height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
         height = min(height, 3 * math.hypot(matrix.a, matrix.b))  # squeezed text is no more legible than small text
-        return Type(
+        return GlyphStyle(
             font=self._name.value.decode("latin-1").rpartition("+")[2],
             size=max(round(abs(nominal) * height * frame.scale, 1), 0.1),
             baseline=frame.b * self._x.value + frame.d * self._y.value + frame.f,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolefit.documents.pdf.model import Line
+from rolefit.documents.pdf.model import PageLine
 
 _NARROWEST = 3.0
 _MOST_EDGES = 60
@@ -17,7 +17,7 @@ class Gutter(NamedTuple):
     end: int
 
 
-def longest(rows: Sequence[Sequence[Line]]) -> Gutter | None:
+def longest(rows: Sequence[Sequence[PageLine]]) -> Gutter | None:
     """The gutter with the most text on both sides of it. One beside a single row is only a gap."""
     best, found = (0.0, 0.0), None
     for x in _edges(rows):
@@ -31,7 +31,7 @@ def longest(rows: Sequence[Sequence[Line]]) -> Gutter | None:
     return found
 
 
-def _edges(rows: Sequence[Sequence[Line]]) -> list[float]:
+def _edges(rows: Sequence[Sequence[PageLine]]) -> list[float]:
     """Just left of each line that has other text to its left, at about its height."""
     edges: dict[int, list[float]] = {}
     for place, row in enumerate(rows):
@@ -42,7 +42,7 @@ def _edges(rows: Sequence[Sequence[Line]]) -> list[float]:
     return sorted(min(each) - 0.01 for each in sorted(edges.values(), key=len, reverse=True)[:_MOST_EDGES])
 
 
-def _score(rows: Sequence[Sequence[Line]], x: float) -> tuple[float, float]:
+def _score(rows: Sequence[Sequence[PageLine]], x: float) -> tuple[float, float]:
     left = [line for row in rows for line in row if line.left < x]
     right = [line for row in rows for line in row if line.left >= x]
     if not left or not right or left[0].top > right[-1].baseline or right[0].top > left[-1].baseline:
@@ -54,7 +54,7 @@ def _score(rows: Sequence[Sequence[Line]], x: float) -> tuple[float, float]:
     return len(rows), min(sum(len(line.text) for line in side) for side in (left, right))
 
 
-def _is_straight(rows: Sequence[Sequence[Line]], x: float) -> bool:
+def _is_straight(rows: Sequence[Sequence[PageLine]], x: float) -> bool:
     """Whether the lines on its right are aligned. The gaps between tags or contact details only wander."""
     firsts = [next(line for line in row if line.left >= x) for row in rows if row[-1].left >= x]
     crowded = any(len(row) > 3 for row in rows)

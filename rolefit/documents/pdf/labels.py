@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable, Sequence
 
 from rolefit.documents.pdf.lines import DATE, DATE_RANGE, carries_on, level, rows
-from rolefit.documents.pdf.model import Line
+from rolefit.documents.pdf.model import PageLine
 
 
-def attach(labels: list[Line], body: list[Line], on_left: bool, is_heading: Callable[[Line], bool]) -> list[Line]:
+def attach(
+    labels: list[PageLine], body: list[PageLine], on_left: bool, is_heading: Callable[[PageLine], bool]
+) -> list[PageLine]:
     """Give each label to the line that it stands beside. A label's second line stays with its first."""
     starts = [body[0], *(line for last, line in itertools.pairwise(body) if not carries_on(last, line))]
-    ahead: dict[Line | None, list[Line]] = {}
-    cell: list[Line] = []
+    ahead: dict[PageLine | None, list[PageLine]] = {}
+    cell: list[PageLine] = []
     for last, label in zip([None, *labels], labels, strict=False):
         owner = next((line for line in starts if level(line, label)), None)
         if (
@@ -36,16 +38,16 @@ def attach(labels: list[Line], body: list[Line], on_left: bool, is_heading: Call
     return [each for line in (*body, None) for each in (*ahead.get(line, ()), line) if each]
 
 
-def _are_one_heading(last: Line, line: Line) -> bool:
+def _are_one_heading(last: PageLine, line: PageLine) -> bool:
     return last.style == line.style and line.baseline - last.baseline < 1.35 * line.size
 
 
-def _start_of(line: Line | None, body: list[Line], starts: list[Line]) -> Line | None:
+def _start_of(line: PageLine | None, body: list[PageLine], starts: list[PageLine]) -> PageLine | None:
     """The first line of the paragraph that this one is in."""
     return line and next(each for each in body[body.index(line) :: -1] if each in starts)
 
 
-def _is_unfinished(last: Line, line: Line) -> bool:
+def _is_unfinished(last: PageLine, line: PageLine) -> bool:
     """Whether a label runs on: "June 2020 –", then "Present"."""
     if last.text.endswith(("-", "–", "—", "&", "/", ",", " to")) or line.text.startswith(("-", "–", "—", "&", "to ")):
         return True
@@ -54,13 +56,13 @@ def _is_unfinished(last: Line, line: Line) -> bool:
     return bool(re.search(r"\d ?[-–—] ?[^\W\d]+\.?$", last.text) and re.fullmatch(r"\d{4}", line.text))
 
 
-def _completes(cell: list[Line], label: Line, beside: Line) -> bool:
+def _completes(cell: list[PageLine], label: PageLine, beside: PageLine) -> bool:
     """An employer, dates and a place are one label, though its later lines stand beside the job's description."""
     has_dates = any(DATE.search(line.text) for line in cell)
     return has_dates != bool(DATE.search(label.text)) and beside.text.count(" ") >= 5
 
 
-def _nearest(label: Line, starts: list[Line]) -> Line | None:
+def _nearest(label: PageLine, starts: list[PageLine]) -> PageLine | None:
     """The title that dates belong to. They are often set a little off its line, or halfway down the job."""
     if not DATE.search(label.text):
         return None
@@ -74,8 +76,8 @@ def _nearest(label: Line, starts: list[Line]) -> Line | None:
     )
 
 
-def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
-    blocks: list[list[Line]] = []
+def _blocks(lines: Sequence[PageLine]) -> list[list[PageLine]]:
+    blocks: list[list[PageLine]] = []
     for line in (row[0] for row in rows(lines)):
         if blocks and line.baseline - blocks[-1][-1].baseline < 1.9 * min(line.size, blocks[-1][-1].size):
             blocks[-1].append(line)
@@ -84,7 +86,7 @@ def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
     return blocks
 
 
-def _dates_the_body(blocks: list[list[Line]], body: list[Line]) -> bool:
+def _dates_the_body(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
     """Beside a sidebar, the jobs have dates of their own. Beside a timeline they have none."""
     dated = [block for block in blocks if any(DATE_RANGE.search(line.text) for line in block)]
     in_line = sum(any(level(block[0], line) and not line.bullet for line in body) for block in dated)
@@ -93,7 +95,7 @@ def _dates_the_body(blocks: list[list[Line]], body: list[Line]) -> bool:
     )
 
 
-def are_pairs(left: list[Line], right: list[Line]) -> bool:
+def are_pairs(left: list[PageLine], right: list[PageLine]) -> bool:
     """Whether each line has one partner, set flush right or in other type: "English", "Fluent"."""
     if len(left) != len(right) or not all(map(level, left, right)):
         return False
@@ -103,7 +105,7 @@ def are_pairs(left: list[Line], right: list[Line]) -> bool:
     return flush_right or all(one.style[:2] != other.style[:2] for one, other in zip(left, right, strict=True))
 
 
-def _has_sections(blocks: list[list[Line]], body: list[Line]) -> bool:
+def _has_sections(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
     """Whether a side has titles with text under them, at heights where nothing starts on the other side."""
     starts = [
         body[0],
@@ -117,7 +119,7 @@ def _has_sections(blocks: list[list[Line]], body: list[Line]) -> bool:
     return len(beside) >= 2 and len(beside) >= len(titled) / 3
 
 
-def are_labels(labels: list[Line], body: list[Line]) -> bool:
+def are_labels(labels: list[PageLine], body: list[PageLine]) -> bool:
     """Whether the lesser side of a gutter annotates the greater, rather than being a column of its own."""
     blocks = _blocks(labels)
     if sum(bool(DATE.search(line.text)) and len(line.text) < 32 for line in labels) >= 0.6 * len(labels):

@@ -12,31 +12,31 @@ from collections.abc import Sequence
 from rolefit.documents.pdf import gutters
 from rolefit.documents.pdf.labels import are_labels, are_pairs, attach
 from rolefit.documents.pdf.lines import DATE, level, merged, rows
-from rolefit.documents.pdf.model import Line, Style
+from rolefit.documents.pdf.model import LineStyle, PageLine
 
 _DEEPEST = 40
 _TALL = 8
 """Lines. A column with fewer is a detail of the page, not its plan."""
 
 
-class Layout:
-    def __init__(self, lines: Sequence[Line], *, continued: bool = False, continues: bool = False) -> None:
+class PageLayout:
+    def __init__(self, lines: Sequence[PageLine], *, continued: bool = False, continues: bool = False) -> None:
         """`continued`: another page comes before this one. `continues`: another comes after."""
         self._lines, self._continued, self._continues = lines, continued, continues
         sizes = [line.size for line in lines for _ in range(len(line.text) // 8 + 1)]
         self._body_size = statistics.median(sizes) if sizes else 0.0
 
-    def in_order(self) -> list[Line]:
+    def in_order(self) -> list[PageLine]:
         return self._order(self._lines, _margin(self._lines), 0)
 
-    def is_heading(self, line: Line) -> bool:
+    def is_heading(self, line: PageLine) -> bool:
         """By its type alone: a few words, large or in capitals."""
         text = line.text
         if line.bullet or len(text) > 40 or text.count(" ") > 4 or re.search(r"[\d@,]", text) or text[0].islower():
             return False
         return line.size > 1.12 * self._body_size or (text.isupper() and len(text) > 4)
 
-    def _order(self, lines: Sequence[Line], margin: float, depth: int) -> list[Line]:
+    def _order(self, lines: Sequence[PageLine], margin: float, depth: int) -> list[PageLine]:
         table = rows(lines)
         gutter = gutters.longest(table) if depth < _DEEPEST else None
         if gutter is None:
@@ -47,19 +47,19 @@ class Layout:
         middle = self._sides(*_parted(within, gutter.x), margin, depth + 1)
         return [*self._order(above, margin, depth + 1), *middle, *self._order(below, margin, depth + 1)]
 
-    def _across(self, row: list[Line], margin: float) -> list[Line]:
+    def _across(self, row: list[PageLine], margin: float) -> list[PageLine]:
         apart = len(row) > 1 and self._is_side_heading(row[0], row[1])
         lines = [row[0], merged(row[1:])] if apart else [merged(row)]
         for line in lines:
             line.margin = margin
         return lines
 
-    def _is_side_heading(self, label: Line, line: Line) -> bool:
+    def _is_side_heading(self, label: PageLine, line: PageLine) -> bool:
         wide_gap = line.left - label.right > label.size and not (self.is_heading(line) and line.size == label.size)
         at_the_right = DATE.search(line.text) and len(line.text) < 25 and line.left - label.right > 12 * line.size
         return self.is_heading(label) and wide_gap and not at_the_right
 
-    def _rows_that_belong(self, table: list[list[Line]], x: float, *, more_below: bool) -> int:
+    def _rows_that_belong(self, table: list[list[PageLine]], x: float, *, more_below: bool) -> int:
         """A gutter may run on, by chance, into the next section of the page. Stop at that section's heading."""
         left, right = _parted(_flat(table), x)
         independent = self._have_own_headings(left, right)
@@ -80,7 +80,7 @@ class Layout:
                     return place
         return len(table)
 
-    def _spans_page(self, style: Style, left: list[Line], right: list[Line]) -> bool:
+    def _spans_page(self, style: LineStyle, left: list[PageLine], right: list[PageLine]) -> bool:
         """Whether the right side makes way for every heading of this style. Beside a sidebar it runs on regardless."""
         headings = [line for line in left if line.style == style and self.is_heading(line)]
         blocked = any(
@@ -88,7 +88,7 @@ class Layout:
         )
         return not blocked and (len(headings) > 1 or sum(line.style == style for line in self._lines) > 1)
 
-    def _sides(self, left: list[Line], right: list[Line], margin: float, depth: int) -> list[Line]:
+    def _sides(self, left: list[PageLine], right: list[PageLine], margin: float, depth: int) -> list[PageLine]:
         labels_left = _weight(left) < _weight(right)
         labels, body = (left, right) if labels_left else (right, left)
         as_labels = not self._have_own_headings(left, right) and (are_pairs(left, right) or are_labels(labels, body))
@@ -97,11 +97,11 @@ class Layout:
             return attach([merged(row) for row in rows(labels)], body, labels_left, self.is_heading)
         return self._columns(self._order(left, _margin(left), depth), self._order(right, margin, depth))
 
-    def _heading_styles(self, left: Sequence[Line], right: Sequence[Line]) -> set[Style]:
+    def _heading_styles(self, left: Sequence[PageLine], right: Sequence[PageLine]) -> set[LineStyle]:
         ours, theirs = ({line.style for line in side if self.is_heading(line)} for side in (left, right))
         return ours & theirs
 
-    def _have_own_headings(self, left: Sequence[Line], right: Sequence[Line]) -> bool:
+    def _have_own_headings(self, left: Sequence[PageLine], right: Sequence[PageLine]) -> bool:
         """Whether each side has headings of one style, at heights of its own and with text under them."""
         usual = Counter(line.style for line in (*left, *right))
         for style in self._heading_styles(left, right) - {usual.most_common(1)[0][0]}:
@@ -117,7 +117,7 @@ class Layout:
                 return True
         return False
 
-    def _columns(self, left: list[Line], right: list[Line]) -> list[Line]:
+    def _columns(self, left: list[PageLine], right: list[PageLine]) -> list[PageLine]:
         """Left, then right. But the name comes first, and a main column meets its sequel on the next page."""
         side, main = sorted((left, right), key=_width)
         has_sidebar = len(main) >= _TALL and len(side) >= _TALL / 2 and _width(side) < 0.8 * _width(main)
@@ -128,36 +128,36 @@ class Layout:
             return main[:head] + side + main[head:]
         return right + left if not self._continued and self._name_in(right) else left + right
 
-    def _name_in(self, column: list[Line]) -> int:
+    def _name_in(self, column: list[PageLine]) -> int:
         """How many lines at the top of a column reach to the largest type on the page. 0 if that is elsewhere."""
         largest = max(self._lines, key=lambda line: line.size)
         if largest.size < 1.3 * self._body_size or sum(line.size == largest.size for line in self._lines) > 2:
             return 0
         return max((count for count, line in enumerate(column[:4], 1) if line.size == largest.size), default=0)
 
-    def _head(self, column: list[Line], other: list[Line]) -> int:
+    def _head(self, column: list[PageLine], other: list[PageLine]) -> int:
         """How many lines at the top of a column are the name and the contact details, before its first section."""
         styles, name = self._heading_styles(column, other), self._name_in(column)
         later = enumerate(column[name:12], name)
         return next((place for place, line in later if line.style in styles and self.is_heading(line)), name)
 
 
-def _flat(table: Sequence[Sequence[Line]]) -> list[Line]:
+def _flat(table: Sequence[Sequence[PageLine]]) -> list[PageLine]:
     return [line for row in table for line in row]
 
 
-def _parted(lines: Sequence[Line], x: float) -> tuple[list[Line], list[Line]]:
+def _parted(lines: Sequence[PageLine], x: float) -> tuple[list[PageLine], list[PageLine]]:
     return [line for line in lines if line.left < x], [line for line in lines if line.left >= x]
 
 
-def _margin(lines: Sequence[Line]) -> float:
+def _margin(lines: Sequence[PageLine]) -> float:
     return max((line.right for line in lines), default=0.0)
 
 
-def _width(lines: Sequence[Line]) -> float:
+def _width(lines: Sequence[PageLine]) -> float:
     return _margin(lines) - min(line.left for line in lines)
 
 
-def _weight(lines: Sequence[Line]) -> float:
+def _weight(lines: Sequence[PageLine]) -> float:
     """Small for a side that holds only dates, however little the other side holds."""
     return sum(len(line.text) * (0.3 if DATE.search(line.text) and len(line.text) < 30 else 1) for line in lines)

@@ -8,8 +8,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from rolefit.documents.pdf.model import Line, Word
-from rolefit.documents.pdf.picture import Picture
+from rolefit.documents.pdf.model import PageLine, PageWord
+from rolefit.documents.pdf.picture import PagePicture
 from rolefit.documents.pdf.spelling import is_icon
 from rolefit.documents.text import BULLET, has_words, tidy, without_icons
 
@@ -28,7 +28,7 @@ DATE_RANGE = re.compile(r"(?:19|20)\d\d ?(?:[-–—]|to\b)")
 _RANGE_END = re.compile(r"(?:19|20)\d\d\)?$|(?:19|20)\d\d ?[-–—] ?\w+\)?$")
 
 
-def pieces(words: Sequence[Word], picture: Picture | None = None) -> list[Line]:
+def pieces(words: Sequence[PageWord], picture: PagePicture | None = None) -> list[PageLine]:
     """Words that were drawn one after another with no wide gap, each bullet with its text."""
     _icons_to_bullets(words)
     groups = _groups(words)
@@ -41,7 +41,7 @@ def pieces(words: Sequence[Word], picture: Picture | None = None) -> list[Line]:
     return lines
 
 
-def _icons_to_bullets(words: Sequence[Word]) -> None:
+def _icons_to_bullets(words: Sequence[PageWord]) -> None:
     """An icon that starts one line after another marks a list. One that marks dates or places comes further apart."""
     icons = sorted(
         (word for word in words if is_icon(word.text)), key=lambda word: (word.text, round(word.left), word.baseline)
@@ -58,11 +58,11 @@ def _icons_to_bullets(words: Sequence[Word]) -> None:
             word.text = "•"
 
 
-def _groups(words: Sequence[Word]) -> list[list[Word]]:
+def _groups(words: Sequence[PageWord]) -> list[list[PageWord]]:
     """A narrow gap ends a line too where several lines start at that very place: it is a gutter."""
     gaps = [math.inf, *(_gap(last, word) for last, word in itertools.pairwise(words))]
     starts = Counter(round(word.left) for word, gap in zip(words, gaps, strict=False) if gap > _NARROW_GUTTER)
-    groups: list[list[Word]] = []
+    groups: list[list[PageWord]] = []
     for word, gap in zip(words, gaps, strict=False):
         in_line = gap > _NARROW_GUTTER and starts[round(word.left)] >= 3
         after_number = bool(groups) and len(groups[-1]) == 1 and _NUMBERED.match(f"{groups[-1][0].text} ")
@@ -73,7 +73,7 @@ def _groups(words: Sequence[Word]) -> list[list[Word]]:
     return groups
 
 
-def _find_drawn_bullets(lines: list[Line], picture: Picture) -> None:
+def _find_drawn_bullets(lines: list[PageLine], picture: PagePicture) -> None:
     """A dot before a heading or a job's title, which are large or bold, is an ornament or a timeline's."""
     body = statistics.median(line.size for line in lines) if lines else 0.0
     for line in lines:
@@ -89,7 +89,7 @@ def _find_drawn_bullets(lines: list[Line], picture: Picture) -> None:
             line.bullet = "" if crowded or flanked else "•"
 
 
-def _gap(last: Word, word: Word) -> float:
+def _gap(last: PageWord, word: PageWord) -> float:
     """In ems, beyond any letter-spacing. Infinite if the word does not follow on the same line."""
     if last.baseline == word.baseline and last.size == word.size and last.right <= word.left and not word.box:
         return (word.left - last.right) / word.size - 2 * word.tracking  # the usual case, in short
@@ -104,13 +104,13 @@ def _is_rtl(text: str) -> bool:
     return not text.isascii() and any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
 
 
-def _touch(last: Word, word: Word) -> bool:
+def _touch(last: PageWord, word: PageWord) -> bool:
     """Whether two words are one, in which the type changes."""
     gap = max(word.left - last.right, last.left - word.right)
     return gap < (0.13 + max(last.tracking, word.tracking)) * max(last.size, word.size)
 
 
-def _piece(words: list[Word]) -> Line:
+def _piece(words: list[PageWord]) -> PageLine:
     parts = [words[0].text]
     for last, word in itertools.pairwise(words):
         parts.append(word.text if word.attached and _touch(last, word) else f" {word.text}")
@@ -129,12 +129,12 @@ def _piece(words: list[Word]) -> Line:
     # Small capitals are set as a large initial and a smaller rest.
     initial = lettered[0] if len(lettered[0].text) == 1 and len(lettered) > 1 and lettered[1].attached else None
     size = initial.size if initial and style[1] < initial.size < 1.6 * style[1] else style[1]
-    return Line(
+    return PageLine(
         words, text[mark.end() :] if mark else text, left, right, baseline, size, style, mark[0].strip() if mark else ""
     )
 
 
-def _place_mark(mark: Word, lines: list[Line]) -> None:
+def _place_mark(mark: PageWord, lines: list[PageLine]) -> None:
     """A lone mark is the bullet of the text on its right, or the dash between two dates. Else it is an ornament."""
     beside = [line for line in lines if abs(line.baseline - mark.baseline) < 0.55 * line.size]
     after = min((line for line in beside if line.left > mark.left), key=lambda line: line.left, default=None)
@@ -153,7 +153,7 @@ def _place_mark(mark: Word, lines: list[Line]) -> None:
         after.bullet = mark.text if mark.text in "-–—" else "•"
 
 
-def _date_above(mark: Word, lines: list[Line]) -> Line | None:
+def _date_above(mark: PageWord, lines: list[PageLine]) -> PageLine | None:
     """In a narrow gutter, the dash between two dates may have a line to itself."""
     over = [line for line in lines if line.left - 1 < mark.left < line.right and len(line.text) < 16]
     above = next((line for line in over if 0.5 < (mark.baseline - line.baseline) / line.size < 2), None)
@@ -161,16 +161,16 @@ def _date_above(mark: Word, lines: list[Line]) -> Line | None:
     return above if above and below and DATE.search(above.text) and not DATE_RANGE.search(above.text) else None
 
 
-def level(one: Line, other: Line) -> bool:
+def level(one: PageLine, other: PageLine) -> bool:
     """Whether two lines stand side by side: on one baseline, or with their tops or middles in line."""
     slack = 0.4 * min(one.size, other.size)
     lower = one.baseline - other.baseline
     return min(abs(lower), abs(one.top - other.top), abs(lower + one.top - other.top) / 2) < slack
 
 
-def rows(lines: Sequence[Line]) -> list[list[Line]]:
+def rows(lines: Sequence[PageLine]) -> list[list[PageLine]]:
     """Lines that stand side by side, from the top down and from left to right."""
-    found: list[list[Line]] = []
+    found: list[list[PageLine]] = []
     for line in sorted(lines, key=lambda line: line.baseline - 0.3 * line.size):
         if found and level(found[-1][0], line) and not any(_overlap(line, other) for other in found[-1]):
             found[-1].append(line)
@@ -179,11 +179,11 @@ def rows(lines: Sequence[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
-def _overlap(one: Line, other: Line) -> bool:
+def _overlap(one: PageLine, other: PageLine) -> bool:
     return min(one.right, other.right) - max(one.left, other.left) > one.size and abs(one.baseline - other.baseline) > 2
 
 
-def merged(row: Sequence[Line]) -> Line:
+def merged(row: Sequence[PageLine]) -> PageLine:
     """A row as one line, with a tab at each wide gap."""
     first = row[0]
     if len(row) == 1:
@@ -197,12 +197,12 @@ def merged(row: Sequence[Line]) -> Line:
         text += "" if touching else " " if gap < _NARROW_GUTTER or justified or (dash and gap < 3) else "\t"
         text += f"{line.bullet if dash else '•'} {line.text}" if line.bullet else line.text
     main, words = max(row, key=lambda line: len(line.text)), [word for line in row for word in line.words]
-    return Line(
+    return PageLine(
         words, text, first.left, max(line.right for line in row), main.baseline, main.size, main.style, first.bullet
     )
 
 
-def carries_on(last: Line, line: Line, *, in_bullet: bool = False) -> bool:
+def carries_on(last: PageLine, line: PageLine, *, in_bullet: bool = False) -> bool:
     """Whether `line` is where the text of `last` wrapped to. In doubt it is not: a join could swallow a heading."""
     size = last.size
     if line.bullet or line.before or line.after or "\t" in last.text + line.text or abs(line.size - size) > 0.12 * size:

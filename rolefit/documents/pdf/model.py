@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
-class Word:
+class PageWord:
     text: str
     left: float
     right: float
@@ -31,29 +31,29 @@ class Word:
         return self.box[1] if self.box else self.baseline + 0.1 * self.size
 
 
-Style = tuple[str, float, bool]
+LineStyle = tuple[str, float, bool]
 """A font, a size, and whether the text is in capitals."""
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class PageLine:
     """Words on one baseline. Before layout, a line ends at any wide gap."""
 
-    words: list[Word]
+    words: list[PageWord]
     text: str
     left: float
     right: float
     baseline: float
     size: float
-    style: Style
+    style: LineStyle
     """That of most of it."""
     bullet: str = ""
     """The mark before it, which is no part of its text or its place."""
     margin: float = 0.0
     """Where its column ends on the right."""
-    before: list["Line"] = field(default_factory=list)
+    before: list["PageLine"] = field(default_factory=list)
     """What stands beside it in a gutter on the left, such as dates."""
-    after: list["Line"] = field(default_factory=list)
+    after: list["PageLine"] = field(default_factory=list)
 
     @property
     def top(self) -> float:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rolefit.documents.model import Document, Page
-from rolefit.documents.pdf.layout import Layout
+from rolefit.documents.pdf.layout import PageLayout
 from rolefit.documents.pdf.lines import DATE_RANGE, carries_on, merged, rows
-from rolefit.documents.pdf.model import Line
-from rolefit.documents.pdf.spelling import Hyphens
+from rolefit.documents.pdf.model import PageLine
+from rolefit.documents.pdf.spelling import Dehyphenator
 from rolefit.documents.text import PAGE_NUMBER, has_words, on_one_line
 
 _HEAD = 0.08
@@ -18,21 +18,23 @@ _EDGE = 0.14
 """The share of a page's height, at each end, where running headers and footers stand."""
 
 
-class Sheet(NamedTuple):
-    lines: list[Line]
+class PageLines(NamedTuple):
+    lines: list[PageLine]
     height: float
     ocr: bool = False
 
 
-def assemble(format: str, sheets: Sequence[Sheet], *, breaks_words: bool = True) -> Document:
-    hyphens = Hyphens(
+def assemble(format: str, sheets: Sequence[PageLines], *, breaks_words: bool = True) -> Document:
+    hyphens = Dehyphenator(
         (word for sheet in sheets for line in sheet.lines for word in line.words), breaks_words=breaks_words
     )
     text, pages, headline = "", [], _headline(sheets[0].lines) if sheets else ""
     last = max((number for number, sheet in enumerate(sheets, 1) if sheet.lines), default=0)
     for number, lines in enumerate(_without_running_lines(sheets), 1):
         aside = [line for line in lines if _is_aside(line)]
-        layout = Layout([line for line in lines if not _is_aside(line)], continued=number > 1, continues=number < last)
+        layout = PageLayout(
+            [line for line in lines if not _is_aside(line)], continued=number > 1, continues=number < last
+        )
         page = "\n".join(_paragraphs([*layout.in_order(), *aside], hyphens))
         page = on_one_line(headline, page) if number == 1 else page
         text += "\n" if text and page else ""
@@ -43,13 +45,13 @@ def assemble(format: str, sheets: Sequence[Sheet], *, breaks_words: bool = True)
     return Document(format, text, "", warnings, tuple(pages), headline)
 
 
-def _is_aside(line: Line) -> bool:
+def _is_aside(line: PageLine) -> bool:
     """A watermark or a note up the margin. A short label turned on its side is a heading, and keeps its place."""
     word = line.words[0]
     return word.box is not None and (word.right - word.left > 2 * word.size or line.text.count(" ") > 2)
 
 
-def _without_running_lines(sheets: Sequence[Sheet]) -> Iterator[list[Line]]:
+def _without_running_lines(sheets: Sequence[PageLines]) -> Iterator[list[PageLine]]:
     """Page numbers, and headers and footers after their first showing, would land in the middle of a job."""
     keys = [
         {
@@ -68,7 +70,7 @@ def _without_running_lines(sheets: Sequence[Sheet]) -> Iterator[list[Line]]:
         yield [line for line in sheet.lines if line not in running]
 
 
-def _at_edges(sheet: Sheet) -> list[Line]:
+def _at_edges(sheet: PageLines) -> list[PageLine]:
     """The rows at the top and the bottom that white space sets apart from the rest of the page."""
     table, found = rows(sheet.lines), []
     for inwards in (table, table[::-1]):
@@ -88,8 +90,8 @@ def _is_folio(text: str, number: int) -> bool:
     return found is not None and int(found[1]) == number
 
 
-def _paragraphs(lines: Sequence[Line], hyphens: Hyphens) -> Iterator[str]:
-    groups: list[list[Line]] = []
+def _paragraphs(lines: Sequence[PageLine], hyphens: Dehyphenator) -> Iterator[str]:
+    groups: list[list[PageLine]] = []
     for line in lines:
         if groups and carries_on(groups[-1][-1], line, in_bullet=bool(groups[-1][0].bullet)):
             groups[-1].append(line)
@@ -105,12 +107,12 @@ def _paragraphs(lines: Sequence[Line], hyphens: Hyphens) -> Iterator[str]:
         yield "\t".join(cells)
 
 
-def _is_set_apart(last: Line, line: Line) -> bool:
+def _is_set_apart(last: PageLine, line: PageLine) -> bool:
     gap = line.top - last.baseline
     return gap > 1.4 * min(last.size, line.size) or gap < -3 * max(last.size, line.size)
 
 
-def _headline(lines: Sequence[Line]) -> str:
+def _headline(lines: Sequence[PageLine]) -> str:
     """The largest type. A name may stand on two lines, or have its halves in two weights."""
     sizes = {
         line: max((word.size for word in line.words if has_words(word.text)), default=0.0)

@@ -9,8 +9,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image
 
-from rolefit.documents.pdf.frame import Frame
-from rolefit.documents.pdf.model import Word
+from rolefit.documents.pdf.frame import PageFrame
+from rolefit.documents.pdf.model import PageWord
 
 _INK = 40
 _COSTLY = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)
@@ -18,7 +18,7 @@ _OBJECTS_LOOKED_AT = 500
 
 
 def render(
-    page: pypdfium2.PdfPage, frame: Frame, zoom: float, *, grey: bool = False, band: tuple[int, int] | None = None
+    page: pypdfium2.PdfPage, frame: PageFrame, zoom: float, *, grey: bool = False, band: tuple[int, int] | None = None
 ) -> Image.Image:
     """The page in our coordinates, or the band of it between two heights, at `zoom` pixels to the point."""
     whole = max(1, round(frame.width * zoom)), max(1, round(frame.height * zoom))
@@ -35,7 +35,7 @@ def render(
 
 
 @contextlib.contextmanager
-def without_portraits(page: pypdfium2.PdfPage, frame: Frame, words: list[Word]) -> Iterator[None]:
+def without_portraits(page: pypdfium2.PdfPage, frame: PageFrame, words: list[PageWord]) -> Iterator[None]:
     """Switch off the large pictures that touch no word. Decoding one photograph costs more than all the rest."""
     portraits = []
     x0, y0, x1, y1 = edges = [ctypes.c_float() for _ in range(4)]
@@ -55,7 +55,7 @@ def without_portraits(page: pypdfium2.PdfPage, frame: Frame, words: list[Word]) 
         pdfium.FPDFPageObj_SetIsActive(found, True)
 
 
-class Picture:
+class PagePicture:
     """A page in grey, a pixel to the point. Slices of bytes are many times cheaper here than arrays."""
 
     def __init__(self, image: Image.Image) -> None:
@@ -67,7 +67,7 @@ class Picture:
             return self._rows[int(y)][int(left) if left > 0 else 0 : int(right) + 1]
         return b""
 
-    def paper(self, word: Word) -> int | None:
+    def paper(self, word: PageWord) -> int | None:
         """The shade behind a word, if that is one flat shade."""
         for y in (word.baseline + 0.15 * word.size + 0.5, word.baseline - 0.85 * word.size):
             if row := self.row(y, word.left - 1, word.right + 1):
@@ -76,25 +76,25 @@ class Picture:
                         return shade
         return None
 
-    def middle(self, word: Word) -> bytes:
+    def middle(self, word: PageWord) -> bytes:
         return self.row(word.baseline - 0.3 * word.size, word.left, word.right)
 
-    def has_ink(self, word: Word) -> bool:
+    def has_ink(self, word: PageWord) -> bool:
         rows = self.middle(word) + self.row(word.baseline - 0.55 * word.size, word.left, word.right)
         return bool(rows) and max(rows) - min(rows) > _INK
 
-    def has_lettering(self, word: Word) -> bool:
+    def has_lettering(self, word: PageWord) -> bool:
         """Whether there are strokes on flat paper, about as many as the word's letters would have."""
         paper = self.paper(word)
         return (
             paper is not None and len(_strokes(self.middle(word), paper)) >= len(word.text) / 3 and self.has_ink(word)
         )
 
-    def has_ink_after(self, word: Word) -> bool:
+    def has_ink_after(self, word: PageWord) -> bool:
         row = self.row(word.baseline - 0.35 * word.size, word.right + 2, word.right + 1.2 * word.size)
         return bool(row) and max(row) - min(row) > _INK
 
-    def has_dot_before(self, word: Word) -> bool:
+    def has_dot_before(self, word: PageWord) -> bool:
         """Whether a bullet is drawn before the word as a shape, as browsers draw them."""
         size, start = word.size, max(0, int(word.left - 2.4 * word.size))
         for height in (0.3, 0.16, 0.44):

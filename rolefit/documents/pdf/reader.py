@@ -11,11 +11,11 @@ from PIL import ImageDraw, ImageFilter
 from rolefit.documents import limits, ocr
 from rolefit.documents.model import Document, DocumentError, part_missed
 from rolefit.documents.pdf import lines, spelling, visibility
-from rolefit.documents.pdf.frame import Frame, frame_of
+from rolefit.documents.pdf.frame import PageFrame, frame_of
 from rolefit.documents.pdf.glyphs import glyphs_of
-from rolefit.documents.pdf.model import Word
-from rolefit.documents.pdf.pages import Sheet, assemble
-from rolefit.documents.pdf.picture import Picture, render, without_portraits
+from rolefit.documents.pdf.model import PageWord
+from rolefit.documents.pdf.pages import PageLines, assemble
+from rolefit.documents.pdf.picture import PagePicture, render, without_portraits
 from rolefit.documents.pdf.words import words_of
 from rolefit.documents.text import has_words, tidy, without_icons
 
@@ -37,14 +37,14 @@ def read(data: bytes) -> Document:
                 raise DocumentError(
                     f"The PDF has over {limits.PAGES} pages. Split it, one applicant to a file.", "too_large"
                 )
-            return _Reader(pdf).read()
+            return _PdfReader(pdf).read()
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise DocumentError("The PDF needs a password. Ask for a copy without one.") from None
         raise DocumentError("The PDF is damaged or cut short. Ask for another copy.") from None
 
 
-class _Reader:
+class _PdfReader:
     def __init__(self, pdf: pypdfium2.PdfDocument) -> None:
         self._pdf = pdf
         self._hidden: list[str] = []
@@ -67,7 +67,7 @@ class _Reader:
         except UnicodeError:
             return ""
 
-    def _sheet(self, index: int) -> Sheet:
+    def _sheet(self, index: int) -> PageLines:
         with contextlib.closing(self._page(index)) as page, contextlib.closing(page.get_textpage()) as text:
             frame = frame_of(page, text)
             glyphs = glyphs_of(page, text, frame)
@@ -77,7 +77,7 @@ class _Reader:
                 if len(words) >= visibility.FEW_WORDS
                 else contextlib.nullcontext()
             ):
-                picture = Picture(render(page, frame, 1, grey=True))
+                picture = PagePicture(render(page, frame, 1, grey=True))
                 seen, hidden = visibility.sort_words(page, text, frame, picture, words)
             garbled = spelling.is_garbled(seen)
             if garbled or (len(seen) < visibility.FEW_WORDS and _has_other_print(picture, seen)):
@@ -86,9 +86,9 @@ class _Reader:
                 )
                 if garbled or len(scanned) > 1.5 * len(seen) + 3:
                     self._note_hidden([] if _agree(hidden, scanned) or spelling.is_garbled(hidden) else hidden)
-                    return Sheet(lines.pieces(scanned), frame.height, ocr=True)
+                    return PageLines(lines.pieces(scanned), frame.height, ocr=True)
         self._note_hidden(hidden)
-        return Sheet(lines.pieces(seen, picture), frame.height)
+        return PageLines(lines.pieces(seen, picture), frame.height)
 
     def _page(self, index: int) -> pypdfium2.PdfPage:
         """With what was typed into form fields and text boxes made part of the page."""
@@ -105,8 +105,8 @@ class _Reader:
         return self._pdf[index]
 
     def _recognise(
-        self, page: pypdfium2.PdfPage, frame: Frame, number: int, *, garbled: bool, has_text: bool
-    ) -> list[Word]:
+        self, page: pypdfium2.PdfPage, frame: PageFrame, number: int, *, garbled: bool, has_text: bool
+    ) -> list[PageWord]:
         """A later page that cannot be read, most often a certificate, costs a warning. The first costs the file."""
         self._ocr_pages += 1
         if self._ocr_pages > limits.OCR_PAGES:
@@ -126,7 +126,7 @@ class _Reader:
             self._warnings.append(part_missed(f"Page {number} is a picture in which no text could be read."))
         return words
 
-    def _note_hidden(self, words: list[Word]) -> None:
+    def _note_hidden(self, words: list[PageWord]) -> None:
         for _, line in itertools.groupby(words, lambda word: round(word.baseline)):
             text = " ".join(without_icons(tidy(" ".join(word.text for word in line))).split())
             if has_words(text):
@@ -137,7 +137,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).casefold()
 
 
-def _has_other_print(picture: Picture, words: list[Word]) -> bool:
+def _has_other_print(picture: PagePicture, words: list[PageWord]) -> bool:
     """Whether the page has fine detail that its text does not account for: a scan, or letters drawn as outlines."""
     edges = picture.image.filter(ImageFilter.FIND_EDGES)
     draw = ImageDraw.Draw(edges)
@@ -149,7 +149,7 @@ def _has_other_print(picture: Picture, words: list[Word]) -> bool:
     return sum(corners.histogram()[40:]) > (_EDGE_PIXELS if words else _EDGE_PIXELS / 30)
 
 
-def _agree(layer: list[Word], scanned: list[Word]) -> bool:
+def _agree(layer: list[PageWord], scanned: list[PageWord]) -> bool:
     """Whether unpainted words are the scan's own text layer, though out of place."""
     read = {_letters(word.text) for word in scanned}
     return sum(_letters(word.text) in read for word in layer) >= 0.7 * len(layer)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from importlib import resources
 
-from rolefit.documents.pdf.model import Word
+from rolefit.documents.pdf.model import PageWord
 from rolefit.documents.text import tidy
 
 _FIRST_ICON = 0xE000
@@ -67,7 +67,7 @@ def _accented(found: re.Match[str]) -> str:
     return letter if len(letter) == 1 and found[1] + found[2] not in ("´s", "´m") else found[0]
 
 
-def is_garbled(words: Iterable[Word]) -> bool:
+def is_garbled(words: Iterable[PageWord]) -> bool:
     """Whether a font that carries much of the page gives other characters than it shows."""
     by_font: dict[str, list[str]] = {}
     for word in words:
@@ -94,10 +94,10 @@ def _is_nonsense(text: str) -> bool:
     )
 
 
-class Hyphens:
+class Dehyphenator:
     """Mends words broken at a line's end, by the document's own spelling where it has the word elsewhere."""
 
-    def __init__(self, words: Iterable[Word], *, breaks_words: bool) -> None:
+    def __init__(self, words: Iterable[PageWord], *, breaks_words: bool) -> None:
         self._known = set(re.findall(r"\w+(?:-\w+)*", tidy(" ".join(word.text for word in words)).lower()))
         self._breaks_words = breaks_words
 

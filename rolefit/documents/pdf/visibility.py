@@ -13,10 +13,10 @@ import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops, ImageStat
 
 from rolefit.documents.flow import TINY_POINTS
-from rolefit.documents.pdf.frame import Frame
+from rolefit.documents.pdf.frame import PageFrame
 from rolefit.documents.pdf.glyphs import object_of
-from rolefit.documents.pdf.model import Word
-from rolefit.documents.pdf.picture import Picture, render
+from rolefit.documents.pdf.model import PageWord
+from rolefit.documents.pdf.picture import PagePicture, render
 from rolefit.documents.text import has_words
 
 _ZOOM = 1.5
@@ -31,19 +31,19 @@ _SHORTEST_PLANTED = 3
 """Words in a row. A scan's text layer has stray words on blank paper, but no phrases."""
 
 
-class Sight(NamedTuple):
-    seen: list[Word]
-    hidden: list[Word]
+class Visibility(NamedTuple):
+    seen: list[PageWord]
+    hidden: list[PageWord]
 
 
 def sort_words(
-    page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame, picture: Picture, words: list[Word]
-) -> Sight:
+    page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame, picture: PagePicture, words: list[PageWord]
+) -> Visibility:
     words = _without_doubles(words)
     legible = [word for word in words if word.size >= TINY_POINTS and _is_on_page(word, frame)]
     lettered = [word for word in legible if has_words(word.text)]
     covered = _overdrawn(lettered, frame)
-    paint = _Paint(text)
+    paint = _TextColours(text)
     doubtful = [word for word in lettered if word.order in covered or not _is_plain(word, paint, picture)]
     inkless = [
         word for word in _inkless(page, text, frame, doubtful) if not _lacks_its_font(word, text, paint, picture)
@@ -53,14 +53,16 @@ def sort_words(
     for before, word in itertools.pairwise(words):  # a mark is too slight to judge, and goes with its neighbour
         if before.order in unseen and not has_words(word.text) and abs(before.baseline - word.baseline) < 1:
             unseen.add(word.order)
-    return Sight([word for word in words if word.order not in unseen], [word for word in words if word.order in unseen])
+    return Visibility(
+        [word for word in words if word.order not in unseen], [word for word in words if word.order in unseen]
+    )
 
 
-def _is_on_page(word: Word, frame: Frame) -> bool:
+def _is_on_page(word: PageWord, frame: PageFrame) -> bool:
     return word.right > 0 and word.left < frame.width and 0 < (word.top + word.bottom) / 2 < frame.height
 
 
-def _without_doubles(words: list[Word]) -> list[Word]:
+def _without_doubles(words: list[PageWord]) -> list[PageWord]:
     """Shadows, outlines and false bold draw a word twice. The last drawn is on top."""
     doubles = set()
     for one, other in itertools.pairwise(sorted(words, key=lambda word: (word.text, word.baseline + word.left / 50))):
@@ -73,31 +75,31 @@ def _without_doubles(words: list[Word]) -> list[Word]:
     return [word for word in words if word.order not in doubles]
 
 
-class _Taken:
+class _Occupancy:
     """The parts of a page that have letters on them."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: PageFrame) -> None:
         self._width = int(frame.width) + 1
         self._rows: dict[int, bytearray] = {}
 
-    def _span(self, word: Word) -> tuple[int, int]:
+    def _span(self, word: PageWord) -> tuple[int, int]:
         return max(0, int(word.left) + 1), max(0, min(self._width, int(word.right) - 1))
 
-    def add(self, word: Word) -> None:
+    def add(self, word: PageWord) -> None:
         left, right = self._span(word)
         for y in range(max(0, int(word.top // _CELL)), int(word.baseline // _CELL) + 1):
             if y not in self._rows:
                 self._rows[y] = bytearray(self._width)
             self._rows[y][left:right] = b"\1" * (right - left)
 
-    def touches(self, word: Word) -> bool:
+    def touches(self, word: PageWord) -> bool:
         row = self._rows.get(int((word.baseline - 0.3 * word.size) // _CELL))
         return row is not None and row.count(1, *self._span(word)) > 2
 
 
-def _overdrawn(words: list[Word], frame: Frame) -> set[int]:
+def _overdrawn(words: list[PageWord], frame: PageFrame) -> set[int]:
     """The words that lie under later ones, whose ink could be taken for theirs."""
-    taken, under = _Taken(frame), set()
+    taken, under = _Occupancy(frame), set()
     for word in reversed(words):
         if word.box is None and word.size < frame.height:
             if taken.touches(word):
@@ -106,7 +108,7 @@ def _overdrawn(words: list[Word], frame: Frame) -> set[int]:
     return under
 
 
-class _Paint:
+class _TextColours:
     """What words are painted with, looked up once for each of the page's text objects."""
 
     def __init__(self, text: pypdfium2.PdfTextPage) -> None:
@@ -114,7 +116,7 @@ class _Paint:
         self._known: dict[int, tuple[float, float]] = {}
         self._channels = [ctypes.c_uint() for _ in range(4)]
 
-    def of(self, word: Word) -> tuple[float, float]:
+    def of(self, word: PageWord) -> tuple[float, float]:
         """Its shade, of 255, and its opacity, of 1."""
         key = object_of(self._text, word.order)
         if key not in self._known:
@@ -126,7 +128,7 @@ class _Paint:
         return self._known[key]
 
 
-def _is_plain(word: Word, paint: _Paint, picture: Picture) -> bool:
+def _is_plain(word: PageWord, paint: _TextColours, picture: PagePicture) -> bool:
     """Whether the word is painted in a shade that stands out from flat paper, and the page has ink of it there."""
     paper, middle = picture.paper(word), picture.middle(word)
     if word.box or paper is None or not middle:
@@ -137,7 +139,7 @@ def _is_plain(word: Word, paint: _Paint, picture: Picture) -> bool:
     return contrast >= _PLAIN_CONTRAST and _PLAIN_CONTRAST / 2 <= ink <= contrast + 16
 
 
-def _lacks_its_font(word: Word, text: pypdfium2.PdfTextPage, paint: _Paint, picture: Picture) -> bool:
+def _lacks_its_font(word: PageWord, text: pypdfium2.PdfTextPage, paint: _TextColours, picture: PagePicture) -> bool:
     """A Chinese or Korean PDF may rely on a font that its readers have, and this machine has not."""
     if max(word.text) < "\u0370":
         return False
@@ -150,7 +152,9 @@ def _lacks_its_font(word: Word, text: pypdfium2.PdfTextPage, paint: _Paint, pict
     )
 
 
-def _inkless(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame, words: list[Word]) -> list[Word]:
+def _inkless(
+    page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame, words: list[PageWord]
+) -> list[PageWord]:
     """Those of the words that leave no mark that stands out."""
     objects = [
         found
@@ -170,7 +174,7 @@ def _inkless(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame,
     return [word for word in words if not _stands_out(word, shown, bare, band[0])]
 
 
-def _stands_out(word: Word, shown: Image.Image, bare: Image.Image, offset: int) -> bool:
+def _stands_out(word: PageWord, shown: Image.Image, bare: Image.Image, offset: int) -> bool:
     """Whether the word takes any pixel further from the paper's colour. White over black letters only nicks them."""
     edges = (max(0, word.left), max(0, word.top - offset), word.right, word.bottom - offset)
     left, top, right, bottom = (round(edge * _ZOOM) for edge in edges)
@@ -183,11 +187,13 @@ def _stands_out(word: Word, shown: Image.Image, bare: Image.Image, offset: int) 
     return max(gain.tobytes()) >= _LEAST_CHANGE
 
 
-def _without_text_layer(inkless: list[Word], words: list[Word], picture: Picture, frame: Frame) -> list[Word]:
+def _without_text_layer(
+    inkless: list[PageWord], words: list[PageWord], picture: PagePicture, frame: PageFrame
+) -> list[PageWord]:
     """Scans, and designs whose letters are outlines, lay unpainted text over a picture of that text."""
     if not inkless:
         return []
-    taken, unpainted = _Taken(frame), {word.order for word in inkless}
+    taken, unpainted = _Occupancy(frame), {word.order for word in inkless}
     for word in words:
         if word.order not in unpainted and word.box is None and word.size < frame.height:
             taken.add(word)

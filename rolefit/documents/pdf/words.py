@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rolefit.documents.pdf import spelling
 from rolefit.documents.pdf.glyphs import Glyphs
-from rolefit.documents.pdf.model import Word
+from rolefit.documents.pdf.model import PageWord
 
 _WORD_GAP = 0.13
 """In ems. The narrowest space in justified text is about 0.17, and kerning opens no more than 0.08."""
@@ -19,7 +19,7 @@ _SCAN_FONT = "GlyphLessFont"
 """What tesseract sets the text layer of a scan in. Its words stop short of their pictures, so its spaces look wide."""
 
 
-def words_of(glyphs: Glyphs) -> list[Word]:
+def words_of(glyphs: Glyphs) -> list[PageWord]:
     """In the order of drawing. Below, entry i of an array tells of glyph i and the one before it."""
     _, size, baseline, upright = (np.array(column)[glyphs.kinds] for column in zip(*glyphs.types, strict=True))
     em = np.where(size < 2, np.maximum(size, glyphs.right - glyphs.left), size)
@@ -71,7 +71,7 @@ def _tracking(
     return tracking, typed
 
 
-def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float64]) -> list[Word]:
+def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float64]) -> list[PageWord]:
     ends = np.append(starts[1:], len(glyphs.text))
     columns = (
         *(starts, ends, np.minimum.reduceat(glyphs.left, starts), np.maximum.reduceat(glyphs.right, starts)),
@@ -93,7 +93,7 @@ def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float6
             if upright and _is_rtl(text).all():  # PDFium turns some such words round, and not others
                 text = "".join(text[place] for place in np.argsort(-glyphs.right[start:end], kind="stable"))
             text = spelling.mend(text, font)
-        word = Word(
+        word = PageWord(
             text, left, right, baseline, size, font, first, last, attached, 0.35 if font == _SCAN_FONT else tracked
         )
         if not upright:
@@ -114,9 +114,9 @@ def _turned_text(glyphs: Glyphs, start: int, end: int) -> str:
     return spelled(glyphs.spaced[start:end]) if re.fullmatch(r"(\S )+\S", text) else text
 
 
-def _mend_sizes(words: list[Word]) -> None:
+def _mend_sizes(words: list[PageWord]) -> None:
     """A Type 3 font has a scale of its own, so its stated size may be anything: go by the letters' width."""
-    groups: dict[tuple[str, float], list[Word]] = {}
+    groups: dict[tuple[str, float], list[PageWord]] = {}
     for word in words:
         if word.box is None:
             groups.setdefault((word.font, word.size), []).append(word)
