@@ -1,4 +1,4 @@
-"""Settings from the environment and from `.env` in the working folder."""
+"""Read settings from the environment and from `.env` in the working folder."""
 
 import functools
 import io
@@ -23,5 +23,5 @@ def _dotenv(path: str) -> dict[str, str | None]:
 
 
 def setting(name: str) -> str | None:
-    """The variable's value in the environment, else in `.env`. An empty one counts as unset."""
+    """Return the variable's value in the environment, else in `.env`. An empty one counts as unset."""
     return os.environ.get(name) or _dotenv(os.path.abspath(".env")).get(name) or None

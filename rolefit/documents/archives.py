@@ -1,4 +1,4 @@
-"""The files in a ZIP."""
+"""List and unpack the files in a ZIP."""
 
 import io
 import zipfile
@@ -28,15 +28,13 @@ def unpack(source: io.BufferedIOBase) -> list[PackedFile]:
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
     names = _decoded_names([entry.filename for entry in entries if _is_legacy(entry)])
     return [
-        PackedFile(
-            names.get(each.filename, each.filename), each.file_size, partial(load, archive, each), _refusal(each)
-        )
-        for each in entries
+        PackedFile(names.get(e.filename, e.filename), e.file_size, partial(load, archive, e), _refusal(e))
+        for e in entries
     ]
 
 
 def load(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    """Never more than the size that the entry declares, whatever its data unpacks to."""
+    """Unpack one entry. It reads no more than the size that the entry declares, which stops a ZIP bomb."""
     if refusal := _refusal(entry):
         raise refusal
     try:
@@ -55,7 +53,7 @@ def _refusal(entry: zipfile.ZipInfo) -> DocumentError | None:
 
 
 def _is_legacy(entry: zipfile.ZipInfo) -> bool:
-    """Whether the name is in a code page that the archive does not state. zipfile then reads it as cp437."""
+    """True if the name is in a code page that the archive does not state. zipfile then reads it as cp437."""
     try:
         return not entry.flag_bits & _UTF8_NAME and not entry.filename.encode("cp437").isascii()
     except UnicodeEncodeError:
@@ -63,7 +61,7 @@ def _is_legacy(entry: zipfile.ZipInfo) -> bool:
 
 
 def _decoded_names(names: list[str]) -> dict[str, str]:
-    """Map names that zipfile read as cp437 to their true spelling. Decoded together, they are more evidence."""
+    """Map names that zipfile read as cp437 to their true spelling. One name alone is often too short to detect."""
     lines = "\n".join(name.replace("\n", "_") for name in names).encode("cp437")
     try:
         return dict(zip(names, decode(lines, *_NAME_CODE_PAGES).split("\n"), strict=False)) if names else {}

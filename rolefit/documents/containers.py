@@ -1,4 +1,4 @@
-"""The files inside a ZIP, an e-mail or a mailbox, each under one safe and stable name."""
+"""List and read the files inside a ZIP, an e-mail or a mailbox, each under a safe and stable name."""
 
 import functools
 import io
@@ -29,7 +29,7 @@ class Member(NamedTuple):
 
 
 class _ContainerFile(NamedTuple):
-    """A container as it is on disk now: the key to what is remembered of it."""
+    """A container's path and current state on disk, which together are the key to its cached contents."""
 
     path: str
     size: int
@@ -37,16 +37,16 @@ class _ContainerFile(NamedTuple):
 
 
 _Route = tuple[int, ...]
-"""The way to a member: its position in each container on the way down."""
+"""A member's position in each of the nested containers that hold it."""
 
 
 def list_members(path: str | os.PathLike[str]) -> list[Member]:
-    """Every file inside, but for system litter and signature logos. Raises DocumentError."""
+    """List every file inside, except system files and signature logos. Raises DocumentError."""
     return [member for member, _, _ in _index(_identify(path)).values()]
 
 
 def read_member(path: str | os.PathLike[str], name: str) -> bytes:
-    """Raises DocumentError for a member that cannot be unpacked, and FileNotFoundError for one that is not there."""
+    """Unpack one member. Raises DocumentError if that fails, and FileNotFoundError if there is no such member."""
     file = _identify(path)
     found = _index(file).get(unicodedata.normalize("NFC", name))
     if found is None:
@@ -73,7 +73,7 @@ def _index(file: _ContainerFile) -> dict[str, tuple[Member, _Route, DocumentErro
 
 @functools.lru_cache(maxsize=limits.CONTAINER_DEPTH + 1)
 def _open(file: _ContainerFile, route: _Route) -> list[PackedFile]:
-    """The contents of the container at `route`. The last few stay open, so that reading them all takes one pass."""
+    """List the container at `route`. The last few are cached, so that reading all their members takes one pass."""
     from rolefit.documents import archives, mail
 
     source: io.BufferedIOBase
@@ -129,7 +129,7 @@ class _ContainerWalk:
                 yield Member(name, packed.size_bytes, message, error.message if error else None), here, error
 
     def _look_into(self, packed: PackedFile, route: _Route) -> tuple[list[PackedFile], DocumentError | None]:
-        """A nested container's contents, or why the member cannot be had, or neither for an ordinary file."""
+        """Return a nested container's contents, and the error if it is refused. An ordinary file has neither."""
         nested = packed.is_message or _kind(packed.name) in CONTAINER_EXTENSIONS
         limit = limits.NESTED_BYTES if nested else limits.FILE_BYTES
         refused = packed.error or (_too_large(limit) if packed.size_bytes > limit else None)
@@ -162,7 +162,7 @@ class _ContainerWalk:
 
 
 def _safe(name: str) -> str:
-    """A relative path that cannot climb, and that prints as what it is."""
+    """Make the name a relative path with no `..`, no control characters and a bounded length."""
     parts = re.split(r"[/\\]", _UNSAFE.sub("_", unicodedata.normalize("NFC", name)))
     kept = [part for raw in parts if (part := raw.strip().lstrip(". "))]
     short = [part if len(part) <= _NAME_CHARACTERS else part[: _NAME_CHARACTERS - 10] + part[-10:] for part in kept]

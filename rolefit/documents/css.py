@@ -1,4 +1,4 @@
-"""As much of a page's own CSS as decides whether its text can be seen. Linked sheets are never fetched."""
+"""Apply as much of a page's own CSS as decides whether its text is visible. Linked sheets are never fetched."""
 
 import re
 from collections.abc import Iterator
@@ -101,7 +101,7 @@ def _rules(rules: list[Any]) -> Iterator[tuple[str, list[tuple[str, str, bool]]]
 
 
 def _applies(media: str) -> bool:
-    """Whether a media query holds on a laptop's screen."""
+    """True if a media query holds on a laptop's screen."""
 
     def holds(query: str) -> bool:
         widths = re.findall(r"(min|max)-(?:device-)?width\s*:\s*([\w.]+)", query)

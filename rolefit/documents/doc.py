@@ -1,4 +1,4 @@
-"""Word 97-2003, through LibreOffice or antiword."""
+"""Read Word 97-2003 files, through LibreOffice or antiword."""
 
 import difflib
 import re
@@ -46,7 +46,7 @@ def read(data: bytes) -> Document:
 
 
 def _require_word(data: bytes) -> None:
-    """Outlook, Excel and encrypted documents use the same kind of file. The names of its streams tell them apart."""
+    """Refuse Outlook, Excel and encrypted files, which have the same signature but other stream names."""
 
     def has(stream: str) -> bool:
         return stream.encode("utf-16-le") in data
@@ -79,14 +79,14 @@ def _by_libreoffice(program: str, data: bytes) -> Document | None:
 
 
 def _masked(data: bytes) -> bytes:
-    """The file with no URL or network path in it, and every byte in its place."""
+    """Disable every URL and network path in the file, without changing its length."""
     for encoding in ("ascii", "utf-16-le"):
         data = data.replace(_LINK.encode(encoding), _MASK.encode(encoding))
     return _NETWORK_PATH.sub(lambda found: found[0].replace(b"\\", b"_"), data)
 
 
 def _by_antiword(program: str, data: bytes) -> Document | None:
-    """From its DocBook output, which keeps the cells of a table apart. It shows hidden text only when asked."""
+    """Read antiword's DocBook output, which keeps table cells apart. A second run reveals the hidden text."""
     shown, everything = (programs.run([program, "-x", "db", *flags, "-"], data) for flags in ([], ["-s"]))
     if not shown or not everything:
         return None

@@ -1,4 +1,4 @@
-"""Word's XML: DOCX, and the single-file form of Word 2003."""
+"""Read Word's XML: DOCX, and the single-file form of Word 2003."""
 
 import contextlib
 from collections.abc import Callable, Mapping
@@ -39,14 +39,14 @@ def read(
 
 
 def read_single_file(root: Element) -> Document:
-    """Word 2003 XML, or a whole package written out as one XML file."""
+    """Read Word 2003 XML, or a whole package that was saved as one XML file."""
     main = next(root.iter("{*}wordDocument", "{*}document"), root)
     reader = _DocxReader(DocxStyles(next(root.iter("{*}styles"), None)), main)
     return reader.read("doc", list(root.iter("{*}hdr")), [], list(root.iter("{*}ftr")))
 
 
 def _is_shown(reference: Element) -> bool:
-    """Word keeps a first page's header, perhaps with the template's sample name, after it is switched off."""
+    """False for a first-page header that is switched off. Word keeps it, perhaps with a template's sample name."""
     return attributes(reference).get("type") != "first" or is_on(properties(reference.getparent()), "titlePg")
 
 
@@ -139,7 +139,7 @@ class _DocxReader:
                     self._run(element, look, boxes)
 
     def _chunk(self, key: str) -> None:
-        """A web page or RTF that Word converts as it opens the file. Resume builders export nothing else."""
+        """Include an embedded web page or RTF (an altChunk). Some resume builders export nothing else."""
         try:
             self._flow.include(self.embedded(key))
         except DocumentError as error:
@@ -151,7 +151,7 @@ def _distinct(parts: list[Element]) -> list[Element]:
 
 
 def _is_prompt(element: Element) -> bool:
-    """A content control that still says "Click here to enter text". Some templates' real text is marked so too."""
+    """True for a content control that still says "Click here to enter text". Its flag alone is not reliable."""
     if name(element) != "sdt" or child(element, "sdtPr", "showingPlcHdr") is None:
         return False
     return any(attributes(style).get("val") == "PlaceholderText" for style in element.iter("{*}rStyle"))
@@ -165,7 +165,7 @@ def _symbol(element: Element) -> str:
 
 
 def _place(box: Element) -> tuple[float, float]:
-    """Boxes anchored to one paragraph are stored in the order they were drawn. Read them by column, then downwards."""
+    """Return a sort key that orders text boxes by column, then downwards. They are stored in the order of drawing."""
     anchor = next(box.iterancestors("{*}anchor"), None)
     across, down = (child(anchor, axis, "posOffset") for axis in ("positionH", "positionV"))
     inch = 914_400

@@ -1,4 +1,4 @@
-"""What Word's styles, shading and shapes make of a run's look."""
+"""Work out the appearance of a run of text from Word's styles, shading and shapes."""
 
 import re
 
@@ -55,14 +55,14 @@ class DocxStyles:
         return chain[::-1]
 
     def resolve(self, key: str, group: str) -> Properties:
-        """A style's paragraph (pPr) or run (rPr) properties, with those that it inherits."""
+        """Return a style's paragraph (pPr) or run (rPr) properties, with those that it inherits."""
         if (key, group) not in self._resolved:
             layers = [properties(child(style, group)) for style in self._chain(key)]
             self._resolved[key, group] = {key: value for layer in layers for key, value in layer.items()}
         return self._resolved[key, group]
 
     def of_paragraph(self, paragraph: Element) -> tuple[Properties, Properties]:
-        """The paragraph's own properties, and those that it gives its runs."""
+        """Return the paragraph's own properties, and those that it gives its runs."""
         direct = child(paragraph, "pPr")
         key = attributes(child(direct, "pStyle")).get("val", self._default_style)
         own = self.resolve(key, "pPr") | properties(direct)
@@ -89,14 +89,14 @@ class DocxStyles:
         )
 
     def of_table(self, table: Element) -> Colours:
-        """Every colour that the table or its style may give a cell."""
+        """Return every colour that the table or its style may give a cell."""
         key = attributes(child(table, "tblPr", "tblStyle")).get("val", "")
         shades = [shade for style in self._chain(key) for shade in style.iter("{*}shd")]
         return tuple(colour for shade in shades for colour in shading({"shd": attributes(shade)}))
 
 
 def fill(shape: Element) -> Colours:
-    """The colour of a DrawingML or VML shape: nothing if it is clear."""
+    """Return the fill colour of a DrawingML or VML shape, or no colour if it is transparent."""
     if name(shape) != "wsp":
         if shape.get("filled") in ("f", "false"):
             return ()
@@ -113,7 +113,7 @@ def fill(shape: Element) -> Colours:
 
 
 def backdrops(root: Element, *, under_body: bool) -> Colours:
-    """The colours of the floating shapes and pictures. Only Word's layout knows which text they lie behind.
+    """Return the colours of the floating shapes and pictures. Only Word's layout knows which text they lie behind.
 
     A picture counts for the body's text only when it is set behind it: a portrait with text wrapped round it does not.
     """

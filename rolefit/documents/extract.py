@@ -21,7 +21,7 @@ _NOT_CONTROLS = _ORDINARY + b"\r" + bytes(range(0x80, 0x100))
 
 
 def extract(data: bytes, name: str = "") -> Document:
-    """What a person sees in the file. `name` only tells Markdown from text. Raises DocumentError.
+    """Return the text that a person sees in the file. `name` only tells Markdown from text. Raises DocumentError.
 
     A damaged file can crash or hang a parser, so run this in a `ReaderPool`.
     """
@@ -33,7 +33,7 @@ def extract(data: bytes, name: str = "") -> Document:
 
 
 def extract_plain(data: bytes, name: str = "") -> Document | None:
-    """What `extract` gives for ordinary UTF-8 text, at almost no cost. None for any other file."""
+    """Return what `extract` would for ordinary UTF-8 text, without loading a library. Return None for other files."""
     unusual = data.translate(None, _ORDINARY)
     if unusual.translate(None, _NOT_CONTROLS) or len(data) > limits.FILE_BYTES or format_of(data):
         return None

@@ -55,7 +55,7 @@ def number(value: str | None, default: float = 0.0) -> float:
 
 
 def points(length: str | None, relative_to: float = 0.0) -> float | None:
-    """A length as CSS and ODF write it."""
+    """Convert a CSS or ODF length to points."""
     units = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "pc": 12, "rem": 12}
     units |= {"em": relative_to, "%": relative_to / 100}
     found = re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))([a-z%]*)\s*", length or "")
@@ -94,7 +94,7 @@ class Flow:
                 self._size = max(self._size, look.size)
 
     def start_item(self) -> None:
-        """The next line with any text is an item of a list."""
+        """Mark the next line that has text as a list item."""
         self.end_line()
         self._bullet = True
 
@@ -116,7 +116,7 @@ class Flow:
 
     @contextlib.contextmanager
     def margin(self) -> Iterator[None]:
-        """A header or a footer, whose page number means nothing once the pages are gone."""
+        """Collect a header or a footer, and drop its page number."""
         start = self.start_row()[0]
         yield
         self.end_line()
@@ -130,7 +130,7 @@ class Flow:
 
     @contextlib.contextmanager
     def row(self) -> Iterator[list[int]]:
-        """A table's row, to which `end_cell` adds. Cells of one line each share a line; longer ones follow in turn."""
+        """Collect a table row, with `end_cell` after each cell. Short cells share a line, and longer ones do not."""
         cuts = self.start_row()
         yield cuts
         self.end_row(cuts)
@@ -169,7 +169,7 @@ class Flow:
         )
 
     def _headline(self) -> str:
-        """The first line in the largest type, unless headings or the body share that size."""
+        """Return the first line in the largest type, unless headings or the body share that size."""
         sizes = [size for size, _ in self._sizes[:_HEADLINE_WITHIN]]
         largest = max(sizes, default=0.0)
         places = [place for place, size in enumerate(sizes) if size == largest]

@@ -1,4 +1,4 @@
-"""Web pages."""
+"""Read web pages."""
 
 import re
 
@@ -105,7 +105,7 @@ class _HtmlReader:
 
 
 def _follows_its_like(element: Element) -> bool:
-    """Whether this and the element before it are of one class and each starts a word: "Python" and "Java"."""
+    """True if this and the previous element are tags of one class that need a space between: "Python", "Java"."""
     before = element.getprevious()
     if before is None or before.tail or not element.get("class") or before.get("class") != element.get("class"):
         return False

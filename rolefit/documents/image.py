@@ -1,4 +1,4 @@
-"""Scans and photographs of pages."""
+"""Read scans and photographs of pages, by OCR."""
 
 import io
 import itertools
@@ -56,7 +56,7 @@ def _pages(data: bytes) -> Iterator[Image.Image]:
 
 
 def _prepared(frame: Image.Image) -> Image.Image:
-    """Upright, grey, on white, and of a size that suits OCR."""
+    """Turn the picture upright, make it grey on white, and scale it to suit OCR."""
     across, down = frame.info.get("dpi") or (1, 1)
     page = ImageOps.exif_transpose(frame)
     if page.has_transparency_data:

@@ -1,4 +1,4 @@
-"""The attachments of an e-mail, and the messages of a mailbox."""
+"""List the attachments of an e-mail, and the messages of a mailbox."""
 
 import codecs
 import email
@@ -31,7 +31,7 @@ _SMALLEST_PAGE_PIXELS = 500
 
 
 def unpack(data: bytes) -> list[PackedFile]:
-    """The attachments. With none, or with pictures alone, the body too: it may be the application."""
+    """Return the attachments. If there are none, or only pictures, add the body, which may be the application."""
     message = _parse(data)
     try:
         parts = list(_leaves(message))
@@ -47,12 +47,12 @@ def unpack(data: bytes) -> list[PackedFile]:
 
 
 def web_page(data: bytes) -> str:
-    """The page in a single-file web archive (MHTML), which some job boards export as a .doc."""
+    """Return the page in a single-file web archive (MHTML), which some job boards export as a .doc."""
     return next((_text(part) for part in _parse(data).walk() if part.get_content_type() == "text/html"), "")
 
 
 def split_mailbox(source: io.BufferedIOBase) -> list[PackedFile]:
-    """The messages, each named for its sender and its own headers, so that deleting one renames no other."""
+    """Return the messages. Each is named from its own headers, so that deleting one renames no other."""
     lock = threading.Lock()
 
     def read(start: int, end: int) -> bytes:
@@ -73,7 +73,7 @@ def split_mailbox(source: io.BufferedIOBase) -> list[PackedFile]:
 
 
 def _message_ranges(source: io.BufferedIOBase) -> Iterator[tuple[int, int]]:
-    """A message starts at a "From " line that headers follow: not every program escapes such lines in a body."""
+    """Yield each message's byte range. A "From " line starts one only if headers follow, as bodies have them too."""
     start = position = 0
     previous, content = b"", False
     while line := source.readline(_HEADER_BYTES):
@@ -138,7 +138,7 @@ def _is_picture(part: Message) -> bool:
 
 
 def _is_logo(part: Message) -> bool:
-    """By its size, since phones send the photograph of a resume inline, just as a signature's logo is sent."""
+    """True if the picture has a logo's size. Being inline is no sign: phones send a photographed resume that way."""
     from PIL import Image
 
     data = _payload(part)
@@ -173,7 +173,7 @@ def _as_utf8(data: bytes, *declared: str) -> bytes:
 
 
 def _body(message: Message, bodies: list[Message]) -> PackedFile:
-    """The HTML where there is any, as a mail program shows it. Its plain twin would spell out text that it hides."""
+    """Make a file of the body. HTML is preferred, because the plain alternative would show text that the HTML hides."""
     pages = [part for part in bodies if part.get_content_type() == "text/html"]
     text = "\n".join(map(_text, pages or bodies))
     name, address = _sender(message)
@@ -211,7 +211,7 @@ def _payload(part: Message) -> bytes:
 
 
 def _sender(message: Message) -> tuple[str, str]:
-    """Job boards write in their own name, and give the applicant's address to reply to."""
+    """Return the sender's name and address. Reply-To comes first, since job boards put the applicant there."""
     (name, address), (reply_name, reply_address) = (
         email.utils.parseaddr(_raw_header(message, field)) for field in ("from", "reply-to")
     )
@@ -232,7 +232,7 @@ def _header(message: Message, field: str) -> str:
 
 
 def _raw_header(message: Message, field: str) -> str:
-    """Headers should be ASCII, but many programs write their own encoding into them."""
+    """Return a header on one line. It should be ASCII, but many programs write their own encoding into it."""
     value = next((str(value) for name, value in message.raw_items() if name.lower() == field), "")
     if not value.isascii():  # the parser has kept the other bytes as surrogates
         value = _as_utf8(value.encode(errors="surrogateescape")).decode(errors="replace")

@@ -1,4 +1,4 @@
-"""Files made of characters: text and Markdown, and those that turn out to be HTML or a word processor's XML."""
+"""Read plain text and Markdown, and text files that turn out to be HTML or a word processor's XML."""
 
 import re
 
@@ -40,7 +40,7 @@ def _office_xml(source: str) -> Document:
 
 
 def _markdown(text: str) -> Document:
-    """Markdown stays as it was typed, but for the HTML in it: a viewer shows no tag, comment or hidden element."""
+    """Keep Markdown as it was typed, but remove its HTML tags, comments and hidden elements, as a viewer does."""
     hidden: list[str] = []
 
     def visible(found: re.Match[str]) -> str:

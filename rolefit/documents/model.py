@@ -1,4 +1,4 @@
-"""What a reader gives back. Plain tuples, so that the file server can read text without loading pydantic."""
+"""The types that readers return. They are plain tuples, so that the file server can read text without pydantic."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -30,7 +30,7 @@ _MISSED = " Part of the text may be missing."
 
 
 def part_missed(cause: str) -> str:
-    """The warning for text that a person would see and that the document lacks."""
+    """Make the warning that some visible text could not be read."""
     return cause + _MISSED
 
 
@@ -63,7 +63,7 @@ def require_text(document: Document) -> Document:
 
 
 class PackedFile(NamedTuple):
-    """One file in a container, under the name that its sender gave it."""
+    """One file in a container, with the name that its sender gave it and a function that unpacks it."""
 
     name: str
     size_bytes: int

@@ -1,4 +1,4 @@
-"""The words in a picture of a page, by tesseract, or else by the `ocr` extra."""
+"""Recognise the words in a picture of a page, with tesseract or else with the `ocr` extra."""
 
 import functools
 import importlib.util
@@ -35,7 +35,7 @@ def too_many_pages() -> DocumentError:
 
 
 def recognise(image: Image.Image, zoom: float) -> list[PageWord]:
-    """The words of a grey picture with `zoom` pixels to the point, whichever way up it is, if it is legible."""
+    """Return the words of a grey picture, whichever way up, or none if it is illegible. `zoom` is pixels per point."""
     tesseract = programs.find(*TESSERACT)
     if not tesseract and not importlib.util.find_spec("rapidocr"):
         message = 'Reading it needs OCR: install tesseract, or run pip install "rolefit[ocr]".'
@@ -51,7 +51,7 @@ def recognise(image: Image.Image, zoom: float) -> list[PageWord]:
 
 
 def _even_sizes(words: list[PageWord]) -> list[PageWord]:
-    """Measured sizes waver from line to line, where layout expects a few distinct ones."""
+    """Round the measured font sizes to a few distinct ones, as layout expects."""
     body = statistics.median(word.size for word in words) if words else 1.0
     for word in words:
         word.size = (
@@ -62,7 +62,7 @@ def _even_sizes(words: list[PageWord]) -> list[PageWord]:
 
 @functools.cache
 def _languages(tesseract: str) -> str:
-    """Every installed language, unless there are so many that it would take minutes."""
+    """Choose tesseract's languages: all that are installed, unless so many would take minutes."""
     listed = (programs.run([tesseract, "--list-langs"]) or b"").decode(errors="replace").splitlines()[1:]
     installed = sorted(
         {name.strip() for name in listed} - {"osd", "equ", "snum", ""}, key=lambda name: (name != "eng", name)
@@ -102,7 +102,7 @@ def _by_tesseract(program: str, image: Image.Image, zoom: float) -> _OcrResult:
 
 
 def _facts(element: Any) -> dict[str, list[float]]:
-    """hOCR keeps an element's measures in its title: "bbox 1 2 3 4; x_size 30"."""
+    """Parse the measurements that hOCR keeps in an element's title: "bbox 1 2 3 4; x_size 30"."""
     parts = (part.split() for part in element.get("title", "").split(";"))
     return {part[0]: [float(value) for value in part[1:]] for part in parts if part}
 
@@ -117,7 +117,7 @@ def _rapidocr() -> Any:
 
 
 def _by_rapidocr(image: Image.Image, zoom: float) -> _OcrResult:
-    """It reads whole lines. Their words are spread evenly along them, which is near enough for layout."""
+    """Read with RapidOCR. It gives whole lines, so words are spread evenly along them, which is enough for layout."""
     try:
         result = _rapidocr()(image.convert("RGB"))
     except ImportError as error:

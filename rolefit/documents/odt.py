@@ -1,4 +1,4 @@
-"""OpenDocument text."""
+"""Read OpenDocument text."""
 
 import re
 
@@ -22,7 +22,7 @@ _SHAPES = ("frame", "custom-shape", "rect", "ellipse", "polygon", "path", "g")
 
 
 def read(content: Element | None, styles: Element | None) -> Document:
-    """From content.xml and styles.xml. A flat file is both."""
+    """Read content.xml with styles.xml. A flat file (.fodt) holds both in `content`."""
     body = child(content, "body", "text")
     if content is None or body is None:
         raise DocumentError("The document is damaged, or needs a password. Ask for another copy.")
@@ -92,7 +92,7 @@ class _OdtReader:
         return self._resolved[key]
 
     def backdrops(self, root: Element) -> list[Colour | None]:
-        """The colours of the floating shapes and pictures, any of which may lie behind any text."""
+        """Return the colours of the floating shapes and pictures, any of which may lie behind any text."""
         colours: list[Colour | None] = []
         for shape in root.iter(*(f"{{*}}{each}" for each in _SHAPES)):
             own, style = attributes(shape), self._style(shape)

@@ -1,4 +1,4 @@
-"""The ZIP package that holds a DOCX or an ODT."""
+"""Read the ZIP package that holds a DOCX or an ODT."""
 
 import io
 import posixpath
@@ -45,7 +45,7 @@ class OfficePackage:
         return require_text(rtf.read(data) if format else markup.read(data))
 
     def relations(self, name: str) -> dict[str, tuple[str, str]]:
-        """The kind and the name of each part that this one refers to, by id. Links to the outside are left out."""
+        """Map the id of each part that this one refers to, to its kind and name. External links are left out."""
         folder, file = posixpath.split(name)
         root = self.tree(posixpath.join(folder, "_rels", f"{file}.rels"))
         return {
@@ -58,7 +58,7 @@ class OfficePackage:
         }
 
     def pictures(self) -> Iterator[bytes]:
-        """Those big enough to be a page."""
+        """Yield the pictures that are big enough to be a scanned page."""
         for name in sorted(self._entries, key=lambda name: (len(name), name)):
             is_picture = name.endswith((".png", ".jpg", ".jpeg", ".tif", ".tiff")) and "thumbnail" not in name
             if is_picture and self._entries[name].file_size > _PAGE_PICTURE_BYTES:
@@ -87,7 +87,7 @@ def _text_of(package: OfficePackage) -> Document:
 
 
 def _with_pictures(document: Document, pictures: list[bytes]) -> Document:
-    """People paste a scan into a document when a form asks for DOCX."""
+    """Add the text of the pictures, by OCR. People paste a scan into a document when a form asks for DOCX."""
     from rolefit.documents import image  # few documents need it, and it loads Pillow, PDFium and numpy
 
     try:

@@ -9,7 +9,7 @@ from rolefit.documents import limits
 
 
 def find(*names: str) -> str | None:
-    """The first of these programs that is installed. Never one in the working folder, where Windows looks first."""
+    """Find the first of these programs that is installed. Skip the working folder, where Windows looks first."""
     folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
     suffix = ".exe" if os.name == "nt" else ""
     places = (os.path.join(folder, name + suffix) for name in names for folder in folders)
@@ -17,7 +17,7 @@ def find(*names: str) -> str | None:
 
 
 def run(command: Sequence[str], data: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes | None:
-    """What the program prints, or None if it fails. It is stopped before its worker is, which can then clear up."""
+    """Return the program's output, or None if it fails. It times out before its worker does, which can then tidy up."""
     try:
         done = subprocess.run(
             command,

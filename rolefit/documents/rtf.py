@@ -1,4 +1,4 @@
-"""Rich Text Format."""
+"""Read Rich Text Format."""
 
 import codecs
 import dataclasses

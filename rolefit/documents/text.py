@@ -1,4 +1,4 @@
-"""One spelling for text that looks the same, whichever program saved it."""
+"""Normalise text, so that what looks the same is the same whichever program saved it."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u2010\u2011", "-"),
     **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # ligatures
 }
-# The rest of these have no shape: controls, direction marks, lone surrogates, and the tag characters that can spell
+# The rest of these are invisible: controls, direction marks, lone surrogates, and the tag characters that can spell
 # out a message unseen. Joiners stay, since Persian and the Indic scripts spell with them.
 _UNUSUAL = re.compile(
     f"[{''.join(_REPLACEMENTS)}\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
@@ -22,7 +22,7 @@ _SOFT_DASH = re.compile(r"(?<=[\s\d])\xad|\xad(?=\d)")
 
 
 def tidy(text: str) -> str:
-    """The text with `\\n` line ends, ordinary spaces, composed accents, no ligatures and no shapeless characters."""
+    """Normalise line ends, spaces, accents and ligatures, and remove invisible characters."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
@@ -44,12 +44,12 @@ _SYMBOL_BULLET = re.compile("^\\s*[\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076\uf06c\uf
 
 
 def without_icons(line: str) -> str:
-    """The line without private-use characters, which are pictures in one font and nothing in any other."""
+    """Remove private-use characters, which are icons in one font and mean nothing in any other."""
     return _ICONS.sub(" ", _SYMBOL_BULLET.sub("• ", line)) if _ICONS.search(line) else line
 
 
 def on_one_line(name: str, text: str) -> str:
-    """The text, with a name that was set on two lines brought together."""
+    """Join a name that the text has on two lines into one line."""
     return re.sub(r"\s+".join(map(re.escape, name.split())), lambda _: name, text, count=1)
 
 

@@ -1,4 +1,4 @@
-"""XML parsed safely, and read by local names, which the variants of each office format share."""
+"""Parse XML safely, and read it by local names, since the variants of an office format differ in their namespaces."""
 
 from lxml import etree
 
@@ -9,7 +9,7 @@ Element = etree._Element
 
 
 def parse(data: bytes) -> Element:
-    """The tree of UTF-8 or self-describing XML. No entity is expanded, and nothing is fetched."""
+    """Return the tree of UTF-8 or self-describing XML. No entity is expanded, and nothing is fetched."""
     if len(data) > limits.XML_BYTES:
         raise too_much_markup()
     parser = etree.XMLParser(
@@ -43,7 +43,7 @@ def attributes(element: Element | None) -> dict[str, str]:
 
 
 def child(element: Element | None, *names: str) -> Element | None:
-    """The element at the end of this path of local names."""
+    """Return the element at the end of this path of local names."""
     for each in names:
         if element is not None:
             element = next(element.iterchildren(f"{{*}}{each}"), None)

@@ -1,1 +1,6 @@
-"""The file server: the sandbox, the watcher and the eight tools."""
+"""The MCP file server, through which rolefit reads and writes every document.
+
+`tools` defines the eight tools, with their inputs in `arguments` and their outputs in `results`. Each tool first has
+`sandbox` check its path against the `roots`, and then calls `reading`, `writing`, `listing`, `search`, `watch` or
+`batch`. `registry` lets a client find a server that is already running.
+"""

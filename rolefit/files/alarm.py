@@ -36,7 +36,7 @@ class _ChangeHandler(events.FileSystemEventHandler):
 
 @contextlib.contextmanager
 def alarm(path: str, rung: asyncio.Event) -> Iterator[None]:
-    """Set `rung` on any change under `path`, and once when the watching has begun. It may also stay silent."""
+    """Set `rung` on any change under `path`, and once when watching has begun. Some systems send no events."""
     observer, bell = Observer(), _ChangeHandler(rung)
     is_folder = os.path.isdir(path)
 

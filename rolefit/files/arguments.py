@@ -1,4 +1,4 @@
-"""What the eight tools take."""
+"""The arguments of the eight tools."""
 
 from typing import Annotated, Literal
 
@@ -22,7 +22,7 @@ _Cursor = Annotated[str | None, Field(description="The `next_cursor` of the page
 
 
 class _FileToolArguments(BaseModel, extra="forbid", defer_build=True):
-    """Described by Field and not by docstrings, which pydantic would have to parse this file for."""
+    """A base whose fields are described by Field, since pydantic would have to parse this file for docstrings."""
 
 
 class ReadFileInput(_FileToolArguments):

@@ -49,7 +49,7 @@ async def process(arguments: BatchProcessInput, sandbox: Sandbox, pool: ReaderPo
 
 
 async def _distinct(paths: list[str], sandbox: Sandbox) -> list[_Job]:
-    """Two spellings of one path are a repeat too."""
+    """Locate the paths and drop the repeats, including other spellings of one path."""
     jobs: dict[str, _Job] = {}
     turns = TimeSlice()
     for path in paths:
@@ -85,7 +85,7 @@ async def _fill_page(
 
 
 def _chunks(jobs: list[_Job], at_once: int) -> Iterator[list[_Job]]:
-    """Runs of short texts, small enough that every worker gets some. Any other file goes alone."""
+    """Group short texts into chunks small enough that every worker gets some. Any other file goes alone."""
     size = min(_CHUNK_FILES, len(jobs) // (at_once * 4) + 1)
     run: list[_Job] = []
     for job in jobs:
@@ -110,7 +110,7 @@ async def _run_chunk(chunk: list[_Job], operations: set[Operation], pool: Reader
 
 
 def _try_in_place(place: FileLocation, operations: set[Operation]) -> _Job:
-    """The result if it can be had without a worker, else the job as it was."""
+    """Return the result if it needs no worker, and otherwise the job unchanged."""
     try:
         if operations.isdisjoint(_NEEDS_WORKER) and (plain := read_plain(place)):
             return _result(place, apply(operations, *plain))
@@ -124,7 +124,7 @@ def _try_in_place(place: FileLocation, operations: set[Operation]) -> _Job:
 async def _in_worker(
     places: list[FileLocation], operations: set[Operation], pool: ReaderPool
 ) -> list[Fields | ToolError]:
-    """If the worker dies on a chunk, each file goes again alone, so that only the guilty one fails."""
+    """Run a chunk in a worker. If the worker dies, retry each file alone, so that only the one at fault fails."""
     try:
         return await pool.run(run_operations, places, operations)
     except DocumentError as error:

@@ -1,4 +1,4 @@
-"""Blocking reads of the disk: a file's bytes, its version, and what a failure means to the caller."""
+"""Read a file's bytes and version from the disk, and explain failures to the caller. These functions block."""
 
 import contextlib
 import errno
@@ -22,7 +22,7 @@ _COARSE_TICK = 2 * _SECOND  # FAT, and some network folders
 
 
 def explain(error: OSError | DocumentError | UnicodeError, asked: str) -> ToolError:
-    """The caller's error. An OSError's own text holds the real path, so it is never passed on."""
+    """Turn an error into a ToolError. An OSError's own text holds the real path, so it is never passed on."""
     if isinstance(error, DocumentError):
         return ToolError(error.kind, error.message)
     if isinstance(error, UnicodeError) or error.errno in (errno.ENAMETOOLONG, errno.EILSEQ):
@@ -56,7 +56,7 @@ def require_readable(place: FileLocation, status: os.stat_result | None = None) 
 
 
 def read_bytes(place: FileLocation, start: int = 0, count: int = FILE_BYTES) -> tuple[bytes, int]:
-    """Part or all of a file or a member, and its whole size."""
+    """Return part or all of a file or a member, and its whole size."""
     require_readable(place)
     if place.member:
         data = read_member(place.real, place.member)
@@ -79,12 +79,12 @@ def not_a_file(asked: str) -> ToolError:
 
 
 def stamp(status: os.stat_result) -> str:
-    """Differs between two states of a file, unless both fall into one tick of the disk's clock."""
+    """Return a string that changes when the file does, unless both states fall in one tick of the disk's clock."""
     return f"{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}-{status.st_ctime_ns:x}"
 
 
 def settled_version(real: str, status: os.stat_result) -> tuple[str, os.stat_result]:
-    """A version that any later change will alter, and the status that it belongs to.
+    """Return a version that any later change will alter, and the status that it belongs to.
 
     A second write in the tick of the first would leave the same times. So a file that has just changed is looked at
     again once its tick is over, and one that keeps changing gets a version that matches no other.
@@ -97,7 +97,7 @@ def settled_version(real: str, status: os.stat_result) -> tuple[str, os.stat_res
 
 
 def rest_of_tick(status: os.stat_result) -> float:
-    """Seconds until a new write would get a new time. A time far in the future is another machine's clock."""
+    """Return the seconds until a write would get a new time. A time far in the future is another machine's clock."""
     tick = _TICK if status.st_ctime_ns % (_SECOND // 100) else _COARSE_TICK
     now, rest = time.time_ns(), 0
     for changed in (status.st_mtime_ns, status.st_ctime_ns):
@@ -111,5 +111,5 @@ def member_version(container_version: str, member: str) -> str:
 
 
 def timestamp(seconds: float) -> str:
-    """ISO 8601, in UTC."""
+    """Format a time as ISO 8601, in UTC."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(max(seconds, 0), 2**34)))

@@ -1,4 +1,4 @@
-"""What one call may ask of the file server. docs/file-server.md lists these limits."""
+"""Limits on one call to the file server. docs/file-server.md lists them."""
 
 PATH_CHARS = 4096
 PATH_DEPTH = 128

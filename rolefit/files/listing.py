@@ -28,7 +28,7 @@ class Lister:
     async def list_all(
         self, top: FileLocation, pattern: str | None, recursive: bool, context: Context | None = None
     ) -> list[LocatedEntry]:
-        """Sorted by path. A container gives all its members, and a file gives itself."""
+        """List what is under `top`, sorted by path. A container lists all its members, and a file lists itself."""
         items = await asyncio.to_thread(walking.walk, self._sandbox, top, recursive)
         if top.member or (items and not is_folder(top) and items[0].type == "container"):
             found = await self._inside(top, items[0])
@@ -85,7 +85,7 @@ class Lister:
         return [LocatedEntry(entry, container.place), *(_member(entry, container.place, member) for member in members)]
 
     async def _inside(self, top: FileLocation, item: DiskEntry) -> list[LocatedEntry]:
-        """The members at or under `top`, which is a container or a path in one."""
+        """Return the members at or under `top`, which is a container or a path in one."""
         shown = top.shown.removesuffix(top.member).removesuffix("/") or "."
         container = item.place._replace(shown=shown, member="")
         entry = _entry(item._replace(place=container))

@@ -26,17 +26,17 @@ def is_container(path: str) -> bool:
 
 
 def printable(name: str) -> str:
-    """JSON cannot hold a byte that is not UTF-8, so it is spelt as U+FFFD and two hex digits."""
+    """Spell each byte that is not UTF-8 as U+FFFD and two hex digits, since JSON cannot hold it."""
     return name if name.isascii() else _RAW_BYTE.sub(lambda raw: f"\ufffd{ord(raw[0]) & 0xFF:02X}", name)
 
 
 def fold(name: str) -> str:
-    """The same for every spelling of one name."""
+    """Normalise a name, so that all its Unicode spellings are equal."""
     return name if name.isascii() else unicodedata.normalize("NFC", printable(name))
 
 
 def spelling_on_disk(folder: str, name: str) -> str:
-    """The folder's entry that `name` stands for, in whichever Unicode form. `name` itself if there is none."""
+    """Return the folder's entry that `name` stands for, in whichever Unicode form. `name` itself if there is none."""
     if name.isascii():
         return name
     raw = _SPELT_BYTE.sub(lambda spelt: chr(0xDC00 + int(spelt[1], 16)), name)
@@ -51,7 +51,7 @@ def spelling_on_disk(folder: str, name: str) -> str:
 
 @functools.lru_cache(maxsize=16)
 def matcher(pattern: str | None) -> Callable[[str], bool]:
-    """A test for a path below the folder being listed. A pattern without `/` looks at the name alone."""
+    """Compile a glob into a test for relative paths. A pattern without `/` looks at the file's name alone."""
     if not pattern:
         return lambda _: True
     pattern = fold(pattern).removeprefix("./")

@@ -1,4 +1,4 @@
-"""What can be done with one file's content. These functions run in worker processes, and for plain text in place."""
+"""The operations on one file's content. They run in worker processes, or in the server itself for plain text."""
 
 import hashlib
 import os

@@ -29,7 +29,7 @@ class TimeSlice:
 def in_order(
     work: Callable[[T], Coroutine[Any, Any, R]], jobs: Iterable[T], at_once: int
 ) -> contextlib.aclosing[AsyncGenerator[R, None]]:
-    """The result of each job, in the jobs' order. Leaving the block cancels those that were started ahead."""
+    """Run the jobs concurrently and yield their results in order. Leaving the block cancels those started ahead."""
     slots = asyncio.Semaphore(at_once)
 
     async def run(job: T) -> R:

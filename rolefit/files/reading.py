@@ -25,13 +25,13 @@ _HIDDEN_CHARS = 100_000
 
 
 def is_short_text(place: FileLocation) -> bool:
-    """Going by its name and size."""
+    """True if the file's name and size suggest a short text file."""
     short = place.status is not None and place.status.st_size <= limits.INLINE_BYTES and not place.member
     return short and names.extension(place.real) in names.TEXT_EXTENSIONS
 
 
 def read_plain(place: FileLocation) -> tuple[bytes, Document] | None:
-    """A short file of ordinary text, which needs no parser. None for any other."""
+    """Read a short file of ordinary text, which needs no parser. Return None for any other file."""
     if not is_short_text(place):
         return None
     try:
@@ -43,7 +43,7 @@ def read_plain(place: FileLocation) -> tuple[bytes, Document] | None:
 
 
 class _LruCache(collections.OrderedDict[_Key, tuple[T, int]]):
-    """What workers have read lately, by the file's state. In memory only, so that erasing a file erases it."""
+    """Caches what workers have read, by the file's state. It is in memory only, so no copy of a resume is stored."""
 
     size = 0
 
@@ -63,7 +63,7 @@ class _LruCache(collections.OrderedDict[_Key, tuple[T, int]]):
 
 
 def _key(place: FileLocation) -> _Key | None:
-    """None for a file so new that it could change again and look the same."""
+    """Return the file's cache key, or None if it is so new that it could change again with the same times."""
     if place.status is None or disk.rest_of_tick(place.status):
         return None
     return place.real, place.shown, disk.stamp(place.status)
@@ -126,7 +126,7 @@ class FileReader:
         return _continued(result, place, start + len(data), size)
 
     async def _run(self, function: Callable[..., T], place: FileLocation, *args: object, parses: bool = False) -> T:
-        """In a worker if it parses the file or unpacks it, else in a thread."""
+        """Run the function in a worker if it parses or unpacks the file, and otherwise in a thread."""
         with disk.explained(place.asked):
             disk.require_readable(place)
             if not parses and not place.member:

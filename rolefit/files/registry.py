@@ -1,4 +1,4 @@
-"""Notes of the TCP file servers that this user is running, so that `--server auto` can find one."""
+"""Record the TCP file servers that this user is running, so that `--server auto` can find one."""
 
 import contextlib
 import hashlib
@@ -30,7 +30,7 @@ class ServerRecord(BaseModel, frozen=True):
 
 
 def notes_folder() -> Path:
-    """Not moved by .env, which may have come with a folder of downloads. A home folder may be shared by machines."""
+    """Return the folder of this machine's records. .env cannot move it, since a .env may come with downloads."""
     if chosen := os.environ.get("ROLEFIT_RUNTIME_DIR"):
         return Path(chosen)
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
@@ -39,7 +39,7 @@ def notes_folder() -> Path:
 
 @contextlib.contextmanager
 def announced(roots: Roots, host: str, port: int, token: str | None) -> Iterator[None]:
-    """Keep a note while the block runs. Its lock shows that the server lives: a pid or a port may be used again."""
+    """Record the server while the block runs. A lock shows that it is alive, since pids and ports are reused."""
     path = notes_folder() / f"{os.getpid()}-{port}.json"
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     note = ServerRecord(
@@ -59,7 +59,7 @@ def announced(roots: Roots, host: str, port: int, token: str | None) -> Iterator
 
 
 def find_server(readable: Sequence[Path], writable: Sequence[Path]) -> ServerRecord | None:
-    """A live server of this user's that serves all these paths, and that takes our ROLEFIT_TOKEN if it needs one."""
+    """Find a running server of this user's that serves all these paths, and accepts our ROLEFIT_TOKEN."""
     tokens = (None, _digest(setting("ROLEFIT_TOKEN")))
     usable = (note for note in _live_notes() if note.token_digest in tokens)
     return next((note for note in usable if _serves(note, readable, writable)), None)
@@ -87,7 +87,7 @@ def _serves(note: ServerRecord, readable: Sequence[Path], writable: Sequence[Pat
 
 
 def _is_private(folder: Path) -> bool:
-    """Whoever can write a note chooses where resumes are read from, and where reports go."""
+    """True if only this user can write to the folder. A forged record would redirect resumes and reports."""
     try:
         status = folder.stat()
     except OSError:

@@ -1,4 +1,4 @@
-"""The resumes as MCP resources: `resume://` and a path in the resume folder."""
+"""Serve the resumes as MCP resources, each named by `resume://` and its path in the resume folder."""
 
 import os
 import urllib.parse
@@ -53,7 +53,7 @@ class ResumeResources:
 
 
 def _uri(path: str) -> str:
-    """`/` is encoded too, as the template's `{file}` would have it."""
+    """Make a resume's URI. `/` is percent-encoded too, as the template's `{file}` requires."""
     return _SCHEME + urllib.parse.quote(path, safe="")
 
 

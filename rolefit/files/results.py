@@ -1,4 +1,4 @@
-"""What the eight tools return. Typed dicts: pydantic makes their schemas, and building one costs nothing."""
+"""The results of the eight tools. They are typed dicts: pydantic makes their schemas, and building one is cheap."""
 
 from typing import Annotated, Any, Literal, NotRequired
 

@@ -1,4 +1,4 @@
-"""What a server serves."""
+"""Choose the folders that a server serves."""
 
 import os
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def choose_roots(
     read_only: bool = False,
     resume_directory: str | None = None,
 ) -> Roots:
-    """The roots for the flags of `serve`. The default folders are served unless --root or --base says otherwise."""
+    """Choose the roots from the flags of `serve`. Without --root or --base, the default folders are served."""
     writable, readable = [_absolute(path) for path in roots], [_absolute(path) for path in read_roots]
     home = _absolute(base or (writable[0] if writable else "."))
     if not writable and not (base and readable):
@@ -38,5 +38,5 @@ def choose_roots(
 
 
 def _absolute(path: str) -> str:
-    """A host's configuration passes through no shell, so `~` is expanded here."""
+    """Make the path absolute and expand `~`, since a host's configuration passes through no shell."""
     return os.path.abspath(os.path.expanduser(path))

@@ -1,4 +1,4 @@
-"""The path check. Every path that a caller sends goes through `Sandbox.locate`, and none leaves the roots."""
+"""Keep callers inside the roots. Every path that a caller sends is checked by `Sandbox.locate`."""
 
 import os
 import re
@@ -25,7 +25,7 @@ class FileLocation(NamedTuple):
     member: str = ""
     writable: bool = False
     status: os.stat_result | None = None
-    """Of `real`, where that exists."""
+    """The status of `real`, if it exists."""
 
 
 class _RootSpelling(NamedTuple):
@@ -62,9 +62,9 @@ class Sandbox:
     def locate(
         self, path: str | None, *, asked: str = "", bare_is_resume: bool = True, follow: bool = True
     ) -> FileLocation:
-        """Where the path leads. None is the resume folder.
+        """Resolve a path, and refuse it if it leaves the roots. None means the resume folder.
 
-        `asked` is what errors call it, if not `path`. With `follow` off, a symlink at the end stands for itself.
+        `asked` is what errors call it, if not `path`. With `follow` off, a symlink at the end is not resolved.
         """
         if not path:
             return self._locate(self.name_of(self.roots.resumes), self.roots.resumes, follow)
@@ -76,7 +76,7 @@ class Sandbox:
         return self._locate(asked or path, full, follow)
 
     def locate_file(self, path: str, *, asked: str = "") -> FileLocation:
-        """The place of a file of a type that may be read."""
+        """Locate a file, and refuse a type that is not served."""
         if place := self._file_in_root(path, asked or path):
             return place
         place = self.locate(path, asked=asked)
@@ -85,7 +85,7 @@ class Sandbox:
         return place
 
     def locate_for_change(self, path: str, *, follow: bool = True) -> FileLocation:
-        """The place of a file that may be written or deleted."""
+        """Locate a file, and refuse it unless it may be written or deleted."""
         place = self.locate(path, bare_is_resume=False, follow=follow)
         if place.member:
             raise ToolError("forbidden", f"{path} lies inside an archive or an e-mail, which is read-only.")
@@ -100,7 +100,7 @@ class Sandbox:
         return place.real in self._real_roots
 
     def show(self, full: str) -> str:
-        """An absolute path as results show it."""
+        """Spell an absolute path as results show it: relative to the base, where it lies under it."""
         for base in self._bases:
             if full.startswith(base) or full == base[:-1]:
                 full = full[len(base) :] or "."
@@ -108,11 +108,11 @@ class Sandbox:
         return names.printable(full.replace(os.sep, "/"))
 
     def name_of(self, full: str) -> str:
-        """A root as an error may show it, which is never by an absolute path."""
+        """Name a root for an error message, which never shows an absolute path."""
         return os.path.basename(shown) if os.path.isabs(shown := self.show(full)) else shown
 
     def _file_in_root(self, path: str, asked: str) -> FileLocation | None:
-        """The usual case, in a third of the time: an ordinary file with a plain name, right inside a root."""
+        """Locate the usual case in a third of the time: an ordinary file with a plain name, directly in a root."""
         folder, slash, name = path.rpartition("/")
         root = self._by_prefix.get(folder + slash)
         if root is None or not _PLAIN_NAME.fullmatch(name) or names.extension(name) not in names.SERVED_EXTENSIONS:
@@ -142,7 +142,7 @@ class Sandbox:
             status = status_of(real)
             if status and is_link(status) and (rest or follow):
                 real, status, hops = self._follow(asked, real, hops)
-        if spelt != real:  # the real path decides, but a link in a read-only folder gives no leave to write
+        if spelt != real:  # the real path decides, but a link in a read-only folder does not permit a write
             writable = (writable or not hops) and self._enter(asked, real).writable
         member = names.fold("/".join(rest))
         shown = f"{self.show(spelt)}/{member}".removeprefix("./") if member else self.show(spelt)
@@ -173,7 +173,7 @@ class Sandbox:
         raise ToolError("forbidden", f"{asked} lies outside the folders that this server serves.{self._choices()}")
 
     def _is_guarded(self, real: str) -> bool:
-        """Where the disk ignores case, `RESUMES/` reaches a read-only `resumes/` through the writable root above."""
+        """True if the path reaches a read-only root under another case: `RESUMES/` for `resumes/`, on some disks."""
         parts, deciding = _split(real), self._enter(real, real)
         return any(
             _same_file(os.sep.join(parts[: anchor.depth]), anchor.real)
@@ -192,7 +192,7 @@ def is_folder(place: FileLocation) -> bool:
 
 
 def require_served_type(place: FileLocation) -> None:
-    """Both the name and, behind a symlink, the file's own name must be of a served type."""
+    """Refuse the file unless its name and, behind a symlink, its target's name are both of a served type."""
     if names.extension(place.shown) not in names.SERVED_EXTENSIONS:
         suffix = os.path.splitext(place.shown)[1][:20]
         what = f"{suffix} files" if suffix else "files with no extension"
@@ -212,14 +212,14 @@ def _require_ordinary(asked: str, parts: list[str]) -> None:
 
 
 def _is_special_on_windows(part: str) -> bool:
-    """A stream, a device, or a name that Windows would shorten into another."""
+    """True for a stream, a device, or a name that Windows would shorten into another."""
     from pathlib import PureWindowsPath
 
     return ":" in part or part.endswith((".", " ")) or PureWindowsPath(part).is_reserved()
 
 
 def _resolve_outside(full: str) -> str:
-    """A root may be reached through a symlink above it, as /tmp is on macOS. Another machine is never contacted."""
+    """Resolve symlinks above a root, such as /tmp on macOS. A network path is left alone, so no host is contacted."""
     try:
         return full if full.startswith("\\\\") else os.path.realpath(full)
     except (OSError, UnicodeError):
@@ -227,7 +227,7 @@ def _resolve_outside(full: str) -> str:
 
 
 def _is_same_folder(anchor: _RootSpelling, full: str) -> bool:
-    """Two spellings of a name may be two folders, and only one of them the root."""
+    """True if the path is really under the root. Two Unicode spellings of a name may be two different folders."""
     if full.startswith(anchor.path):
         return True
     spelt = os.sep.join(_split(full)[: anchor.depth])
@@ -246,7 +246,7 @@ def _is_bare(path: str) -> bool:
 
 
 def is_link(status: os.stat_result) -> bool:
-    """A Windows junction is a link too, though not a symlink."""
+    """True for a symlink, or a Windows junction."""
     return stat.S_ISLNK(status.st_mode) or (sys.platform == "win32" and bool(status.st_reparse_tag & 0x2000_0000))
 
 
@@ -266,5 +266,5 @@ def _split(full: str) -> list[str]:
 
 
 def _key(full: str) -> str:
-    """The same for every spelling of a path, and a prefix of the key of all that lies under it."""
+    """Normalise a path, so that its spellings are equal and it is a prefix of the key of all that lies under it."""
     return names.fold(os.path.normcase(full)).rstrip(os.sep) + os.sep

@@ -80,7 +80,7 @@ def _matches(wanted: str, path: str, text: str, first_line: int) -> Iterator[Lin
 
 
 def _blocks(text: str) -> Iterator[str]:
-    """Runs of whole lines: a list of all the lines could take many times the text's memory."""
+    """Yield blocks of whole lines, since a list of all the lines could take many times the text's memory."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + limits.INLINE_BYTES)
@@ -97,7 +97,7 @@ def _snippet(line: str, at: int, length: int) -> str:
 
 
 def _fold(text: str) -> str:
-    """Without the differences that a person searching does not mean: case, Unicode form and the width of a gap."""
+    """Remove the differences that a search ignores: case, Unicode form and the width of a gap."""
     return _SPACES.sub(" ", _caseless(text).strip())
 
 

@@ -1,4 +1,4 @@
-"""Tell when a file that is arriving is whole."""
+"""Tell when a file that is being copied or downloaded is complete."""
 
 import os
 import re
@@ -27,7 +27,7 @@ def is_temporary(path: str) -> bool:
 
 
 def is_arriving(item: DiskEntry) -> bool:
-    """Whether the file is known to be in the middle of a copy or a download."""
+    """True if the file is known to be in the middle of a copy or a download."""
     recent = item.place.status is not None and _age(item.place.status) < OPEN_SECONDS
     return recent and bool(_is_placeholder(item) or _is_being_written(item.place.real))
 
@@ -40,13 +40,13 @@ class SettleTimer:
         self._first_look = True
 
     def seconds_left(self, changed: list[DiskEntry]) -> list[float]:
-        """For each file, how much longer it must stay the same. Blocks."""
+        """Return how much longer each file must stay unchanged. This blocks."""
         self._seen = {item.place.shown: (item.version, self._same_since(item)) for item in changed}
         self._first_look = False
         return [_seconds_left(item, time.monotonic() - self._seen[item.place.shown][1]) for item in changed]
 
     def _same_since(self, item: DiskEntry) -> float:
-        """The file's own times count only at the first look, since a network disk's clock may be wrong."""
+        """Return when the file last changed. Its own times count only at first, as a disk's clock may be off."""
         version, since = self._seen.get(item.place.shown, ("", 0.0))
         if version == item.version:
             return since
@@ -54,7 +54,7 @@ class SettleTimer:
 
 
 def _age(status: os.stat_result) -> float:
-    """Seconds since the last change. A time in the future was set by hand or by an archive, and says nothing."""
+    """Return the seconds since the last change. A time in the future, set by hand or by an archive, is ignored."""
     now = time.time()
     return min((now - then for then in (status.st_mtime, status.st_ctime) if then <= now), default=0)
 
@@ -67,7 +67,7 @@ def _seconds_left(item: DiskEntry, quiet: float) -> float:
 
 
 def _is_placeholder(item: DiskEntry) -> bool:
-    """Firefox makes an empty file first, downloads into a temporary one beside it, and renames that over it."""
+    """True for the empty file that Firefox makes while it downloads into a temporary file beside it."""
     if item.place.status and item.place.status.st_size:
         return False
     folder, name = os.path.split(item.place.real)
@@ -78,7 +78,7 @@ def _is_placeholder(item: DiskEntry) -> bool:
 
 
 def _is_being_written(path: str) -> bool | None:
-    """Linux grants a read lease only while nobody has the file open for writing. None where we cannot tell."""
+    """True if the file is open for writing, in which case Linux refuses a read lease. None if we cannot tell."""
     if sys.platform != "linux":
         return None
     import fcntl

@@ -1,4 +1,4 @@
-"""Walk a folder on disk. Nothing but dot files is left out: what cannot be read is an item with an error."""
+"""Walk a folder on disk. Only dot files are left out: what cannot be read is listed with an error."""
 
 import os
 import stat
@@ -19,7 +19,7 @@ class DiskEntry(NamedTuple):
 
 
 def walk(sandbox: Sandbox, top: FileLocation, recursive: bool) -> list[DiskEntry]:
-    """What lies in a folder, or the one item for anything else. Blocks."""
+    """List the entries of a folder, or the one entry of anything else. This blocks."""
     if top.status is None and top.writable and sandbox.is_root(top):
         return []  # such a root is made by the first write
     if not is_folder(top):
@@ -77,7 +77,7 @@ def _children(sandbox: Sandbox, folder: FileLocation) -> Iterator[DiskEntry]:
 
 
 def _is_new(folder: FileLocation, top: FileLocation, entered: set[str]) -> bool:
-    """Each folder is entered once. One that lies under `top` is entered by its own name, and not through a link."""
+    """True if the folder should be entered: only once, and by its own name rather than a link if it is under `top`."""
     below = os.path.join(top.real, "")
     if folder.real.startswith(below):
         own_name = names.printable(folder.real[len(below) :].replace(os.sep, "/"))
@@ -90,7 +90,7 @@ def _is_new(folder: FileLocation, top: FileLocation, entered: set[str]) -> bool:
 
 
 def path_below(top: FileLocation, shown: str) -> str:
-    """The path from `top` down, which patterns are matched against. For `top` itself, its name."""
+    """Return the path relative to `top`, which patterns are matched against. For `top` itself, return its name."""
     if shown == top.shown and not is_folder(top):
         return shown.rpartition("/")[2]
     return shown if top.shown == "." else shown[len(top.shown) :].lstrip("/")

@@ -1,6 +1,6 @@
 """Report what has changed in a folder.
 
-The truth is the difference between two scans, so nothing is missed between calls or where the system sends no
+Changes are found by comparing two scans, so nothing is missed between calls or where the system sends no
 events. An event only brings the next scan forward.
 """
 
@@ -26,11 +26,11 @@ _GRACE_SECONDS = settling.UNKNOWN_SECONDS + 0.25  # even with no time-out, a fil
 _LINGER_SECONDS = 0.25  # so that files that came together are reported together
 
 _Versions = dict[str, str]
-"""By path: what the caller has been told."""
+"""The version of each path that the caller last heard of."""
 
 
 class _Checkpoint(NamedTuple):
-    """What a token stands for, and the reply that gave it out."""
+    """The state of the folder that a token stands for, and the reply that gave the token out."""
 
     scope: tuple[str, str | None]
     versions: _Versions
@@ -82,7 +82,7 @@ class Watcher:
 
 
 class _WatchCall:
-    """One call's looks at the folder."""
+    """Scans the folder for one call, until there is something to report or the time is up."""
 
     def __init__(
         self, sandbox: Sandbox, top: FileLocation, arguments: WatchDirectoryInput, told: _Versions | None
@@ -113,7 +113,7 @@ class _WatchCall:
         return look
 
     def announce(self, look: _ScanResult) -> tuple[_Versions, list[FileEvent]]:
-        """What the caller knows after these events, and the events."""
+        """Return the versions that the caller will know after this scan, and the events to send."""
         versions = self._told | {item.place.shown: item.version for item in look.whole}
         events = [self._event(item) for item in look.whole]
         for path in look.gone:
@@ -124,7 +124,7 @@ class _WatchCall:
         return versions, sorted(events, key=lambda event: event["path"])
 
     async def _pause(self, seconds: float, rung: asyncio.Event, context: Context) -> None:
-        """A stream of events must not turn into a stream of scans, so there is always a short rest."""
+        """Wait for an event or the time-out, and always rest briefly, so that many events cannot cause many scans."""
         began = time.monotonic()
         signals = [rung] if context.input_ended.is_set() else [rung, context.input_ended]
         waits = [asyncio.create_task(signal.wait()) for signal in signals]
@@ -163,9 +163,9 @@ class _WatchCall:
         return self._matches(below) and not settling.is_temporary(below)
 
     def _from_known_files(self, present: dict[str, DiskEntry]) -> _Versions:
-        """A known file counts as told in its present state, however its path is spelt. One that is missing has gone.
+        """Make the baseline from `known_files`: each is known in its present state, and a missing one was deleted.
 
-        With no list, the watch starts from now, unless it takes up a lost token: then any file may be news.
+        With no list, the watch starts from now. After an expired token, every file is reported as new.
         """
         if self._arguments.known_files is None and not self._arguments.since:
             return {path: item.version for path, item in present.items() if not settling.is_arriving(item)}
@@ -189,7 +189,7 @@ class _WatchCall:
 
 
 def _brought_forward(deadline: float, look: _ScanResult) -> float:
-    """With something to report, wait only for files that are about to be whole as well."""
+    """Shorten the deadline once there is something to report, waiting only for files that are nearly complete."""
     if not look.whole and not look.gone:
         return deadline
     soon = [wait for wait in look.waits if wait <= settling.CLOSED_SECONDS]
@@ -197,7 +197,7 @@ def _brought_forward(deadline: float, look: _ScanResult) -> float:
 
 
 def _page(token: str, checkpoint: _Checkpoint, offset: int, budget: ReplyBudget) -> WatchResults:
-    """The events and then the known files, as one run that `offset` counts through."""
+    """Cut one page from the events followed by the known files. `offset` counts through both."""
     events, paths = checkpoint.events[offset:], sorted(checkpoint.versions)[max(offset - len(checkpoint.events), 0) :]
     count = budget.take_some([(event, event["path"]) for event in events])  # a new file's path is sent twice
     known = paths[: budget.take_some(paths)] if count == len(events) else []

@@ -20,7 +20,7 @@ _ABANDONED_SECONDS = 3600
 
 
 class _StagedFile:
-    """A file on its way. The methods block, and exclude each other: a cancelled call's thread may still be at work."""
+    """A file that is being written. Its methods share a lock, since a cancelled call's thread may still run."""
 
     def __init__(self, place: FileLocation) -> None:
         self.id, self.place, self.size = os.urandom(12).hex(), place, 0
@@ -78,7 +78,7 @@ class _StagedFile:
                 os.close(descriptor)
 
     def _commit_as_new(self) -> None:
-        """A link fails if the name is taken, so of two writers only one wins."""
+        """Commit without overwriting. A hard link fails if the name is taken, so only one of two writers wins."""
         try:
             os.link(self._staged, self.place.real)
         except OSError:  # taken, or a disk without links
@@ -88,7 +88,7 @@ class _StagedFile:
 
 
 class FileWriter:
-    """Uploads belong to the server and not to a connection, since a stateless client has none."""
+    """Writes files, whole or in parts. It keeps uploads for the server, since a stateless client has no connection."""
 
     def __init__(self) -> None:
         self._uploads: dict[str, _StagedFile] = {}
@@ -135,7 +135,7 @@ class FileWriter:
 
 
 def delete(place: FileLocation) -> None:
-    """Of a symlink, the link goes and its target stays."""
+    """Delete a file. For a symlink, delete the link and keep its target."""
     with disk.explained(place.asked):
         if place.status and not is_link(place.status) and not stat.S_ISREG(place.status.st_mode):
             raise disk.not_a_file(place.asked)
@@ -173,7 +173,7 @@ def _copy_access(old: os.stat_result, path: str) -> None:
 
 
 def _remove_abandoned(folder: str) -> None:
-    """What a server that was killed in mid-write has left behind."""
+    """Delete the staged files that a server left behind when it was killed during a write."""
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if _STAGED.fullmatch(entry.name) and entry.stat().st_mtime < time.time() - _ABANDONED_SECONDS:

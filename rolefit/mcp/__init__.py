@@ -1,1 +1,5 @@
-"""The Model Context Protocol: revisions, lifecycle, tools, server and client. It knows nothing of resumes or files."""
+"""The Model Context Protocol, on top of `rpc`. It knows nothing of resumes or files.
+
+A `server.Server` holds the `tools`, and a `session.Session` answers one client in the revision that they agreed
+(`revisions`). `paging` splits long results. `client` reaches a server through one of the `links`.
+"""

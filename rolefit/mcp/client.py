@@ -67,7 +67,7 @@ class MCPClient:
 
     @property
     def pid(self) -> int | None:
-        """The process id of a server that this client started."""
+        """Return the process id of a server that this client started."""
         return self._link.process.pid if isinstance(self._link, ChildLink) and self._link.process else None
 
     async def __aenter__(self) -> Self:
@@ -101,7 +101,7 @@ class MCPClient:
         return await self._list("resources/list", "resources")
 
     async def read_resource(self, uri: str) -> str:
-        """The resource's text."""
+        """Return the resource's text."""
         result = await self.request("resources/read", {"uri": uri})
         return "".join(part.get("text", "") for part in result.get("contents", []))
 
@@ -113,7 +113,7 @@ class MCPClient:
         timeout: float | None = None,
         on_progress: OnProgress | None = None,
     ) -> Object:
-        """The tool's whole result, with its pages joined. Cancelling the task cancels the call on the server."""
+        """Call a tool, and join the pages of its result. Cancelling the task cancels the call on the server."""
         return join_pages([p async for p in self.pages(name, arguments, timeout=timeout, on_progress=on_progress)])
 
     async def pages(
@@ -124,7 +124,7 @@ class MCPClient:
         timeout: float | None = None,
         on_progress: OnProgress | None = None,
     ) -> AsyncIterator[Object]:
-        """The tool's result, a page at a time."""
+        """Call a tool, and yield its result a page at a time."""
         asked = dict(arguments or {})
         while True:
             params = {"name": name, "arguments": asked}
@@ -140,7 +140,7 @@ class MCPClient:
     async def request(
         self, method: str, params: Object, *, timeout: float | None = None, on_progress: OnProgress | None = None
     ) -> Object:
-        """Any method's raw result."""
+        """Call any method, and return its raw result."""
         subject = params["name"] if method == "tools/call" else method
         seconds = self._timeout if timeout is None else timeout
         try:
@@ -216,7 +216,7 @@ class MCPClient:
 
 
 def _unwrap(tool: str, result: Object) -> Object:
-    """A result's JSON object. Plain text, as other servers send, comes back as `content`."""
+    """Parse a tool's result as a JSON object. Plain text, as other servers send, is returned as `content`."""
     text = "".join(part.get("text", "") for part in result.get("content", []))
     try:
         value = orjson.loads(text)

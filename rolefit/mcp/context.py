@@ -1,4 +1,4 @@
-"""What a handler knows of the call that it serves."""
+"""The context that a tool's handler is given for each call."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ _PROGRESS_SECONDS = 0.05
 
 
 class Context:
-    """A cancelled call gets asyncio.CancelledError at its next `await`."""
+    """Lets a handler report progress and follow its client. Cancellation arrives as CancelledError at an `await`."""
 
     def __init__(self, connection: Connection, revision: ProtocolRevision, progress_token: Id | None = None) -> None:
         self.revision = revision
@@ -44,7 +44,7 @@ class Context:
             self._loop.call_soon_threadsafe(self._connection.notify, "notifications/progress", params)
 
     def finish(self) -> None:
-        """No progress may follow a reply or a cancellation, though a thread may still be at work."""
+        """Stop reporting progress. None may follow a reply or a cancellation, though a thread may still be at work."""
         self._token = None
 
     def _is_on_the_loop(self) -> bool:

@@ -1,4 +1,4 @@
-"""How a tool fails, as the server raises it and as the client sees it."""
+"""The errors of tools, as the server raises them and as the client sees them."""
 
 from typing import Literal
 

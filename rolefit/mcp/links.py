@@ -1,4 +1,4 @@
-"""How a client reaches a server: a child process on pipes, or a TCP port."""
+"""The ways for a client to reach a server: a child process on pipes, or a TCP port."""
 
 import asyncio
 import contextlib
@@ -21,7 +21,7 @@ class Link(Protocol):
     async def open(self) -> Streams: ...
 
     async def why_lost(self) -> str:
-        """The cause and the remedy, once the streams have ended."""
+        """Return the cause and the remedy, once the streams have ended."""
 
     async def close(self) -> None: ...
 
@@ -45,11 +45,11 @@ class TcpLink:
         return f"{self.name} closed the connection. See whether it still runs, look at its log, and try again."
 
     async def close(self) -> None:
-        """Closing the streams was all."""
+        """Do nothing: the client has closed the streams, and there is no process to stop."""
 
 
 class ChildLink:
-    """The child has its own process group, so Ctrl-C reaches only us. If we die, its pipes close and it exits."""
+    """A server run as a child. It has its own process group, so Ctrl-C skips it, and it exits when its pipes close."""
 
     name = "The server"
 
@@ -85,7 +85,7 @@ class ChildLink:
         return f"The server {ending}. Mend what its message above names, if it left one, and run the command again."
 
     async def close(self) -> None:
-        """Its input is closed by now. Wait, then terminate, then kill, and take its own children along."""
+        """Stop the child, whose input is closed by now: wait, then terminate it, then kill it and its children."""
         if self.process is None:
             return
         try:
@@ -98,7 +98,7 @@ class ChildLink:
         await self._wait()
 
     async def _wait(self) -> bool:
-        """Whether the child has ended, after a short wait for that."""
+        """True if the child has ended, after a short wait for that."""
         assert self.process
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_EXIT_SECONDS):

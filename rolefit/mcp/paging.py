@@ -16,7 +16,7 @@ _ENVELOPE_BYTES = 128 << 10  # for the id, the cursor and a result's small field
 
 
 class ReplyBudget:
-    """The room that is left in a reply."""
+    """Tracks how many more bytes fit in one reply."""
 
     def __init__(self, revision: ProtocolRevision) -> None:
         self._room = limits.MAX_REPLY_BYTES - _ENVELOPE_BYTES
@@ -31,7 +31,7 @@ class ReplyBudget:
         return self._room
 
     def take(self, value: object) -> bool:
-        """Make room for the value, if it fits. It is measured exactly only once the page is nearly full."""
+        """Reserve room for the value, and return whether it fits. Sizes are estimates until it is nearly full."""
         data = to_json(value)
         if (most := (len(data) + 1) * (self._copies + 1)) <= self._room:
             self._guessed.append((value, most))
@@ -43,13 +43,13 @@ class ReplyBudget:
         return fits
 
     def take_some(self, items: Sequence[object]) -> int:
-        """Make room for as many of the first items as fit, and say how many."""
+        """Reserve room for as many of the first items as fit, and return how many."""
         if self.take(items):
             return len(items)
         return next((count for count, item in enumerate(items) if not self.take(item)), len(items))
 
     def take_text(self, text: str, start: int) -> str:
-        """As much of the text from `start` as fits, to within a block."""
+        """Reserve room for as much of the text from `start` as fits, to within a block, and return that part."""
         block = max(self.room // 128, 1)
         end = start
         while end < len(text) and self.take(text[end : end + block]):
@@ -57,11 +57,11 @@ class ReplyBudget:
         return text[start:end]
 
     def bytes_that_fit(self) -> int:
-        """As base64. A multiple of three, so that the pages can be joined before they are decoded."""
+        """Count the bytes that fit as base64, in a multiple of three so that pages can be joined before decoding."""
         return self.room // self._copies // 4 * 3
 
     def _size(self, data: bytes) -> int:
-        """On the wire, a result is JSON inside a JSON string, and then once more as structured content."""
+        """Return a value's size on the wire: as JSON inside a JSON string, and perhaps as structured content too."""
         return (len(data) + 1) * self._copies + data.count(b'"') + data.count(b"\\")
 
 
@@ -70,7 +70,7 @@ def make_cursor(*position: int | str) -> str:
 
 
 def read_cursor(cursor: str, *types: type) -> list[Any]:
-    """What `make_cursor` was given, which must be of these types."""
+    """Decode the values that `make_cursor` was given, and refuse the cursor unless they are of these types."""
     try:
         position = orjson.loads(base64.urlsafe_b64decode(cursor))
     except ValueError:
@@ -87,12 +87,12 @@ def bad_cursor() -> ToolError:
 
 
 def index_after(keys: Sequence[str], cursor: str | None) -> int:
-    """Where to go on in sorted keys. A cursor that holds the last key stays right when keys come and go."""
+    """Find where a cursor continues in sorted keys. It holds the last key, so it survives changes to the list."""
     return bisect.bisect_right(keys, read_cursor(cursor, str)[0]) if cursor else 0
 
 
 def join_pages(pages: Sequence[Object]) -> Object:
-    """Lists and `content` run on from page to page. Of any other field, the last page has the final value."""
+    """Join pages into one result. Lists and `content` are concatenated; any other field takes its last value."""
     whole: Object = {}
     for page in pages:
         for key, value in page.items():

@@ -1,4 +1,4 @@
-"""A server's tools as Markdown, made from the schemas that it gives its clients."""
+"""Describe a server's tools in Markdown, from the schemas that it gives its clients."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ _DEPTH = 2
 
 
 def tool_reference(server: Server) -> str:
-    """A `###` section for each tool."""
+    """Return a `###` section for each tool."""
     newest = next(iter(REVISIONS.values()))
     return "\n".join(_section(tool.describe(newest)) for tool in server.tools.values())
 

@@ -1,4 +1,4 @@
-"""All that differs between the revisions of MCP."""
+"""The revisions of MCP, and everything that differs between them."""
 
 from typing import NamedTuple
 
@@ -35,6 +35,6 @@ REVISIONS = {revision.name: revision for revision in (_2026_07, _2025_11, _2025_
 
 
 def negotiate(wanted: str) -> ProtocolRevision:
-    """The revision for a handshake: the one that the client wants, else the newest that has a handshake."""
+    """Choose the revision that the client wants, or else the newest that has a handshake."""
     offered = [revision for revision in REVISIONS.values() if not revision.stateless]
     return next((revision for revision in offered if revision.name == wanted), offered[0])

@@ -13,7 +13,7 @@ _SEVERAL_SCHEMAS = ("anyOf", "oneOf", "allOf", "prefixItems")
 
 @functools.cache
 def schema_of(model: type, mode: Literal["validation", "serialization"]) -> Object:
-    """With no `$ref` and no titles. An optional argument has its plain type, since it can simply be left out."""
+    """Make a schema with no `$ref` and no titles. An optional argument is not nullable, since it can be left out."""
     schema = TypeAdapter(model).json_schema(mode=mode)
     definitions = schema.pop("$defs", {})
 

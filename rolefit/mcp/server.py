@@ -1,4 +1,4 @@
-"""What one MCP server offers: its tools, and perhaps resources. Every connection shares it."""
+"""An MCP server: its tools, and perhaps resources. Every connection shares it."""
 
 import functools
 from collections.abc import Awaitable, Callable, Sequence
@@ -28,7 +28,7 @@ class Offer(NamedTuple):
 
 
 class Server:
-    """`Server("name", [Tool(handler), ...])`.
+    """Holds the tools that sessions serve: `Server("name", [Tool(handler), ...])`.
 
     In place of the tools it takes a function that gives an Offer. That is called at the first request that needs it,
     so the handshake does not wait for pydantic or any other library to load.

@@ -46,7 +46,7 @@ class Session:
         return self._agreed is not None and self._agreed.batches
 
     def notice(self, notification: RpcRequest) -> None:
-        """`notifications/initialized` needs no action: calls are served once `initialize` has been answered."""
+        """Handle a cancellation. `notifications/initialized` needs no action: calls are served after `initialize`."""
         if notification.method == "notifications/cancelled" and is_id(notification.params.get("requestId")):
             self._connection.cancel(notification.params["requestId"])
 
@@ -104,7 +104,7 @@ class Session:
         return {"capabilities": self._server.capabilities, **instructions}
 
     def _revision_of(self, meta: Object) -> ProtocolRevision | None:
-        """The revision that a stateless request names, else the handshake's."""
+        """Return the revision that a stateless request names, else the handshake's."""
         if revisions.VERSION_KEY not in meta:
             return self._agreed
         if not (name := _text(meta[revisions.VERSION_KEY])):
@@ -146,7 +146,7 @@ class Session:
         return self._conclude(tool, outcome, context.revision, began)
 
     def _conclude(self, tool: "Tool", outcome: Any, revision: ProtocolRevision, began: float) -> Object:
-        """The log gets the tool, the outcome and the time. Arguments and messages may name a person."""
+        """Make the call's reply, and log its outcome and time. Arguments and messages may name a person, so are not."""
         failed = isinstance(outcome, ToolError)
         if log.isEnabledFor(logging.INFO):
             log.info("%s %s %.1f ms", tool.name, outcome.kind if failed else "ok", (time.perf_counter() - began) * 1000)
@@ -184,7 +184,7 @@ def _required(revision: ProtocolRevision | None) -> ProtocolRevision:
 
 
 def _as_tool_error(error: RolefitError) -> ToolError:
-    """A failure of another server that the handler called keeps its code."""
+    """Turn an error into a ToolError. One from another server that the handler called keeps its code."""
     if isinstance(error, MCPToolError):
         return ToolError(next((k for k in CODES if k == error.kind), "failed"), error.message, error.code)
     return error if isinstance(error, ToolError) else ToolError("failed", str(error))

@@ -54,7 +54,7 @@ class Tool:
         self.handler, self.shortcut = handler, shortcut
 
     def describe(self, revision: ProtocolRevision) -> Object:
-        """The tool's entry in `tools/list`."""
+        """Return the tool's entry in `tools/list`."""
         entry: Object = {"name": self.name, "description": self.description}
         entry["inputSchema"] = schema_of(self.arguments, "validation")
         if revision.annotations:

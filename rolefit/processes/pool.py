@@ -131,7 +131,7 @@ async def _receive(process: asyncio.subprocess.Process) -> Any:
 
 
 def _import_path() -> list[str]:
-    """This process's path without the working folder, where applicants' files may lie, and with this very package."""
+    """Return `sys.path` with this package, and without the working folder, where applicants' files may lie."""
     here = os.path.realpath(os.curdir)
     path = [entry for entry in sys.path if os.path.isabs(entry) and os.path.realpath(entry) != here]
     home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))

@@ -1,4 +1,4 @@
-"""The inside of a worker process: take a call from the pipe, run it within the limits, send back what came of it."""
+"""The loop inside a worker process: read a call from the pipe, run it within the limits, and send back its outcome."""
 
 import contextlib
 import faulthandler
@@ -80,7 +80,7 @@ def _limit_memory(size: int) -> None:
 
 
 def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[bytes]") -> None:
-    """The pipe closes when the parent dies, however it dies."""
+    """Queue the calls from the pipe. It closes however the parent dies, and then this process kills itself."""
     try:
         while header := requests.read(HEADER_BYTES):
             calls.put(requests.read(int.from_bytes(header)))

@@ -1,4 +1,8 @@
-"""A text's language, from its script or its commonest words."""
+"""Detect a text's language, from its script or its commonest words.
+
+General detectors were measured against this. They name a language for a bare list of skills, which would flag an
+English resume as foreign, and most take half a second and 60 MB to load in every worker.
+"""
 
 import re
 from collections import Counter
@@ -20,7 +24,7 @@ _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7a3]")
 
 
 def detect_language(text: str) -> str | None:
-    """An ISO 639-1 code, or None where the text is too short to tell."""
+    """Return an ISO 639-1 code, or None where the text is too short to tell."""
     sample = text[:_SAMPLE]
     tokens = sample.replace(":", " ").split()
     if len(_BEYOND_LATIN.findall(sample)) > len(tokens) and (code := _by_script(sample, len(tokens))):

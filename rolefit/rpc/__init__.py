@@ -1,1 +1,5 @@
-"""JSON-RPC 2.0: messages and framing without I/O, then the connection, stdio and TCP."""
+"""JSON-RPC 2.0, with one message on each line. It knows nothing of MCP.
+
+`framing` and `messages` turn bytes into messages without any I/O. `connection` is the serving end and `caller` the
+calling end. `stdio` and `tcp` give a server its connections.
+"""

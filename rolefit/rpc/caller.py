@@ -26,7 +26,7 @@ _MAX_LINE_BYTES = 64 << 20  # other people's servers do not keep to our pages
 
 
 class Disconnected(Exception):
-    """No reply will come. The message is the peer's last word, where it had one."""
+    """The connection has ended, so no reply will come. The message is the peer's last error, if it sent one."""
 
 
 class Caller:
@@ -40,7 +40,7 @@ class Caller:
         self._listening = asyncio.create_task(self._listen(reader))
 
     async def request(self, id: Id, method: str, params: Object) -> Any:
-        """The result. Raises RpcError for an error reply, and Disconnected when the peer has gone."""
+        """Send a request and return its result. Raises RpcError for an error reply, or Disconnected."""
         line = request_line(id, method, params)
         if len(line) > limits.MAX_REQUEST_BYTES:
             raise RpcError(TOO_LARGE, f"The request is over {limits.MAX_REQUEST_BYTES >> 20} MiB. Send it in parts.")
@@ -91,7 +91,7 @@ class Caller:
                     waiting.set_result(None)
 
     def _receive(self, message: object) -> None:
-        """What is neither a reply nor a request, such as a server's stray print, is passed over."""
+        """Handle a reply or a request. Ignore anything else, such as a server's stray print."""
         if isinstance(message, RpcResponse):
             if (waiting := self._waiting.get(message.id)) and not waiting.done():
                 waiting.set_result(message)

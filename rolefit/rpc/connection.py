@@ -36,17 +36,17 @@ _SMALL_BYTES = 1 << 16  # such a reply always goes out: it may be the only word 
 
 
 class Handler(Protocol):
-    """What gives the requests of one connection their meaning."""
+    """Answers the requests of one connection."""
 
     @property
     def accepts_batches(self) -> bool: ...
 
     @property
     def admitted(self) -> bool:
-        """Whether the peer has shown whatever secret it needs."""
+        """True once the peer has given the token, or if none is needed."""
 
     def answer(self, request: RpcRequest) -> Object | Work:
-        """The result, or the work that gives it. Called in the order of arrival. Either may raise RpcError."""
+        """Return the result, or an async function that gives it. Either may raise RpcError. Calls come in order."""
 
     def notice(self, notification: RpcRequest) -> None: ...
 
@@ -230,7 +230,7 @@ class Connection:
         return line
 
     def _dispatch_batch(self, handler: Handler, messages: list[RpcMessage], size: int) -> None:
-        """The replies go out together as one line, so they share its room. Some is kept for each one's error."""
+        """Run a batch. Its replies go out as one line and share the size limit, less room for an error each."""
         replies: list[bytes] = []
         room = limits.MAX_REPLY_BYTES - len(messages) * _ERROR_BYTES
         outlet = _ReplySink(replies.append, lambda: room - sum(map(len, replies)))
@@ -253,7 +253,7 @@ class Connection:
                 self._check_stall(self._stall_seconds, None)
 
     def _check_stall(self, seconds: float, sent_before: int | None) -> None:
-        """A slow reader may take its time. One that takes nothing between two checks loses its connection."""
+        """Close the connection if the peer has read nothing since the last check. A slow reader is left alone."""
         unsent = self._transport.get_write_buffer_size()
         sent, self._stall_check = self._queued_bytes - unsent, None
         if unsent and sent == sent_before:

@@ -6,7 +6,7 @@ _HEAD_BYTES = 256
 
 
 class OversizeLine(NamedTuple):
-    """Stands for a line that was too long to keep."""
+    """The start of a line that was too long to keep."""
 
     head: bytes
 
@@ -20,7 +20,7 @@ class LineFramer:
         self._dropping = False
 
     def receive_data(self, data: bytes) -> list[bytes | OversizeLine]:
-        """The lines that these bytes complete. Empty bytes mean the end of input, which ends a last line too."""
+        """Return the lines that these bytes complete. Empty bytes mean the end of input, which ends a last line too."""
         *ends, rest = (data or b"\n").split(b"\n")
         lines: list[bytes | OversizeLine] = []
         for line in ends:

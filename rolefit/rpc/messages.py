@@ -45,7 +45,7 @@ class RpcResponse(NamedTuple):
 
 
 class InvalidMessage(NamedTuple):
-    """Something that is no message, with the error that answers it."""
+    """Input that is not a valid message, with the error that answers it."""
 
     id: Id | None
     error: RpcError
@@ -55,7 +55,7 @@ RpcMessage = RpcRequest | RpcResponse | InvalidMessage
 
 
 def parse(line: bytes | OversizeLine, max_values: int = limits.MAX_VALUES) -> RpcMessage | list[RpcMessage]:
-    """One line's message, or its batch of them. Never raises."""
+    """Parse a line into a message or a batch of them. It never raises."""
     if isinstance(line, OversizeLine):
         return _refused(line.head, f"The message is over {limits.MAX_REQUEST_BYTES >> 20} MiB. Send it in parts.")
     if len(line) > max_values and _has_more_values(line, max_values):
@@ -76,7 +76,7 @@ def _has_more_values(line: bytes, limit: int) -> bool:
 
 
 def _refused(head: bytes, reason: str) -> InvalidMessage:
-    """Answer under the request's id where it stands near the start, so that the caller does not wait in vain."""
+    """Refuse a message, under its id if that is near the start, so that the caller does not wait in vain."""
     found = _LEADING_ID.match(head[:256])
     id: Id | None = None
     if found:
@@ -124,7 +124,7 @@ def to_json(value: object, option: int = 0) -> bytes:
 
 
 def request_line(id: Id | None, method: str, params: Object) -> bytes:
-    """A request, or a notification when there is no id."""
+    """Encode a request, or a notification when there is no id."""
     head = {"jsonrpc": "2.0"} if id is None else {"jsonrpc": "2.0", "id": id}
     return to_json({**head, "method": method, "params": params}, orjson.OPT_APPEND_NEWLINE)
 

@@ -1,4 +1,4 @@
-"""Standard input and output as a pair of streams, whether they are pipes, files or a terminal."""
+"""Serve on standard input and output, whether they are pipes, files or a terminal."""
 
 import asyncio
 import contextlib
@@ -32,13 +32,13 @@ def claim_stdio() -> tuple[int, int]:
 
 
 def stdio_connection() -> contextlib.AbstractAsyncContextManager[Connection]:
-    """It has no limit on stalling: the one client may be a suspended parent, and waiting for it harms nobody."""
+    """Open the connection. It has no stall limit, since its one client may be a suspended parent."""
     source, sink = claim_stdio()
     return _on_the_loop(source, sink) if _are_own_pipes(source, sink) else through_threads(source, sink)
 
 
 def _are_own_pipes(source: int, sink: int) -> bool:
-    """The loop can watch only pipes, and it makes them non-blocking, which stderr must not become."""
+    """True if both are pipes that the event loop may make non-blocking, which stderr must not become."""
     if sys.platform == "win32" or os.path.sameopenfile(sink, source) or os.path.sameopenfile(sink, 2):
         return False
     import fcntl
@@ -50,7 +50,7 @@ def _are_own_pipes(source: int, sink: int) -> bool:
 
 @contextlib.asynccontextmanager
 async def _on_the_loop(source: int, sink: int) -> AsyncIterator[Connection]:
-    """The quick way, which saves two changes of thread a call."""
+    """Connect the pipes directly to the event loop, which saves two thread switches a call."""
     loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
     incoming, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(source, "rb", 0))
     outgoing, protocol = await loop.connect_write_pipe(
@@ -67,7 +67,7 @@ async def _on_the_loop(source: int, sink: int) -> AsyncIterator[Connection]:
 
 
 def _widen(pipe: int) -> None:
-    """A long reply then goes out in a few writes, and not in one for each 64 KiB that the client has read."""
+    """Enlarge the pipe's buffer, so that a long reply takes a few writes and not one for each 64 KiB."""
     if sys.platform == "linux":
         import fcntl
 
@@ -77,7 +77,7 @@ def _widen(pipe: int) -> None:
 
 @contextlib.asynccontextmanager
 async def through_threads(source: int, sink: int) -> AsyncIterator[Connection]:
-    """The way that works anywhere: two threads copy to and from a socket, which every event loop can watch."""
+    """Connect any kind of stream: two threads copy to and from a socket, which every event loop can watch."""
     ours, theirs = socket.socketpair()
     writing = threading.Thread(target=_copy_out, args=(theirs, sink), daemon=True)
     threading.Thread(target=_copy_in, args=(source, theirs), daemon=True).start()

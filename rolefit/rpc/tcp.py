@@ -18,7 +18,7 @@ _WEB_REQUEST = re.compile(rb"[A-Za-z-]+ (?:[/*]|\S+ HTTP/)|\x16\x03")
 
 
 def resolve(host: str) -> str:
-    """The one address to listen on. With several, port 0 would give each another port."""
+    """Resolve the host to one address. With several, port 0 would give each a different port."""
     try:
         found = socket.getaddrinfo(host or None, 0, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     except (OSError, UnicodeError) as error:

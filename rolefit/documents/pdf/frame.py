@@ -1,4 +1,4 @@
-"""A page's coordinates, turned and scaled so that its text is upright and of an ordinary size."""
+"""Transform a page's coordinates, so that its text is upright and of an ordinary size."""
 
 import math
 from collections import Counter
@@ -11,7 +11,7 @@ _USUAL_WIDTH = 600.0
 
 
 class PageFrame(NamedTuple):
-    """From PDF coordinates to ours: x' = ax + cy + e, y' = bx + dy + f."""
+    """The transform from PDF coordinates to ours: x' = ax + cy + e, y' = bx + dy + f."""
 
     a: float
     b: float
@@ -26,7 +26,7 @@ class PageFrame(NamedTuple):
 
 
 def frame_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> PageFrame:
-    """The page turned so that most of its text is upright, and scaled to about a sheet of paper."""
+    """Find the transform that turns most of the text upright, and scales the page to about a sheet of paper."""
     count = text.count_chars()
     turns: Counter[int] = Counter()
     matrix = pdfium.FS_MATRIX()

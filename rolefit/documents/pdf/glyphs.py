@@ -1,4 +1,4 @@
-"""A page's characters, from PDFium, as arrays: a page has thousands, and a Python object for each costs too much."""
+"""Read a page's characters from PDFium into arrays: a Python object for each of thousands would cost too much."""
 
 import ctypes
 import math
@@ -45,7 +45,7 @@ class Glyphs(NamedTuple):
 
 
 def _unchecked(function: Any, result: Any) -> Any:
-    """The same C function without the conversion of its arguments, which is most of the cost of a call."""
+    """Wrap a C function so that its arguments are not converted, which is most of the cost of a call."""
     bare = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
     bare.argtypes = None  # type: ignore[assignment]
     return bare
@@ -59,7 +59,7 @@ _object_at = _unchecked(pdfium.FPDFPage_GetObject, ctypes.c_void_p)
 
 
 def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame) -> Glyphs | None:
-    """None for a page with no text."""
+    """Return the page's glyphs, or None if it has no text."""
     count, raw = text.count_chars(), text.raw
     if count > limits.PAGE_CHARACTERS:
         raise DocumentError(
@@ -87,7 +87,7 @@ def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageF
 
 
 def _boxes(raw: Any, numbers: NDArray[np.intp], frame: PageFrame) -> NDArray[np.float64]:
-    """Rows of left, right, top and bottom: a glyph's advance by its font's height."""
+    """Return each glyph's box, its advance by its font's height, as four rows: left, right, top and bottom."""
     buffer = (ctypes.c_float * (4 * len(numbers)))()
     places = map(ctypes.byref, repeat(buffer), range(0, ctypes.sizeof(buffer), ctypes.sizeof(pdfium.FS_RECTF)))
     list(map(_loose_box, repeat(raw), numbers.tolist(), places))
@@ -105,7 +105,7 @@ def _tied(raw: Any, numbers: NDArray[np.intp], boxes: NDArray[np.float64]) -> ND
 
 
 def _doubled(codes: NDArray[np.int64], boxes: NDArray[np.float64], tied: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """A shadow, or false bold: the same glyph again, a little to one side."""
+    """Flag each glyph that repeats the one before it a little to one side, as a shadow or imitation bold does."""
     starts = np.flatnonzero(~tied)
     left, right, top, bottom = boxes[:, starts].tolist()
     doubled = np.zeros(len(starts), np.bool_)
@@ -119,9 +119,10 @@ def _doubled(codes: NDArray[np.int64], boxes: NDArray[np.float64], tied: NDArray
 
 
 def _after_lost_spaces(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> list[int]:
-    """Qt draws each glyph as an object of its own, and PDFium leaves out those with no ink: the spaces.
+    """Return the indexes of the characters that follow a space which PDFium dropped.
 
-    Their gaps cannot be trusted either, since Qt snaps glyphs to a screen's pixels. But the objects are still there.
+    Qt draws each glyph as an object of its own, and PDFium leaves out those with no ink. The gaps cannot be trusted,
+    since Qt snaps glyphs to a screen's pixels, but the empty objects are still on the page.
     """
     count, characters = pdfium.FPDFPage_CountObjects(page), text.count_chars()
     if not characters / 2 < count < 4 * characters:

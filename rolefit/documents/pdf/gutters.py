@@ -1,4 +1,4 @@
-"""Find the white strip that runs furthest down between two bodies of text."""
+"""Find the gutter: the white strip that runs furthest down between two bodies of text."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Gutter(NamedTuple):
 
 
 def longest(rows: Sequence[Sequence[PageLine]]) -> Gutter | None:
-    """The gutter with the most text on both sides of it. One beside a single row is only a gap."""
+    """Find the gutter with the most text on both sides of it. A gap in a single row does not count."""
     best, found = (0.0, 0.0), None
     for x in _edges(rows):
         start = 0
@@ -32,7 +32,7 @@ def longest(rows: Sequence[Sequence[PageLine]]) -> Gutter | None:
 
 
 def _edges(rows: Sequence[Sequence[PageLine]]) -> list[float]:
-    """Just left of each line that has other text to its left, at about its height."""
+    """Return the x positions to try: just left of each line that has other text on its left."""
     edges: dict[int, list[float]] = {}
     for place, row in enumerate(rows):
         near = min(line.right for each in rows[max(0, place - 1) : place + 2] for line in each)
@@ -55,7 +55,7 @@ def _score(rows: Sequence[Sequence[PageLine]], x: float) -> tuple[float, float]:
 
 
 def _is_straight(rows: Sequence[Sequence[PageLine]], x: float) -> bool:
-    """Whether the lines on its right are aligned. The gaps between tags or contact details only wander."""
+    """True if the lines to the right of `x` are aligned, which those after gaps between tags are not."""
     firsts = [next(line for line in row if line.left >= x) for row in rows if row[-1].left >= x]
     crowded = any(len(row) > 3 for row in rows)
     edges = [[line.left for line in firsts]]

@@ -1,4 +1,4 @@
-"""Dates, places and headings that stand in a gutter: how to tell them from a column, and where each belongs."""
+"""Tell labels in a gutter (dates, places and headings) from a column, and attach each to its line."""
 
 import itertools
 import re
@@ -43,12 +43,12 @@ def _are_one_heading(last: PageLine, line: PageLine) -> bool:
 
 
 def _start_of(line: PageLine | None, body: list[PageLine], starts: list[PageLine]) -> PageLine | None:
-    """The first line of the paragraph that this one is in."""
+    """Return the first line of the paragraph that this one is in."""
     return line and next(each for each in body[body.index(line) :: -1] if each in starts)
 
 
 def _is_unfinished(last: PageLine, line: PageLine) -> bool:
-    """Whether a label runs on: "June 2020 –", then "Present"."""
+    """True if a label continues on the next line: "June 2020 –", then "Present"."""
     if last.text.endswith(("-", "–", "—", "&", "/", ",", " to")) or line.text.startswith(("-", "–", "—", "&", "to ")):
         return True
     if line.bullet in ("-", "–", "—") and DATE.search(last.text):
@@ -57,13 +57,13 @@ def _is_unfinished(last: PageLine, line: PageLine) -> bool:
 
 
 def _completes(cell: list[PageLine], label: PageLine, beside: PageLine) -> bool:
-    """An employer, dates and a place are one label, though its later lines stand beside the job's description."""
+    """True if the label belongs to the cell above it, as an employer, its dates and its place belong together."""
     has_dates = any(DATE.search(line.text) for line in cell)
     return has_dates != bool(DATE.search(label.text)) and beside.text.count(" ") >= 5
 
 
 def _nearest(label: PageLine, starts: list[PageLine]) -> PageLine | None:
-    """The title that dates belong to. They are often set a little off its line, or halfway down the job."""
+    """Find the title that a date belongs to. Dates are often a little off its line, or halfway down the entry."""
     if not DATE.search(label.text):
         return None
     free = [line for line in starts if not (line.bullet or line.before or line.after)]
@@ -87,7 +87,7 @@ def _blocks(lines: Sequence[PageLine]) -> list[list[PageLine]]:
 
 
 def _dates_the_body(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
-    """Beside a sidebar, the jobs have dates of their own. Beside a timeline they have none."""
+    """True if the blocks are a timeline: they hold the dates, and the entries beside them have none of their own."""
     dated = [block for block in blocks if any(DATE_RANGE.search(line.text) for line in block)]
     in_line = sum(any(level(block[0], line) and not line.bullet for line in body) for block in dated)
     return (
@@ -96,7 +96,7 @@ def _dates_the_body(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
 
 
 def are_pairs(left: list[PageLine], right: list[PageLine]) -> bool:
-    """Whether each line has one partner, set flush right or in other type: "English", "Fluent"."""
+    """True if each line has one partner, set flush right or in other type: "English", "Fluent"."""
     if len(left) != len(right) or not all(map(level, left, right)):
         return False
     flush_right = all(abs(line.right - right[0].right) < 1.5 for line in right) and any(
@@ -106,7 +106,7 @@ def are_pairs(left: list[PageLine], right: list[PageLine]) -> bool:
 
 
 def _has_sections(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
-    """Whether a side has titles with text under them, at heights where nothing starts on the other side."""
+    """True if a side has titles with text under them, at heights where nothing starts on the other side."""
     starts = [
         body[0],
         *(line for last, line in itertools.pairwise(body) if line.style != last.style and not line.bullet),
@@ -120,7 +120,7 @@ def _has_sections(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
 
 
 def are_labels(labels: list[PageLine], body: list[PageLine]) -> bool:
-    """Whether the lesser side of a gutter annotates the greater, rather than being a column of its own."""
+    """True if the smaller side of a gutter labels the larger side, and is not a column of its own."""
     blocks = _blocks(labels)
     if sum(bool(DATE.search(line.text)) and len(line.text) < 32 for line in labels) >= 0.6 * len(labels):
         return True

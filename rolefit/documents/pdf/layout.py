@@ -1,7 +1,7 @@
-"""Reading order, by position.
+"""Put a page's lines in reading order, by their positions.
 
-A gutter parts either two columns, which are read one after the other, or a body of text from its labels and dates,
-which are read across. Where things stand decides which; the order of drawing only breaks ties.
+A gutter separates either two columns, which are read one after the other, or a body of text from its labels and dates,
+which are read across. Positions decide which it is; the order of drawing only breaks ties.
 """
 
 import re
@@ -30,7 +30,7 @@ class PageLayout:
         return self._order(self._lines, _margin(self._lines), 0)
 
     def is_heading(self, line: PageLine) -> bool:
-        """By its type alone: a few words, large or in capitals."""
+        """True if the line looks like a heading: a few words, large or in capitals."""
         text = line.text
         if line.bullet or len(text) > 40 or text.count(" ") > 4 or re.search(r"[\d@,]", text) or text[0].islower():
             return False
@@ -60,7 +60,7 @@ class PageLayout:
         return self.is_heading(label) and wide_gap and not at_the_right
 
     def _rows_that_belong(self, table: list[list[PageLine]], x: float, *, more_below: bool) -> int:
-        """A gutter may run on, by chance, into the next section of the page. Stop at that section's heading."""
+        """Count the rows up to the next section's heading, since a gutter may run on into it by chance."""
         left, right = _parted(_flat(table), x)
         independent = self._have_own_headings(left, right)
         for place, row in enumerate(table[1:], 1):
@@ -81,7 +81,7 @@ class PageLayout:
         return len(table)
 
     def _spans_page(self, style: LineStyle, left: list[PageLine], right: list[PageLine]) -> bool:
-        """Whether the right side makes way for every heading of this style. Beside a sidebar it runs on regardless."""
+        """True if the right side is empty beside every heading of this style, which it is not beside a sidebar."""
         headings = [line for line in left if line.style == style and self.is_heading(line)]
         blocked = any(
             abs(line.baseline - heading.baseline) < 1.1 * heading.size for heading in headings for line in right
@@ -102,7 +102,7 @@ class PageLayout:
         return ours & theirs
 
     def _have_own_headings(self, left: Sequence[PageLine], right: Sequence[PageLine]) -> bool:
-        """Whether each side has headings of one style, at heights of its own and with text under them."""
+        """True if each side has headings of one style, at heights of its own and with text under them."""
         usual = Counter(line.style for line in (*left, *right))
         for style in self._heading_styles(left, right) - {usual.most_common(1)[0][0]}:
             ours, theirs = (
@@ -118,7 +118,7 @@ class PageLayout:
         return False
 
     def _columns(self, left: list[PageLine], right: list[PageLine]) -> list[PageLine]:
-        """Left, then right. But the name comes first, and a main column meets its sequel on the next page."""
+        """Put the left column first, unless the name is on the right or the main column spans several pages."""
         side, main = sorted((left, right), key=_width)
         has_sidebar = len(main) >= _TALL and len(side) >= _TALL / 2 and _width(side) < 0.8 * _width(main)
         if has_sidebar and self._continued:
@@ -129,14 +129,14 @@ class PageLayout:
         return right + left if not self._continued and self._name_in(right) else left + right
 
     def _name_in(self, column: list[PageLine]) -> int:
-        """How many lines at the top of a column reach to the largest type on the page. 0 if that is elsewhere."""
+        """Count a column's top lines down to the page's largest type. Return 0 if that type is elsewhere."""
         largest = max(self._lines, key=lambda line: line.size)
         if largest.size < 1.3 * self._body_size or sum(line.size == largest.size for line in self._lines) > 2:
             return 0
         return max((count for count, line in enumerate(column[:4], 1) if line.size == largest.size), default=0)
 
     def _head(self, column: list[PageLine], other: list[PageLine]) -> int:
-        """How many lines at the top of a column are the name and the contact details, before its first section."""
+        """Count a column's top lines that are the name and contact details, before its first section."""
         styles, name = self._heading_styles(column, other), self._name_in(column)
         later = enumerate(column[name:12], name)
         return next((place for place, line in later if line.style in styles and self.is_heading(line)), name)
@@ -159,5 +159,5 @@ def _width(lines: Sequence[PageLine]) -> float:
 
 
 def _weight(lines: Sequence[PageLine]) -> float:
-    """Small for a side that holds only dates, however little the other side holds."""
+    """Measure a side's text. Dates count for less, so that a side with only dates is taken for the labels."""
     return sum(len(line.text) * (0.3 if DATE.search(line.text) and len(line.text) < 30 else 1) for line in lines)

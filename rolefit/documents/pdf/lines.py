@@ -1,4 +1,4 @@
-"""Words into lines, and whether one line carries on from another."""
+"""Group words into lines, and tell whether one line continues another."""
 
 import itertools
 import math
@@ -29,7 +29,7 @@ _RANGE_END = re.compile(r"(?:19|20)\d\d\)?$|(?:19|20)\d\d ?[-–—] ?\w+\)?$")
 
 
 def pieces(words: Sequence[PageWord], picture: PagePicture | None = None) -> list[PageLine]:
-    """Words that were drawn one after another with no wide gap, each bullet with its text."""
+    """Make a line of each run of words that has no wide gap, and attach each bullet to its text."""
     _icons_to_bullets(words)
     groups = _groups(words)
     marks = [group[0] for group in groups if len(group) == 1 and _MARK.fullmatch(group[0].text)]
@@ -42,7 +42,7 @@ def pieces(words: Sequence[PageWord], picture: PagePicture | None = None) -> lis
 
 
 def _icons_to_bullets(words: Sequence[PageWord]) -> None:
-    """An icon that starts one line after another marks a list. One that marks dates or places comes further apart."""
+    """Turn an icon into a bullet if it starts consecutive lines. Icons for dates or places are further apart."""
     icons = sorted(
         (word for word in words if is_icon(word.text)), key=lambda word: (word.text, round(word.left), word.baseline)
     )
@@ -59,7 +59,7 @@ def _icons_to_bullets(words: Sequence[PageWord]) -> None:
 
 
 def _groups(words: Sequence[PageWord]) -> list[list[PageWord]]:
-    """A narrow gap ends a line too where several lines start at that very place: it is a gutter."""
+    """Split the words at each wide gap, and at a narrow one where several lines start, since that is a gutter."""
     gaps = [math.inf, *(_gap(last, word) for last, word in itertools.pairwise(words))]
     starts = Counter(round(word.left) for word, gap in zip(words, gaps, strict=False) if gap > _NARROW_GUTTER)
     groups: list[list[PageWord]] = []
@@ -74,7 +74,7 @@ def _groups(words: Sequence[PageWord]) -> list[list[PageWord]]:
 
 
 def _find_drawn_bullets(lines: list[PageLine], picture: PagePicture) -> None:
-    """A dot before a heading or a job's title, which are large or bold, is an ornament or a timeline's."""
+    """Mark the lines that have a bullet drawn as a shape. A dot before large or bold text is only an ornament."""
     body = statistics.median(line.size for line in lines) if lines else 0.0
     for line in lines:
         prominent = line.size > 1.12 * body or all(_BOLD.search(word.font) for word in line.words)
@@ -90,7 +90,7 @@ def _find_drawn_bullets(lines: list[PageLine], picture: PagePicture) -> None:
 
 
 def _gap(last: PageWord, word: PageWord) -> float:
-    """In ems, beyond any letter-spacing. Infinite if the word does not follow on the same line."""
+    """Return the gap between two words in ems, less letter-spacing. It is infinite if they are not on one line."""
     if last.baseline == word.baseline and last.size == word.size and last.right <= word.left and not word.box:
         return (word.left - last.right) / word.size - 2 * word.tracking  # the usual case, in short
     size = max(last.size, word.size)
@@ -105,7 +105,7 @@ def _is_rtl(text: str) -> bool:
 
 
 def _touch(last: PageWord, word: PageWord) -> bool:
-    """Whether two words are one, in which the type changes."""
+    """True if two words are really one word, in which the font changes."""
     gap = max(word.left - last.right, last.left - word.right)
     return gap < (0.13 + max(last.tracking, word.tracking)) * max(last.size, word.size)
 
@@ -135,7 +135,7 @@ def _piece(words: list[PageWord]) -> PageLine:
 
 
 def _place_mark(mark: PageWord, lines: list[PageLine]) -> None:
-    """A lone mark is the bullet of the text on its right, or the dash between two dates. Else it is an ornament."""
+    """Attach a lone mark as the bullet of the text on its right, or as the dash between two dates, or drop it."""
     beside = [line for line in lines if abs(line.baseline - mark.baseline) < 0.55 * line.size]
     after = min((line for line in beside if line.left > mark.left), key=lambda line: line.left, default=None)
     before = max((line for line in beside if line.left < mark.left), key=lambda line: line.left, default=None)
@@ -154,7 +154,7 @@ def _place_mark(mark: PageWord, lines: list[PageLine]) -> None:
 
 
 def _date_above(mark: PageWord, lines: list[PageLine]) -> PageLine | None:
-    """In a narrow gutter, the dash between two dates may have a line to itself."""
+    """Find the date above a dash that has a line to itself between two dates, as happens in a narrow gutter."""
     over = [line for line in lines if line.left - 1 < mark.left < line.right and len(line.text) < 16]
     above = next((line for line in over if 0.5 < (mark.baseline - line.baseline) / line.size < 2), None)
     below = any(0.5 < (line.baseline - mark.baseline) / line.size < 2 for line in over)
@@ -162,14 +162,14 @@ def _date_above(mark: PageWord, lines: list[PageLine]) -> PageLine | None:
 
 
 def level(one: PageLine, other: PageLine) -> bool:
-    """Whether two lines stand side by side: on one baseline, or with their tops or middles in line."""
+    """True if two lines stand side by side: on one baseline, or with their tops or middles in line."""
     slack = 0.4 * min(one.size, other.size)
     lower = one.baseline - other.baseline
     return min(abs(lower), abs(one.top - other.top), abs(lower + one.top - other.top) / 2) < slack
 
 
 def rows(lines: Sequence[PageLine]) -> list[list[PageLine]]:
-    """Lines that stand side by side, from the top down and from left to right."""
+    """Group the lines that stand side by side, from the top down and from left to right."""
     found: list[list[PageLine]] = []
     for line in sorted(lines, key=lambda line: line.baseline - 0.3 * line.size):
         if found and level(found[-1][0], line) and not any(_overlap(line, other) for other in found[-1]):
@@ -184,7 +184,7 @@ def _overlap(one: PageLine, other: PageLine) -> bool:
 
 
 def merged(row: Sequence[PageLine]) -> PageLine:
-    """A row as one line, with a tab at each wide gap."""
+    """Join a row into one line, with a tab at each wide gap."""
     first = row[0]
     if len(row) == 1:
         return first
@@ -203,7 +203,7 @@ def merged(row: Sequence[PageLine]) -> PageLine:
 
 
 def carries_on(last: PageLine, line: PageLine, *, in_bullet: bool = False) -> bool:
-    """Whether `line` is where the text of `last` wrapped to. In doubt it is not: a join could swallow a heading."""
+    """True if `last` wraps onto `line`. In doubt it is False, since a wrong join could swallow a heading."""
     size = last.size
     if line.bullet or line.before or line.after or "\t" in last.text + line.text or abs(line.size - size) > 0.12 * size:
         return False
@@ -241,5 +241,5 @@ def _is_mid_sentence(before: str, after: str) -> bool:
 
 
 def _reads_on(text: str) -> bool:
-    """Whether a line that starts with a capital is more of a sentence, rather than a title."""
+    """True if a line that starts with a capital reads as the rest of a sentence, and not as a title."""
     return text[-1] == "." or any(word[0].islower() and len(word) > 3 for word in text.split()) or text.count(" ") > 6

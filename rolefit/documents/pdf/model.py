@@ -1,4 +1,4 @@
-"""Text with its place on a page. Points from the top left corner, with the page turned so that its text is upright."""
+"""Words and lines with their positions, in points from the top left corner of the page once it is turned upright."""
 
 from dataclasses import dataclass, field
 
@@ -46,7 +46,7 @@ class PageLine:
     baseline: float
     size: float
     style: LineStyle
-    """That of most of it."""
+    """The style of most of its characters."""
     bullet: str = ""
     """The mark before it, which is no part of its text or its place."""
     margin: float = 0.0

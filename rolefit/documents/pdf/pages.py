@@ -1,4 +1,4 @@
-"""Pages of placed words, from a PDF or from OCR, into one document."""
+"""Assemble pages of positioned lines, from a PDF or from OCR, into one document."""
 
 import itertools
 import re
@@ -32,9 +32,8 @@ def assemble(format: str, sheets: Sequence[PageLines], *, breaks_words: bool = T
     last = max((number for number, sheet in enumerate(sheets, 1) if sheet.lines), default=0)
     for number, lines in enumerate(_without_running_lines(sheets), 1):
         aside = [line for line in lines if _is_aside(line)]
-        layout = PageLayout(
-            [line for line in lines if not _is_aside(line)], continued=number > 1, continues=number < last
-        )
+        body = [line for line in lines if not _is_aside(line)]
+        layout = PageLayout(body, continued=number > 1, continues=number < last)
         page = "\n".join(_paragraphs([*layout.in_order(), *aside], hyphens))
         page = on_one_line(headline, page) if number == 1 else page
         text += "\n" if text and page else ""
@@ -46,13 +45,13 @@ def assemble(format: str, sheets: Sequence[PageLines], *, breaks_words: bool = T
 
 
 def _is_aside(line: PageLine) -> bool:
-    """A watermark or a note up the margin. A short label turned on its side is a heading, and keeps its place."""
+    """True for a watermark or a note up the margin. A short label turned on its side is a heading instead."""
     word = line.words[0]
     return word.box is not None and (word.right - word.left > 2 * word.size or line.text.count(" ") > 2)
 
 
 def _without_running_lines(sheets: Sequence[PageLines]) -> Iterator[list[PageLine]]:
-    """Page numbers, and headers and footers after their first showing, would land in the middle of a job."""
+    """Yield each page without page numbers and repeated headers and footers, which would interrupt a section."""
     keys = [
         {
             line: (re.sub(rf"\b{number}\b", "#", line.text, count=1), round(line.baseline / 4))
@@ -71,7 +70,7 @@ def _without_running_lines(sheets: Sequence[PageLines]) -> Iterator[list[PageLin
 
 
 def _at_edges(sheet: PageLines) -> list[PageLine]:
-    """The rows at the top and the bottom that white space sets apart from the rest of the page."""
+    """Return the rows at the top and the bottom that white space sets apart from the rest of the page."""
     table, found = rows(sheet.lines), []
     for inwards in (table, table[::-1]):
         for count, (row, following) in enumerate(itertools.pairwise(inwards[:5]), 1):
@@ -113,7 +112,7 @@ def _is_set_apart(last: PageLine, line: PageLine) -> bool:
 
 
 def _headline(lines: Sequence[PageLine]) -> str:
-    """The largest type. A name may stand on two lines, or have its halves in two weights."""
+    """Return the text in the largest type. A name may be on two lines, or have its halves in two weights."""
     sizes = {
         line: max((word.size for word in line.words if has_words(word.text)), default=0.0)
         for line in lines

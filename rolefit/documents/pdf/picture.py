@@ -1,4 +1,4 @@
-"""A rendered page, and what its pixels show."""
+"""Render a page, and inspect its pixels."""
 
 import contextlib
 import ctypes
@@ -20,7 +20,7 @@ _OBJECTS_LOOKED_AT = 500
 def render(
     page: pypdfium2.PdfPage, frame: PageFrame, zoom: float, *, grey: bool = False, band: tuple[int, int] | None = None
 ) -> Image.Image:
-    """The page in our coordinates, or the band of it between two heights, at `zoom` pixels to the point."""
+    """Render the page, or the band of it between two heights, at `zoom` pixels to the point."""
     whole = max(1, round(frame.width * zoom)), max(1, round(frame.height * zoom))
     top, bottom = (round(edge * zoom) for edge in band) if band else (0, whole[1])
     size = whole[0], max(1, bottom - top)
@@ -68,7 +68,7 @@ class PagePicture:
         return b""
 
     def paper(self, word: PageWord) -> int | None:
-        """The shade behind a word, if that is one flat shade."""
+        """Return the grey level behind a word, or None if the background is not flat."""
         for y in (word.baseline + 0.15 * word.size + 0.5, word.baseline - 0.85 * word.size):
             if row := self.row(y, word.left - 1, word.right + 1):
                 for shade in (row[0], row[-1], row[len(row) // 2]):
@@ -84,7 +84,7 @@ class PagePicture:
         return bool(rows) and max(rows) - min(rows) > _INK
 
     def has_lettering(self, word: PageWord) -> bool:
-        """Whether there are strokes on flat paper, about as many as the word's letters would have."""
+        """True if there are strokes on flat paper, about as many as the word's letters would have."""
         paper = self.paper(word)
         return (
             paper is not None and len(_strokes(self.middle(word), paper)) >= len(word.text) / 3 and self.has_ink(word)
@@ -95,7 +95,7 @@ class PagePicture:
         return bool(row) and max(row) - min(row) > _INK
 
     def has_dot_before(self, word: PageWord) -> bool:
-        """Whether a bullet is drawn before the word as a shape, as browsers draw them."""
+        """True if a bullet is drawn before the word as a shape, as browsers draw them."""
         size, start = word.size, max(0, int(word.left - 2.4 * word.size))
         for height in (0.3, 0.16, 0.44):
             y = word.baseline - height * size

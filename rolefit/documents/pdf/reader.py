@@ -25,7 +25,7 @@ _KEEPS_WORDS_WHOLE = re.compile(
 )
 _FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
 _EDGE_PIXELS = 1500
-"""About what three lines of print have, at a pixel to the point."""
+"""Three lines of print have about this many edge pixels, at a pixel to the point."""
 _OCR_ZOOM = 300 / 72
 _OCR_PIXELS = 25_000_000
 
@@ -91,7 +91,7 @@ class _PdfReader:
         return PageLines(lines.pieces(seen, picture), frame.height)
 
     def _page(self, index: int) -> pypdfium2.PdfPage:
-        """With what was typed into form fields and text boxes made part of the page."""
+        """Load a page, with the text of its form fields and text boxes flattened into it."""
         page = self._pdf[index]
         kinds = set()
         for place in range(pdfium.FPDFPage_GetAnnotCount(page)):
@@ -107,7 +107,7 @@ class _PdfReader:
     def _recognise(
         self, page: pypdfium2.PdfPage, frame: PageFrame, number: int, *, garbled: bool, has_text: bool
     ) -> list[PageWord]:
-        """A later page that cannot be read, most often a certificate, costs a warning. The first costs the file."""
+        """Read a page by OCR. A failure refuses the file on page 1, and only warns later, where certificates come."""
         self._ocr_pages += 1
         if self._ocr_pages > limits.OCR_PAGES:
             raise ocr.too_many_pages()
@@ -138,7 +138,7 @@ def _letters(text: str) -> str:
 
 
 def _has_other_print(picture: PagePicture, words: list[PageWord]) -> bool:
-    """Whether the page has fine detail that its text does not account for: a scan, or letters drawn as outlines."""
+    """True if the page has fine detail that its text does not account for: a scan, or letters drawn as outlines."""
     edges = picture.image.filter(ImageFilter.FIND_EDGES)
     draw = ImageDraw.Draw(edges)
     draw.rectangle((0, 0, edges.width - 1, edges.height - 1), outline=0, width=2)
@@ -150,6 +150,6 @@ def _has_other_print(picture: PagePicture, words: list[PageWord]) -> bool:
 
 
 def _agree(layer: list[PageWord], scanned: list[PageWord]) -> bool:
-    """Whether unpainted words are the scan's own text layer, though out of place."""
+    """True if the invisible words match what OCR read, and so are the scan's own text layer."""
     read = {_letters(word.text) for word in scanned}
     return sum(_letters(word.text) in read for word in layer) >= 0.7 * len(layer)

@@ -1,4 +1,4 @@
-"""What a PDF's glyphs spell: icons, ligatures, accents, broken words, and fonts whose map is garbled."""
+"""Repair what a PDF's glyphs spell: icons, ligatures, accents and hyphenated words. Also detect garbled fonts."""
 
 import functools
 import re
@@ -62,13 +62,13 @@ def mend(text: str, font: str) -> str:
 
 
 def _accented(found: re.Match[str]) -> str:
-    """TeX draws an accent, then the letter under it."""
+    """Combine an accent with the letter after it, which is the order in which TeX draws them."""
     letter = unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
     return letter if len(letter) == 1 and found[1] + found[2] not in ("´s", "´m") else found[0]
 
 
 def is_garbled(words: Iterable[PageWord]) -> bool:
-    """Whether a font that carries much of the page gives other characters than it shows."""
+    """True if a font that carries much of the page maps its glyphs to the wrong characters."""
     by_font: dict[str, list[str]] = {}
     for word in words:
         if not is_icon(word.text):

@@ -6,7 +6,6 @@ changes nothing is hidden, whether by its colour, its rendering mode, a clip, or
 
 import ctypes
 import itertools
-from typing import NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -28,17 +27,13 @@ _CELL = 2
 FEW_WORDS = 60
 """A page with no more printed words than this may be a scan with a stamp on it."""
 _SHORTEST_PLANTED = 3
-"""Words in a row. A scan's text layer has stray words on blank paper, but no phrases."""
-
-
-class Visibility(NamedTuple):
-    seen: list[PageWord]
-    hidden: list[PageWord]
+"""Hidden text has at least this many words in a row. A scan's text layer has only stray words on blank paper."""
 
 
 def sort_words(
     page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame, picture: PagePicture, words: list[PageWord]
-) -> Visibility:
+) -> tuple[list[PageWord], list[PageWord]]:
+    """Split the words into those that a person can see and those that are hidden."""
     words = _without_doubles(words)
     legible = [word for word in words if word.size >= TINY_POINTS and _is_on_page(word, frame)]
     lettered = [word for word in legible if has_words(word.text)]
@@ -53,9 +48,7 @@ def sort_words(
     for before, word in itertools.pairwise(words):  # a mark is too slight to judge, and goes with its neighbour
         if before.order in unseen and not has_words(word.text) and abs(before.baseline - word.baseline) < 1:
             unseen.add(word.order)
-    return Visibility(
-        [word for word in words if word.order not in unseen], [word for word in words if word.order in unseen]
-    )
+    return [word for word in words if word.order not in unseen], [word for word in words if word.order in unseen]
 
 
 def _is_on_page(word: PageWord, frame: PageFrame) -> bool:
@@ -63,7 +56,7 @@ def _is_on_page(word: PageWord, frame: PageFrame) -> bool:
 
 
 def _without_doubles(words: list[PageWord]) -> list[PageWord]:
-    """Shadows, outlines and false bold draw a word twice. The last drawn is on top."""
+    """Keep only the top copy of a word that is drawn twice, as for a shadow, an outline or imitation bold."""
     doubles = set()
     for one, other in itertools.pairwise(sorted(words, key=lambda word: (word.text, word.baseline + word.left / 50))):
         if (
@@ -98,7 +91,7 @@ class _Occupancy:
 
 
 def _overdrawn(words: list[PageWord], frame: PageFrame) -> set[int]:
-    """The words that lie under later ones, whose ink could be taken for theirs."""
+    """Return the words that lie under later ones, whose ink could be taken for theirs."""
     taken, under = _Occupancy(frame), set()
     for word in reversed(words):
         if word.box is None and word.size < frame.height:
@@ -109,7 +102,7 @@ def _overdrawn(words: list[PageWord], frame: PageFrame) -> set[int]:
 
 
 class _TextColours:
-    """What words are painted with, looked up once for each of the page's text objects."""
+    """Looks up the colour of words, once for each of the page's text objects."""
 
     def __init__(self, text: pypdfium2.PdfTextPage) -> None:
         self._text = text.raw
@@ -117,7 +110,7 @@ class _TextColours:
         self._channels = [ctypes.c_uint() for _ in range(4)]
 
     def of(self, word: PageWord) -> tuple[float, float]:
-        """Its shade, of 255, and its opacity, of 1."""
+        """Return the word's grey level, from 0 to 255, and its opacity, from 0 to 1."""
         key = object_of(self._text, word.order)
         if key not in self._known:
             found = pdfium.FPDFText_GetTextObject(self._text, word.order)
@@ -129,7 +122,7 @@ class _TextColours:
 
 
 def _is_plain(word: PageWord, paint: _TextColours, picture: PagePicture) -> bool:
-    """Whether the word is painted in a shade that stands out from flat paper, and the page has ink of it there."""
+    """True if the word is clearly visible: its colour contrasts with a flat background, and the page shows it."""
     paper, middle = picture.paper(word), picture.middle(word)
     if word.box or paper is None or not middle:
         return False
@@ -140,7 +133,7 @@ def _is_plain(word: PageWord, paint: _TextColours, picture: PagePicture) -> bool
 
 
 def _lacks_its_font(word: PageWord, text: pypdfium2.PdfTextPage, paint: _TextColours, picture: PagePicture) -> bool:
-    """A Chinese or Korean PDF may rely on a font that its readers have, and this machine has not."""
+    """True if the word is blank only because this machine lacks its font, as is common for Chinese or Korean."""
     if max(word.text) < "\u0370":
         return False
     (shade, opacity), paper = paint.of(word), picture.paper(word)
@@ -155,7 +148,7 @@ def _lacks_its_font(word: PageWord, text: pypdfium2.PdfTextPage, paint: _TextCol
 def _inkless(
     page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame, words: list[PageWord]
 ) -> list[PageWord]:
-    """Those of the words that leave no mark that stands out."""
+    """Return the words whose removal makes no visible difference to the rendered page."""
     objects = [
         found
         for word in words
@@ -175,7 +168,7 @@ def _inkless(
 
 
 def _stands_out(word: PageWord, shown: Image.Image, bare: Image.Image, offset: int) -> bool:
-    """Whether the word takes any pixel further from the paper's colour. White over black letters only nicks them."""
+    """True if the word moves any pixel further from the background's colour. White text over black text does not."""
     edges = (max(0, word.left), max(0, word.top - offset), word.right, word.bottom - offset)
     left, top, right, bottom = (round(edge * _ZOOM) for edge in edges)
     box = left, top, max(left + 1, min(right, shown.width)), max(top + 1, min(bottom, shown.height))
@@ -190,7 +183,7 @@ def _stands_out(word: PageWord, shown: Image.Image, bare: Image.Image, offset: i
 def _without_text_layer(
     inkless: list[PageWord], words: list[PageWord], picture: PagePicture, frame: PageFrame
 ) -> list[PageWord]:
-    """Scans, and designs whose letters are outlines, lay unpainted text over a picture of that text."""
+    """Return the invisible words that are really hidden, leaving out a text layer over a picture of that text."""
     if not inkless:
         return []
     taken, unpainted = _Occupancy(frame), {word.order for word in inkless}

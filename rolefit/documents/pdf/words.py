@@ -1,4 +1,4 @@
-"""Glyphs into words. Spaces are rebuilt from the gaps, since many files have none."""
+"""Group glyphs into words. Spaces are rebuilt from the gaps, since many files have none."""
 
 import itertools
 import re
@@ -20,7 +20,7 @@ _SCAN_FONT = "GlyphLessFont"
 
 
 def words_of(glyphs: Glyphs) -> list[PageWord]:
-    """In the order of drawing. Below, entry i of an array tells of glyph i and the one before it."""
+    """Return the words in drawing order. Entry i of each array below compares glyph i with the one before it."""
     _, size, baseline, upright = (np.array(column)[glyphs.kinds] for column in zip(*glyphs.types, strict=True))
     em = np.where(size < 2, np.maximum(size, glyphs.right - glyphs.left), size)
     forwards, backwards = glyphs.left - np.roll(glyphs.right, 1), np.roll(glyphs.left, 1) - glyphs.right
@@ -54,7 +54,7 @@ def _is_rtl(text: str) -> NDArray[np.bool_]:
 def _tracking(
     glyphs: Glyphs, gaps: NDArray[np.float64], runs: NDArray[np.intp]
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """The gap between the letters in each letter-spaced run of one type, and whether it was typed as spaces."""
+    """Return, for each glyph, the letter-spacing of its run, and whether that spacing was typed as spaces."""
     letters = np.fromiter(map(str.isalnum, glyphs.text), np.bool_)
     between = letters & np.roll(letters, 1) & ~glyphs.tied
     between[runs] = False
@@ -104,7 +104,7 @@ def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float6
 
 
 def _turned_text(glyphs: Glyphs, start: int, end: int) -> str:
-    """Text up a margin or across the page is kept as one word. PDFium's own spaces are good enough for it."""
+    """Spell out rotated text, which is kept as one word with the spaces that PDFium gives."""
 
     def spelled(spaces: NDArray[np.bool_]) -> str:
         pairs = zip(spaces.tolist(), glyphs.text[start:end], strict=True)
@@ -115,7 +115,7 @@ def _turned_text(glyphs: Glyphs, start: int, end: int) -> str:
 
 
 def _mend_sizes(words: list[PageWord]) -> None:
-    """A Type 3 font has a scale of its own, so its stated size may be anything: go by the letters' width."""
+    """Estimate sizes from the letters' width where the stated size is implausible, as in Type 3 fonts."""
     groups: dict[tuple[str, float], list[PageWord]] = {}
     for word in words:
         if word.box is None:
