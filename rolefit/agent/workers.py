@@ -8,12 +8,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from rolefit.documents.model import DocumentError
 from rolefit.files.pacing import in_order
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, MatcherStages
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.processes.pool import WorkerPool, usable_cores
+from rolefit.processes.worker import WorkerError
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
 from rolefit.store import Store
@@ -76,7 +76,7 @@ class _Worker(MatcherStages):
         if not self._failed:
             try:
                 return await self.process.run(_in_worker, self._config, stage, *arguments)
-            except (DocumentError, OSError, RuntimeError):
+            except (WorkerError, OSError, RuntimeError):
                 if not self._failed:
                     self._say("A worker process failed. The run goes on without it, more slowly.")
                 self._failed = True

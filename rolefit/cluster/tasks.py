@@ -10,9 +10,9 @@ from rolefit import __version__
 from rolefit.documents import READER_VERSION, limits
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
+from rolefit.documents.pool import ReaderPool
 from rolefit.errors import RolefitError
 from rolefit.parsing import parse_resume
-from rolefit.processes.pool import WorkerPool
 from rolefit.resume import PARSER_VERSION
 from rolefit.resume.model import Resume
 
@@ -34,7 +34,7 @@ def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[R
     """The parsers run in a child process under the usual limits, so that Ray never retries a file that kills them."""
 
     async def read_all() -> list[Resume | DocumentError]:
-        pool = WorkerPool(1, seconds=seconds)
+        pool = ReaderPool(1, seconds=seconds)
         try:
             return [await _outcome(pool, file) for file in files]
         finally:
@@ -43,7 +43,7 @@ def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[R
     return asyncio.run(read_all())
 
 
-async def _outcome(pool: WorkerPool, file: File) -> Resume | DocumentError:
+async def _outcome(pool: ReaderPool, file: File) -> Resume | DocumentError:
     try:
         return await pool.run(_read, *file)
     except DocumentError as error:

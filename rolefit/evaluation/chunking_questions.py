@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rolefit.agent.files import FileAccess, FileFailure, Parsed
-from rolefit.documents.encodings import decode
-from rolefit.documents.model import DocumentError
+from rolefit.decoding import NotTextError, decode
 from rolefit.errors import RolefitError
 from rolefit.resume.model import Resume
 
@@ -47,7 +46,7 @@ def read_rows(path: Path) -> list[Row]:
     try:
         table = csv.reader(io.StringIO(decode(path.read_bytes()), newline=None), delimiter="\t", quoting=csv.QUOTE_NONE)
         lines = [(number, list(map(_cell, cells))) for number, cells in enumerate(table, 1)]
-    except (OSError, DocumentError, csv.Error) as error:
+    except (OSError, NotTextError, csv.Error) as error:
         raise RolefitError(f"Cannot read {path} ({getattr(error, 'strerror', error)}). {_FORMAT}") from error
     lines = [(number, cells) for number, cells in lines if any(cells) and not cells[0].startswith("# ")]
     header = [name.lower() for name in lines[0][1]] if lines else []

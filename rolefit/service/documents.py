@@ -13,7 +13,7 @@ from rolefit.agent.files import ALREADY_EXISTS
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report
 from rolefit.agent.workspace import Workspace
-from rolefit.documents.encodings import decode
+from rolefit.decoding import decode
 from rolefit.errors import RolefitError
 from rolefit.files.names import TEXT_EXTENSIONS, extension, is_container
 from rolefit.hashing import text_hash
