@@ -5,4 +5,4 @@ import sys
 from rolefit.cli import run_command
 
 if __name__ == "__main__":
-    sys.exit(run_command("demo", sys.argv[1:]))
+    sys.exit(run_command("demo", sys.argv[1:], sys.argv[0]))

@@ -8,4 +8,4 @@ from rolefit.mcp.client import MCPClient, MCPConnectionError, MCPToolError
 __all__ = ["MCPClient", "MCPConnectionError", "MCPToolError"]
 
 if __name__ == "__main__":
-    sys.exit(run_command("call", sys.argv[1:]))
+    sys.exit(run_command("call", sys.argv[1:], sys.argv[0]))

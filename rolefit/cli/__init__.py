@@ -1,14 +1,18 @@
-"""The command line. A command is a module with `add_arguments(parser)` and `run(args)`, imported when it is used."""
+"""The command line, built on click.
 
-import argparse
+To add a command, name it in `COMMANDS` and write a module of that name with a command called `run`. `index.py` is a
+short example. Only the module of the command that runs is imported, and it imports its libraries inside its
+functions, so that `--help` and the file server start quickly.
+
+`command` has the decorator that makes a command, and `options` and `serving` the flags that commands share. `output`
+prints results, and `console` shows a run as it goes.
+"""
+
 import gc
 import importlib
-import os
 import sys
 
 from rolefit import __version__
-from rolefit.cli.parser import Parser
-from rolefit.errors import RolefitError
 
 COMMANDS = {
     "match": "Rank resumes against a job.",
@@ -27,36 +31,29 @@ COMMANDS = {
     "demo": "Show the whole system on the samples.",
 }
 
+# This is not a click group, since importing click would double the time that `rolefit --help` takes.
+_HELP = """Usage: rolefit [-h | --help | --version] COMMAND [ARGS]...
+
+  Rank resumes against a job, on your own machine. `rolefit COMMAND --help` lists a command's flags.
+
+Commands:""" + "".join(f"\n  {name:<9} {purpose}" for name, purpose in COMMANDS.items())
+
 
 def main(argv: list[str] | None = None) -> int:
     """Run `rolefit`, and return its exit status."""
-    words = sys.argv[1:] if argv is None else argv
-    if words and words[0] in COMMANDS:
-        return run_command(words[0], words[1:], f"rolefit {words[0]}")
-    parser = argparse.ArgumentParser(prog="rolefit", description="Rank resumes against a job, on your own machine.")
-    parser.add_argument("--version", action="version", version=f"rolefit {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, purpose in COMMANDS.items():
-        commands.add_parser(name, help=purpose)
-    parser.parse_args(words or ["--help"])
+    name, *words = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if name in COMMANDS:
+        return run_command(name, words, f"rolefit {name}")
+    if name in ("-h", "--help", "--version"):
+        print(f"rolefit {__version__}" if name == "--version" else _HELP)
+        return 0
+    print(f"{_HELP}\n\nError: No such command {name!r}.", file=sys.stderr)
     return 2
 
 
-def run_command(name: str, words: list[str], program: str | None = None) -> int:
-    """Run one command, and turn its expected failures into a message and an exit status."""
+def run_command(name: str, words: list[str], program: str) -> int:
+    """Run one command, and return its exit status. Its help calls it `program`."""
+    from rolefit.cli.command import execute
+
     gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
-    try:
-        command = importlib.import_module(f"rolefit.cli.{name}")
-        parser = Parser(prog=program, description=COMMANDS[name])
-        command.add_arguments(parser)
-        return int(command.run(parser.parse_settings(words)))
-    except RolefitError as error:
-        message = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(error))
-        print(f"error: {message}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # as after `| head`; Python would complain again when it flushes at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    return execute(importlib.import_module(f"rolefit.cli.{name}").run, words, program)

@@ -1,12 +1,10 @@
-"""`rolefit audit`: swap names, pronouns and birth dates through a pool, and report any change of score."""
-
-import argparse
-from typing import TYPE_CHECKING
+"""`rolefit audit`."""
 
 from rolefit.cli import options
-
-if TYPE_CHECKING:
-    from rolefit.evaluation.audit import Audit
+from rolefit.cli.command import command
+from rolefit.cli.output import show, show_json
+from rolefit.settings import Settings
+from rolefit.text import line
 
 _CHANGES_SHOWN = 30
 _LIMITS = """\
@@ -14,42 +12,22 @@ This shows only whether the built-in score reads those fields. Proxies remain, s
 dates and style of writing. It is not the independent bias audit that some laws require."""
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_source_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print the result as one line of JSON")
-    options.add_server_argument(parser)
-    options.add_model_arguments(parser, llm=False)
-
-
-def run(args: argparse.Namespace) -> int:
-    import asyncio
-
-    from rolefit.cli.console import show_json
-
-    result = asyncio.run(_audit(args))
-    if args.json:
-        show_json(result.model_dump_json())
-    else:
-        _print(result)
-    return 0
-
-
-async def _audit(args: argparse.Namespace) -> "Audit":
-    from rolefit.cli.console import Terminal
+@command
+@options.jd()
+@options.resumes
+@options.as_json
+@options.settings(options.server, *options.MODELS)
+async def run(settings: Settings, jd: str, resumes: str, as_json: bool) -> None:
+    """Score each resume again with other names, pronouns and birth dates, and report any change of score."""
     from rolefit.evaluation.audit import audit
     from rolefit.privacy.personas import PERSONAS
-    from rolefit.service.workspaces import open_workspace
 
-    with Terminal() as terminal:
-        async with open_workspace(options.settings_from(args), terminal, readable=[args.resumes, args.jd]) as workspace:
-            path = workspace.files.for_server
-            return await audit(workspace, path(args.jd), path(args.resumes), PERSONAS)
-
-
-def _print(result: "Audit") -> None:
-    from rolefit.cli.console import show
-    from rolefit.text import line
-
+    async with options.workspace(settings, resumes, jd) as workspace:
+        path = workspace.files.for_server
+        result = await audit(workspace, path(jd), path(resumes), PERSONAS)
+    if as_json:
+        show_json(result.model_dump_json())
+        return
     show(f"Resumes: {result.resumes} (not readable: {result.not_read}). Jobs: {result.jobs}.")
     show(f"Each resume was scored again under {len(result.personas)} fictional identities.")
     show(f"Scores that changed: {len(result.changes)} of {result.comparisons}.")

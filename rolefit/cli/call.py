@@ -1,98 +1,79 @@
-"""`rolefit call`: list a server's tools, or call one."""
+"""`rolefit call`."""
 
-import argparse
 import json
 import re
 import sys
 import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rolefit.cli.serving import port_number
+import click
+
+from rolefit.cli import options
+from rolefit.cli.command import command
+from rolefit.cli.output import notify, show_json
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 
 if TYPE_CHECKING:
     from rolefit.mcp.client import MCPClient
 
-_EXAMPLES = """examples:
-  %(prog)s
-  %(prog)s read_file path=resumes/alice_chen.txt
-  %(prog)s batch_process files=alice_chen.txt files=bob_martinez.txt operations=word_count
-  %(prog)s --server 127.0.0.1:8765 search_files '{"query": "python"}'
-  %(prog)s resume://alice_chen.txt"""
-
 _TERMINAL_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
-    add = parser.add_argument
-    add("tool", nargs="?", metavar="TOOL", help="a tool, or a resource's URI; without it, the tools are listed")
-    add("arguments", nargs="*", metavar="NAME=VALUE", help="or one JSON object, or - to read one from standard input")
-    add(
-        "--server",
-        type=_server,
-        default="auto",
-        metavar="auto|stdio|HOST:PORT",
-        help="auto takes your TCP file server if it serves these folders, and else starts one (default: auto)",
-    )
-    add("--root", action="append", metavar="DIR", help="a folder for the server that is started; may be repeated")
-    add("--timeout", type=float, default=300, metavar="SECONDS", help="how long a silence to put up with")
-    add("--json", action="store_true", help="list the tools as JSON, with their schemas")
+@command
+@click.argument("tool", required=False)
+@click.argument("words", nargs=-1, metavar="[NAME=VALUE]...")
+@options.server
+@click.option("--root", multiple=True, metavar="DIR", help="a folder for the server that is started; may be repeated")
+@click.option("--timeout", type=float, default=300, metavar="SECONDS", help="how long the server may stay silent")
+@click.option("--json", "as_json", is_flag=True, help="list the tools as JSON, with their schemas")
+async def run(tool: str | None, words: tuple[str, ...], as_json: bool, **connection: Any) -> None:
+    """List an MCP server's tools, or call TOOL, which may also be a resource's URI.
+
+    The arguments are NAME=VALUE pairs, or one JSON object, or - to read one from standard input.
+
+    \b
+    rolefit call read_file path=resumes/alice_chen.txt
+    rolefit call batch_process files=alice_chen.txt files=bob_martinez.txt operations=word_count
+    rolefit call --server 127.0.0.1:8765 search_files '{"query": "python"}'
+    rolefit call resume://alice_chen.txt
+    """
+    async with _client(**connection) as client:
+        if not tool:
+            tools = await client.list_tools()
+            text = _pretty(tools) if as_json else "\n\n".join(map(_describe, tools))
+        elif "://" in tool:
+            text = (await client.read_resource(tool)).rstrip("\n")
+        else:
+            schemas = {each["name"]: each["inputSchema"] for each in await client.list_tools()}
+            arguments = _arguments(list(words), schemas.get(tool, {}).get("properties", {}))
+            text = _pretty(await client.call_tool(tool, arguments))
+    show_json(_TERMINAL_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
-def _server(word: str) -> str:
-    host, _, port = word.rpartition(":")
-    if word not in ("auto", "stdio") and not (host and port_number(port)):
-        raise argparse.ArgumentTypeError(f"{word!r} is not auto, stdio or HOST:PORT")
-    return word
-
-
-def run(args: argparse.Namespace) -> int:
-    import asyncio
-
-    text = asyncio.run(_ask(args))
-    text = _TERMINAL_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
-    sys.stdout.buffer.write(text.encode() + b"\n")
-    sys.stdout.flush()
-    return 0
-
-
-async def _ask(args: argparse.Namespace) -> str:
-    async with _client(args) as client:
-        if args.tool and "://" in args.tool:
-            return (await client.read_resource(args.tool)).rstrip("\n")
-        tools = await client.list_tools()
-        if not args.tool:
-            return _pretty(tools) if args.json else "\n\n".join(map(_describe, tools))
-        schema: dict[str, Any] = next((tool["inputSchema"] for tool in tools if tool["name"] == args.tool), {})
-        return _pretty(await client.call_tool(args.tool, _arguments(args.arguments, schema.get("properties", {}))))
-
-
-def _client(args: argparse.Namespace) -> "MCPClient":
-    from pathlib import Path
-
+def _client(server: str, root: tuple[str, ...], timeout: float) -> "MCPClient":
     from rolefit.files.registry import find_server
     from rolefit.files.roots import choose_roots
     from rolefit.mcp.client import MCPClient
     from rolefit.mcp.launch import rolefit_command
 
-    if args.server not in ("auto", "stdio"):
-        host, _, port = args.server.rpartition(":")
-        return MCPClient.tcp(host, int(port), setting("ROLEFIT_TOKEN"), args.timeout)
-    roots = choose_roots(args.root or (), resume_directory=setting("RESUME_DIRECTORY"))
-    folders = [Path(root.path) for root in roots.served]
-    note = find_server(folders, []) if args.server == "auto" else None
+    if server not in ("auto", "stdio"):
+        host, _, port = server.rpartition(":")
+        return MCPClient.tcp(host, int(port), setting("ROLEFIT_TOKEN"), timeout)
+    roots = choose_roots(root, resume_directory=setting("RESUME_DIRECTORY"))
+    folders = [Path(each.path) for each in roots.served]
+    note = find_server(folders, []) if server == "auto" else None
     if note and note.base == Path(roots.base):
-        print(f"Using the file server at {note.host}:{note.port}.", file=sys.stderr)
-        return MCPClient.tcp(note.host, note.port, setting("ROLEFIT_TOKEN"), args.timeout)
+        notify(f"Using the file server at {note.host}:{note.port}.")
+        return MCPClient.tcp(note.host, note.port, setting("ROLEFIT_TOKEN"), timeout)
     # Only the transport is fixed, so that ROLEFIT_READ_ONLY and ROLEFIT_READ_ROOT hold for this server too.
-    flags = [f"--root={path}" for path in args.root or ()]
-    return MCPClient.stdio(rolefit_command("serve", "--transport=stdio", *flags), timeout=args.timeout)
+    flags = [f"--root={path}" for path in root]
+    return MCPClient.stdio(rolefit_command("serve", "--transport=stdio", *flags), timeout=timeout)
 
 
 def _arguments(words: list[str], properties: dict[str, Any]) -> dict[str, Any]:
-    """The tool's schema says how to read each value, so that `query=2024` stays text. A list's name is repeated."""
+    """Read each value as the tool's schema says, so that `query=2024` stays text. A repeated name makes a list."""
     if words == ["-"] or (words and words[0].lstrip().startswith("{")):
         whole = _json(sys.stdin.read() if words == ["-"] else " ".join(words), "The arguments")
         if not isinstance(whole, dict):

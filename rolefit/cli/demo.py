@@ -1,18 +1,14 @@
-"""`rolefit demo`: the whole system on the fictional samples."""
-
-import argparse
+"""`rolefit demo`."""
 
 from rolefit.cli import options
+from rolefit.cli.command import command
+from rolefit.settings import Settings
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_model_arguments(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    import asyncio
-
+@command
+@options.settings(*options.LLM, *options.MODELS)
+async def run(settings: Settings) -> None:
+    """Show the whole system on the fictional samples."""
     from rolefit.cli.tour import give_tour
 
-    asyncio.run(give_tour(options.settings_from(args, top=3)))
-    return 0
+    await give_tour(settings)

@@ -1,24 +1,24 @@
-"""`rolefit doctor`: check the set-up, and say how to mend it."""
+"""`rolefit doctor`."""
 
-import argparse
+import click
 
 from rolefit.cli import options
+from rolefit.cli.command import command
+from rolefit.cli.output import show
+from rolefit.settings import Settings
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_model_arguments(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    from rolefit.cli.console import show
+@command
+@options.settings(*options.LLM, *options.MODELS)
+def run(settings: Settings) -> None:
+    """Check the endpoint, the embedder, OCR and the data folder, and say how to mend each."""
     from rolefit.service.health import examine
 
     states = []
-    for part, state, detail in examine(options.settings_from(args)):
+    for part, state, detail in examine(settings):
         show(f"{state:<7} {part:<13} {detail}")
         states.append(state)
     if "broken" in states:
         show("\nMend what is broken before you rank.")
-        return 1
+        click.get_current_context().exit(1)
     show("\nReady to rank." + " What is absent is optional." * ("absent" in states))
-    return 0

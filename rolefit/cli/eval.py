@@ -1,26 +1,192 @@
-"""`rolefit eval`: the way to each experiment, whose words are parsed again so that `ROLEFIT_<FLAG>` fills its flags."""
+"""`rolefit eval ranking` and `rolefit eval chunking`."""
 
-import argparse
-import importlib
+import contextlib
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rolefit.cli.parser import Parser
+import click
 
-_EXPERIMENTS = {
-    "ranking": "Measure the ranking on jobs whose good resumes are known.",
-    "chunking": "Compare section-first with naive chunks, on questions whose evidence is known.",
-}
+from rolefit.cli import options
+from rolefit.cli.command import command
+from rolefit.cli.output import notify, show, show_json
+from rolefit.errors import RolefitError
+from rolefit.settings import Settings
+from rolefit.text import line
+
+if TYPE_CHECKING:
+    from rolefit.evaluation.chunking import ChunkingReport, Estimate
+    from rolefit.evaluation.chunking_questions import QuestionSet
+    from rolefit.evaluation.metrics import Estimate as RankingEstimate
+
+_FEW_JOBS = 10
+_LEFT_OUT_SHOWN = 5
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    described = " ".join(f"{name}: {purpose}" for name, purpose in _EXPERIMENTS.items())
-    parser.add_argument("experiment", choices=_EXPERIMENTS, help=described)
-    flags = parser.add_argument("words", nargs=argparse.REMAINDER, metavar="...", help="its arguments; try --help")
-    flags.required = False
-    parser.set_defaults(program=parser.prog)
+@command
+@click.argument("folder", type=Path, metavar="DIR")
+@click.option("--judged-only", is_flag=True, help="rank only each job's graded resumes (default: all; no grade is 0)")
+@options.as_json
+@options.settings(*options.MODELS)
+async def _ranking(settings: Settings, folder: Path, judged_only: bool, as_json: bool) -> None:
+    """Measure the ranking on jobs whose good resumes are known. DIR holds jobs/, resumes/ and qrels.tsv."""
+    from rolefit.evaluation.ranking_quality import evaluate, read_qrels
+
+    qrels = folder / "qrels.tsv"
+    try:
+        judgments = read_qrels(qrels.read_bytes(), str(qrels))
+    except OSError as error:
+        advice = "It has a line for each grade: the job's file, the resume's file and a number, with tabs between."
+        raise RolefitError(f"Cannot read {qrels} ({error.strerror}). {advice}") from error
+    folders = [str(folder / name) for name in ("jobs", "resumes")]
+    async with options.workspace(settings, *folders) as workspace:
+        jobs, resumes = map(workspace.files.for_server, folders)
+        result = await evaluate(workspace, jobs, resumes, judgments, judged_only=judged_only)
+    if as_json:
+        show_json(result.model_dump_json())
+        return
+    show(f"Jobs: {result.jobs}. Resumes: {result.resumes}. Escalated: {result.escalated:.0%} of the pairs.")
+    if result.not_read:
+        show(line(f"Not readable, and ranked last: {', '.join(result.not_read)}"))
+    if not result.figures["rolefit"]:
+        show("No measure is defined, since no resume has a grade above 0.")
+        return
+    show("\nMeans over jobs, with 95% intervals:")
+    show(_ranking_table(result.figures, ""))
+    show("\nrolefit less each baseline, paired by job. An interval that spans 0 may be chance:")
+    show(_ranking_table(result.differences, "+"))
+    if result.jobs < _FEW_JOBS:
+        show(f"\nWith fewer than {_FEW_JOBS} jobs, the intervals are too narrow to rely on.")
 
 
-def run(args: argparse.Namespace) -> int:
-    command = importlib.import_module(f"rolefit.cli.eval_{args.experiment}")
-    parser = Parser(prog=f"{args.program} {args.experiment}", description=_EXPERIMENTS[args.experiment])
-    command.add_arguments(parser)
-    return int(command.run(parser.parse_settings(args.words)))
+def _ranking_table(rows: dict[str, dict[str, "RankingEstimate"]], sign: str) -> str:
+    cells = (
+        [system, *(f"{e.mean:{sign}.3f} [{e.low:{sign}.2f}, {e.high:{sign}.2f}]" for e in figures.values())]
+        for system, figures in rows.items()
+    )
+    return "\n".join(_table(["", *next(iter(rows.values()))], *cells))
+
+
+@command
+@click.argument("folder", type=Path, required=False, metavar="[DIR]")
+@options.as_json
+@click.option("--ragas", is_flag=True, help="add the ragas metrics (the ragas extra, and an LLM)")
+@options.eval_samples
+@options.settings(*options.LLM, *options.MODELS)
+async def _chunking(settings: Settings, folder: Path | None, as_json: bool, ragas: bool, eval_samples: int) -> None:
+    """Compare section-first with naive chunks.
+
+    DIR holds resumes/ and questions.tsv, whose evidence is known (default: model-labelled questions about the samples).
+    """
+    import asyncio
+
+    from rolefit.cli.console import Terminal
+    from rolefit.endpoint import Endpoint
+    from rolefit.evaluation import chunking
+    from rolefit.retrieval.embedders import choose_embedder
+    from rolefit.retrieval.vectors import Vectors
+    from rolefit.tracing import configure_tracing, flush_traces
+
+    async with contextlib.AsyncExitStack() as stack:
+        terminal = stack.enter_context(Terminal())
+        if notice := configure_tracing(settings.trace):
+            terminal.notice(notice)
+            stack.callback(flush_traces)
+        questions, left_out = await _load_questions(folder)
+        if ragas:
+            from rolefit.evaluation.chunking_ragas import score_chunks
+            from rolefit.evaluation.rag_metrics import open_scorer
+
+            scorer = await stack.enter_async_context(open_scorer(settings, terminal.notice))
+            embedder = scorer.embedder
+        else:
+            embedder, _, fallback = choose_embedder(settings.embeddings, Endpoint(settings.llm_url), terminal.notice)
+            if fallback:
+                terminal.notice(fallback)
+        vectors, retrieved = Vectors(embedder) if embedder else None, {}
+        for name in chunking.CHUNKERS:
+            progress = functools.partial(terminal.progress, name)
+            retrieved[name] = await asyncio.to_thread(chunking.retrieve, name, questions, vectors, progress)
+        results = chunking.compare(questions, retrieved)
+        for name, (rankings, _) in retrieved.items() if ragas else ():
+            progress = functools.partial(terminal.progress, f"Scoring {name} with ragas")
+            results[name].ragas = await score_chunks(scorer, questions, rankings, eval_samples, progress)
+    report = chunking.ChunkingReport(
+        questions=len(questions),
+        resumes=len({question.resume.sha256 for question in questions}),
+        left_out=left_out,
+        embeddings=vectors.name if vectors else None,
+        llm=scorer.chat.model if ragas else None,
+        chunkers=results,
+    )
+    if as_json:
+        show_json(report.model_dump_json())
+    else:
+        show("\n".join(_chunking_lines(report)))
+
+
+async def _load_questions(folder: Path | None) -> "QuestionSet":
+    from rolefit.agent.connect import connect_files
+    from rolefit.cli.tour import samples_folder
+    from rolefit.evaluation.chunking_questions import SAMPLE_QUESTIONS, load_questions, read_rows
+
+    if folder is None:
+        notify("Using model-labelled questions about the fictional samples. Give a folder to use your own.")
+    file = folder / "questions.tsv" if folder else SAMPLE_QUESTIONS
+    rows, resumes = read_rows(file), str((folder or samples_folder()) / "resumes")
+    async with connect_files("stdio", [resumes], [], lambda _: None) as files:
+        loaded = await load_questions(files, files.for_server(resumes), rows)
+    if left_out := loaded.left_out:
+        shown = [f"  {line(why)}" for why in left_out[:_LEFT_OUT_SHOWN]]
+        more = ["  --json lists the rest."] * (len(left_out) > _LEFT_OUT_SHOWN)
+        notify("\n".join([f"Questions left out: {len(left_out)}.", *shown, *more]))
+    if not loaded.questions:
+        raise RolefitError(f"{file} has no usable question. Each names a file in {resumes}, and words from that file.")
+    return loaded
+
+
+def _chunking_lines(report: "ChunkingReport") -> Iterator[str]:
+    from rolefit.evaluation.chunking import BASELINE, MEASURES
+
+    results = report.chunkers.items()
+    yield f"Questions: {report.questions}. Resumes: {report.resumes}. Embeddings: {report.embeddings or 'off'}.\n"
+    yield "Share of questions whose whole evidence was retrieved, with 95% intervals:"
+    yield from _table(
+        ["", *MEASURES.values()],
+        *([name, *(_shown(each) for each in result.found.values())] for name, result in results),
+        *(
+            [f"{name} less {BASELINE}", *(_shown(each, "+") for each in result.against_section_first.values())]
+            for name, result in results
+            if result.against_section_first
+        ),
+    )
+    yield "\nCost:"
+    yield from _table(
+        ["", f"words in the {MEASURES['top_k']}", "chunks stored", "words", "text bytes", "vector bytes"],
+        *(
+            [name, f"{result.words_in_top_k:.0f}", *(f"{size:,}" for size in result.storage.model_dump().values())]
+            for name, result in results
+        ),
+    )
+    for name, result in results:
+        if result.ragas:
+            from rolefit.cli.match_eval import metric_lines
+
+            yield f"\nragas on {name}, judged by {report.llm}:"
+            yield from metric_lines(result.ragas)
+
+
+def _shown(estimate: "Estimate", sign: str = "") -> str:
+    interval = " to ".join(f"{end:{sign}.2f}" for end in estimate.interval or ())
+    return f"{estimate.mean:{sign}.2f} ({interval or 'no interval'})"
+
+
+def _table(*rows: list[str]) -> Iterator[str]:
+    """Yield the lines of an indented table with aligned columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+
+
+run = click.Group(commands={"ranking": _ranking, "chunking": _chunking}, help="Measure rolefit on known answers.")

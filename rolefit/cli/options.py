@@ -1,152 +1,182 @@
-"""The flags that several commands share, and the settings that they make."""
+"""The flags that several commands share, the types that check their values, and the workspace that they open."""
 
-import argparse
-import dataclasses
+import contextlib
 import os
 import re
+from collections.abc import AsyncIterator, Sequence
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+import click
+
+from rolefit.cli.command import Decorator, gather
 from rolefit.environment import setting
 from rolefit.settings import OLLAMA_URL, Settings
 
-_DEFAULT = Settings()
+if TYPE_CHECKING:
+    from rolefit.agent.workspace import Workspace
+    from rolefit.cli.console import Terminal
+
+_FORMATS = ("md", "json", "html", "csv", "xlsx")
+
+
+def home_path(text: str) -> Path:
+    """Expand `~`, since a value from .env or from a host's configuration has passed through no shell."""
+    return Path(os.path.expanduser(text))
+
+
+def count(text: str | int) -> int:
+    if not str(text).strip().isdecimal() or int(text) < 1:
+        raise ValueError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _seconds(text: str | float) -> float:
+    if not re.fullmatch(r"\d*\.?\d+", str(text)) or not float(text):
+        raise ValueError(f"{text!r} is not a number of seconds above 0")
+    return float(text)
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(f"{text}-01" if re.fullmatch(r"\d{4}-\d\d", text) else text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date; write it as 2026-12 or 2026-12-01") from None
+
+
+def _formats(text: str) -> tuple[str, ...]:
+    chosen = tuple(dict.fromkeys(word.strip().lstrip(".").lower() for word in text.split(",") if word.strip()))
+    if not chosen or not set(chosen) <= set(_FORMATS):
+        raise ValueError(f"{text!r} is not a list of formats; choose from {', '.join(_FORMATS)}")
+    return chosen
+
+
+def is_address(text: str) -> bool:
+    found = re.fullmatch(r"[^\s/@]+:(\d{1,5})", text)
+    return found is not None and 0 < int(found[1]) < 65536
+
+
+def _server(text: str) -> str:
+    if text not in ("auto", "stdio") and not is_address(text):
+        raise ValueError(f"{text!r} is not auto, stdio or an address such as 127.0.0.1:8765")
+    return text
+
+
+def _url(text: str) -> str:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(text)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return text
+    raise ValueError(f"{text!r} is not an address that starts with http:// or https://")
 
 
 def resume_folder() -> str:
     return setting("RESUME_DIRECTORY") or "resumes"
 
 
-def add_source_arguments(parser: argparse.ArgumentParser, *, or_stdin: bool = False) -> None:
-    sources = "a job description, or a folder of them" + "; - reads standard input" * or_stdin
-    parser.add_argument("--jd", default="job_descriptions", metavar="PATH", help=f"{sources} (default: %(default)s/)")
-    parser.add_argument(
-        "--resumes", default=resume_folder(), metavar="DIR", help="a folder or a ZIP (default: %(default)s/)"
-    )
+def jd(help: str = "a job description, or a folder of them") -> Decorator:
+    return click.option("--jd", default="job_descriptions", metavar="PATH", help=help)
 
 
-def add_data_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+resumes = click.option(
+    "--resumes", default=resume_folder, metavar="DIR", show_default="resumes", help="a folder or ZIP"
+)
+out = click.option("--out", default="logs", metavar="DIR", help="the folder to write in")
+as_json = click.option("--json", "as_json", is_flag=True, help="print each result as one line of JSON")
+formats = click.option(
+    "--formats", type=_formats, default="md,json,html", metavar="LIST", help=f"any of {','.join(_FORMATS)}"
+)
+eval_samples = click.option(
+    "--eval-samples",
+    type=count,
+    default=10,
+    metavar="N",
+    help="how many samples ragas scores for each job or way of chunking; each takes about eight calls to the LLM",
+)
+server = click.option(
+    "--server",
+    type=_server,
+    default=Settings.server,
+    metavar="auto|stdio|HOST:PORT",
+    help="the file server; auto takes yours on TCP if it serves these folders, and else starts one on stdio",
+)
+
+RANKING = (
+    click.option("--top", type=count, default=Settings.top, metavar="N", help="the shortlist's size"),
+    click.option(
+        "--depth",
+        type=lambda text: None if text.lower() == "all" else count(text),
+        default=str(Settings.depth),
+        metavar="N|all",
+        help="how many candidates get the full assessment",
+    ),
+    click.option(
+        "--stages",
+        type=click.Choice(["local", "servers"]),
+        default=Settings.stages,
+        help="run the stages in this process, or on one MCP server each",
+    ),
+)
+LLM = (
+    click.option(
+        "--llm",
+        default=lambda: setting("OLLAMA_LLM_MODEL") or Settings.llm,
+        metavar="auto|off|MODEL",
+        show_default="auto",
+        help="the chat model that judges the shortlist; auto takes a local one if there is any",
+    ),
+    click.option(
+        "--llm-timeout", type=_seconds, default=Settings.llm_timeout, metavar="SECONDS", help="the wait for one verdict"
+    ),
+)
+MODELS = (
+    click.option("--llm-url", type=_url, metavar="URL", help=f"an OpenAI-compatible endpoint (default: {OLLAMA_URL})"),
+    click.option(
+        "--embeddings",
+        default=Settings.embeddings,
+        metavar="local|off|MODEL",
+        help="a small model that is downloaded once, none, or a model of the endpoint",
+    ),
+    click.option("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills"),
+    click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means'),
+    click.option("--trace", is_flag=True, help="allow LangSmith tracing, which sends resume text away"),
+)
+_DATA = (
+    click.option(
         "--data-dir",
         type=home_path,
-        default=_DEFAULT.data_dir,
+        default=Settings.data_dir,
         metavar="DIR",
-        help="the database, the index and the event logs (default: .rolefit/)",
-    )
-    parser.add_argument("--chroma-url", type=url, metavar="URL", help="keep the search vectors in this Chroma server")
+        help="what rolefit stores",
+    ),
+    click.option("--chroma-url", type=_url, metavar="URL", help="keep the search vectors in this Chroma server"),
+)
 
 
-def add_server_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--server",
-        type=server,
-        default=_DEFAULT.server,
-        metavar="auto|stdio|HOST:PORT",
-        help="the file server (default: auto, yours on TCP if it serves these folders, else a new one on stdio)",
-    )
+def settings(*options: Decorator) -> Decorator:
+    """Add these flags and the data folder's to a command, and pass them to it as `settings`.
+
+    A command without --llm uses no LLM, and one without --server starts a file server of its own.
+    """
+    return gather("settings", Settings, *options, *_DATA, llm="off", server="stdio")
 
 
-def add_model_arguments(parser: argparse.ArgumentParser, *, llm: bool = True) -> None:
-    """The model, date and data flags."""
-    group = parser.add_argument_group("models")
-    if llm:
-        group.add_argument(
-            "--llm",
-            default=setting("OLLAMA_LLM_MODEL") or _DEFAULT.llm,
-            metavar="auto|off|MODEL",
-            help="the chat model that judges the shortlist (default: auto, a local one if there is any)",
-        )
-        group.add_argument(
-            "--llm-timeout",
-            type=seconds,
-            default=_DEFAULT.llm_timeout,
-            metavar="SECONDS",
-            help="how long to wait for one verdict (default: %(default)s)",
-        )
-    group.add_argument(
-        "--llm-url", type=url, metavar="URL", help=f"an OpenAI-compatible endpoint (default: {OLLAMA_URL})"
-    )
-    group.add_argument(
-        "--embeddings",
-        default=_DEFAULT.embeddings,
-        metavar="local|off|MODEL",
-        help="a small model that is downloaded once (local, the default), none, or a model of the endpoint",
-    )
-    group.add_argument("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills")
-    group.add_argument(
-        "--as-of", type=day, default=_DEFAULT.as_of, metavar="DATE", help='what "present" means (default: today)'
-    )
-    group.add_argument("--trace", action="store_true", help="allow LangSmith tracing, which sends resume text away")
-    add_data_arguments(parser)
+def refuse_together(flags: dict[str, object]) -> None:
+    """Raise a usage error if all of these flags are set."""
+    if all(flags.values()):
+        raise click.UsageError(" is not allowed with ".join(flags) + ".")
 
 
-def add_ranking_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--top", type=count, default=_DEFAULT.top, metavar="N", help="the shortlist's size (default: 10)"
-    )
-    parser.add_argument(
-        "--depth",
-        type=depth,
-        default=_DEFAULT.depth,
-        metavar="N|all",
-        help="how many candidates get the full assessment (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--stages",
-        choices=["local", "servers"],
-        default=_DEFAULT.stages,
-        help="run the stages in this process (the default), or on one MCP server each",
-    )
+@contextlib.asynccontextmanager
+async def workspace(
+    settings: Settings, *readable: str, writable: Sequence[str] = (), terminal: "Terminal | None" = None
+) -> AsyncIterator["Workspace"]:
+    """Open a workspace on the paths that the user typed, and show its notices and progress on the terminal."""
+    from rolefit.cli.console import Terminal
+    from rolefit.service.workspaces import open_workspace
 
-
-def settings_from(args: argparse.Namespace, **changes: object) -> Settings:
-    """A command without an --llm flag uses none."""
-    given = {"llm": "off", **vars(args), **changes}
-    return Settings(**{field.name: given[field.name] for field in dataclasses.fields(Settings) if field.name in given})
-
-
-def home_path(text: str) -> Path:
-    """A value from .env or from a host's configuration has passed through no shell."""
-    return Path(os.path.expanduser(text))
-
-
-def count(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)
-
-
-def depth(text: str) -> int | None:
-    return None if text.lower() == "all" else count(text)
-
-
-def seconds(text: str) -> float:
-    if not re.fullmatch(r"\d*\.?\d+", text) or not float(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-    return float(text)
-
-
-def day(text: str) -> date:
-    try:
-        return date.fromisoformat(f"{text}-01" if re.fullmatch(r"\d{4}-\d\d", text) else text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a date; write it as 2026-12 or 2026-12-01") from None
-
-
-def server(text: str) -> str:
-    found = re.fullmatch(r"auto|stdio|[^\s/]+:(\d{1,5})", text)
-    if not found or not 0 < int(found[1] or 1) < 65536:
-        raise argparse.ArgumentTypeError(f"{text!r} is not auto, stdio or an address such as 127.0.0.1:8765")
-    return text
-
-
-def url(text: str) -> str:
-    try:
-        parts = urlsplit(text)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise argparse.ArgumentTypeError(f"{text!r} is not an address that starts with http:// or https://")
-    return text
+    with terminal or Terminal() as observer:
+        async with open_workspace(settings, observer, readable=readable, writable=writable) as opened:
+            yield opened

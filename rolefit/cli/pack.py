@@ -1,50 +1,33 @@
-"""`rolefit pack`: the shortlist and its resumes in one ZIP, for the hiring manager."""
+"""`rolefit pack`."""
 
-import argparse
+import click
 
 from rolefit.cli import options
+from rolefit.cli.command import command
+from rolefit.cli.output import notify, show
 from rolefit.errors import RolefitError
+from rolefit.settings import Settings
+from rolefit.text import line
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--jd",
-        default="job_descriptions",
-        metavar="PATH",
-        help="a job that has been ranked, or a folder of them (default: job_descriptions/)",
-    )
-    parser.add_argument("--out", default="logs", metavar="DIR", help="where the pack goes (default: logs/)")
-    parser.add_argument("--anonymous", action="store_true", help="leave out names, contact details and file names")
-    options.add_server_argument(parser)
-    options.add_data_arguments(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    import asyncio
-
-    from rolefit.store import Store
-
-    if not Store.exists(args.data_dir):
-        raise RolefitError(
-            f"There is no data folder at {args.data_dir}. Run `rolefit match` first, or give its folder as --data-dir."
-        )
-    asyncio.run(_pack(args))
-    return 0
-
-
-async def _pack(args: argparse.Namespace) -> None:
-    from rolefit.cli.console import Notices, show
+@command
+@options.jd("a job that has been ranked, or a folder of them")
+@options.out
+@click.option("--anonymous", is_flag=True, help="leave out names, contact details and file names")
+@options.settings(options.server)
+async def run(settings: Settings, jd: str, out: str, anonymous: bool) -> None:
+    """Write a job's latest shortlist and its resumes as one ZIP, for the hiring manager."""
     from rolefit.reports.wording import moment
     from rolefit.service.exports import latest_runs, write_pack
-    from rolefit.service.workspaces import known_folders, open_workspace
-    from rolefit.text import line
+    from rolefit.service.workspaces import known_folders
+    from rolefit.store import Store
 
-    settings, notices = options.settings_from(args), Notices()
-    readable = [args.jd, *([] if args.anonymous else known_folders(settings))]
-    async with open_workspace(settings, notices, readable=readable, writable=[args.out]) as workspace:
+    if not Store.exists(settings.data_dir):
+        advice = "Run `rolefit match` first, or give its folder as --data-dir."
+        raise RolefitError(f"There is no data folder at {settings.data_dir}. {advice}")
+    resumes = [] if anonymous else known_folders(settings)
+    async with options.workspace(settings, jd, *resumes, writable=[out]) as workspace:
         path = workspace.files.for_server
-        for head in await latest_runs(workspace, path(args.jd)):
-            notices.notice(
-                line(f"Packing the shortlist for {head.job.title or head.job.path}, {moment(head.created)}.")
-            )
-            show(line(await write_pack(workspace, head.run_id, path(args.out), anonymous=args.anonymous)))
+        for head in await latest_runs(workspace, path(jd)):
+            notify(line(f"Packing the shortlist for {head.job.title or head.job.path}, {moment(head.created)}."))
+            show(line(await write_pack(workspace, head.run_id, path(out), anonymous=anonymous)))

@@ -1,53 +1,59 @@
-"""`rolefit serve matching` and `rolefit serve stage NAME`."""
+"""`rolefit serve matching` and `rolefit serve stage NAME`, apart from `serve` so that the file server loads less."""
 
-import argparse
 import contextlib
 
+import click
+
 from rolefit.cli import options
-from rolefit.cli.serving import roots_from, serve
+from rolefit.cli.command import command
+from rolefit.cli.output import notify
+from rolefit.cli.serving import ServeFlags, serve, serve_flags
+from rolefit.settings import Settings
+
+_STAGES = ("jd-parser", "rag-router", "resume-comparator", "scorer", "ragas-eval")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_ranking_arguments(parser)
-    options.add_model_arguments(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    import asyncio
-
-    if args.stage == "ragas-eval":
-        return asyncio.run(_serve_ragas(args))
-    return asyncio.run(_serve_matching(args) if args.server == "matching" else _serve_stage(args))
-
-
-async def _serve_matching(args: argparse.Namespace) -> int:
+@command
+@serve_flags
+@options.settings(*options.RANKING, *options.LLM, *options.MODELS)
+async def matching(settings: Settings, flags: ServeFlags) -> None:
+    """Run the MCP server that ranks, searches and records decisions."""
+    flags.claim_stdio()
     from rolefit.agent.connect import server_for
     from rolefit.cli.console import Notices
     from rolefit.servers.matching import matching_server
     from rolefit.service.workspaces import workspace_on
 
-    roots = roots_from(args)
-    async with workspace_on(server_for(roots), options.settings_from(args, server="stdio"), Notices()) as workspace:
-        return await serve(matching_server(workspace, roots), args)
+    roots = flags.roots()
+    async with workspace_on(server_for(roots), settings, Notices()) as workspace:
+        await serve(matching_server(workspace, roots), flags)
 
 
-async def _serve_stage(args: argparse.Namespace) -> int:
+@command
+@click.argument("name", type=click.Choice(_STAGES))
+@serve_flags
+@options.settings(*options.RANKING, *options.LLM, *options.MODELS)
+async def stage(settings: Settings, flags: ServeFlags, name: str) -> None:
+    """Run one stage of matching as an MCP server."""
+    flags.claim_stdio()
+    await (_serve_ragas(settings, flags) if name == "ragas-eval" else _serve_stage(settings, flags, name))
+
+
+async def _serve_stage(settings: Settings, flags: ServeFlags, name: str) -> None:
     from rolefit.agent.workspace import make_stages
     from rolefit.cli.console import Notices
     from rolefit.servers.stages import stage_server
     from rolefit.service.workspaces import open_store
 
-    settings, notices = options.settings_from(args, server="stdio"), Notices()
-    with contextlib.closing(open_store(settings, notices)) as store:
-        built = make_stages(settings, store, notices.notice)
+    with contextlib.closing(open_store(settings, Notices())) as store:
+        built = make_stages(settings, store, notify)
         with contextlib.closing(built.stages):
-            return await serve(stage_server(args.stage, built.stages), args)
+            await serve(stage_server(name, built.stages), flags)
 
 
-async def _serve_ragas(args: argparse.Namespace) -> int:
-    from rolefit.cli.console import Notices
+async def _serve_ragas(settings: Settings, flags: ServeFlags) -> None:
     from rolefit.servers.ragas_eval import ragas_server
     from rolefit.tracing import configure_tracing
 
     configure_tracing(False)
-    return await serve(ragas_server(options.settings_from(args, server="stdio"), Notices().notice), args)
+    await serve(ragas_server(settings, notify), flags)

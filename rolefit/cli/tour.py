@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import os
 import re
 import tempfile
@@ -11,8 +12,8 @@ from pathlib import Path
 import rolefit
 from rolefit.agent.files import FileAccess
 from rolefit.agent.state import RunRequest
-from rolefit.cli.console import show
-from rolefit.cli.outcomes import MatchTerminal
+from rolefit.cli.console import MatchTerminal
+from rolefit.cli.output import show
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.mcp.client import MCPClient
@@ -29,7 +30,7 @@ _LATE_RESUME = "Noor Idris\nnoor.idris@example.com\n\nSkills\nPython, SQL\n\nThi
 
 
 def samples_folder() -> Path:
-    """The wheel carries the samples inside the package. A checkout has them beside it."""
+    """Return the folder of the samples: inside the package in a wheel, and beside it in a checkout."""
     package = Path(rolefit.__file__).absolute().parent
     for folder in (package / "samples", package.parent):
         if (folder / "job_descriptions/senior_engineer.txt").exists():
@@ -38,6 +39,7 @@ def samples_folder() -> Path:
 
 
 async def give_tour(settings: Settings) -> None:
+    settings = dataclasses.replace(settings, top=3)
     samples, logs = samples_folder(), Path("logs").absolute()
     try:
         logs.mkdir(exist_ok=True)
@@ -57,9 +59,8 @@ async def give_tour(settings: Settings) -> None:
                 await files.check_tools()
                 async with workspace_on(contextlib.nullcontext(files), settings, terminal) as workspace:
                     job = samples / "job_descriptions/senior_engineer.txt"
-                    await rank(
-                        workspace, RunRequest(str(job), str(samples / "resumes"), "logs", ("md", "json", "html"))
-                    )
+                    request = RunRequest(str(job), str(samples / "resumes"), "logs", ("md", "json", "html"))
+                    await rank(workspace, request)
     show("Open the HTML report in a browser. To rank your own: rolefit match --jd JOB --resumes FOLDER")
 
 

@@ -10,7 +10,7 @@ StrPath = str | os.PathLike[str]
 
 
 def rolefit_command(*words: str) -> list[str]:
-    """The command for `python -m rolefit WORDS` that runs this very copy, from any working folder."""
+    """Return the command that runs `rolefit WORDS` with this copy of rolefit, from any working folder."""
     home = os.path.dirname(os.path.dirname(os.path.abspath(rolefit.__file__)))
     # A checkout goes before any installed copy. site-packages goes last, so that it shadows nothing.
     place = "0" if os.path.isfile(os.path.join(home, "pyproject.toml")) else "len(sys.path)"
@@ -23,7 +23,7 @@ def rolefit_command(*words: str) -> list[str]:
 def serve_command(
     *words: str, base: StrPath = ".", readable: Iterable[StrPath] = (), writable: Iterable[StrPath] = ()
 ) -> list[str]:
-    """The command for `rolefit serve WORDS` on stdio, with these folders and no others.
+    """Return the command that runs `rolefit serve WORDS` on stdio, with these folders and no others.
 
     It gives every flag of `serve`, if only as empty, so that none is filled in from the environment or .env.
     """

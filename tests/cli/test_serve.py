@@ -1,8 +1,8 @@
+import asyncio
 import signal
 import socket
 import subprocess
 import sys
-import types
 
 import pytest
 
@@ -47,17 +47,19 @@ def test_the_handshake_loads_no_heavy_library(tmp_path):
 
 
 def test_other_servers_get_the_shared_flags_from_before_and_after_their_name(monkeypatch):
-    got = []
-    services = types.SimpleNamespace(add_arguments=lambda p: p.add_argument("--llm"), run=lambda a: got.append(a) or 0)
-    monkeypatch.setitem(sys.modules, "rolefit.cli.serve_services", services)
     monkeypatch.setenv("ROLEFIT_PORT", "1")
-    assert main(["serve", "--port", "2", "--root", "a", "stage", "scorer", "--root", "b", "--transport=tcp"]) == 0
-    [args] = got
-    assert (args.server, args.stage, args.port, args.root, args.llm) == ("stage", "scorer", 2, ["a", "b"], "off")
+    got = []
+    monkeypatch.setattr("rolefit.cli.serve_services._serve_stage", lambda *given: asyncio.sleep(0, got.extend(given)))
+    assert main(["serve", "--port", "2", "--root", "matching", "stage", "scorer", "--root=b", "--transport=tcp"]) == 0
+    settings, flags, name = got
+    assert (name, flags.port, flags.root, settings.llm) == ("scorer", 2, ("matching", "b"), "off")
+
+
+def test_a_flag_after_the_servers_name_overrides_a_bad_setting(tmp_path):
+    write(tmp_path, {".env": "ROLEFIT_PORT=x\nROLEFIT_TOP=x\n"})
+    assert rolefit("serve", "files", "--port=0", cwd=tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize("words", [["nothing"], ["stage", "nothing"], ["--port", "70000"], ["files", "--llm", "off"]])
 def test_wrong_usage_exits_with_2(words):
-    with pytest.raises(SystemExit) as raised:
-        main(["serve", *words])
-    assert raised.value.code == 2
+    assert main(["serve", *words]) == 2

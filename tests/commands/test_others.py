@@ -12,18 +12,17 @@ from tests.ollama import free_port
 from tests.support import PROJECT, rolefit, workspace
 
 HELP = """
-import contextlib, sys
+import sys
 from rolefit.cli import COMMANDS, main
 for words in [*([name] for name in COMMANDS), ["serve", "matching"], ["eval", "ranking"], ["eval", "chunking"]]:
-    with contextlib.suppress(SystemExit):
-        main([*words, "--help"])
+    assert main([*words, "--help"]) == 0
 print("loaded:", *(name for name in ("pydantic", "numpy", "rich", "langgraph", "openai") if name in sys.modules))
 """
 
 
 def test_help_loads_no_library():
     shown = subprocess.run([sys.executable, "-c", HELP], cwd=PROJECT, capture_output=True, text=True, check=True).stdout
-    assert shown.count("usage: rolefit") == len(COMMANDS) + 3 and shown.endswith("loaded:\n")
+    assert shown.count("Usage: rolefit") == len(COMMANDS) + 3 and shown.endswith("loaded:\n")
 
 
 def test_explain_names_what_separates_two_people(workdir):

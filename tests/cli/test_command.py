@@ -1,0 +1,87 @@
+"""What every command shares: settings from the environment, help and exit statuses."""
+
+import os
+import subprocess
+import sys
+
+import click
+import pytest
+
+from rolefit import __version__
+from rolefit.cli import COMMANDS, main, options
+from rolefit.cli.command import command, execute
+from tests.support import PROJECT, write
+
+
+@pytest.fixture
+def parsed(workdir):
+    """Run a command that has a flag of each kind, and return what its function was given."""
+    given = {}
+
+    @command
+    @options.resumes
+    @options.as_json
+    @click.option("--root", multiple=True)
+    @click.option("--read-only/--no-read-only")
+    @options.settings(*options.RANKING, *options.LLM)
+    async def run(**flags):
+        given.update(flags)
+
+    def parse(*words):
+        assert execute(run, list(words), "run") == 0
+        return given
+
+    return parse
+
+
+def test_switches_and_repeated_flags_come_from_the_environment_unless_typed(parsed, monkeypatch):
+    for name, value in {"JSON": "Yes", "READ_ONLY": "1", "ROOT": f"a b{os.pathsep}c", "DEPTH": "all"}.items():
+        monkeypatch.setenv(f"ROLEFIT_{name}", value)
+    flags = parsed()
+    assert (flags["as_json"], flags["read_only"], flags["root"]) == (True, True, ("a b", "c"))
+    assert flags["settings"].depth is None
+    flags = parsed("--no-read-only", "--root=", "--depth", "3")
+    assert (flags["read_only"], flags["root"], flags["settings"].depth) == (False, ("",), 3)
+
+
+def test_the_older_variables_yield_to_rolefits_own(parsed, workdir, monkeypatch):
+    write(workdir, {".env": "ROLEFIT_RESUMES=ours\n"})
+    monkeypatch.delenv("ROLEFIT_LLM")
+    monkeypatch.setenv("RESUME_DIRECTORY", "older")
+    monkeypatch.setenv("OLLAMA_LLM_MODEL", "tiny")
+    flags = parsed()
+    assert (flags["resumes"], flags["settings"].llm) == ("ours", "tiny")
+
+
+@pytest.mark.parametrize("name", ["ROLEFIT_TOP", "ROLEFIT_JSON", "ROLEFIT_STAGES"])
+def test_a_bad_setting_is_named_by_its_variable(workdir, capsys, name):
+    write(workdir, {".env": f"{name}=perhaps\n"})
+    assert main(["match"]) == 2 and f"{name} (in the environment or .env)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["mtach"], "No such command 'mtach'"),
+        (["match", "--res", "pool"], "No such option"),
+        (["match", "--out", "--json"], "'--out' requires an argument"),
+        (["match", "--criteria", "a.csv", "--reset-criteria"], "--criteria is not allowed with --reset-criteria"),
+        (["explain", "a.txt"], "--jd"),
+    ],
+)
+def test_wrong_usage_is_explained(workdir, capsys, words, said):
+    assert main(words) == 2 and said in capsys.readouterr().err
+
+
+def test_help_shows_the_built_in_defaults_and_no_setting(workdir, capsys, monkeypatch):
+    monkeypatch.setenv("ROLEFIT_LLM_URL", "http://me:secret@127.0.0.1/v1")
+    assert main(["match", "-h"]) == 0
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "Rank resumes against a job" in shown and "[default: 500]" in shown and "secret" not in shown
+
+
+def test_the_overview_lists_every_command_without_loading_click(capsys):
+    code = "import sys; from rolefit.cli import main; sys.exit(main([]) or 'click' in sys.modules)"
+    shown = subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True, check=True).stdout
+    assert all(f"\n  {name} " in shown for name in COMMANDS)
+    assert main(["--version"]) == 0 and capsys.readouterr().out == f"rolefit {__version__}\n"
