@@ -21,8 +21,15 @@ PLAIN = ("--embeddings", "off")
 
 @contextlib.contextmanager
 def started(*words, cwd=None):
-    pipe = subprocess.PIPE
-    process = subprocess.Popen(command(*words), cwd=cwd, stdout=pipe, stderr=pipe, text=True, start_new_session=True)
+    process = subprocess.Popen(
+        command(*words),
+        cwd=cwd,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background job ignores SIGINT
+    )
     with process:
         try:
             yield process
