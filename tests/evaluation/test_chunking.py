@@ -129,4 +129,4 @@ def test_no_usable_question_is_an_error(tmp_path):
 @pytest.mark.parametrize("experiment", ["ranking", "chunking"])
 def test_each_experiment_takes_settings_from_the_environment(tmp_path, experiment):
     done = rolefit("eval", experiment, ".", cwd=tmp_path, env=os.environ | {"ROLEFIT_AS_OF": "soon"})
-    assert done.returncode == 2 and f"rolefit eval {experiment}: error: ROLEFIT_AS_OF" in done.stderr
+    assert done.returncode == 2 and f"rolefit eval {experiment}" in done.stderr and "ROLEFIT_AS_OF" in done.stderr

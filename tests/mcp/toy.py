@@ -1,12 +1,12 @@
 """A server whose tools wait, fail and print on demand. `python -m tests.mcp.toy` runs it."""
 
-import argparse
 import asyncio
 import os
 
 from pydantic import BaseModel
 
-from rolefit.cli.serving import add_serve_flags, serve
+from rolefit.cli.command import command
+from rolefit.cli.serving import serve, serve_flags
 from rolefit.errors import RolefitError
 from rolefit.mcp.context import Context
 from rolefit.mcp.server import Server
@@ -64,6 +64,11 @@ class Toy:
         os._exit(3)
 
 
+@command
+@serve_flags
+async def run(flags):
+    await serve(Toy().server, flags)
+
+
 if __name__ == "__main__":
-    add_serve_flags(parser := argparse.ArgumentParser())
-    asyncio.run(serve(Toy().server, parser.parse_args()))
+    run()
