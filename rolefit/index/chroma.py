@@ -1,217 +1,196 @@
-"""Chroma, in a folder or on a server. It holds vectors and ids, never text, and can always be made again."""
+"""Chroma in the data folder or on a server. It holds vectors and ids, never text, and can be rebuilt from the store."""
 
+import asyncio
 import contextlib
+import functools
 import json
-import os
 import re
 import shutil
-import struct
+import sys
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Any, Protocol
-from urllib.parse import urlsplit
+from typing import NamedTuple, TypeVar, TypeVarTuple, cast
 
 from filelock import FileLock
 
 from rolefit.endpoint import is_loopback, without_password
 from rolefit.errors import RolefitError
+from rolefit.index import chroma_worker
+from rolefit.processes.pool import WorkerPool
+from rolefit.store import Store
 
-FOLDER_INDEXES = "chroma folder "
-"""How the ledger's names for the collections in the folder start."""
-_GREETING_SECONDS = 10
-_CALL_SECONDS = 300
-_HNSW_HEADER = struct.Struct("<I4Q")
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+_CONNECT_SECONDS = 10
+_SERVER_CALL_SECONDS = 300
+_FOLDER_CALL_SECONDS = 3600  # generous, since a failure empties the folder
 
 
 class ChromaError(RolefitError):
     pass
 
 
-class Chroma(Protocol):
-    @property
-    def ledger(self) -> str:
-        """How the ledger's names for its collections start."""
-
-    def client(self, *, writing: bool) -> contextlib.AbstractContextManager[Any]: ...
-
-    def reset(self, collection: str) -> None:
-        """Start afresh after damage."""
-
-    def close(self) -> None: ...
+@functools.cache
+def _event_loop() -> asyncio.AbstractEventLoop:
+    """The worker pool needs an event loop, and the index is called from threads that have none."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="chroma", daemon=True).start()
+    return loop
 
 
-def _settings() -> Any:
-    from chromadb.config import Settings
+class ChromaProcess:
+    """The process that runs the functions of `chroma_worker`. `advice` opens the message of any failure."""
 
-    # Told not to read .env, where a CHROMA_ variable meant for another program could send vectors elsewhere.
-    return Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+    def __init__(self, advice: str, seconds: float) -> None:
+        self._advice, self._seconds = advice, seconds
+        self._pool = WorkerPool(1, seconds=_FOLDER_CALL_SECONDS, memory_bytes=sys.maxsize)
+
+    def start(self) -> None:
+        """Begin to load Chroma, and return at once. A failure shows at the next call."""
+        asyncio.run_coroutine_threadsafe(self._pool.run(chroma_worker.guarded, chroma_worker.load), _event_loop())
+
+    def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
+        """Call a function there. Chroma's client has no time-out, so a call that takes too long ends the process."""
+        call = asyncio.wait_for(self._pool.run(chroma_worker.guarded, function, *arguments), seconds or self._seconds)
+        try:
+            result, failure = asyncio.run_coroutine_threadsafe(call, _event_loop()).result()
+        except TimeoutError as error:
+            raise self.error("timed out") from error
+        except Exception as error:
+            raise self.error("Chroma's process crashed or did not start") from error
+        if failure is not None:
+            raise self.error(failure)
+        return cast(Result, result)
+
+    def error(self, detail: str) -> ChromaError:
+        detail = re.sub(r"//[^/\s]*@", "//", detail)  # it may quote a URL with its password
+        return ChromaError(f"{self._advice} ({detail[:200]})")
+
+    def close(self) -> None:
+        asyncio.run_coroutine_threadsafe(self._pool.close(), _event_loop()).result()
 
 
-@contextlib.contextmanager
-def _explained(advice: str) -> Iterator[None]:
-    try:
-        yield
-    except (RolefitError, KeyboardInterrupt, SystemExit, GeneratorExit):
-        raise
-    except BaseException as error:  # a panic in Chroma's Rust core is not an Exception
-        detail = re.sub(r"//[^/\s]*@", "//", str(error))  # it may quote a URL with its password
-        raise ChromaError(f"{advice} ({detail[:200]})") from error
-
-
-def _blank_stray_memory(header: Path) -> None:
-    """Chroma's HNSW index writes buffers that it never filled, so they hold whatever this process freed: resumes too.
-
-    They are the slots past its last row, and the vectors' lengths, which an inner-product index does not use.
-    """
-    version, _, _, rows, row_bytes = _HNSW_HEADER.unpack_from(header.read_bytes())
-    if version == 1:
-        for name, used in (("data_level0.bin", rows * row_bytes), ("length.bin", 0)):
-            with header.with_name(name).open("r+b") as file:
-                size = file.seek(0, os.SEEK_END)
-                file.seek(used)
-                file.write(bytes(max(size - used, 0)))
+class _FolderVersion(NamedTuple):
+    build: str
+    """Changes whenever the folder is emptied."""
+    write: str
+    """Changes with every write."""
 
 
 class ChromaFolder:
-    """Two processes that write one folder corrupt it, and a reader misses another's rows until it reopens.
+    """Chroma in the data folder, which several rolefit processes may use at once.
 
-    So each use holds a lock and leaves a seal, which describes the files. A seal that is not ours means that another
-    process wrote. Files that do not fit their seal were damaged or half written, and are thrown away unopened, since
-    a bad index file can crash the process that loads it.
+    Two writers would corrupt it, and a reader misses another's rows until it reopens. So each session holds a lock,
+    and leaves a manifest: a version, and the size and time of each file. A new version means that another process
+    wrote. Files that differ from the manifest are damaged or half written, and are deleted unopened.
     """
 
-    ledger = FOLDER_INDEXES
+    key = "chroma folder "
+    """The start of the names under which the store records what its collections hold."""
 
-    def __init__(self, data_dir: Path, emptied: Callable[[str], None]) -> None:
-        self._folder = data_dir.absolute() / "chroma"
-        self._seal = data_dir.absolute() / "chroma.seal"
-        self._lock = FileLock(data_dir.absolute() / "chroma.lock", mode=0o600, thread_local=False)
-        self._turn = threading.RLock()
-        self._emptied = emptied
-        self._client: Any = None
-        self._edition = ""
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._folder = store.folder.absolute() / "chroma"
+        self._manifest = self._folder.with_suffix(".seal")
+        self._file_lock = FileLock(self._folder.with_suffix(".lock"), mode=0o600, thread_local=False)
+        self._thread_lock = threading.RLock()
+        self._opened: _FolderVersion | None = None
+        self.process = self._new_process()
 
     @contextlib.contextmanager
-    def client(self, *, writing: bool) -> Iterator[Any]:
-        with self._turn, self._lock, _explained(f"The search index failed. Delete {self._folder}, and it is rebuilt."):
-            self._catch_up()
-            if writing or self._client is None:
-                self._seal.unlink(missing_ok=True)
-                self._edition = uuid.uuid4().hex if writing or not self._edition else self._edition
-                self._client = self._client or self._open()
-            yield self._client
-            self._write_seal()
+    def session(self, *, writing: bool) -> Iterator[ChromaProcess]:
+        with self._thread_lock:
+            self.process.run(chroma_worker.load)  # before the file lock, so that other processes need not wait for it
+            with self._file_lock:
+                try:
+                    version = self._open(writing)
+                    yield self.process
+                    if self._read_manifest() != version:
+                        self._manifest.touch(mode=0o600)
+                        self._manifest.write_text(json.dumps([" ".join(version), self._files()]))
+                except OSError as error:
+                    raise self.process.error(str(error)) from error
 
-    def is_whole(self) -> bool:
-        """Without loading Chroma."""
-        with self._turn, self._lock:
-            return self._sealed_edition() is not None
+    def is_intact(self) -> bool:
+        """Check the files against the manifest, without loading Chroma."""
+        with self._thread_lock, self._file_lock:
+            return self._read_manifest() is not None
 
     def reset(self, collection: str = "") -> None:
-        with self._turn, self._lock:
-            self._release()
-            self._seal.unlink(missing_ok=True)
-            self._emptied(self.ledger)
+        """Delete the folder, with all its collections."""
+        with self._thread_lock, self._file_lock:
+            if self._opened:
+                self.close()
+            self._manifest.unlink(missing_ok=True)
+            self._store.passages.unmark(self.key)
             with contextlib.suppress(FileNotFoundError):
                 shutil.rmtree(self._folder) if self._folder.is_dir() else self._folder.unlink()
-            self._edition = ""
 
     def close(self) -> None:
-        if self._client:
-            with self._turn, self._lock:
-                self._release()
+        """End the process, once any write has finished. A later session starts another."""
+        with self._thread_lock:
+            self.process.close()
+            self.process, self._opened = self._new_process(), None
 
-    def _catch_up(self) -> None:
-        edition = self._sealed_edition()
-        if edition is None:
+    def _new_process(self) -> ChromaProcess:
+        return ChromaProcess(
+            f"The search index failed. Delete {self._folder}, and it is rebuilt.", _FOLDER_CALL_SECONDS
+        )
+
+    def _open(self, writing: bool) -> _FolderVersion:
+        """Catch up with other processes, and return the version that the folder has after this session."""
+        if (version := self._read_manifest()) is None:
             self.reset()
-        elif edition != self._edition:
-            self._release()
-            self._edition = edition
-
-    def _open(self) -> Any:
-        import chromadb
-
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        (self._folder / "chroma.sqlite3").touch(mode=0o600)
-        return chromadb.PersistentClient(self._folder, _settings())
-
-    def _release(self) -> None:
-        from chromadb.api.shared_system_client import SharedSystemClient
-
-        with contextlib.suppress(Exception):  # its files may be gone
-            if self._client:
-                self._client.close()
-        self._client = None
-        SharedSystemClient._identifier_to_system.pop(str(self._folder), None)  # a failed open leaves one behind
+            version = _FolderVersion(uuid.uuid4().hex, "")
+        if self._opened and self._opened.build != version.build:
+            self.close()  # its memory may hold an erased person's vectors, which must not reach the new files
+        reopen = version != self._opened
+        if writing or reopen:  # opening can write too
+            self._manifest.unlink(missing_ok=True)
+        self._opened = version._replace(write=uuid.uuid4().hex) if writing else version
+        self.process.run(chroma_worker.open_folder, str(self._folder), reopen)
+        return self._opened
 
     def _files(self) -> dict[str, list[int]]:
-        """Chroma's database is left out: it changes on a read too, and SQLite checks it."""
-        return {
-            f"{path.parent.name}/{path.name}": [stat.st_size, stat.st_mtime_ns]
-            for path in self._folder.glob("*/*")
-            for stat in [path.stat()]
-        }
+        """Describe the index files. Chroma's database is left out: it changes on a read too, and SQLite checks it."""
+        stats = {f"{path.parent.name}/{path.name}": path.stat() for path in self._folder.glob("*/*")}
+        return {name: [stat.st_size, stat.st_mtime_ns] for name, stat in stats.items()}
 
-    def _sealed_edition(self) -> str | None:
-        try:
-            edition, files = json.loads(self._seal.read_bytes())
-            return str(edition) if files == self._files() and (self._folder / "chroma.sqlite3").is_file() else None
-        except (OSError, ValueError, TypeError):
-            return None
-
-    def _write_seal(self) -> None:
-        if self._sealed_edition() != self._edition:
-            for header in self._folder.glob("*/header.bin"):
-                _blank_stray_memory(header)
-            for path in self._folder.glob("**/*"):
-                path.chmod(0o700 if path.is_dir() else 0o600)
-            self._seal.touch(mode=0o600)
-            self._seal.write_text(json.dumps([self._edition, self._files()]))
+    def _read_manifest(self) -> _FolderVersion | None:
+        """Return the folder's version, or None if the manifest is missing or does not describe the files."""
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            version, files = json.loads(self._manifest.read_bytes())
+            if files == self._files() and (self._folder / "chroma.sqlite3").is_file():
+                build, _, write = str(version).partition(" ")
+                return _FolderVersion(build, write)
+        return None
 
 
 class ChromaServer:
-    def __init__(self, url: str, emptied: Callable[[str], None]) -> None:
-        self._url = url.rstrip("/")
-        self.ledger = f"chroma server {without_password(self._url)} "
-        self._emptied = emptied
-        self._client: Any = None
+    """A Chroma server, which orders the writes of its clients itself."""
+
+    def __init__(self, store: Store, url: str) -> None:
+        self._store, self._url = store, url.rstrip("/")
+        self._thread_lock = threading.Lock()
+        shown = without_password(self._url)
+        self.key = f"chroma server {shown} "
+        advice = f"The Chroma server at {shown} failed. Start it with `chroma run`, or correct --chroma-url."
+        self.process = ChromaProcess(advice, _SERVER_CALL_SECONDS)
 
     @contextlib.contextmanager
-    def client(self, *, writing: bool) -> Iterator[Any]:
-        shown = without_password(self._url)
-        with _explained(f"The Chroma server at {shown} failed. Start it with `chroma run`, or correct --chroma-url."):
-            self._client = self._client or self._connect()
-            yield self._client
+    def session(self, *, writing: bool) -> Iterator[ChromaProcess]:
+        with self._thread_lock:
+            self.process.run(chroma_worker.load)
+            self.process.run(chroma_worker.open_server, self._url, not is_loopback(self._url), seconds=_CONNECT_SECONDS)
+            yield self.process
 
     def reset(self, collection: str) -> None:
-        with self.client(writing=True) as client:
-            self._emptied(self.ledger + collection)
-            if collection in [each.name for each in client.list_collections()]:
-                client.delete_collection(collection)
+        """Delete one collection."""
+        with self.session(writing=True) as process:
+            self._store.passages.unmark(self.key + collection)
+            process.run(chroma_worker.delete_collection, collection)
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
-
-    def _connect(self) -> Any:
-        import chromadb
-        import httpx2
-
-        # Chroma's client has no time-out, and calls the server as soon as it is made.
-        heartbeat = self._url.removesuffix("/api/v2") + "/api/v2/heartbeat"
-        reply = httpx2.get(heartbeat, timeout=_GREETING_SECONDS, trust_env=not is_loopback(self._url))
-        if not reply.is_success:
-            raise ValueError(f"its heartbeat answers with status {reply.status_code}")
-        parts = urlsplit(self._url)
-        if is_loopback(self._url):  # Chroma's client has no setting for this
-            others = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-            os.environ["no_proxy"] = ",".join(filter(None, [others, parts.hostname]))
-        secure = parts.scheme == "https"
-        settings = _settings()
-        settings.chroma_server_host = settings.chroma_server_http_port = None  # the environment may name another
-        client: Any = chromadb.HttpClient(self._url, parts.port or (443 if secure else 80), secure, settings=settings)
-        client._server._session.timeout = _CALL_SECONDS
-        return client
+        self.process.close()

@@ -1,13 +1,15 @@
 """The dense half of search: one Chroma collection for each embedder, kept in step with the store."""
 
+import contextlib
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from rolefit.endpoint import without_password
 from rolefit.hashing import digest
-from rolefit.index.chroma import Chroma, ChromaError, ChromaFolder, ChromaServer
+from rolefit.index import chroma_worker
+from rolefit.index.chroma import ChromaError, ChromaFolder, ChromaProcess, ChromaServer
 from rolefit.index.passages import chunk_texts, passage_vectors, passages_of
 from rolefit.retrieval.vectors import Matrix, Vectors
 from rolefit.store import Store
@@ -15,117 +17,113 @@ from rolefit.store.passages import PassageRow
 
 Result = TypeVar("Result")
 
-_ROWS_A_CALL = 2000
-_CONFIGURATION = {"hnsw": {"space": "ip", "ef_search": 200}}
+_ROWS_PER_CALL = 2000
 
 
 class _LostRows(ChromaError):
     pass
 
 
-def _prefix(store: Store) -> str:
+def _collection_prefix(store: Store) -> str:
     return f"rolefit-{store.passages.store_id()}-"
 
 
 class DenseIndex:
+    """The passages' vectors in Chroma. The store records which documents are in it."""
+
     def __init__(self, store: Store, vectors: Vectors, url: str | None) -> None:
         self._store, self._vectors, self._url = store, vectors, url
-        self._name = _prefix(store) + digest(vectors.name)[:16]
-        unmark = store.passages.unmark
-        self._chroma: Chroma = ChromaServer(url, unmark) if url else ChromaFolder(store.folder, unmark)
-        self._ledger = self._chroma.ledger + self._name
+        self._chroma = ChromaServer(store, url) if url else ChromaFolder(store)
+        self._collection = _collection_prefix(store) + digest(vectors.name)[:16]
+        self._key = self._chroma.key + self._collection
+
+    def start(self) -> None:
+        """Begin to load Chroma in the background."""
+        self._chroma.process.start()
 
     def held(self, *, check: bool) -> Collection[str]:
-        """The documents that it holds. With `check`, Chroma is opened, and emptied if it has lost any."""
+        """Return the documents in the index. With `check`, Chroma is opened, and emptied if it has lost any."""
         if check:
-            self._use(self._count_rows)
-        elif isinstance(self._chroma, ChromaFolder) and not self._chroma.is_whole():
+            self._with_retry(self._check_rows)
+        elif isinstance(self._chroma, ChromaFolder) and not self._chroma.is_intact():
             return ()
-        return self._store.passages.held_by(self._ledger).keys()
+        return self._store.passages.held_by(self._key).keys()
 
     def add(self, documents: Collection[str]) -> None:
         if self._url:
             self._store.passages.note_server(self._url)
-        rows: dict[str, list[PassageRow]] = {}
-        blocks: dict[str, Matrix] = {}
-        for document, resume in self._store.documents.resumes(documents).items():
+        counts: dict[str, int] = {}
+        vectors: dict[PassageRow, Matrix] = {}
+        for document, resume in sorted(self._store.documents.resumes(documents).items()):
             passages = passages_of(resume)
-            rows[document] = [passage.row for passage in passages]
+            counts[document] = len(passages)
             if passages:
-                blocks[document] = passage_vectors(passages, self._vectors.of_passages(document, chunk_texts(passages)))
-        if rows:
-            self._use(lambda collection: self._write(collection, rows, blocks), writing=True)
+                matrix = passage_vectors(passages, self._vectors.of_passages(document, chunk_texts(passages)))
+                vectors.update(zip((passage.row for passage in passages), matrix, strict=True))
+        if counts:
+            self._with_retry(lambda process: self._write(process, counts, vectors), writing=True)
 
     def nearest(
         self, query: Matrix, limit: int, documents: Collection[str] | None, section: str | None
     ) -> list[PassageRow]:
-        filters: list[dict[str, Any]] = [{"section": section}] if section else []
-        filters += [{"document": {"$in": list(documents)}}] if documents is not None else []
-        where = {"$and": filters} if len(filters) > 1 else next(iter(filters), None)
-        found = self._use(lambda each: each.query(query_embeddings=query, n_results=limit, where=where, include=[]))
-        return [PassageRow(id, int(start), int(end), kind) for id, start, end, kind in map(str.split, found["ids"][0])]
+        only = None if documents is None else list(documents)  # a mapping of ids would bring its values along
+        ids = self._with_retry(
+            lambda each: each.run(chroma_worker.nearest, self._collection, query, limit, only, section)
+        )
+        return [PassageRow(id, int(start), int(end), kind) for id, start, end, kind in map(str.split, ids)]
 
     def close(self) -> None:
         self._chroma.close()
 
-    def _write(self, collection: Any, rows: dict[str, list[PassageRow]], blocks: dict[str, Matrix]) -> None:
-        collection.delete(where={"document": {"$in": list(rows)}})  # what an earlier reading of them left
-        kept = blocks.keys() - self._store.documents.erased()
-        flat = [row for document in sorted(kept) for row in rows[document]]
-        matrix = np.concatenate([blocks[document] for document in sorted(kept)]) if kept else np.empty(0)
-        for first in range(0, len(flat), _ROWS_A_CALL):
-            some = flat[first : first + _ROWS_A_CALL]
-            collection.upsert(
-                ids=[" ".join(map(str, row)) for row in some],
-                embeddings=matrix[first : first + _ROWS_A_CALL],
-                metadatas=[{"document": row.document_id, "section": row.section} for row in some],
-            )
-        self._store.passages.mark(self._ledger, {document: len(found) for document, found in rows.items()})
+    def _write(self, process: ChromaProcess, counts: dict[str, int], vectors: dict[PassageRow, Matrix]) -> None:
+        process.run(chroma_worker.delete_documents, self._collection, list(counts))  # what an earlier reading left
+        kept = counts.keys() - self._store.documents.erased()
+        rows = [row for row in vectors if row.document_id in kept]
+        for first in range(0, len(rows), _ROWS_PER_CALL):
+            batch = rows[first : first + _ROWS_PER_CALL]
+            ids = [" ".join(map(str, row)) for row in batch]
+            metadatas = [{"document": row.document_id, "section": row.section} for row in batch]
+            process.run(chroma_worker.upsert, self._collection, ids, np.stack([vectors[r] for r in batch]), metadatas)
+        self._store.passages.mark(self._key, counts)
         if late := kept & self._store.documents.erased():  # no lock orders a server's writes and an erasure
-            collection.delete(where={"document": {"$in": list(late)}})
+            process.run(chroma_worker.delete_documents, self._collection, list(late))
 
-    def _count_rows(self, collection: Any) -> None:
-        expected = sum(self._store.passages.held_by(self._ledger).values())
-        if collection.count() > expected and (erased := self._store.documents.erased()):
-            collection.delete(where={"document": {"$in": sorted(erased)}})  # the server was away at their erasure
-        if collection.count() < expected:
+    def _check_rows(self, process: ChromaProcess) -> None:
+        expected = sum(self._store.passages.held_by(self._key).values())
+        # Extra rows may be those of people who were erased while the server was down.
+        if process.run(chroma_worker.count, self._collection) > expected and (erased := self._store.documents.erased()):
+            process.run(chroma_worker.delete_documents, self._collection, sorted(erased))
+        if process.run(chroma_worker.count, self._collection) < expected:
             raise _LostRows("The search index has lost rows. Run `rolefit index`.")
 
-    def _use(self, action: Callable[[Any], Result], *, writing: bool = False) -> Result:
-        """After a failure the action is tried once more. A damaged collection is emptied, which the ledger notes."""
+    def _with_retry(self, action: Callable[[ChromaProcess], Result], *, writing: bool = False) -> Result:
+        """Run an action on Chroma. After a failure, empty what may be damaged and try once more."""
         try:
-            return self._attempt(action, writing)
+            with self._chroma.session(writing=writing) as process:
+                return action(process)
         except ChromaError as error:
             if isinstance(error, _LostRows) or not self._url:  # a dropped connection must not cost a server's index
-                self._chroma.reset(self._name)
-            return self._attempt(action, writing)
-
-    def _attempt(self, action: Callable[[Any], Result], writing: bool) -> Result:
-        with self._chroma.client(writing=writing) as client:
-            return action(
-                client.get_or_create_collection(self._name, configuration=_CONFIGURATION, embedding_function=None)
-            )
+                self._chroma.reset(self._collection)
+            with self._chroma.session(writing=writing) as process:
+                return action(process)
 
 
 def erase_vectors(store: Store, url: str | None = None) -> list[str]:
-    """Remove the erased documents from every dense index. Says for each server what was out of reach."""
-    # Chroma only marks a vector as deleted. So the folder goes whole, and is rebuilt when it is next needed.
-    ChromaFolder(store.folder, store.passages.unmark).reset()
-    erased, failures = sorted(store.documents.erased()), []
+    """Remove the erased documents from every dense index, and say for each server what could not be reached."""
+    # Chroma only marks a vector as deleted. So the whole folder goes, and is rebuilt when it is next needed.
+    ChromaFolder(store).reset()
+    erased, unreached = sorted(store.documents.erased()), []
     for address in dict.fromkeys(each.rstrip("/") for each in [*store.passages.servers(), url] if each):
-        server = ChromaServer(address, store.passages.unmark)
         try:
-            with server.client(writing=True) as client:
-                for collection in client.list_collections():
-                    if erased and collection.name.startswith(_prefix(store)):
-                        collection.delete(where={"document": {"$in": erased}})
+            with contextlib.closing(ChromaServer(store, address)) as server, server.session(writing=True) as process:
+                for name in process.run(chroma_worker.collection_names):
+                    if erased and name.startswith(_collection_prefix(store)):
+                        process.run(chroma_worker.delete_documents, name, erased)
         except ChromaError as error:
-            failures.append(f"{error} Their vectors are deleted there by the next `rolefit index` with that server.")
+            unreached.append(f"{error} Their vectors are deleted there by the next `rolefit index` with that server.")
         else:
-            failures.append(
+            unreached.append(
                 f"The disk of the Chroma server at {without_password(address)}. Their vectors are deleted there, but "
                 "Chroma leaves the bytes in its files. To be rid of those, empty its folder and run `rolefit index`."
             )
-        finally:
-            server.close()
-    return failures
+    return unreached

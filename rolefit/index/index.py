@@ -47,6 +47,8 @@ class SearchIndex:
 
         With `check`, Chroma is opened even if nothing is new, and gets again whatever it has lost.
         """
+        if self._dense and (check or {*documents} - {*self.held()}):
+            self._dense.start()
         await self.hold(documents, progress)
         if dense := self._dense:
             for _ in range(2):  # writing may find the folder damaged, and empty it

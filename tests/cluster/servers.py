@@ -91,6 +91,13 @@ def running_ray(workers=2):
 @contextlib.contextmanager
 def running_chroma(folder, port=None):
     """Yields its URL."""
+    with chroma_process(folder, port) as (url, _):
+        yield url
+
+
+@contextlib.contextmanager
+def chroma_process(folder, port=None):
+    """Yields the URL and the process of a Chroma server."""
     folder.mkdir(parents=True, exist_ok=True)
     port = port or free_port()
     url = f"http://127.0.0.1:{port}"
@@ -103,7 +110,7 @@ def running_chroma(folder, port=None):
     with _process(command, folder / "server.log", cwd=folder) as server:
         wait_until(lambda: server.poll() is not None or answers(), "Chroma")
         assert server.poll() is None, (folder / "server.log").read_text()
-        yield url
+        yield url, server
 
 
 @contextlib.contextmanager

@@ -2,14 +2,18 @@
 
 import os
 import shutil
+import signal
 
+import chromadb
 import pytest
+from chromadb.config import Settings
 
 from rolefit.agent.observer import Observer
 from rolefit.index import chroma
 from rolefit.service.indexing import index_folder
+from rolefit.service.library import Library
 from tests.cluster.outcomes import hits, rows, succeed
-from tests.cluster.servers import running_chroma, silent_server
+from tests.cluster.servers import chroma_process, running_chroma, silent_server
 from tests.ollama import free_port
 from tests.support import PROJECT, resume, rolefit, workspace, write
 
@@ -24,10 +28,8 @@ def url(tmp_path_factory):
 
 def held(url):
     """Every row on the server."""
-    server = chroma.ChromaServer(url, print)
-    with server.client(writing=False) as client:
+    with chromadb.HttpClient(url, settings=Settings(anonymized_telemetry=False)) as client:
         found = [each.get(include=["metadatas", "documents"]) for each in client.list_collections()]
-    server.close()
     return [row for each in found for row in zip(each["metadatas"], each["documents"], strict=True)]
 
 
@@ -102,10 +104,25 @@ def test_a_wrong_address_is_a_clear_error_without_its_password(workdir, url):
     assert "hunter2" not in done.stderr and "Traceback" not in done.stderr
 
 
-def test_a_server_that_never_answers_is_given_up(monkeypatch):
-    monkeypatch.setattr(chroma, "_GREETING_SECONDS", 0.2)
+async def test_a_server_that_never_answers_is_given_up(workdir, monkeypatch):
+    monkeypatch.setattr(chroma, "_CONNECT_SECONDS", 0.2)
     with silent_server() as address, pytest.raises(chroma.ChromaError, match="timed out"):
-        held(f"http://{address}")
+        async with workspace(chroma_url=f"http://{address}") as opened:
+            await index_folder(opened, "pool")
+
+
+async def test_a_server_that_stops_answering_is_given_up(workdir, monkeypatch):
+    monkeypatch.setattr(chroma, "_SERVER_CALL_SECONDS", 8)
+    monkeypatch.setattr(chroma, "_CONNECT_SECONDS", 2)
+    with chroma_process(workdir / "server") as (url, server):
+        async with workspace(chroma_url=url) as opened:
+            shelf = Library(opened, ["pool"])
+            before = await shelf.search("bread", 3)
+            server.send_signal(signal.SIGSTOP)
+            with pytest.raises(chroma.ChromaError, match="timed out"):
+                await shelf.search("bread", 3)
+            server.send_signal(signal.SIGCONT)
+            assert await shelf.search("bread", 3) == before
 
 
 async def test_a_notice_comes_before_vectors_leave_the_machine(workdir):

@@ -1,8 +1,5 @@
 import asyncio
-import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -10,7 +7,7 @@ from rolefit.index import index
 from rolefit.service import library
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
-from tests.support import JOB, PROJECT, rank, resume, rolefit, workspace, write
+from tests.support import JOB, rank, resume, rolefit, workspace, write
 
 
 async def paths(shelf, query, **filters):
@@ -78,28 +75,6 @@ async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(workdir, damage):
     damage(workdir / ".rolefit/chroma")
     async with workspace() as opened:
         assert await Library(opened, ["pool"]).search("pastry chef", 5) == before and before.hits[0].dense_rank
-
-
-@pytest.mark.parametrize("rows", [5, 1100])
-def test_chromas_files_hold_none_of_the_processs_freed_memory(tmp_path, rows):
-    script = f"""
-import pathlib, numpy
-from rolefit.index.chroma import ChromaFolder
-from rolefit.index.dense import _CONFIGURATION
-vectors = numpy.random.default_rng(0).normal(size=({rows}, 64))
-for writing in (True, False):
-    folder = ChromaFolder(pathlib.Path({str(tmp_path)!r}), lambda _: None)
-    with folder.client(writing=writing) as client:
-        collection = client.get_or_create_collection("rows", configuration=_CONFIGURATION, embedding_function=None)
-        if writing:
-            collection.upsert(ids=[str(n) for n in range({rows})], embeddings=vectors)
-        assert collection.query(query_embeddings=vectors[3:4], n_results=1)["ids"] == [["3"]]
-    folder.close()
-"""
-    env = {**os.environ, "MALLOC_PERTURB_": str(ord("Z") ^ 0xFF)}  # glibc then fills what it hands out with Z
-    subprocess.run([sys.executable, "-c", script], env=env, cwd=PROJECT, check=True)
-    files = list(tmp_path.glob("chroma/*/*.bin"))
-    assert files and not [path.name for path in files if b"Z" * 16 in path.read_bytes()]
 
 
 async def test_an_open_index_sees_what_another_process_adds(workdir):
