@@ -1,1 +1,5 @@
-"""Indexing on a Ray cluster: `tasks` run on the workers, and `indexing` feeds them through a `connection`."""
+"""Indexing on a Ray cluster.
+
+`tasks` are the functions that Ray's workers run. `indexing` sends them batches through a `connection`, and stores
+their results.
+"""

@@ -18,10 +18,11 @@ from rolefit.errors import RolefitError
 Label = TypeVar("Label")
 
 _RETRIES = 5
-_TASKS_A_CORE = 2
-"""In flight. More would only fill Ray's object store, which spills to disk."""
-_KNOCK_SECONDS = 5
-_SILENT_SECONDS = 60
+_TASKS_PER_CORE = 2
+"""How many are submitted at once. More would only fill Ray's object store, which spills to disk."""
+_CONNECT_SECONDS = 5
+_NOTICE_AFTER_SECONDS = 60
+_ADDRESS_ADVICE = "Give --ray the address that `ray start --head` printed"
 _SETTINGS = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_NUM_REDIS_GET_RETRIES": "1",  # the default waits for many minutes on a port that is not Ray's
@@ -29,6 +30,8 @@ _SETTINGS = {
 
 
 class Cluster:
+    """A Ray cluster that this process has joined."""
+
     def __init__(self, address: str, say: Callable[[str], None]) -> None:
         import ray
 
@@ -51,17 +54,17 @@ class Cluster:
         """Run a task on each batch, and hand `keep` each result as it comes, with the batch's label."""
         running: dict[Any, Label] = {}
         async for label, batch in batches:
-            running[self._task.remote(tasks.EDITION, task, batch)] = label
-            while len(running) >= _TASKS_A_CORE * max(self.cores(), 1):
+            running[self._task.remote(tasks.VERSION, task, batch)] = label
+            while len(running) >= _TASKS_PER_CORE * max(self.cores(), 1):
                 keep(*await self._next(running))
         while running:
             keep(*await self._next(running))
 
     async def _next(self, running: dict[Any, Label]) -> tuple[Label, Any]:
         waited = 0
-        # A second at a time, so that Ctrl-C is heard.
+        # A second at a time, so that Ctrl-C takes effect.
         while not (done := (await asyncio.to_thread(self._ray.wait, list(running), timeout=1))[0]):
-            if (waited := waited + 1) == _SILENT_SECONDS:
+            if (waited := waited + 1) == _NOTICE_AFTER_SECONDS:
                 self._say(f"Still waiting for Ray. `ray status --address {self._address}` shows if its cores are busy.")
         try:
             return running.pop(done[0]), self._ray.get(done[0])
@@ -75,10 +78,14 @@ class Cluster:
 
 @contextlib.contextmanager
 def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
-    """Join the cluster whose head is at HOST:PORT. None is ever started or stopped."""
+    """Join the cluster whose head is at HOST:PORT. rolefit never starts or stops one."""
     if importlib.util.find_spec("ray") is None:
         raise RolefitError('--ray needs the cluster extra. Run `pip install ".[cluster]"` in the checkout.')
-    _knock(address)
+    host, _, port = address.rpartition(":")
+    try:  # Ray itself would retry for a long time
+        socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
+    except (OSError, UnicodeError) as error:
+        raise RolefitError(f"Nothing answers at {address}. {_ADDRESS_ADVICE}.") from error
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
     import ray
@@ -92,16 +99,6 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
         ray.shutdown()
 
 
-def _knock(address: str) -> None:
-    host, _, port = address.rpartition(":")
-    try:
-        socket.create_connection((host.strip("[]"), int(port)), _KNOCK_SECONDS).close()
-    except (OSError, UnicodeError) as error:
-        raise RolefitError(
-            f"Nothing answers at {address}. Give --ray the address that `ray start --head` printed."
-        ) from error
-
-
 def _join(address: str) -> None:
     import ray
 
@@ -111,9 +108,8 @@ def _join(address: str) -> None:
             ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except Exception as error:  # Ray raises many kinds, from ConnectionError to a bare RuntimeError
         raise RolefitError(
-            f"Cannot join a Ray cluster at {address}. Give --ray the address that `ray start --head` printed, on a "
-            f"machine that is a node of the cluster, with the same Ray and Python, and its token. "
-            f"({_last_line(error)})"
+            f"Cannot join a Ray cluster at {address}. {_ADDRESS_ADVICE}, on a machine that is a node of the cluster, "
+            f"with the same Ray and Python, and its token. ({_last_line(error)})"
         ) from error
 
 

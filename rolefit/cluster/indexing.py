@@ -16,13 +16,13 @@ from rolefit.index.passages import chunk_texts, passages_of
 from rolefit.mcp.errors import CODES, MCPToolError
 from rolefit.model.document import PoolFile, Problem
 from rolefit.resume.model import Resume
-from rolefit.retrieval.vectors import passage_key
+from rolefit.retrieval.vectors import cache_key
 from rolefit.store import Store
 
 # A task takes a second or so: enough to pay for its trip, and little to lose with a worker.
-_FILES_A_TASK = 100
-_BYTES_A_TASK = 8 * MIB
-_DOCUMENTS_A_TASK = 10
+_FILES_PER_TASK = 100
+_BYTES_PER_TASK = 8 * MIB
+_DOCUMENTS_PER_TASK = 10
 
 _Keys = dict[str, list[bytes]]
 """For each document, the cache's keys of the texts that were sent."""
@@ -38,7 +38,7 @@ async def read_on(cluster: Cluster, workspace: Workspace, pool: Sequence[PoolFil
         store_results(workspace, batch, [_result(*pair) for pair in zip(batch, outcomes, strict=True)])
         workspace.observer.progress("Reading files on Ray", done := done + len(batch), len(new))
 
-    size = min(_FILES_A_TASK, len(new) // max(cluster.cores(), 1) + 1)  # so that a small pool is shared out too
+    size = min(_FILES_PER_TASK, len(new) // max(cluster.cores(), 1) + 1)  # so that a small pool is shared out too
     await cluster.map(tasks.read_files, _fetched(workspace, new, size), keep)
     workspace.observer.progress("Reading files on Ray", len(new), len(new))
 
@@ -53,7 +53,7 @@ def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | FileFai
 async def _fetched(
     workspace: Workspace, new: Sequence[PoolFile], size: int
 ) -> AsyncIterator[tuple[list[PoolFile], list[tasks.File]]]:
-    """Batches of files with their bytes. One that the server refuses, or that was erased, is settled here unsent."""
+    """Yield batches of files with their bytes. A file that the server refuses, or that was erased, is set aside."""
     batch: list[PoolFile] = []
     sent: list[tasks.File] = []
     for file in new:
@@ -62,7 +62,7 @@ async def _fetched(
         if (data := await _bytes_of(workspace, file, erased)) is not None:
             batch.append(file)
             sent.append((posixpath.splitext(file.source)[1], data))
-        if len(batch) == size or sum(len(content) for _, content in sent) >= _BYTES_A_TASK:
+        if len(batch) == size or sum(len(content) for _, content in sent) >= _BYTES_PER_TASK:
             yield batch, sent
             batch, sent = [], []
     if batch:
@@ -86,9 +86,11 @@ async def embed_on(cluster: Cluster, workspace: Workspace, model: str, documents
     store, ordered = workspace.store, sorted(documents)
 
     async def batches() -> AsyncIterator[tuple[_Keys, list[list[str]]]]:
-        for first in range(0, len(ordered), _DOCUMENTS_A_TASK):
+        for first in range(0, len(ordered), _DOCUMENTS_PER_TASK):
             workspace.observer.progress("Embedding on Ray", first, len(ordered))
-            if lacking := await asyncio.to_thread(_lacking, store, model, ordered[first : first + _DOCUMENTS_A_TASK]):
+            if lacking := await asyncio.to_thread(
+                _uncached, store, model, ordered[first : first + _DOCUMENTS_PER_TASK]
+            ):
                 keys = {document: list(texts) for document, texts in lacking.items()}
                 yield keys, [list(texts.values()) for texts in lacking.values()]
 
@@ -100,11 +102,11 @@ async def embed_on(cluster: Cluster, workspace: Workspace, model: str, documents
     workspace.observer.progress("Embedding on Ray", len(ordered), len(ordered))
 
 
-def _lacking(store: Store, model: str, documents: list[str]) -> dict[str, dict[bytes, str]]:
-    """Each document's texts that have no vector yet, by their keys."""
+def _uncached(store: Store, model: str, documents: list[str]) -> dict[str, dict[bytes, str]]:
+    """Return each document's texts that have no vector yet, by their keys in the cache."""
     lacking = {}
     for document, resume in store.documents.resumes(documents).items():
-        texts = {passage_key(text): text for text in chunk_texts(passages_of(resume))}
+        texts = {cache_key(text, query=False): text for text in chunk_texts(passages_of(resume))}
         cached = store.vectors.get(model, document, list(texts))
         if missing := {key: text for key, text in texts.items() if key not in cached}:
             lacking[document] = missing

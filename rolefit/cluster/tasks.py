@@ -1,4 +1,4 @@
-"""What a Ray worker runs: the functions of a local run, on what it is sent. It stores nothing and opens no resume."""
+"""The tasks of a Ray worker. They apply the functions of a local run to what they are sent, and store nothing."""
 
 import asyncio
 import functools
@@ -20,18 +20,18 @@ Result = TypeVar("Result")
 File = tuple[str, bytes]
 """An extension and the content. A file's name may be a person's, and the readers need no more of it."""
 
-EDITION = f"{__version__} (parser {PARSER_VERSION + READER_VERSION})"
+VERSION = f"{__version__} (parser {PARSER_VERSION + READER_VERSION})"
 
 
-def run(edition: str, task: Callable[..., Result], *arguments: object) -> Result:
-    """Every task goes through here, since another rolefit could read a file in another way."""
-    if edition != EDITION:
-        raise RolefitError(f"It has rolefit {EDITION}, and this machine has {edition}. Install the same on both.")
+def run(version: str, task: Callable[..., Result], *arguments: object) -> Result:
+    """Run a task, unless the caller has another version of rolefit, which could read a file in another way."""
+    if version != VERSION:
+        raise RolefitError(f"It has rolefit {VERSION}, and this machine has {version}. Install the same on both.")
     return task(*arguments)
 
 
 def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[Resume | DocumentError]:
-    """The parsers run in a child process under the usual limits, so that Ray never retries a file that kills them."""
+    """Parse files in a child process under the usual limits, so that Ray never retries one that kills a parser."""
 
     async def read_all() -> list[Resume | DocumentError]:
         pool = ReaderPool(1, seconds=seconds)
@@ -57,7 +57,7 @@ def _read(extension: str, data: bytes) -> Resume:
 
 
 def embed_texts(documents: Sequence[Sequence[str]]) -> list[list[bytes]]:
-    """Each document's vectors, as the store keeps them."""
+    """Return the vectors of each document's texts, as the store keeps them."""
     embed = _embedding()
     return [embed(texts) for texts in documents]
 

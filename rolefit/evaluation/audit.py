@@ -39,7 +39,7 @@ class Audit(BaseModel):
     personas: list[str]
     comparisons: int
     changes: list[Change]
-    """The biggest first."""
+    """The scores that changed, the biggest change first."""
 
 
 class _VariantVectors(Vectors):

@@ -1,4 +1,4 @@
-"""Section-first against naive chunks: the same questions and the same hybrid retrieval over each."""
+"""Compares section-first chunks with naive ones, on the same questions and with the same hybrid retrieval."""
 
 import functools
 import itertools
@@ -26,7 +26,7 @@ _RESAMPLES = 10_000
 
 
 def windows(resume: Resume, size: int, overlap: int) -> list[Chunk]:
-    """So many words at a time, with no regard for lines, jobs or sections."""
+    """Cut a resume into windows of `size` words, with no regard for lines, positions or sections."""
     words = list(re.finditer(r"\S+", resume.blind))
     runs = [words[first : first + size] for first in range(0, max(len(words) - overlap, 1), size - overlap)]
     return [Chunk(run[0].start(), run[-1].end(), "", " ".join(word[0] for word in run)) for run in runs if run]
@@ -39,24 +39,24 @@ CHUNKERS: dict[str, Callable[[Resume], list[Chunk]]] = {
 }
 
 
-class Estimate(BaseModel):
-    """A mean over the questions, with its 95% interval. One resume alone gives none."""
+class ShareEstimate(BaseModel):
+    """A share of the questions, with its 95% interval. Questions about a single resume give no interval."""
 
     mean: float
     interval: tuple[float, float] | None
 
 
 class Storage(BaseModel):
-    chunks: int = 0
-    words: int = 0
-    text_bytes: int = 0
-    vector_bytes: int = 0
+    chunks: int
+    words: int
+    text_bytes: int
+    vector_bytes: int
 
 
 class ChunkerResult(BaseModel):
-    found: dict[str, Estimate]
+    found: dict[str, ShareEstimate]
     """By measure, the share of questions whose whole evidence was retrieved."""
-    against_section_first: dict[str, Estimate] | None
+    against_section_first: dict[str, ShareEstimate] | None
     """The same, less that of section-first chunks, paired by question."""
     words_in_top_k: float
     storage: Storage
@@ -74,7 +74,7 @@ class ChunkingReport(BaseModel):
 
 class Retrieved(NamedTuple):
     rankings: list[list[Chunk]]
-    """For each question."""
+    """For each question, the chunks of its resume, best first."""
     storage: Storage
 
 
@@ -82,34 +82,30 @@ def retrieve(
     chunker: str, questions: Sequence[Question], vectors: Vectors | None, progress: Callable[[int, int], None]
 ) -> Retrieved:
     """Rank the chunks of each question's resume by BM25 and by meaning, fused by reciprocal rank."""
-    by_resume: dict[str, list[int]] = {}
-    for number, question in enumerate(questions):
-        by_resume.setdefault(question.resume.sha256, []).append(number)
-    rankings, storage = dict[int, list[Chunk]](), Storage()
-    for document, numbers in by_resume.items():
-        chunks = CHUNKERS[chunker](questions[numbers[0]].resume)
+    rankings: dict[int, list[Chunk]] = {}
+    stored: list[str] = []
+    vector_bytes = 0
+    for document, resume in {question.resume.sha256: question.resume for question in questions}.items():
+        chunks = CHUNKERS[chunker](resume)
         texts = [each.text for each in chunks]
         keywords, matrix = KeywordIndex(texts), vectors.of_passages(document, texts) if vectors else None
-        _add(storage, texts, [] if matrix is None else pack(matrix))
-        for number in numbers:
-            orders = [keywords.rank(tokenize(questions[number].text))]
-            if vectors and matrix is not None:
-                alike = matrix @ vectors.of_queries([questions[number].text])[0]
-                orders.append(np.argsort(-alike, kind="stable").tolist())
-            rankings[number] = [chunks[place] for place, _ in fuse(orders)]
+        stored += texts
+        vector_bytes += 0 if matrix is None else sum(map(len, pack(matrix)))
+        for number, question in enumerate(questions):
+            if question.resume.sha256 == document:
+                orders = [keywords.rank(tokenize(question.text))]
+                if vectors and matrix is not None:
+                    similarity = matrix @ vectors.of_queries([question.text])[0]
+                    orders.append(np.argsort(-similarity, kind="stable").tolist())
+                rankings[number] = [chunks[place] for place, _ in fuse(orders)]
         progress(len(rankings), len(questions))
+    words, text_bytes = len(" ".join(stored).split()), len("".join(stored).encode(errors="replace"))
+    storage = Storage(chunks=len(stored), words=words, text_bytes=text_bytes, vector_bytes=vector_bytes)
     return Retrieved([rankings[number] for number in range(len(questions))], storage)
 
 
-def _add(storage: Storage, texts: list[str], vectors: list[bytes]) -> None:
-    storage.chunks += len(texts)
-    storage.words += sum(len(text.split()) for text in texts)
-    storage.text_bytes += sum(len(text.encode(errors="replace")) for text in texts)
-    storage.vector_bytes += sum(map(len, vectors))
-
-
 def found(question: Question, ranking: Sequence[Chunk]) -> dict[str, bool]:
-    """By measure, whether every word of the evidence was retrieved. It may be spread over several chunks."""
+    """Say for each measure whether every word of the evidence was retrieved, in one chunk or several."""
     words = [[word.start() for word in WORD.finditer(question.resume.blind, c.start, c.end)] for c in ranking]
     read = {
         "top_1": itertools.chain(*words[:1]),
@@ -126,7 +122,7 @@ def compare(questions: Sequence[Question], retrieved: dict[str, Retrieved]) -> d
         for name, each in retrieved.items()
     }
 
-    def estimates(table: np.ndarray) -> dict[str, Estimate]:
+    def estimates(table: np.ndarray) -> dict[str, ShareEstimate]:
         return {measure: estimate(column.tolist(), resumes) for measure, column in zip(MEASURES, table.T, strict=True)}
 
     return {
@@ -140,14 +136,14 @@ def compare(questions: Sequence[Question], retrieved: dict[str, Retrieved]) -> d
     }
 
 
-def estimate(values: Sequence[float], groups: Sequence[str]) -> Estimate:
-    """A percentile bootstrap that draws whole resumes, since the questions about one are not independent."""
+def estimate(values: Sequence[float], groups: Sequence[str]) -> ShareEstimate:
+    """Return a mean with a bootstrap interval. It draws whole resumes, since one's questions are not independent."""
     _, group = np.unique(groups, return_inverse=True)
     sums, sizes = np.bincount(group, values), np.bincount(group)
     mean = round(float(sums.sum() / sizes.sum()), 4)
     if len(sizes) < 2:
-        return Estimate(mean=mean, interval=None)
+        return ShareEstimate(mean=mean, interval=None)
     chance = np.random.default_rng(0)
     draws = (chance.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
     low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975]).round(4)
-    return Estimate(mean=mean, interval=(float(low), float(high)))
+    return ShareEstimate(mean=mean, interval=(float(low), float(high)))

@@ -39,7 +39,7 @@ class Question(NamedTuple):
 class QuestionSet(NamedTuple):
     questions: list[Question]
     left_out: list[str]
-    """Why, for each row that cannot be used."""
+    """The reason for each row that cannot be used."""
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -57,13 +57,13 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def _cell(text: str) -> str:
-    """Spreadsheets quote some cells. csv's own quoting would let one stray mark swallow the rows after it."""
+    """Unquote a cell. The csv module's own quoting would let one stray mark swallow the rows after it."""
     text = unicodedata.normalize("NFC", text.strip())
     return text[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', text) else text
 
 
 async def load_questions(files: FileAccess, folder: str, rows: list[Row]) -> QuestionSet:
-    """`folder` is the server's path of the resumes. Nothing is stored."""
+    """Read the rows' resumes from `folder` on the file server, and find each row's evidence. Nothing is stored."""
     names = list(dict.fromkeys(row.resume for row in rows if row.resume))
     results: dict[str, Parsed | FileFailure] = {}
     for first in range(0, len(names), _BATCH):
@@ -83,7 +83,7 @@ async def load_questions(files: FileAccess, folder: str, rows: list[Row]) -> Que
 
 
 def _located(row: Row, resume: Resume) -> Question | None:
-    """A word that is blanked, such as a pronoun, can be in no chunk, so it is not asked for."""
+    """Find a row's evidence in its resume. A blanked word, such as a pronoun, is in no chunk, so it is not required."""
     blind = resume.blind
     places = [frozenset(at for at in run if blind[at] != " ") for run in locate(row.evidence, resume.text)]
     if not (places := [place for place in places if place]):
@@ -94,7 +94,7 @@ def _located(row: Row, resume: Resume) -> Question | None:
 
 
 def locate(evidence: str, text: str) -> list[frozenset[int]]:
-    """Each run of the text with these words in this order, whatever their case and the marks between them."""
+    """Return the word offsets of each place where the text has the evidence, ignoring case and punctuation."""
     wanted = [word.casefold() for word in WORD.findall(evidence)]
     found = list(WORD.finditer(text))
     words = [word[0].casefold() for word in found]

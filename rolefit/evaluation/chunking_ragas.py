@@ -30,7 +30,7 @@ async def score_chunks(
     limit: int,
     progress: Callable[[int, int], None],
 ) -> dict[Metric, Figure]:
-    """Of `limit` questions, which are the same for every way of chunking."""
+    """Score `limit` of the questions, which are the same for every way of chunking."""
     pairs = sorted(zip(questions, rankings, strict=True), key=lambda p: digest(p[0].resume.sha256, p[0].text))[:limit]
     scores: list[Scores] = []
     for question, ranking in pairs:

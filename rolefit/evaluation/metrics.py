@@ -21,7 +21,7 @@ _RESAMPLES = 2000
 
 
 class Estimate(BaseModel):
-    """A mean, with its 95% interval."""
+    """A mean over jobs, with its 95% interval."""
 
     mean: float
     low: float
@@ -30,7 +30,7 @@ class Estimate(BaseModel):
 
 
 def ndcg(run: Run, qrels: Qrels) -> float | None:
-    """At the cut-off, with the grade as the gain."""
+    """Return the normalised discounted cumulative gain at the cut-off, with the grade as the gain."""
 
     def gain(grades: Sequence[float]) -> float:
         return sum(max(grade, 0) / math.log2(place + 2) for place, grade in enumerate(grades[:CUTOFF]))
@@ -40,14 +40,14 @@ def ndcg(run: Run, qrels: Qrels) -> float | None:
 
 
 def average_precision(run: Run, qrels: Qrels) -> float | None:
-    """A resume is relevant if its grade is above 0."""
+    """Return the average precision, where a resume is relevant if its grade is above 0."""
     places = [place for place, grade in enumerate(_grades_in_order(run, qrels), 1) if grade > 0]
     relevant = sum(grade > 0 for grade in qrels.values())
     return sum(found / place for found, place in enumerate(places, 1)) / relevant if relevant else None
 
 
 def spearman(run: Run, qrels: Qrels) -> float | None:
-    """A system that gives all one score has found no order, and gets 0."""
+    """Return the rank correlation of scores and grades. A run that gives everyone the same score gets 0."""
     grades, scores = [qrels.get(name, 0) for name in run], list(run.values())
     if len(set(grades)) < 2:
         return None
@@ -55,7 +55,7 @@ def spearman(run: Run, qrels: Qrels) -> float | None:
 
 
 def pairs_right(run: Run, qrels: Qrels) -> float | None:
-    """Of the pairs with different grades, the share in the right order. A tie counts half."""
+    """Return the share of pairs with different grades that are in the right order. A tie counts half."""
     by_grade = defaultdict(list)
     for name, score in run.items():
         by_grade[qrels.get(name, 0)].append(score)
@@ -77,7 +77,7 @@ MEASURES: dict[str, Callable[[Run, Qrels], float | None]] = {
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """By a seeded percentile bootstrap over jobs."""
+    """Return the mean of one value for each job, with an interval from a seeded percentile bootstrap."""
     chance = random.Random(0)
     means = sorted(statistics.fmean(chance.choices(values, k=len(values))) for _ in range(_RESAMPLES))
     tail = _RESAMPLES // 40

@@ -1,4 +1,4 @@
-"""What RAG evaluation takes and gives. A metric that could not be computed has a reason in place of a number."""
+"""The samples and scores of RAG evaluation. A metric that could not be computed has a reason in place of a number."""
 
 import collections
 import statistics
@@ -34,7 +34,7 @@ class Sample(BaseModel, extra="forbid", use_attribute_docstrings=True):
 
 
 class Scores(BaseModel):
-    """Of one sample. Each metric is in one of the two."""
+    """The scores of one sample. Each metric has either a value or a reason why it has none."""
 
     values: dict[Metric, float] = {}
     gaps: dict[Metric, Gap] = {}
@@ -44,7 +44,7 @@ class Figure(BaseModel):
     """One metric over many samples."""
 
     mean: float | None
-    """Of those that were computed."""
+    """The mean over the samples for which it was computed."""
     computed: int
     not_computed: dict[Gap, int]
 
@@ -54,7 +54,7 @@ class Figure(BaseModel):
 
 class Scorer(Protocol):
     async def score(self, samples: Sequence[Sample], progress: Callable[[int, int], None]) -> list[Scores]:
-        """With no samples, it only checks that it could."""
+        """Score each sample. A call with none only checks that ragas and its models are available."""
 
 
 def summarize(scores: Sequence[Scores]) -> dict[Metric, Figure]:

@@ -12,7 +12,7 @@ from typing import Any
 from rolefit.endpoint import Endpoint, EndpointError
 from rolefit.errors import RolefitError
 from rolefit.evaluation.rag import METRICS, Metric, Sample, Scores
-from rolefit.evaluation.rag_judge import Embeddings, Judge, NotComputed
+from rolefit.evaluation.rag_judge import NotComputed, RagasEmbeddings, RagasLLM
 from rolefit.judges.llm.chat import Chat
 from rolefit.judges.llm.prompts import as_data
 from rolefit.retrieval.embedders import choose_embedder
@@ -27,7 +27,7 @@ _INSTALL = 'Run `pip install ".[ragas]"` in the checkout.'
 
 
 def load_ragas() -> Any:
-    """Its module of metrics. It takes seconds to import."""
+    """Import ragas, which takes seconds, and return its module of metrics."""
     if importlib.util.find_spec("ragas") is None:
         raise RolefitError(f"RAG evaluation needs the ragas extra. {_INSTALL}")
     os.environ["RAGAS_DO_NOT_TRACK"] = "true"
@@ -38,8 +38,8 @@ def load_ragas() -> Any:
             from ragas.metrics import collections
     except ImportError as error:
         raise RolefitError(f"ragas is installed, but does not load ({error}). {_INSTALL}") from error
-    InstructorBaseRagasLLM.register(Judge)
-    BaseRagasEmbedding.register(Embeddings)
+    InstructorBaseRagasLLM.register(RagasLLM)
+    BaseRagasEmbedding.register(RagasEmbeddings)
     return collections
 
 
@@ -72,19 +72,19 @@ class RagasScorer:
         return round(value, 4)
 
     def _metric(self, name: Metric) -> Any:
-        ragas, judge = self._ragas, Judge(self.chat)
+        ragas, judge = self._ragas, RagasLLM(self.chat)
         if name == "answer_relevancy":
             if self.embedder is None:
                 raise NotComputed("no_embedder")
             # Its default asks three times, and at temperature 0 would get the same question each time.
-            return ragas.AnswerRelevancy(judge, Embeddings(self.embedder), strictness=1)
+            return ragas.AnswerRelevancy(judge, RagasEmbeddings(self.embedder), strictness=1)
         if name == "faithfulness":
             return ragas.Faithfulness(judge)
         return (ragas.ContextPrecisionWithReference if name == "context_precision" else ragas.ContextRecall)(judge)
 
 
 def _inputs(name: Metric, sample: Sample) -> dict[str, object]:
-    """The sample under ragas's names, as far as the metric takes it."""
+    """Return the fields of the sample that the metric needs, under ragas's names."""
     inputs: dict[str, object] = {"user_input": as_data(sample.question)}
     if name in ("faithfulness", "answer_relevancy"):
         inputs["response"] = as_data(sample.answer)
@@ -103,7 +103,7 @@ def _inputs(name: Metric, sample: Sample) -> dict[str, object]:
 
 @contextlib.asynccontextmanager
 async def open_scorer(settings: Settings, say: Callable[[str], None]) -> AsyncIterator[RagasScorer]:
-    """A scorer with models of its own, for a command that has no workspace."""
+    """Open a scorer with models of its own, for a command that has no workspace."""
     await asyncio.to_thread(load_ragas)
     endpoint = Endpoint(settings.llm_url)
     model = await asyncio.to_thread(_chat_model, endpoint, settings.llm)

@@ -35,7 +35,7 @@ class Claim(NamedTuple):
 
     @property
     def verdict(self) -> Judgement:
-        """The one that ordered the shortlist."""
+        """The verdict that ordered the shortlist: the LLM's if there is one."""
         return self.assessment.for_llm_score()
 
 
@@ -72,7 +72,7 @@ async def score_run(workspace: Workspace, scorer: Scorer, ranked: Ranked, report
 
 
 def quoted_claims(report: Report) -> list[Claim]:
-    """The shortlist's verdicts that have a quote, taking the candidates in turn, so that any first few are spread."""
+    """Return the shortlist's verdicts that have a quote. Candidates take turns, so that a few samples cover many."""
     each = [_claims_of(candidate, report) for candidate in report.candidates if candidate.shortlisted]
     return [claim for turn in itertools.zip_longest(*each) for claim in turn if claim]
 
@@ -86,7 +86,7 @@ def _claims_of(candidate: Candidate, report: Report) -> list[Claim]:
 
 
 async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) -> list[tuple[Claim, Sample]]:
-    """In blind text. Someone who has been erased since the run has none."""
+    """Make a sample of each claim from blind text, leaving out anyone who has been erased since the run."""
     stages, pairs = (await workspace.models()).stages, []
     for claim in claims:
         for resume in workspace.store.documents.resumes([claim.document_id]).values():

@@ -43,7 +43,7 @@ class RemoteScorer:
 
 @contextlib.asynccontextmanager
 async def scorer_for(workspace: Workspace) -> AsyncIterator[Scorer]:
-    """With the run's own models. Fails at once if ragas or an LLM is missing."""
+    """Open a scorer with the run's own models. It fails at once if ragas or an LLM is missing."""
     from rolefit.evaluation.rag_metrics import NO_LLM, RagasScorer, load_ragas
 
     settings = workspace.settings

@@ -1,4 +1,4 @@
-"""rolefit's ranking beside four plain baselines, on jobs and resumes whose grades are known."""
+"""Compares rolefit's ranking with four plain baselines, on jobs and resumes whose grades are known."""
 
 import asyncio
 import csv
@@ -32,7 +32,9 @@ _UNREAD = -1e9
 """Every system ranks a file that cannot be read last."""
 
 
-class Judgment(NamedTuple):
+class Qrel(NamedTuple):
+    """The known grade of a resume for a job, and the line that gives it."""
+
     job: str
     resume: str
     grade: float
@@ -53,16 +55,16 @@ class Experiment(BaseModel):
     """rolefit's own figures."""
 
 
-def read_qrels(data: bytes, name: str) -> list[Judgment]:
-    """A line is a job's file, a resume's file and a grade. A first line of column names is passed over."""
-    found: list[Judgment] = []
+def read_qrels(data: bytes, name: str) -> list[Qrel]:
+    """Read lines of a job's file, a resume's file and a grade. A first line of column names is skipped."""
+    found: list[Qrel] = []
     lines = [(n, line) for n, line in enumerate(decode_text(data, name).splitlines(), 1) if line.strip()]
     for number, line in lines:
         where = f"{name}, line {number}"
         cells = _cells(line.strip())
         graded = len(cells) == 3 and re.fullmatch(r"-?\d{1,9}(?:[.,]\d+)?", cells[2])
         if graded:
-            found.append(Judgment(_normal(cells[0]), _normal(cells[1]), float(cells[2].replace(",", ".")), where))
+            found.append(Qrel(_normal(cells[0]), _normal(cells[1]), float(cells[2].replace(",", ".")), where))
         elif len(cells) != 3 or number != lines[0][0] or "." in cells[0]:
             raise RolefitError(f"{where}: write a job's file, a resume's file and a number, with tabs between them.")
     if not found:
@@ -71,33 +73,33 @@ def read_qrels(data: bytes, name: str) -> list[Judgment]:
 
 
 def _cells(line: str) -> list[str]:
-    """Tabs part them, or what a spreadsheet or a person put in their place."""
+    """Split a line into three columns, which may be separated by tabs, semicolons, commas or spaces."""
     splits = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in "\t;, ")
     rows = ([cell.strip() for cell in cells if cell.strip()] for cells in splits)
     return next((cells for cells in rows if len(cells) == 3), [])
 
 
 async def evaluate(
-    workspace: Workspace, jobs_folder: str, resumes_folder: str, judgments: list[Judgment], *, judged_only: bool
+    workspace: Workspace, jobs_folder: str, resumes_folder: str, judgments: list[Qrel], *, judged_only: bool
 ) -> Experiment:
     """Each job ranks the whole pool, where a resume without a grade has 0, or only the resumes graded for it."""
-    paths, cards = await _find_jobs(workspace, jobs_folder), await _read_pool(workspace, resumes_folder)
-    qrels = _by_job(judgments, paths, cards)
+    paths, summaries = await _find_jobs(workspace, jobs_folder), await _read_pool(workspace, resumes_folder)
+    qrels = _by_job(judgments, paths, summaries)
     jobs = {name: await read_job(workspace, paths[name]) for name in qrels}
     for opened in jobs.values():
         opened.check()
-    pools = {name: list(qrels[name] if judged_only else cards) for name in jobs}
-    scores, escalated = await _score(workspace, jobs, pools, cards)
-    stored = workspace.store.documents.resumes([card.id for card in cards.values() if card])
-    resumes = {name: stored[card.id] for name, card in cards.items() if card and card.id in stored}
+    pools = {name: list(qrels[name] if judged_only else summaries) for name in jobs}
+    scores, escalated = await _score(workspace, jobs, pools, summaries)
+    stored = workspace.store.documents.resumes([summary.id for summary in summaries.values() if summary])
+    resumes = {name: stored[summary.id] for name, summary in summaries.items() if summary and summary.id in stored}
     baselines = await asyncio.to_thread(Baselines, resumes, (await workspace.models()).vectors)
     runs = {job: {SYSTEM: scores[job], **baselines.runs(jobs[job].job.text, pools[job])} for job in jobs}
     values = {system: _measure({job: runs[job][system] for job in jobs}, qrels) for system in runs[next(iter(jobs))]}
     ours = values[SYSTEM]
     return Experiment(
         jobs=len(jobs),
-        resumes=len(cards),
-        not_read=sorted(cards.keys() - resumes.keys()),
+        resumes=len(summaries),
+        not_read=sorted(summaries.keys() - resumes.keys()),
         escalated=escalated,
         figures={system: {m: estimate(list(v.values())) for m, v in own.items()} for system, own in values.items()},
         differences={
@@ -110,17 +112,14 @@ async def evaluate(
 
 
 class Baselines:
-    """Each compares the whole job with the whole resume, as a plain search tool would."""
+    """The baseline rankers. Each compares the whole job with the whole resume, as a plain search tool would."""
 
     def __init__(self, resumes: Mapping[str, Resume], vectors: Vectors | None) -> None:
         self._names, self._vectors = list(resumes), vectors
         corpus = [tokenize(resume.blind) or [""] for resume in resumes.values()]
         self._tokens, self._bm25 = [set(tokens) for tokens in corpus], BM25L(corpus)
-        self._means = [
-            _mean(vectors.of_passages(resume.sha256, [part.text for part in chunk(resume, resume.blind)]))
-            for resume in (resumes.values() if vectors else ())
-            if vectors
-        ]
+        chunks = ((each.sha256, [part.text for part in chunk(each, each.blind)]) for each in resumes.values())
+        self._means = [_mean(vectors.of_passages(*pair)) for pair in chunks] if vectors else []
 
     def runs(self, job_text: str, pool: Collection[str]) -> dict[str, Run]:
         query = tokenize(job_text)
@@ -163,13 +162,15 @@ async def _find_jobs(workspace: Workspace, path: str) -> dict[str, str]:
 async def _read_pool(workspace: Workspace, path: str) -> dict[str, DocumentSummary | None]:
     pool = await survey(workspace, await _folder(workspace, path), is_report, resume_extensions())
     await read_new(workspace, pool, workspace.observer)
-    cards = {_normal(file.path): file.content if isinstance(file.content, DocumentSummary) else None for file in pool}
-    if not any(cards.values()):
+    summaries = {
+        _normal(file.path): file.content if isinstance(file.content, DocumentSummary) else None for file in pool
+    }
+    if not any(summaries.values()):
         raise RolefitError(f"There are no readable resumes in {workspace.files.for_user(path)}. Put them there.")
-    return cards
+    return summaries
 
 
-def _by_job(judgments: list[Judgment], jobs: Collection[str], resumes: Collection[str]) -> dict[str, dict[str, float]]:
+def _by_job(judgments: list[Qrel], jobs: Collection[str], resumes: Collection[str]) -> dict[str, dict[str, float]]:
     qrels: dict[str, dict[str, float]] = {}
     for job, resume, grade, where in judgments:
         for name, known, folder in ((job, jobs, "jobs/"), (resume, resumes, "resumes/")):
@@ -184,25 +185,25 @@ async def _score(
     workspace: Workspace,
     jobs: dict[str, OpenJob],
     pools: dict[str, list[str]],
-    cards: dict[str, DocumentSummary | None],
+    summaries: dict[str, DocumentSummary | None],
 ) -> tuple[dict[str, dict[str, float]], float]:
-    """The pipeline's own scores, and the share escalated. A resume at a time, so that each is read once."""
+    """Return rolefit's scores and the share escalated. It goes resume by resume, so that each is read once."""
     models, events = await workspace.models(), EventLog(workspace.store.folder)
-    assessors = {name: Evaluator(workspace.store, models, opened, events) for name, opened in jobs.items()}
+    evaluators = {name: Evaluator(workspace.store, models, opened, events) for name, opened in jobs.items()}
     scores = {job: dict.fromkeys(pool, _UNREAD) for job, pool in pools.items()}
     doubted = []
-    for done, (name, card) in enumerate(cards.items()):
-        workspace.observer.progress("Assessing", done, len(cards))
-        for job, evaluator in assessors.items():
-            if card and name in scores[job] and (evaluation := await evaluator.evaluate(card, models.stages)):
+    for done, (name, summary) in enumerate(summaries.items()):
+        workspace.observer.progress("Assessing", done, len(summaries))
+        for job, evaluator in evaluators.items():
+            if summary and name in scores[job] and (evaluation := await evaluator.evaluate(summary, models.stages)):
                 scores[job][name] = evaluation.scorecard.score
                 doubted.append(bool(evaluation.scorecard.doubts))
-    workspace.observer.progress("Assessing", len(cards), len(cards))
+    workspace.observer.progress("Assessing", len(summaries), len(summaries))
     return scores, sum(doubted) / max(len(doubted), 1)
 
 
 def _measure(runs: Mapping[str, Run], qrels: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
-    """By measure, then by job. A measure that is defined for no job is left out."""
+    """Return the figures by measure and then by job. A measure that is defined for no job is left out."""
     values = {
         name: {job: value for job, run in runs.items() if (value := measure(run, qrels[job])) is not None}
         for name, measure in MEASURES.items()

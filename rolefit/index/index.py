@@ -1,4 +1,4 @@
-"""The index of the pool: filling it, and fusing its two rankings."""
+"""The search index of the pool. It is filled in batches, and fuses a keyword ranking with a dense one."""
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
@@ -8,13 +8,13 @@ from rolefit.index.dense import DenseIndex
 from rolefit.index.passages import chunk_texts, passages_of
 from rolefit.retrieval.fusion import fuse
 from rolefit.retrieval.keywords import tokenize
-from rolefit.retrieval.vectors import Vectors
+from rolefit.retrieval.vectors import Matrix, Vectors
 from rolefit.store import Store
 from rolefit.store.passages import KEYWORDS, PassageRow
 
 Progress = Callable[[str, int, int], None]
 
-_EMBED_BATCH = 20  # small, so that Ctrl-C is heard soon
+_EMBED_BATCH = 20  # small, so that Ctrl-C takes effect soon
 _CHROMA_BATCH = 200
 _DEPTH = 100
 """How far down each ranking is read before they are fused."""
@@ -32,18 +32,18 @@ class SearchIndex:
     def __init__(self, store: Store, vectors: Vectors | None, chroma_url: str | None) -> None:
         self._store, self._vectors = store, vectors
         self._dense = vectors and DenseIndex(store, vectors, chroma_url)
-        self._ledger = f"vectors {vectors.name}" if vectors else KEYWORDS
+        self._key = f"vectors {vectors.name}" if vectors else KEYWORDS
 
     def held(self) -> Collection[str]:
-        """The documents whose words and vectors are in the store."""
-        return self._store.passages.held_by(self._ledger).keys()
+        """Return the documents whose words and vectors are in the store."""
+        return self._store.passages.held_by(self._key).keys()
 
     async def hold(self, documents: Collection[str], progress: Progress) -> None:
-        """Store their words and vectors, and leave Chroma to the next `add`."""
+        """Store the documents' words and vectors, and leave Chroma to the next `add`."""
         await _in_batches("Indexing", sorted({*documents} - {*self.held()}), _EMBED_BATCH, self._store_rows, progress)
 
     async def add(self, documents: Collection[str], progress: Progress, *, check: bool = False) -> None:
-        """Index those that are not held yet. Each batch is kept, so an interrupted call goes on where it stopped.
+        """Index the documents that are new. Each batch is kept, so an interrupted call goes on where it stopped.
 
         With `check`, Chroma is opened even if nothing is new, and gets again whatever it has lost.
         """
@@ -71,29 +71,30 @@ class SearchIndex:
         if self._vectors:
             for document, found in passages.items():
                 self._vectors.of_passages(document, chunk_texts(found))
-            self._store.passages.mark(self._ledger, {document: len(found) for document, found in passages.items()})
+            self._store.passages.mark(self._key, {document: len(found) for document, found in passages.items()})
 
     def search(self, query: str, top_k: int, documents: Collection[str], section: str | None) -> list[SearchHit]:
-        """The best passages of these documents."""
+        """Return the passages of these documents that best match the query."""
         if not documents:
             return []
         words, depth = tokenize(query), max(_DEPTH, top_k)
         by_word = _within(documents, depth, lambda n, only: self._store.passages.matching(words, n, only, section))
-        by_meaning: list[PassageRow] = []
-        if self._vectors and (dense := self._dense):
-            vector = self._vectors.of_search(query)
-            by_meaning = _within(documents, depth, lambda n, only: dense.nearest(vector, n, only, section))
+        by_meaning = self._nearest(self._vectors.of_search(query), depth, documents, section) if self._vectors else []
         word_ranks, dense_ranks = ({row: rank for rank, row in enumerate(rows, 1)} for rows in (by_word, by_meaning))
         fused = fuse([by_word, by_meaning])[:top_k]
         return [SearchHit(row, round(score, 6), word_ranks.get(row), dense_ranks.get(row)) for row, score in fused]
 
     def nearest_documents(self, texts: Sequence[str], count: int, documents: Collection[str]) -> list[str]:
-        """The documents with a passage closest in meaning to these texts of a job, taken together."""
-        if not (self._vectors and (dense := self._dense)):
+        """Return the documents with a passage closest in meaning to the mean of these texts of a job."""
+        if not self._vectors:
             return []
         vector = self._vectors.of_queries(texts).mean(axis=0, keepdims=True)
-        rows = _within(documents, 4 * count, lambda n, only: dense.nearest(vector, n, only, None))
+        rows = self._nearest(vector, 4 * count, documents, None)
         return list(dict.fromkeys(row.document_id for row in rows))[:count]
+
+    def _nearest(self, vector: Matrix, depth: int, documents: Collection[str], section: str | None) -> list[PassageRow]:
+        dense = self._dense
+        return _within(documents, depth, lambda n, only: dense.nearest(vector, n, only, section)) if dense else []
 
     def close(self) -> None:
         if self._dense:
@@ -103,9 +104,10 @@ class SearchIndex:
 def _within(
     documents: Collection[str], depth: int, ask: Callable[[int, Collection[str] | None], list[PassageRow]]
 ) -> list[PassageRow]:
-    """A filter on thousands of ids is slow, and then most rows pass it: so ask for more, and filter afterwards."""
+    """Return the first `depth` rows of a ranking that belong to these documents."""
     if len(documents) <= _DOCUMENTS_IN_A_FILTER:
         return ask(depth, documents)
+    # A filter on thousands of ids is slow, and most rows would pass it. So ask for more, and filter afterwards.
     limit = 2 * depth
     while True:
         rows = ask(limit, None)

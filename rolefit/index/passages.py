@@ -1,4 +1,4 @@
-"""What search finds: neighbouring chunks of one section, joined.
+"""Passages are what search finds: neighbouring chunks of one section, joined.
 
 A passage's vector is the mean of its chunks', so indexing embeds nothing that judging does not, and the dense index
 has a fraction of the rows.
@@ -20,8 +20,8 @@ PASSAGE_WORDS = 70
 
 class IndexPassage(NamedTuple):
     row: PassageRow
-    gists: list[str]
-    """What is embedded of each of its chunks."""
+    texts: list[str]
+    """For each of its chunks, the text that is embedded."""
 
 
 def passages_of(resume: Resume) -> list[IndexPassage]:
@@ -44,10 +44,10 @@ def passages_of(resume: Resume) -> list[IndexPassage]:
 
 
 def chunk_texts(passages: Sequence[IndexPassage]) -> list[str]:
-    return [each for passage in passages for each in passage.gists]
+    return [each for passage in passages for each in passage.texts]
 
 
 def passage_vectors(passages: Sequence[IndexPassage], chunk_vectors: Matrix) -> Matrix:
-    starts = np.cumsum([0, *(len(passage.gists) for passage in passages[:-1])])
+    starts = np.cumsum([0, *(len(passage.texts) for passage in passages[:-1])])
     sums = np.add.reduceat(chunk_vectors, starts)
     return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12), dtype=np.float32)

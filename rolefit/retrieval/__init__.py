@@ -1,1 +1,5 @@
-"""Chunks, embedders, BM25, the Chroma index, and their fusion."""
+"""The parts of retrieval, which judging and search share.
+
+`chunking` cuts a resume into chunks. `keywords` ranks them by BM25, `vectors` embeds them through a cache, and `fusion`
+joins two rankings. `embedders` chooses between the `local` model and a `remote` one.
+"""

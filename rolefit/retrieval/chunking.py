@@ -1,6 +1,6 @@
-"""A resume cut into statements (a bullet or a sentence each), and those packed into chunks within each section.
+"""Cuts a resume into statements (a bullet or a sentence each), and packs those into chunks within each section.
 
-Every boundary goes by words, never by characters, so that the length of a blanked name moves none.
+Sizes are counted in words, never in characters, so that the length of a blanked name cannot move a boundary.
 """
 
 import re
@@ -35,19 +35,19 @@ class Chunk:
 
 
 def chunk(resume: Resume, text: str) -> list[Chunk]:
-    """The chunks of `text`, which has the offsets of `resume.text`. None crosses a section or joins two jobs."""
+    """Cut `text`, which has the offsets of `resume.text`, into chunks. None spans two sections or two positions."""
     return pack(resume, statements(resume, text))
 
 
 def pack(resume: Resume, parts: list[Chunk]) -> list[Chunk]:
-    """Statements joined into chunks."""
-    walls = _walls(resume)
+    """Join neighbouring statements into chunks of up to CHUNK_WORDS words."""
+    edges = _boundaries(resume)
     chunks: list[Chunk] = []
     size = 0
     for part in parts:
         words = part.text.count(" ") + 1
         last = chunks[-1] if chunks else None
-        if last and size + words <= CHUNK_WORDS and bisect_right(walls, last.start) == bisect_right(walls, part.start):
+        if last and size + words <= CHUNK_WORDS and bisect_right(edges, last.start) == bisect_right(edges, part.start):
             chunks[-1] = Chunk(last.start, part.end, last.section, f"{last.text} {part.text}")
             size += words
         else:
@@ -57,22 +57,24 @@ def pack(resume: Resume, parts: list[Chunk]) -> list[Chunk]:
 
 
 def statements(resume: Resume, text: str) -> list[Chunk]:
-    """Each bullet, sentence or line that stands alone, without its bullet mark. Section headings are left out."""
+    """Return each bullet, sentence or line that stands alone, without bullet marks or section headings."""
     openings = {span.start for span in resume.section_spans}
     found = []
-    for start, end in pairwise(sorted({0, *_walls(resume), len(text)})):
+    for start, end in pairwise(sorted({0, *_boundaries(resume), len(text)})):
         section = resume.section_at(start)
         if start in openings and (first := _LINE.search(text, start, end)) and _is_bare_heading(first[0]):
             start = first.end()
         for block in _blocks(text, start, end):
-            for left, right in (piece for sentence in sentences(text, *block) for piece in _cut(text, *sentence)):
+            for left, right in (
+                piece for sentence in sentences(text, *block) for piece in _split_long(text, *sentence)
+            ):
                 if any(c.isalnum() for c in text[left:right]):
                     found.append(Chunk(left, right, section, " ".join(text[left:right].split())))
     return found
 
 
 def sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The ranges of the sentences in a range of the text."""
+    """Yield the range of each sentence between `start` and `end`."""
     for stop in _STOP.finditer(text, start, end):
         word = stop[1]
         # A lone capital is an initial, unless it ends a phrase such as "written in C" or "Python, R".
@@ -84,7 +86,7 @@ def sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def continues(before: str, line: str) -> bool:
-    """Whether a line is the rest of the one before it, wrapped."""
+    """Return True if a line is the wrapped remainder of the one before it."""
     if BULLET.match(line) or before.endswith((".", ":", ";", "!", "?")):
         return False
     return bool(_UNFINISHED.search(before[-12:])) or (line[0].islower() and len(before.split()) >= 5)
@@ -94,13 +96,14 @@ def _is_bare_heading(line: str) -> bool:
     return not line.partition(":")[2].strip("*_ ") and is_heading(" ".join(line.split()))
 
 
-def _walls(resume: Resume) -> list[int]:
-    edges = {edge for job in resume.positions for edge in (job.start, job.heading_end, job.end)}
+def _boundaries(resume: Resume) -> list[int]:
+    """Return the offsets that no chunk may cross."""
+    edges = {edge for each in resume.positions for edge in (each.start, each.heading_end, each.end)}
     return sorted(edges | {span.start for span in resume.section_spans})
 
 
 def _blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Lines, with wrapped ones joined again."""
+    """Return the range of each line, with wrapped lines joined again."""
     blocks: list[tuple[int, int]] = []
     before = None
     for line in _LINE.finditer(text, start, end):
@@ -113,7 +116,7 @@ def _blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return blocks
 
 
-def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _split_long(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     if end - start <= STATEMENT_WORDS:
         yield start, end
         return

@@ -1,4 +1,4 @@
-"""Which embedder a run gets."""
+"""Chooses the embedder of a run, and a fallback if the local model cannot be downloaded."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -9,7 +9,7 @@ DAMPING = 60  # the paper's constant: no single first place outweighs agreement 
 
 
 def fuse(rankings: Iterable[Iterable[Id]]) -> list[tuple[Id, float]]:
-    """Each id with its fused score, best first. Ties keep the order in which the ids were first seen."""
+    """Return each id with its fused score, best first. Ties keep the order in which the ids were first seen."""
     scores: dict[Id, float] = {}
     for ranking in rankings:
         for rank, item in enumerate(ranking, 1):

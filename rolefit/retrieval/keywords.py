@@ -28,7 +28,7 @@ WORD = re.compile(
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ers|ing|ation|ations|ational)$)")
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _STEMMER = snowballstemmer.stemmer("english")
-_STEMMER_LOCK = threading.Lock()  # it keeps the word that it works on in itself
+_STEMMER_LOCK = threading.Lock()  # the stemmer is not thread-safe
 
 
 def _snowball(word: str) -> str:
@@ -36,20 +36,14 @@ def _snowball(word: str) -> str:
         return str(_STEMMER.stemWord(_BRITISH.sub("z", word)))
 
 
-def _families() -> tuple[dict[str, str], dict[str, str]]:
-    """The token for each listed word, and for the stem of each root."""
-    families = [family.split() for family in _LISTS["families"]]
-    by_word = {word: family[0] for family in families for word in family}
-    by_stem = {_snowball(verb): verb for verb in _LISTS["roots"].split()}
-    return by_word, by_stem
-
-
-_BY_WORD, _BY_STEM = _families()
+# The token for each word of a listed family, and for the stem of each listed root.
+_BY_WORD: dict[str, str] = {word: family[0] for family in map(str.split, _LISTS["families"]) for word in family}
+_BY_STEM: dict[str, str] = {_snowball(verb): verb for verb in _LISTS["roots"].split()}
 
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """The token for one match of WORD."""
+    """Return the token for one match of WORD."""
     word = word.casefold()
     if not word.isascii():
         word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
@@ -66,7 +60,7 @@ def stem(word: str) -> str:
 
 
 def tokenize(text: str) -> list[str]:
-    """The text's tokens in order, without stop words. C, C++, C# and .NET each stay whole."""
+    """Return the text's tokens in order, without stop words. C, C++, C# and .NET each stay whole."""
     return [token for word in WORD.findall(text) if (token := stem(word)) not in STOP_WORDS]
 
 
@@ -82,7 +76,7 @@ class KeywordIndex:
         self._scores: dict[str, list[tuple[int, float]]] = {}
 
     def rank(self, tokens: Iterable[str]) -> list[int]:
-        """The places of the texts that hold any of the tokens, best first."""
+        """Return the positions of the texts that hold any of the tokens, best first."""
         totals: dict[int, float] = {}
         for token in sorted(self._known.intersection(tokens)):
             for place, score in self._scores_for(token):
@@ -90,7 +84,7 @@ class KeywordIndex:
         return sorted(totals, key=lambda place: (-totals[place], place))
 
     def _scores_for(self, token: str) -> list[tuple[int, float]]:
-        # BM25 is a sum over the query's tokens, and a job's requirements share many.
+        # Cached, since BM25 is a sum over the query's tokens and a job's requirements share many.
         if token not in self._scores and self._bm25 is not None:
             scores = self._bm25.get_scores([token]).tolist()
             self._scores[token] = [(n, s) for n, s in enumerate(scores) if token in self._bm25.doc_freqs[n]]

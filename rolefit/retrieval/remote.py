@@ -1,4 +1,4 @@
-"""An embedding model of the endpoint."""
+"""An embedder that calls a model on an OpenAI-compatible endpoint."""
 
 import functools
 from collections.abc import Sequence

@@ -19,7 +19,7 @@ class Embedder(Protocol):
     def name(self) -> str: ...
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
-        """A row for each text, which depends on that text alone."""
+        """Return a row for each text, which depends on that text alone."""
 
 
 class VectorCache(Protocol):
@@ -29,7 +29,7 @@ class VectorCache(Protocol):
 
 
 def pack(matrix: Matrix) -> list[bytes]:
-    """Unit rows in half precision. Fresh vectors pass through this too, so that they equal cached ones."""
+    """Encode rows as unit vectors in half precision. Fresh ones pass through this too, to equal cached ones."""
     lengths = np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
     return [row.tobytes() for row in (matrix / lengths).astype("<f2")]
 
@@ -38,15 +38,13 @@ def _unpack(rows: Sequence[bytes]) -> Matrix:
     return np.frombuffer(b"".join(rows), "<f2").reshape(len(rows), -1).astype(np.float32)
 
 
-def passage_key(text: str) -> bytes:
-    return hashlib.sha256(b"passage:" + text.encode(errors="replace")).digest()[:16]
-
-
-def _query_key(text: str) -> bytes:
-    return hashlib.sha256(b"query:" + text.encode(errors="replace")).digest()[:16]
+def cache_key(text: str, *, query: bool) -> bytes:
+    return hashlib.sha256((b"query:" if query else b"passage:") + text.encode(errors="replace")).digest()[:16]
 
 
 class Vectors:
+    """An embedder behind a cache."""
+
     def __init__(self, embedder: Embedder, cache: VectorCache | None = None) -> None:
         self.name = embedder.name
         self.embedder = embedder
@@ -54,11 +52,11 @@ class Vectors:
         self._queries: dict[str, bytes] = {}
 
     def of_passages(self, document_id: str, texts: Sequence[str]) -> Matrix:
-        """Vectors of a document's text. They are stored under its id, so that they are erased with it."""
+        """Embed a document's texts. The vectors are stored under its id, so that they are erased with it."""
         return _unpack(self._rows(document_id, texts)) if texts else self._no_rows()
 
     def of_queries(self, texts: Sequence[str]) -> Matrix:
-        """Vectors of a job's text."""
+        """Embed a job's texts. They are also kept in memory, since every resume needs them."""
         if not texts:
             return self._no_rows()
         if len(self._queries) > _REMEMBERED_QUERIES:
@@ -69,15 +67,16 @@ class Vectors:
         return _unpack([known[text] for text in texts])
 
     def of_search(self, text: str) -> Matrix:
-        """The vector of something typed. It may name a person, so it is never stored."""
+        """Embed a search query. It may name a person, so its vector is never cached."""
         return _unpack(pack(self.embedder.embed([text], query=True)))
 
     def _no_rows(self) -> Matrix:
+        """Return an empty matrix of the model's width, which only an embedding reveals."""
         return self.of_queries(["width"])[:0]
 
     def _rows(self, owner: str, texts: Sequence[str]) -> list[bytes]:
         query = owner == _QUERIES
-        keys = [(_query_key if query else passage_key)(text) for text in texts]
+        keys = [cache_key(text, query=query) for text in texts]
         found = self._cache.get(self.name, owner, keys) if self._cache else {}
         if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
             fresh = dict(zip(missing, pack(self.embedder.embed(list(missing.values()), query=query)), strict=True))

@@ -126,7 +126,7 @@ def test_an_erased_person_stays_erased(workdir, ray):
 
 
 def test_workers_with_another_rolefit_stop_the_run(workdir, ray):
-    older = "from rolefit.cluster import tasks; tasks.EDITION = '0.0.1'; from rolefit.cli import main; exit(main())"
+    older = "from rolefit.cluster import tasks; tasks.VERSION = '0.0.1'; from rolefit.cli import main; exit(main())"
     words = [
         sys.executable,
         "-c",

@@ -10,7 +10,7 @@ from rolefit.agent.state import RunRequest
 from rolefit.endpoint import Endpoint
 from rolefit.errors import RolefitError
 from rolefit.evaluation.rag import Scores, summarize
-from rolefit.evaluation.rag_judge import Judge, NotComputed
+from rolefit.evaluation.rag_judge import NotComputed, RagasLLM
 from rolefit.evaluation.rag_run import quoted_claims, samples_of
 from rolefit.judges.llm.chat import Chat
 from rolefit.mcp.client import MCPClient
@@ -47,7 +47,7 @@ async def judge_that(*replies):
     with scripted(lambda body: queue.pop(0)) as server:
         chat = Chat(Endpoint(server.url), "tiny", 30)
         try:
-            yield Judge(chat), server
+            yield RagasLLM(chat), server
         finally:
             await chat.close()
 

@@ -43,7 +43,7 @@ def test_grades_are_read_as_a_spreadsheet_saves_them():
 
 
 @pytest.mark.parametrize("line", ["j.txt;a, b.txt;1,5", 'j.txt,"a, b.txt",1.5', 'j.txt  "a, b.txt"  1.5'])
-def test_other_marks_may_part_the_columns(line):
+def test_columns_may_be_separated_by_other_marks(line):
     assert [found[:3] for found in read_qrels(line.encode(), "q")] == [("j.txt", "a, b.txt", 1.5)]
 
 
