@@ -17,8 +17,8 @@ from rolefit.matching.job import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model import Requirement
 from rolefit.model.evaluation import contradictions
-from rolefit.model.job import Requirement
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
 from tests.llm.subjects import subject_of

@@ -1,6 +1,7 @@
 """Every test gets a working folder of its own, and none can reach a server or a model that it did not start."""
 
 import os
+import signal
 
 import pytest
 
@@ -12,6 +13,7 @@ _SETTINGS = ("ROLEFIT_", "RESUME_", "OLLAMA_LLM", "MCP_PYTHON", "OPENAI_", "LANG
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_settings(tmp_path_factory):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits an ignored Ctrl-C
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(_SETTINGS)]:
             patch.delenv(name)

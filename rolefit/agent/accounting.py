@@ -6,8 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
-from rolefit.model.report import SetAside
+from rolefit.model import DocumentSummary, PoolFile, Problem, SetAside
 from rolefit.store.erasure import ERASED
 
 _ATTACHMENTS = {"cover_letter": "A cover letter", "certificate": "A certificate", "other": "A document"}

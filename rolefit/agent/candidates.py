@@ -2,8 +2,7 @@
 
 from rolefit.agent.accounting import Applicant
 from rolefit.documents.model import is_partly_read
-from rolefit.model.evaluation import Evaluation
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate, Evaluation
 
 _DOUBTS = {
     "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",

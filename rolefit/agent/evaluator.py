@@ -11,9 +11,8 @@ from rolefit.judges.built_in import BuiltInJudge
 from rolefit.judges.protocol import Case, Judge
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.stages import Stages
-from rolefit.model.document import DocumentSummary
-from rolefit.model.evaluation import Evaluation, contradictions
-from rolefit.model.job import OpenJob
+from rolefit.model import DocumentSummary, Evaluation, OpenJob
+from rolefit.model.evaluation import contradictions
 from rolefit.model.summary import summarize
 from rolefit.store import Store
 

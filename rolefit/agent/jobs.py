@@ -12,7 +12,7 @@ from rolefit.hashing import text_hash
 from rolefit.matching.job import parse_jd
 from rolefit.matching.stages import Stages
 from rolefit.mcp.errors import MCPToolError
-from rolefit.model.job import JobError, OpenJob, Requirement
+from rolefit.model import JobError, OpenJob, Requirement
 
 STANDARD_INPUT = "-"
 

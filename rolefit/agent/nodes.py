@@ -17,9 +17,7 @@ from rolefit.agent.state import Run, RunState
 from rolefit.agent.workers import Workers
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
-from rolefit.model.job import JobError, OpenJob
-from rolefit.model.report import Report
+from rolefit.model import DocumentSummary, JobError, OpenJob, PoolFile, Problem, Report
 
 _WATCH_SECONDS = 30
 _RETRY_SECONDS = 1

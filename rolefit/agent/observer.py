@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Report
+from rolefit.model import Report, ReportJob
 
 
 class Outcome(NamedTuple):

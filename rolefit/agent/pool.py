@@ -14,7 +14,7 @@ from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.files.pacing import in_order
 from rolefit.mcp.errors import MCPToolError, ToolError
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model import DocumentSummary, PoolFile, Problem
 from rolefit.store.documents import ReadFile
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}

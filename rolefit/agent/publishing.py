@@ -12,7 +12,7 @@ from rolefit.agent.jobs import STANDARD_INPUT
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
-from rolefit.model.report import Report
+from rolefit.model import Report
 from rolefit.reports.render import render
 
 _NAME_LENGTH = 50

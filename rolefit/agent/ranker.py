@@ -16,10 +16,7 @@ from rolefit.hashing import digest
 from rolefit.judges.protocol import Judge
 from rolefit.matching import SCORING_VERSION
 from rolefit.matching.stages import Stages
-from rolefit.model.document import DocumentSummary, PoolFile
-from rolefit.model.evaluation import Evaluation
-from rolefit.model.job import OpenJob
-from rolefit.model.report import Report, ReportSettings, SetAside
+from rolefit.model import DocumentSummary, Evaluation, OpenJob, PoolFile, Report, ReportSettings, SetAside
 from rolefit.model.shortlist import arrange, places
 from rolefit.store.database import now
 

@@ -13,9 +13,7 @@ from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.mcp.client import MCPClient, OnProgress
 from rolefit.mcp.errors import MCPConnectionError
 from rolefit.mcp.launch import serve_command
-from rolefit.model.job import Job, Requirement
-from rolefit.model.judgement import Assessment
-from rolefit.model.score import Scorecard
+from rolefit.model import Assessment, Job, Requirement, Scorecard
 from rolefit.settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)

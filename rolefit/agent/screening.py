@@ -9,7 +9,7 @@ from rolefit.agent.workers import Workers
 from rolefit.agent.workspace import Models, Workspace
 from rolefit.hashing import digest
 from rolefit.matching.stages import MatcherStages
-from rolefit.model.job import OpenJob
+from rolefit.model import OpenJob
 
 _BATCH = 200
 _BIG_BATCH = 500

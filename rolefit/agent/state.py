@@ -6,9 +6,7 @@ from typing import TypedDict
 from rolefit.agent.events import EventLog
 from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.workspace import Workspace
-from rolefit.model.document import PoolFile
-from rolefit.model.job import OpenJob, Requirement
-from rolefit.model.report import Report
+from rolefit.model import OpenJob, PoolFile, Report, Requirement
 
 
 @dataclasses.dataclass(frozen=True)

@@ -11,8 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from rolefit.agent.observer import Observer, Outcome
 from rolefit.cli.output import notify, show, show_json
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate, Report
+from rolefit.model import Candidate, Report, ReportJob
 from rolefit.reports.terminal import print_report, print_requirements
 from rolefit.text import clip, line, plain
 

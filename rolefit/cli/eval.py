@@ -16,9 +16,9 @@ from rolefit.settings import Settings
 from rolefit.text import line
 
 if TYPE_CHECKING:
-    from rolefit.evaluation.chunking import ChunkingReport, Estimate
+    from rolefit.evaluation.chunking import ChunkingReport, ShareEstimate
     from rolefit.evaluation.chunking_questions import QuestionSet
-    from rolefit.evaluation.metrics import Estimate as RankingEstimate
+    from rolefit.evaluation.metrics import ShareEstimate as RankingEstimate
 
 _FEW_JOBS = 10
 _LEFT_OUT_SHOWN = 5
@@ -177,7 +177,7 @@ def _chunking_lines(report: "ChunkingReport") -> Iterator[str]:
             yield from metric_lines(result.ragas)
 
 
-def _shown(estimate: "Estimate", sign: str = "") -> str:
+def _shown(estimate: "ShareEstimate", sign: str = "") -> str:
     interval = " to ".join(f"{end:{sign}.2f}" for end in estimate.interval or ())
     return f"{estimate.mean:{sign}.2f} ({interval or 'no interval'})"
 

@@ -62,7 +62,7 @@ async def _erase(settings: Settings, resume: str, delete_original: bool, plan: "
     # The notices of opening a workspace were shown with the plan.
     async with open_workspace(settings, Observer(), readable=[resume]) as workspace:
         done = await erase(workspace, plan, originals=delete_original)
-    show(f"Erased. Documents: {len(plan.cards)}. Reports deleted: {len(done.reports)}.")
+    show(f"Erased. Documents: {len(plan.documents)}. Reports deleted: {len(done.reports)}.")
     show("If one of these files comes again, it is set aside. `rolefit match` makes the reports anew.")
     _list(show, "Deleted:", done.originals)
     if not delete_original:

@@ -21,7 +21,7 @@ def _ray_head(text: str) -> str:
 @options.settings(options.server, *options.MODELS)
 async def run(settings: Settings, folder: str, ray: str | None) -> None:
     """Read and embed DIR, a folder of resumes or a ZIP, ahead of time."""
-    from rolefit.model.document import Problem
+    from rolefit.model import Problem
     from rolefit.service.indexing import index_folder
 
     async with options.workspace(settings, folder) as workspace:

@@ -14,7 +14,7 @@ from rolefit.documents.limits import MIB
 from rolefit.documents.model import DocumentError
 from rolefit.index.passages import chunk_texts, passages_of
 from rolefit.mcp.errors import CODES, MCPToolError
-from rolefit.model.document import PoolFile, Problem
+from rolefit.model import PoolFile, Problem
 from rolefit.resume.model import Resume
 from rolefit.retrieval.vectors import cache_key
 from rolefit.store import Store

@@ -16,8 +16,7 @@ from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages
 from rolefit.matching.vocabulary import load_vocabulary
-from rolefit.model.document import DocumentSummary
-from rolefit.model.job import OpenJob
+from rolefit.model import DocumentSummary, OpenJob
 from rolefit.parsing import parse_resume
 from rolefit.privacy.personas import Persona, swap_identity
 from rolefit.resume.model import Resume

@@ -15,9 +15,7 @@ from rolefit.evaluation.rag import Figure, Metric, Sample, Scorer, summarize
 from rolefit.hashing import digest
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.model import BlindResume
-from rolefit.model.job import Job, Requirement
-from rolefit.model.judgement import Assessment, Judgement, Status
-from rolefit.model.report import Candidate, Report
+from rolefit.model import Assessment, Candidate, Job, Judgement, Report, Requirement, Status
 from rolefit.service.ranking import Ranked
 
 _CLAIMS: dict[Status, str] = {

@@ -19,8 +19,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.evaluation.metrics import MEASURES, Estimate, Run, estimate
 from rolefit.matching.criteria import decode_text
-from rolefit.model.document import DocumentSummary
-from rolefit.model.job import OpenJob
+from rolefit.model import DocumentSummary, OpenJob
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import chunk
 from rolefit.retrieval.fusion import fuse

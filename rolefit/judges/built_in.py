@@ -12,9 +12,7 @@ from langgraph.runtime import Runtime
 from rolefit.judges.protocol import Case, Opinion
 from rolefit.matching.confidence import MAX_ATTEMPTS, worth_retrying
 from rolefit.matching.model import Retrieval
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Assessment
-from rolefit.model.score import Scorecard
+from rolefit.model import Assessment, Requirement, Scorecard
 
 
 class CandidateState(TypedDict, total=False):

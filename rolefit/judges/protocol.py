@@ -6,9 +6,7 @@ from typing import NamedTuple, Protocol
 
 from rolefit.matching.model import BlindResume
 from rolefit.matching.stages import Stages
-from rolefit.model.job import Job
-from rolefit.model.judgement import Assessment
-from rolefit.model.score import Scorecard
+from rolefit.model import Assessment, Job, Scorecard
 
 
 def _ignore(*values: object, **fields: object) -> None:

@@ -1,6 +1,6 @@
 """When to look again, and when to ask a person."""
 
-from rolefit.model.judgement import Assessment
+from rolefit.model import Assessment
 from rolefit.model.score import DOUBTFUL
 
 MAX_ATTEMPTS = 2

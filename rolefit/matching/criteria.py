@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from rolefit.decoding import NotTextError, decode
 from rolefit.errors import RolefitError
 from rolefit.matching.wording import pattern, table
-from rolefit.model.job import Requirement
+from rolefit.model import Requirement
 
 MAX_WEIGHT = 100.0
 MAX_REQUIREMENTS = 200

@@ -13,7 +13,7 @@ from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career
-from rolefit.model.judgement import Evidence
+from rolefit.model import Evidence
 from rolefit.text import listing
 
 LEVELS = list(table("degrees")["levels"])

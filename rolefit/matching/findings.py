@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rolefit.model.judgement import Evidence, Status
+from rolefit.model import Evidence, Status
 from rolefit.model.score import DOUBTFUL
 from rolefit.text import listing
 

@@ -10,7 +10,7 @@ from rolefit.matching.outline import AdvertLine, outline
 from rolefit.matching.terms import is_personal_quality, read_words, weight_of
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.matching.wording import pattern
-from rolefit.model.job import Job, Requirement
+from rolefit.model import Job, Requirement
 from rolefit.retrieval.chunking import sentences
 
 DUTY_WEIGHT = 0.5

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rolefit.matching.model import BlindResume
 from rolefit.matching.wording import pattern
-from rolefit.model.job import Job
+from rolefit.model import Job
 from rolefit.resume.lines import Range
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import sentences

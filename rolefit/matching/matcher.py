@@ -19,9 +19,8 @@ from rolefit.matching.screen import Screen, TitleWords
 from rolefit.matching.similarity import Similarities, SimilarityCalibration
 from rolefit.matching.terms import weight_of
 from rolefit.matching.vocabulary import Vocabulary
-from rolefit.model.job import Job, Requirement
-from rolefit.model.judgement import Assessment
-from rolefit.model.score import Scorecard, ScorePart, scorecard
+from rolefit.model import Assessment, Job, Requirement, Scorecard, ScorePart
+from rolefit.model.score import scorecard
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import Chunk
 from rolefit.retrieval.fusion import fuse

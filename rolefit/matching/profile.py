@@ -15,7 +15,7 @@ from rolefit.matching.quotes import clause_around, clear_stretch, trimmed
 from rolefit.matching.terms import Token, read_words, weight_of
 from rolefit.matching.vocabulary import Phrase, Vocabulary
 from rolefit.matching.wording import pattern
-from rolefit.model.judgement import Evidence
+from rolefit.model import Evidence
 from rolefit.resume.dates import PRESENT, months
 from rolefit.resume.headings import read_heading
 from rolefit.resume.model import Resume

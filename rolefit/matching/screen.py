@@ -26,7 +26,7 @@ from rolefit.matching.relevance import (
 from rolefit.matching.similarity import SimilarityCalibration
 from rolefit.matching.terms import ARTICLES, GENERIC_WEIGHT, LETTER_PAIR, weight_of
 from rolefit.matching.vocabulary import Vocabulary
-from rolefit.model.job import Job
+from rolefit.model import Job
 from rolefit.model.score import importance
 from rolefit.resume.model import Resume, blank
 from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem

@@ -10,7 +10,7 @@ from rolefit.matching.profile import Profile
 from rolefit.matching.similarity import Similarities
 from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career, judge_years
-from rolefit.model.judgement import Evidence, Status
+from rolefit.model import Evidence, Status
 from rolefit.retrieval.keywords import tokenize
 from rolefit.text import listing
 

@@ -9,9 +9,7 @@ from typing import Protocol, TypeVar
 from rolefit.matching.job import parse_jd
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
-from rolefit.model.job import Job, Requirement
-from rolefit.model.judgement import Assessment
-from rolefit.model.score import Scorecard
+from rolefit.model import Assessment, Job, Requirement, Scorecard
 from rolefit.resume.model import Resume
 
 Result = TypeVar("Result")

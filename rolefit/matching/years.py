@@ -7,7 +7,7 @@ from rolefit.matching.evidence import Support
 from rolefit.matching.findings import Finding
 from rolefit.matching.profile import Profile
 from rolefit.matching.wording import pattern, table
-from rolefit.model.judgement import Evidence
+from rolefit.model import Evidence
 from rolefit.resume.dates import union_months
 
 _CLOSE_MONTHS = 6

@@ -5,3 +5,39 @@ all, with the one that counts on top (judgement.py). A `Scorecard` is derived fr
 are stored as an `Evaluation` (evaluation.py). A `Report` lists the `Candidate`s in order (report.py), and shortlist.py
 lays the reviewers' `Decision`s over it. document.py describes the files that the candidates came in.
 """
+
+from rolefit.model.decision import Decision, PastDecision
+from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model.evaluation import Evaluation
+from rolefit.model.job import Job, JobError, OpenJob, ReportJob, Requirement
+from rolefit.model.judgement import Assessment, Evidence, Judgement, Source, Status
+from rolefit.model.report import Candidate, PastResult, PastRun, Report, ReportSettings, SetAside
+from rolefit.model.score import Scorecard, ScorePart, Verdict
+
+__all__ = [
+    "Assessment",
+    "Candidate",
+    "Decision",
+    "DocumentSummary",
+    "Evaluation",
+    "Evidence",
+    "Job",
+    "JobError",
+    "Judgement",
+    "OpenJob",
+    "PastDecision",
+    "PastResult",
+    "PastRun",
+    "PoolFile",
+    "Problem",
+    "Report",
+    "ReportJob",
+    "ReportSettings",
+    "Requirement",
+    "ScorePart",
+    "Scorecard",
+    "SetAside",
+    "Source",
+    "Status",
+    "Verdict",
+]

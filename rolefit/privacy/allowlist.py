@@ -5,9 +5,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from rolefit.model.decision import Decision
-from rolefit.model.judgement import Assessment, Evidence, Judgement
-from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model import Assessment, Candidate, Decision, Evidence, Judgement, Report, SetAside
 from rolefit.privacy.redaction import Redactor
 
 Model = TypeVar("Model", bound=BaseModel)

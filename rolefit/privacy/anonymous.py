@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model import Candidate, Report, SetAside
 from rolefit.privacy.allowlist import allowed
 from rolefit.privacy.redaction import MARK, KnownNames, Redactor, job_words
 from rolefit.privacy.reference import reference

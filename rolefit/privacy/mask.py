@@ -3,10 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable
 
-from rolefit.model.decision import Decision
-from rolefit.model.document import DocumentSummary, PoolFile
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model import Candidate, Decision, DocumentSummary, PoolFile, Report, ReportJob, SetAside
 from rolefit.privacy.allowlist import allowed
 from rolefit.privacy.anonymous import anonymous_candidate, labels_by_path
 from rolefit.privacy.redaction import KnownNames, Redactor, job_words

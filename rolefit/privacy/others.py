@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from rolefit.model.report import Candidate, Report
+from rolefit.model import Candidate, Report
 from rolefit.privacy.redaction import KnownNames, job_words, redact
 
 

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple, Self
 
-from rolefit.model.document import DocumentSummary
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate, DocumentSummary, ReportJob
 from rolefit.privacy.contact import possible_contacts
 from rolefit.privacy.mentions import capitalised_mentions, possible_mentions, searchable, user_names
 from rolefit.resume.lexicon import UNSPACED_SCRIPTS, WORD, fold

@@ -35,9 +35,11 @@ class WorkerPool:
     expected: tuple[type[Exception], ...] = (OSError,)
     """The exceptions that reach the caller as they were raised."""
 
-    def __init__(self, size: int | None = None, *, seconds: float = _CALL_SECONDS) -> None:
+    def __init__(
+        self, size: int | None = None, *, seconds: float = _CALL_SECONDS, memory_bytes: int = _MEMORY_BYTES
+    ) -> None:
         self.size = size or usable_cores()
-        self._seconds = seconds
+        self._seconds, self._memory_bytes = seconds, memory_bytes
         self._slots = asyncio.Semaphore(self.size)
         self._idle: list[asyncio.subprocess.Process] = []
         self._all: set[asyncio.subprocess.Process] = set()
@@ -82,7 +84,7 @@ class WorkerPool:
     async def _start(self) -> asyncio.subprocess.Process:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-I", "-c", _BOOT, json.dumps(_import_path())),
-            *(str(self._seconds), str(_MEMORY_BYTES)),
+            *(str(self._seconds), str(self._memory_bytes)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,

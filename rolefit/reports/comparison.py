@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate, ReportJob
 from rolefit.reports import wording
 from rolefit.reports.view import CandidateView, RequirementView
 

@@ -3,9 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from rolefit.model.job import ReportJob
-from rolefit.model.judgement import Judgement
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate, Judgement, ReportJob
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
 from rolefit.reports.view import CandidateView, OtherJudgement

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-from rolefit.model import shortlist
-from rolefit.model.report import Report, SetAside
+from rolefit.model import Report, SetAside, shortlist
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
 from rolefit.reports.view import CandidateView

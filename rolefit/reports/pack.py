@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from rolefit.errors import RolefitError
-from rolefit.model.report import Candidate, Report, SetAside
+from rolefit.model import Candidate, Report, SetAside
 from rolefit.model.shortlist import place_numbers
 from rolefit.privacy.anonymous import anonymize, anonymous_text
 from rolefit.privacy.others import shortlist_alone

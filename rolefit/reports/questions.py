@@ -5,8 +5,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Status
+from rolefit.model import Requirement, Status
 from rolefit.text import line
 
 

@@ -4,7 +4,8 @@ import json
 from importlib import import_module
 
 from rolefit.errors import RolefitError
-from rolefit.model.report import FORMATS, Report
+from rolefit.model import Report
+from rolefit.model.report import FORMATS
 from rolefit.reports.outline import Outline
 
 _MODULES = {"md": "markdown", "html": "page", "csv": "rows", "xlsx": "workbook"}

@@ -6,10 +6,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Judgement
-from rolefit.model.report import Candidate
-from rolefit.model.score import ScorePart
+from rolefit.model import Candidate, Judgement, Requirement, ScorePart
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
 from rolefit.reports.view import CandidateView, OtherJudgement, RequirementView

@@ -4,8 +4,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Report
+from rolefit.model import Report, ReportJob
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
 from rolefit.reports.view import CandidateView, RequirementView

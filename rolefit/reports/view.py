@@ -7,10 +7,7 @@ import dataclasses
 from functools import cached_property
 from typing import NamedTuple
 
-from rolefit.model.decision import Decision
-from rolefit.model.job import ReportJob, Requirement
-from rolefit.model.judgement import Assessment, Evidence, Source, Status
-from rolefit.model.report import Candidate
+from rolefit.model import Assessment, Candidate, Decision, Evidence, ReportJob, Requirement, Source, Status
 from rolefit.model.shortlist import verdict_shown
 from rolefit.privacy.reference import reference
 from rolefit.reports import wording

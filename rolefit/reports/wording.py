@@ -2,10 +2,7 @@
 
 from datetime import datetime
 
-from rolefit.model.decision import Decision
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Evidence
-from rolefit.model.report import Report, SetAside
+from rolefit.model import Decision, Evidence, Report, Requirement, SetAside
 from rolefit.text import clip
 
 QUOTE_LIMIT = 600

@@ -5,10 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from rolefit.mcp.tools import Arguments
-from rolefit.model.decision import Decision
-from rolefit.model.job import Requirement
-from rolefit.model.report import Candidate, Report
-from rolefit.model.score import Verdict
+from rolefit.model import Candidate, Decision, Report, Requirement, Verdict
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType
 from rolefit.service.ranking import ScoredEvidence

@@ -8,8 +8,7 @@ from rolefit.matching.stages import Stages
 from rolefit.mcp.context import Context
 from rolefit.mcp.server import Server
 from rolefit.mcp.tools import Tool
-from rolefit.model.job import Job
-from rolefit.model.score import Scorecard
+from rolefit.model import Job, Scorecard
 
 
 class StageTools:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from rolefit.model.report import Candidate, Report
+from rolefit.model import Candidate, Report
 from rolefit.servers.shapes import Counts, Shortlist
 from rolefit.text import clip
 

@@ -16,10 +16,17 @@ from rolefit.agent.observer import Observer
 from rolefit.agent.state import RunRequest
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
-from rolefit.model.decision import Decision, PastDecision
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
-from rolefit.model.job import JobError, OpenJob
-from rolefit.model.report import Candidate, PastRun
+from rolefit.model import (
+    Candidate,
+    Decision,
+    DocumentSummary,
+    JobError,
+    OpenJob,
+    PastDecision,
+    PastRun,
+    PoolFile,
+    Problem,
+)
 from rolefit.resume.model import Resume
 from rolefit.service.documents import read_original
 from rolefit.service.folder import ResumeFolder

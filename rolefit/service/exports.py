@@ -7,7 +7,7 @@ from rolefit.agent.observer import Observer
 from rolefit.agent.publishing import write_dated
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.model.report import Report
+from rolefit.model import Report
 from rolefit.privacy.anonymous import anonymize
 from rolefit.reports.pack import attachments, build_pack
 from rolefit.reports.render import render

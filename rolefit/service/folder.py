@@ -9,7 +9,7 @@ from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.mcp.errors import MCPToolError
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model import DocumentSummary, PoolFile, Problem
 
 _WATCH_SECONDS = 30
 _RETRY_SECONDS = 2

@@ -13,7 +13,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.index.dense import erase_vectors
 from rolefit.mcp.errors import MCPToolError
-from rolefit.model.document import DocumentSummary
+from rolefit.model import DocumentSummary
 
 _UNFINISHED = "erasure.unfinished"
 

@@ -9,7 +9,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.cluster.connection import Cluster, connect
 from rolefit.cluster.indexing import embed_on, read_on
 from rolefit.errors import RolefitError
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model import DocumentSummary, PoolFile, Problem
 from rolefit.retrieval.local import LocalEmbedder
 
 

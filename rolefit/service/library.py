@@ -15,7 +15,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.documents.extract import EXTENSIONS
 from rolefit.errors import RolefitError
 from rolefit.index.index import SearchHit
-from rolefit.model.document import DocumentSummary, PoolFile
+from rolefit.model import DocumentSummary, PoolFile
 
 DocType = Literal["resume", "job"]
 

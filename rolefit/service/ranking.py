@@ -18,9 +18,7 @@ from rolefit.errors import RolefitError
 from rolefit.hashing import digest
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import BlindResume
-from rolefit.model.job import OpenJob, ReportJob, Requirement
-from rolefit.model.judgement import Evidence
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate, Evidence, OpenJob, ReportJob, Requirement
 
 
 class Ranked(NamedTuple):

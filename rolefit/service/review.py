@@ -9,10 +9,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import check_criteria
 from rolefit.mcp.errors import ToolError
-from rolefit.model.decision import Decision
-from rolefit.model.job import JobError, OpenJob, Requirement
-from rolefit.model.report import PastResult, Report
-from rolefit.model.score import Verdict
+from rolefit.model import Decision, JobError, OpenJob, PastResult, Report, Requirement, Verdict
 from rolefit.store.database import now
 
 

@@ -4,8 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolefit.model.document import DocumentSummary, PoolFile
-from rolefit.model.report import Candidate, PastRun, Report
+from rolefit.model import Candidate, DocumentSummary, PastRun, PoolFile, Report
 from rolefit.store import Store
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from rolefit.model.report import Candidate, Report
+from rolefit.model import Candidate, Report
 from rolefit.model.shortlist import beside_ranking, with_decisions
 from rolefit.store.caches import StoredReplies, StoredScreens, StoredVectors
 from rolefit.store.database import FILE_NAME, Database

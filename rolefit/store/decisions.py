@@ -1,7 +1,8 @@
 """Reviewers' decisions, which are only ever added to."""
 
 from rolefit.errors import RolefitError
-from rolefit.model.decision import Decision, PastDecision, in_force
+from rolefit.model import Decision, PastDecision
+from rolefit.model.decision import in_force
 from rolefit.store.database import Table
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from rolefit.model.document import DocumentSummary
+from rolefit.model import DocumentSummary
 from rolefit.resume.model import Resume
 from rolefit.store.database import Table, now
 

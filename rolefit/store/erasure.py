@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 
-from rolefit.model.report import SetAside
+from rolefit.model import SetAside
 from rolefit.store.database import Table
 
 ERASED = SetAside(path=None, reason="erased", detail="This person was erased on request.")

@@ -1,7 +1,6 @@
 """What the judges made of one document for one job."""
 
-from rolefit.model.evaluation import Evaluation
-from rolefit.model.judgement import Assessment
+from rolefit.model import Assessment, Evaluation
 from rolefit.store.database import Table
 
 

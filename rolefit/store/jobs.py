@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from rolefit.model.job import Requirement
+from rolefit.model import Requirement
 from rolefit.store.database import Table
 
 _REQUIREMENTS = TypeAdapter(list[Requirement])

@@ -6,8 +6,7 @@ import uuid
 from collections.abc import Callable, Collection
 from typing import Any, Literal
 
-from rolefit.model.evaluation import Evaluation
-from rolefit.model.report import Candidate, PastResult, PastRun, Report, SetAside
+from rolefit.model import Candidate, Evaluation, PastResult, PastRun, Report, SetAside
 from rolefit.store.database import Table
 
 _NOT_STORED = {"assessments", "review", "shortlisted"}  # the evaluation and the decisions hold these

@@ -8,10 +8,7 @@ from typing import Literal, get_args
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.model.decision import Decision
-from rolefit.model.job import ReportJob
-from rolefit.model.report import Candidate, Report
-from rolefit.model.score import Verdict
+from rolefit.model import Candidate, Decision, Report, ReportJob, Verdict
 from rolefit.model.shortlist import place_numbers
 from rolefit.reports import wording
 from rolefit.reports.pack import attachments

@@ -6,7 +6,7 @@ import streamlit as st
 
 from rolefit.hashing import digest
 from rolefit.matching.criteria import MAX_WEIGHT
-from rolefit.model.job import OpenJob, Requirement
+from rolefit.model import OpenJob, Requirement
 from rolefit.reports import wording
 from rolefit.service.review import reset_criteria, save_criteria
 from rolefit.ui.page import AppPage, announce, html, note

@@ -3,7 +3,7 @@
 import functools
 import posixpath
 
-from rolefit.model.report import Report
+from rolefit.model import Report
 from rolefit.service.exports import export_pack, export_report
 from rolefit.service.review import current_report
 from rolefit.ui.candidate import download_button

@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 
 from rolefit.hashing import digest
-from rolefit.model.job import Requirement
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate, Requirement
 from rolefit.model.shortlist import place_numbers
 from rolefit.reports import wording
 from rolefit.reports.questions import topic

@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from rolefit.model.report import Candidate
+from rolefit.model import Candidate
 from rolefit.reports.page import templates
 
 

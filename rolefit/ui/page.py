@@ -11,8 +11,7 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.model.document import PoolFile
-from rolefit.model.job import OpenJob
+from rolefit.model import OpenJob, PoolFile
 from rolefit.privacy.mask import Mask
 from rolefit.service.backend import Backend, Progress, Step, message_of
 from rolefit.service.standings import Standing

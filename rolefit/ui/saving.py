@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.model.document import PoolFile, Problem
+from rolefit.model import PoolFile, Problem
 from rolefit.reports import wording
 from rolefit.service.backend import Progress
 from rolefit.service.documents import Saved, add_files

@@ -13,7 +13,7 @@ from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.state import Criteria, RunRequest
 from rolefit.errors import RolefitError
 from rolefit.mcp.client import MCPClient
-from rolefit.model.job import Requirement
+from rolefit.model import Requirement
 from rolefit.service import ranking, review
 from rolefit.service.indexing import index_folder
 from tests.support import JOB, POOL, command, events, rank, resume, scores, workspace, write

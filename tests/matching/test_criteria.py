@@ -2,7 +2,7 @@ import pytest
 
 from rolefit.errors import RolefitError
 from rolefit.matching.criteria import check_criteria, read_criteria, write_criteria
-from rolefit.model.job import Requirement
+from rolefit.model import Requirement
 from tests.support import match, rolefit
 
 WANTED = [

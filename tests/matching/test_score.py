@@ -6,8 +6,7 @@ from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.matching.vocabulary import load_vocabulary
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Assessment
+from rolefit.model import Assessment, Requirement
 from rolefit.model.score import scorecard as add_up
 from rolefit.model.summary import summarize
 from rolefit.retrieval.vectors import Vectors

@@ -9,7 +9,7 @@ from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.matching.wording import stems
-from rolefit.model.job import Requirement
+from rolefit.model import Requirement
 from tests.matching.judging import (
     AS_OF,
     CONTACT,

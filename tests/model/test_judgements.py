@@ -2,7 +2,7 @@
 
 import itertools
 
-from rolefit.model.judgement import Assessment, Judgement
+from rolefit.model import Assessment, Judgement
 from rolefit.model.score import scorecard
 from tests.support import rank, workspace
 

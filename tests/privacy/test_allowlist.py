@@ -3,7 +3,7 @@
 import pytest
 from pydantic import create_model
 
-from rolefit.model.report import SetAside
+from rolefit.model import SetAside
 from rolefit.privacy.allowlist import ALLOWED
 from rolefit.privacy.anonymous import anonymize
 from rolefit.privacy.mask import Mask

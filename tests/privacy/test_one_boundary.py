@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 from lxml import html
 
-from rolefit.model.document import DocumentSummary, PoolFile
+from rolefit.model import DocumentSummary, PoolFile
 from rolefit.privacy.mask import Mask
 from rolefit.reports.pack import build_pack
 from tests.reports.fiction import candidate, decision, job, report

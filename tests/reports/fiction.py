@@ -3,11 +3,19 @@
 import hashlib
 import random
 
-from rolefit.model.decision import Decision
-from rolefit.model.job import ReportJob, Requirement
-from rolefit.model.judgement import Assessment, Evidence, Judgement
-from rolefit.model.report import Candidate, Report, ReportSettings, SetAside
-from rolefit.model.score import ScorePart
+from rolefit.model import (
+    Assessment,
+    Candidate,
+    Decision,
+    Evidence,
+    Judgement,
+    Report,
+    ReportJob,
+    ReportSettings,
+    Requirement,
+    ScorePart,
+    SetAside,
+)
 from rolefit.model.shortlist import arrange
 
 FIRST = ["Amara", "Bo", "Chiara", "Dmitri", "Elif", "Farid", "Greta", "Hiro", "Inés", "Jonas", "Kavya", "Léo", "Zoë"]

@@ -1,7 +1,6 @@
 import pytest
 
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Judgement
+from rolefit.model import Judgement, Requirement
 from rolefit.reports.comparison import compare
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.questions import question

@@ -5,8 +5,7 @@ import pytest
 from lxml import html
 
 from rolefit.errors import RolefitError
-from rolefit.model.judgement import Evidence, Judgement
-from rolefit.model.report import SetAside
+from rolefit.model import Evidence, Judgement, SetAside
 from rolefit.model.shortlist import places
 from rolefit.privacy.anonymous import anonymize
 from rolefit.privacy.reference import reference

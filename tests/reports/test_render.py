@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rolefit.errors import RolefitError
-from rolefit.model.judgement import Judgement
-from rolefit.model.report import FORMATS, Report, SetAside
+from rolefit.model import Judgement, Report, SetAside
+from rolefit.model.report import FORMATS
 from rolefit.reports.render import render
 from tests.reports.fiction import candidate, decision, evidence, pool, report
 from tests.reports.reading import csv_rows, sheet_rows, shown, tree

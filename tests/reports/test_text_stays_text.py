@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolefit.model.job import Requirement
-from rolefit.model.judgement import Judgement
-from rolefit.model.report import SetAside
+from rolefit.model import Judgement, Requirement, SetAside
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.markdown import escape
 from rolefit.reports.render import render

@@ -2,7 +2,7 @@
 
 from rolefit.agent.jobs import read_job
 from rolefit.agent.observer import Observer
-from rolefit.model.job import Requirement
+from rolefit.model import Requirement
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
 from rolefit.service.review import make_decision, save_criteria

@@ -2,8 +2,7 @@
 
 from lxml import html
 
-from rolefit.model.judgement import Assessment, Evidence
-from rolefit.model.report import Candidate
+from rolefit.model import Assessment, Candidate, Evidence
 from rolefit.ui.markup import render, stretches
 
 

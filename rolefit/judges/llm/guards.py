@@ -5,7 +5,7 @@ import re
 from rolefit.judges.llm.chat import ChatError
 from rolefit.judges.llm.prompts import Reply
 from rolefit.matching.model import BlindResume
-from rolefit.model.judgement import Evidence, Judgement
+from rolefit.model import Evidence, Judgement
 
 _MARKS = {"'": "['’‘]", '"': '["“”]', "-": "[-‐‑–—]"}
 _FACT = re.compile(r"\d+|(?<![.!?:] )(?<!^)\b[A-Z][\w+#]*")

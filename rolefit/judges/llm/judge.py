@@ -11,8 +11,7 @@ from rolefit.judges.llm.guards import checked_judgement, invented_facts
 from rolefit.judges.protocol import Case, Opinion
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import BlindResume, Passage
-from rolefit.model.job import Job
-from rolefit.model.judgement import Assessment
+from rolefit.model import Assessment, Job
 
 
 class ReplyCache(Protocol):

@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field
 
 from rolefit.judges.llm.budget import PROMPT_TOKENS, clip, count_tokens
 from rolefit.matching.model import BlindResume, Passage
-from rolefit.model.job import Job
-from rolefit.model.judgement import Assessment, Status
+from rolefit.model import Assessment, Job, Status
 
 _QUESTION_TOKENS = 300
 

@@ -5,7 +5,7 @@ import posixpath
 import streamlit as st
 
 from rolefit.hashing import digest
-from rolefit.model.document import DocumentSummary, PoolFile, Problem
+from rolefit.model import DocumentSummary, PoolFile, Problem
 from rolefit.reports import wording
 from rolefit.resume.lexicon import fold
 from rolefit.service.documents import add_text, open_draft, save_draft, sections

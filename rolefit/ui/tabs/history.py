@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from rolefit.model.decision import PastDecision, in_force
-from rolefit.model.report import PastRun
+from rolefit.model import PastDecision, PastRun
+from rolefit.model.decision import in_force
 from rolefit.privacy.reference import reference
 from rolefit.reports import wording
 from rolefit.resume.lexicon import fold

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rolefit.model.report import Candidate, SetAside
+from rolefit.model import Candidate, SetAside
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
 from rolefit.reports.view import CandidateView

@@ -5,7 +5,7 @@ from typing import get_args
 
 import streamlit as st
 
-from rolefit.model.document import DocumentSummary
+from rolefit.model import DocumentSummary
 from rolefit.reports import wording
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType, Hit, Results

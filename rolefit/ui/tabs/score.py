@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rolefit.model.document import DocumentSummary
+from rolefit.model import DocumentSummary
 from rolefit.service.ranking import compare
 from rolefit.ui.candidate import show_candidate
 from rolefit.ui.page import AppPage, announce, html

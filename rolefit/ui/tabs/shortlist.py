@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from rolefit.model.job import OpenJob
-from rolefit.model.report import Candidate, Report
+from rolefit.model import Candidate, OpenJob, Report
 from rolefit.model.shortlist import cut
 from rolefit.reports import wording
 from rolefit.reports.comparison import compare
