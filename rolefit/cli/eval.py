@@ -18,7 +18,7 @@ from rolefit.text import line
 if TYPE_CHECKING:
     from rolefit.evaluation.chunking import ChunkingReport, ShareEstimate
     from rolefit.evaluation.chunking_questions import QuestionSet
-    from rolefit.evaluation.metrics import ShareEstimate as RankingEstimate
+    from rolefit.evaluation.metrics import Estimate
 
 _FEW_JOBS = 10
 _LEFT_OUT_SHOWN = 5
@@ -60,7 +60,7 @@ async def _ranking(settings: Settings, folder: Path, judged_only: bool, as_json:
         show(f"\nWith fewer than {_FEW_JOBS} jobs, the intervals are too narrow to rely on.")
 
 
-def _ranking_table(rows: dict[str, dict[str, "RankingEstimate"]], sign: str) -> str:
+def _ranking_table(rows: dict[str, dict[str, "Estimate"]], sign: str) -> str:
     cells = (
         [system, *(f"{e.mean:{sign}.3f} [{e.low:{sign}.2f}, {e.high:{sign}.2f}]" for e in figures.values())]
         for system, figures in rows.items()
