@@ -8,11 +8,16 @@ from pydantic import BaseModel
 from rolefit.errors import RolefitError
 
 
+Use = Literal["score", "knockout", "ask"]
+
+
 class Requirement(BaseModel, frozen=True):
     id: str
     text: str
     priority: Literal["must", "nice"]
     weight: float = 1.0
+    use: Use = "score"
+    """A knock-out is scored too, and only a person sets one. What a resume cannot show is asked at interview."""
 
 
 class Job(BaseModel):
@@ -20,6 +25,8 @@ class Job(BaseModel):
     text: str
     requirements: list[Requirement]
     warnings: list[str] = []
+    passed_over: list[str] = []
+    """The advert's lines that gave no requirement, so that a person can add one that was missed."""
 
 
 class ReportJob(BaseModel):
