@@ -11,7 +11,7 @@ PAGE = Path(__file__).with_name("tools.md")
 HEAD = """# Tool reference
 
 Generated from the tools' schemas by `python -m docs.make_tools`. A result is one JSON object, as the text of
-`content[0]`. [file-server.md](file-server.md) has the rules for paths, pages and errors.
+`content[0]`. [servers.md](servers.md) has the rules for paths, pages and errors.
 """
 
 
