@@ -1,4 +1,4 @@
-"""Every figure in docs/scale.md: `python -m benchmarks.scale`. Linux or macOS; 15 minutes on two cores."""
+"""The ranking times in docs/scale.md: `python -m benchmarks.scale`. Linux or macOS; 15 minutes on two cores."""
 
 import argparse
 import asyncio

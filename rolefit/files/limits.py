@@ -1,4 +1,4 @@
-"""Limits on one call to the file server. docs/file-server.md lists them."""
+"""Limits on one call to the file server. docs/servers.md lists them."""
 
 PATH_CHARS = 4096
 PATH_DEPTH = 128

@@ -1,4 +1,4 @@
-"""Limits on what one peer may send over a connection. docs/file-server.md lists them."""
+"""Limits on what one peer may send over a connection. docs/servers.md lists them."""
 
 MAX_REQUEST_BYTES = 16 << 20
 MAX_REPLY_BYTES = 8 << 20  # the TypeScript clients drop the connection at 10 MiB

@@ -22,20 +22,20 @@ def python(*words, given=None):
 
 
 def test_the_python_example():
-    [example] = blocks("file-server.md", "python")
+    [example] = blocks("servers.md", "python")
     listed, failed = python("-c", example).splitlines()
     assert "resumes/alice_chen.txt" in listed and failed.startswith("read_file -32001")
 
 
 def test_the_raw_example():
-    [example] = [block for block in blocks("file-server.md", "sh") if "<<'END'" in block]
+    [example] = [block for block in blocks("servers.md", "sh") if "<<'END'" in block]
     command, *requests, _ = example.splitlines()
     replies = python(shlex.split(command)[1], given="\n".join(requests)).splitlines()
     assert "alice chen" in payload(json.loads(replies[1]))["content"].lower()
 
 
 async def test_the_hosts_configurations_start_a_server():
-    for block in blocks("hosts.md", "json"):
+    for block in blocks("servers.md", "json"):
         [servers] = json.loads(block.replace("/path/to", PROJECT.as_posix())).values()
         async with MCPClient.stdio(rolefit_command(*servers["rolefit-files"]["args"])) as client:
             assert (await client.call_tool("get_file_info", {"path": "alice_chen.txt"}))["type"] == "file"
