@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from rolefit.errors import RolefitError
 
-
 Use = Literal["score", "knockout", "ask"]
 
 

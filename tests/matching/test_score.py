@@ -6,8 +6,8 @@ from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.matching.vocabulary import load_vocabulary
-from rolefit.model import Assessment, Requirement
-from rolefit.model.score import scorecard as add_up
+from rolefit.model import Assessment, Requirement, ScorePart
+from rolefit.model.score import scorecard as scorecard_of
 from rolefit.model.summary import summarize
 from rolefit.retrieval.vectors import Vectors
 from tests.matching.judging import AS_OF, CONTACT, assess, embedder, job_with, matcher, parsed, scorecard
@@ -104,6 +104,14 @@ def judged(*rows):
         )
         for n, (priority, status, confidence) in enumerate(rows)
     ]
+
+
+def add_up(rows, role, relevance):
+    parts = [
+        ScorePart(name="Role", weight=35, points=35 * role),
+        ScorePart(name="Rest", weight=25, points=25 * relevance),
+    ]
+    return scorecard_of(*zip(*rows, strict=True), parts)
 
 
 def test_a_missing_must_have_is_never_a_strong_match():
