@@ -1,4 +1,4 @@
-"""Requirements as a CSV file that a recruiter edits, and the check that none is on a protected trait."""
+"""Requirements as a CSV file that a recruiter edits."""
 
 import contextlib
 import csv
@@ -7,14 +7,10 @@ import math
 import re
 from collections.abc import Iterable
 
+from rolefit.advert.checks import MAX_WEIGHT, check_criteria
 from rolefit.decoding import NotTextError, decode
 from rolefit.errors import RolefitError
-from rolefit.matching.wording import pattern, table
 from rolefit.model import Requirement
-
-MAX_WEIGHT = 100.0
-MAX_REQUIREMENTS = 200
-"""Far more than a job has. Past it, the text is some other document, and judging it all would take hours."""
 
 _COLUMNS = ["priority", "weight", "text"]
 _COLUMN_NAMES = {"requirement": "text", "criterion": "text", "criteria": "text"}
@@ -47,32 +43,6 @@ def read_criteria(data: bytes, name: str) -> tuple[list[Requirement], list[str]]
     if not kept:
         raise RolefitError(" ".join([f"{name} has no requirements.", *warnings, "Add a row such as: must,1,Python"]))
     return kept, warnings
-
-
-def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requirement], list[str]]:
-    """The requirements that may be used, numbered from R1, and a warning for each that may not."""
-    kept: dict[str, Requirement] = {}
-    warnings = []
-    for requirement in requirements:
-        text = " ".join(requirement.text.split())
-        if trait := protected_trait(text):
-            warnings.append(f'Left out "{text}": it selects by {trait}, a protected trait.')
-        elif not (math.isfinite(requirement.weight) and 0 < requirement.weight <= MAX_WEIGHT):
-            warnings.append(f'Left out "{text}": its weight must be above 0 and at most {MAX_WEIGHT:g}.')
-        elif text.casefold() in kept:
-            warnings.append(f'Left out a repeat of "{text}".')
-        elif len(kept) == MAX_REQUIREMENTS:
-            warnings.append(f"Only the first {MAX_REQUIREMENTS} requirements are used.")
-            break
-        elif text:
-            kept[text.casefold()] = requirement.model_copy(update={"id": f"R{len(kept) + 1}", "text": text})
-    return list(kept.values()), warnings
-
-
-def protected_trait(text: str) -> str | None:
-    return next(
-        (trait for trait in table("job")["protected"] if pattern("job", f"protected.{trait}").search(text)), None
-    )
 
 
 def decode_text(data: bytes, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
-from rolefit.matching.criteria import check_criteria
+from rolefit.advert.checks import check_criteria
 from rolefit.matching.outline import AdvertLine, outline
 from rolefit.matching.terms import is_personal_quality, read_words, weight_of
 from rolefit.matching.vocabulary import load_vocabulary

@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Callable
 from typing import Literal
 
+from rolefit.advert.checks import check_criteria
 from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.matching.criteria import check_criteria
 from rolefit.mcp.errors import ToolError
 from rolefit.model import Decision, JobError, OpenJob, PastResult, Report, Requirement, Verdict
 from rolefit.store.database import now

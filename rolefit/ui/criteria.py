@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from rolefit.advert.checks import MAX_WEIGHT
 from rolefit.hashing import digest
-from rolefit.matching.criteria import MAX_WEIGHT
 from rolefit.model import OpenJob, Requirement
 from rolefit.reports import wording
 from rolefit.service.review import reset_criteria, save_criteria

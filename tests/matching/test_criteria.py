@@ -1,7 +1,8 @@
 import pytest
 
+from rolefit.advert.checks import check_criteria
 from rolefit.errors import RolefitError
-from rolefit.matching.criteria import check_criteria, read_criteria, write_criteria
+from rolefit.matching.criteria import read_criteria, write_criteria
 from rolefit.model import Requirement
 from tests.support import match, rolefit
 
