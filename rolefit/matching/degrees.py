@@ -36,11 +36,16 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DegreeNeed:
+class DegreeClause:
     level: int
     fields: tuple[Item, ...]
     related: bool
     or_experience: bool
+
+    @property
+    def topic(self) -> str:
+        fields = listing([field.text for field in self.fields] + ["a related field"] * self.related, "or")
+        return LEVELS[self.level] + (f" in {fields}" if self.fields else "")
 
 
 class Held(NamedTuple):
@@ -63,7 +68,7 @@ def degree_marks(text: str) -> list[Mark]:
     return sorted(marks) or [Mark(*found.span(), _BACHELOR) for found in _BARE_DEGREE.finditer(text)]
 
 
-def read_degree_need(text: str, vocabulary: Vocabulary) -> DegreeNeed | None:
+def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None:
     text = pattern("cues", "need.aside").sub(" ", text)
     marks = degree_marks(text)
     if not marks or any(weight_of(word.key) >= 1 for word in read_words(text[: marks[0].start])[:-3]):
@@ -83,14 +88,14 @@ def read_degree_need(text: str, vocabulary: Vocabulary) -> DegreeNeed | None:
     if not fields and all(implied):
         fields = [read_item(field, vocabulary) for field in implied]
     related = bool(pattern("degrees", "any_related").search(rest))
-    return DegreeNeed(level, tuple(fields) if level else (), related, bool(or_experience))
+    return DegreeClause(level, tuple(fields) if level else (), related, bool(or_experience))
 
 
 def _implied_field(short_form: str) -> str:
     return str(table("degrees")["fields"].get(re.sub(r"\W", "", short_form).lower(), ""))
 
 
-def judge_degree(need: DegreeNeed, profile: Profile) -> Finding:
+def judge_degree(need: DegreeClause, profile: Profile) -> Finding:
     topic = LEVELS[need.level] + (f" in {listing([f.text for f in need.fields], 'or')}" if need.fields else "")
     findings = [_compare(need, held, topic, profile.vocabulary) for held in _degrees(profile)]
     if need.or_experience:
@@ -107,7 +112,7 @@ def judge_degree(need: DegreeNeed, profile: Profile) -> Finding:
     return Finding("missing", 0.8, f"Nothing shows {topic}.", topic=topic)
 
 
-def _compare(need: DegreeNeed, held: Held, topic: str, vocabulary: Vocabulary) -> Finding:
+def _compare(need: DegreeClause, held: Held, topic: str, vocabulary: Vocabulary) -> Finding:
     name, quote = LEVELS[held.level], held.quotes
     if not held.finished and (need.level or not held.level):  # whoever began a degree has finished school
         return Finding(

@@ -71,6 +71,11 @@ Group = tuple[Item, ...]
 """Alternatives: any one will do."""
 
 
+def is_named(group: Group) -> bool:
+    """Whether only a name, such as that of a tool or a licence, can show any item of the group."""
+    return all(item.named for item in group)
+
+
 def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
     """All the groups are wanted."""
     text = pattern("cues", "need.also").sub("and", pattern("cues", "need.aside").sub(" ", text))

@@ -8,6 +8,7 @@ from rolefit.matching.profile import Profile
 from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.wording import pattern, table
 from rolefit.retrieval.keywords import stem
+from rolefit.text import listing
 
 LEVELS = list(table("languages")["levels"])
 _CONVERSATIONAL, _UPPER, _FLUENT = 1, 2, 3
@@ -19,12 +20,17 @@ _Level = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class LanguageNeed:
+class LanguageClause:
     languages: tuple[tuple[str, int | None], ...]
     any_one: bool
 
+    @property
+    def topic(self) -> str:
+        named = [f"{LEVELS[level] if level else ''} {name.title()}".strip() for name, level in self.languages]
+        return listing(named, "or" if self.any_one else "and")
 
-def read_language_need(text: str) -> LanguageNeed | None:
+
+def read_language_clause(text: str) -> LanguageClause | None:
     """None unless the text is about languages alone: "French cuisine" is not."""
     text = pattern("cues", "need.aside").sub(" ", text)
     names = list(pattern("languages", "language").finditer(text))
@@ -35,10 +41,10 @@ def read_language_need(text: str) -> LanguageNeed | None:
         return None
     levels = [_level_of(text, *name.span()) for name in names]
     wanted = tuple((name[0].lower(), level[2] if level else None) for name, level in zip(names, levels, strict=True))
-    return LanguageNeed(wanted, any_one=bool(re.search(r"\bor\b", text[names[0].end() : names[-1].start()])))
+    return LanguageClause(wanted, any_one=bool(re.search(r"\bor\b", text[names[0].end() : names[-1].start()])))
 
 
-def judge_language(need: LanguageNeed, profile: Profile) -> Finding:
+def judge_language(need: LanguageClause, profile: Profile) -> Finding:
     findings = [_judge(language, level, profile) for language, level in need.languages]
     if need.any_one:
         return best(findings)

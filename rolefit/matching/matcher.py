@@ -12,9 +12,9 @@ import numpy as np
 
 from rolefit.matching.judge import judge
 from rolefit.matching.model import BlindResume, Passage, Retrieval
-from rolefit.matching.needs import ParsedRequirement, SkillNeed, read_need
 from rolefit.matching.profile import Profile, gist
 from rolefit.matching.relevance import Embedded, JobQuery, Keys, closeness, latest_titles, read_job_query, title_keys
+from rolefit.matching.requirement import ParsedRequirement, SkillClause, parse_requirement
 from rolefit.matching.screen import Screen, TitleWords
 from rolefit.matching.similarity import Similarities, SimilarityCalibration
 from rolefit.matching.terms import weight_of
@@ -123,8 +123,10 @@ class Matcher:
         return reading
 
     def _read_query(self, text: str) -> _Query:
-        need = read_need(text, self.vocabulary)
-        skills = [clause for way in need.alternatives for clause in way if isinstance(clause, SkillNeed)]
+        need = parse_requirement(text, self.vocabulary)
+        skills = [
+            clause for alternative in need.alternatives for clause in alternative if isinstance(clause, SkillClause)
+        ]
         items = [item for skill in skills for group in skill.groups for item in group]
         terms = [part for item in items for term in item.terms for part in term.parts or (term,)]
         texts = list(dict.fromkeys([text, *(item.text for item in items), *(term.text for term in terms)]))

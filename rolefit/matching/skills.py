@@ -5,8 +5,8 @@ import re
 from rolefit.matching.evidence import Support, find_support
 from rolefit.matching.findings import Finding, best, together
 from rolefit.matching.items import Group, Item
-from rolefit.matching.needs import SkillNeed
 from rolefit.matching.profile import Profile
+from rolefit.matching.requirement import SkillClause
 from rolefit.matching.similarity import Similarities
 from rolefit.matching.wording import pattern, table
 from rolefit.matching.years import judge_career, judge_years
@@ -32,7 +32,7 @@ _ASSERTIONS: dict[str, tuple[Status, float, str]] = {
 _PLACES = {"skills": "the list of skills", "summary": "the summary", "projects": "a project", "other": "the resume"}
 
 
-def judge_skill(need: SkillNeed, profile: Profile, similarity: Similarities) -> Finding:
+def judge_skill(need: SkillClause, profile: Profile, similarity: Similarities) -> Finding:
     if not need.groups:
         career = judge_career(need.months, profile)
         if need.since_qualifying and career.status == "met":
@@ -45,7 +45,7 @@ def judge_skill(need: SkillNeed, profile: Profile, similarity: Similarities) -> 
     return together(findings, enough=(2 * len(findings) + 2) // 3 if loose else None)
 
 
-def _judge_group(group: Group, need: SkillNeed, profile: Profile, similarity: Similarities) -> Finding:
+def _judge_group(group: Group, need: SkillClause, profile: Profile, similarity: Similarities) -> Finding:
     seen = [find_support(item, profile, similarity) for item in group]
     found = best([_judge_item(item, each, need, profile) for item, each in zip(group, seen, strict=True)])
     if found.status == "missing" and not found.evidence:
@@ -57,7 +57,7 @@ def _judge_group(group: Group, need: SkillNeed, profile: Profile, similarity: Si
     return found
 
 
-def _judge_item(item: Item, seen: list[Support], need: SkillNeed, profile: Profile) -> Finding:
+def _judge_item(item: Item, seen: list[Support], need: SkillClause, profile: Profile) -> Finding:
     own = [s for s in seen if not s.scope or (s.scope.assertion == "slight" and need.at_ease)]
     doubted = next((s for s in seen if s not in own and s.probability >= MET), None)
     shown = [s for s in own if s.probability >= MET]
@@ -81,7 +81,7 @@ def _judge_item(item: Item, seen: list[Support], need: SkillNeed, profile: Profi
     )
 
 
-def _met(item: Item, shown: list[Support], need: SkillNeed, profile: Profile) -> Finding:
+def _met(item: Item, shown: list[Support], need: SkillClause, profile: Profile) -> Finding:
     used = [s for s in shown if _in_work(s, profile)]
     listed = [s for s in shown if profile.statements[s.place].section == "certifications"]
     chosen = ((listed if item.credential else used) or shown)[0]
@@ -114,7 +114,7 @@ def _in_work(support: Support, profile: Profile) -> bool:
     return statement.job is not None or statement.section in ("experience", "projects")
 
 
-def _too_few(support: Support, need: SkillNeed, profile: Profile) -> str | None:
+def _too_few(support: Support, need: SkillClause, profile: Profile) -> str | None:
     """The reason, where the requirement sets a number (60 wpm, ten staff) and the statement gives a lower one."""
     if not need.quantity:
         return None

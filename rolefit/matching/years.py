@@ -17,7 +17,8 @@ _MONTHS_IN = {"m": 1, "y": 12, "d": 120}
 
 
 def stated_months(phrase: re.Match[str]) -> int:
-    count = float(table("cues")["numbers"].get(phrase["count"].lower(), 0) or phrase["count"])
+    written = phrase["count"] or "1"  # "in the last year"
+    count = float(table("cues")["numbers"].get(written.lower(), 0) or written)
     return round(count * _MONTHS_IN[phrase["unit"][0].lower()])
 
 

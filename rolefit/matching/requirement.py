@@ -1,28 +1,34 @@
-"""One requirement's text, read as the ways in which it can be met."""
+"""Parses a requirement into alternatives, each made of clauses about a skill, a degree or a language."""
 
 import re
 from dataclasses import dataclass
 
-from rolefit.matching.degrees import DegreeNeed, degree_marks, read_degree_need
-from rolefit.matching.items import Group, read_groups
-from rolefit.matching.languages import LanguageNeed, read_language_need
+from rolefit.matching.degrees import DegreeClause, degree_marks, read_degree_clause
+from rolefit.matching.items import Group, is_named, read_groups
+from rolefit.matching.languages import LanguageClause, read_language_clause
 from rolefit.matching.terms import is_personal_quality
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern
-from rolefit.matching.years import stated_months
+from rolefit.matching.years import duration, stated_months
+from rolefit.text import listing
 
 _LABEL = re.compile(r"((?:\S+ ){0,4}\S+?)(?::| [-–—]) (.+)")
 _OR = re.compile(r"[,;]?\s+or,?\s+(?![^()]*\))", re.IGNORECASE)
 _AND = re.compile(
     r"(?:[;.]\s+(?=[A-Z])|;\s+|,?\s+(?:and|with|along with|plus|including|as well as)\s+|,\s+)(?![^()]*\))"
 )
+_PREFERRED_DETAIL = re.compile(
+    r"(?:[,;]| [-–—]) (?!(?:or|and) )[^,;()]{1,60} (?:preferred|desired|a plus|an advantage)\W*$", re.IGNORECASE
+)
+"""The end of "Accounting software, Sage preferred", which is not required."""
 _OTHER_DEMAND = re.compile(
     r"(?:[\w-]+ ){0,4}?(?:experience|knowledge|skills|licen[sc]e|certifi\w+|clearance|ability|background)\b"
 )
 
 
 @dataclass(frozen=True)
-class SkillNeed:
+class SkillClause:
+    text: str
     groups: tuple[Group, ...]
     months: int = 0
     in_practice: bool = False
@@ -31,35 +37,59 @@ class SkillNeed:
     """It asks for no more than familiarity."""
     quantity: tuple[int, str] | None = None
     since_qualifying: bool = False
+    within_months: int = 0
+    """Only work in so many months before today counts. 0 sets no limit."""
 
 
-Clause = SkillNeed | DegreeNeed | LanguageNeed
+Clause = SkillClause | DegreeClause | LanguageClause
 
 
 @dataclass(frozen=True)
 class ParsedRequirement:
     alternatives: tuple[tuple[Clause, ...], ...]
-    """Any one way will do, and a way needs all its clauses."""
+    """Any one alternative will do, and it needs all its clauses."""
     personal: bool
     right_to_work: bool
-    """It asks for citizenship or a work permit, besides the ways."""
+    """It asks for citizenship or a work permit, besides the alternatives."""
 
 
-def read_need(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
+def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
     right_to_work = bool(pattern("cues", "need.right_to_work").search(text))
+    text = _PREFERRED_DETAIL.sub("", text)
     if right_to_work:
         text = "; ".join(filter(_is_other_demand, _AND.split(text)))
     alternatives = [
-        tuple(clause for part in _conjuncts(way) if (clause := _clause(part, vocabulary)))
+        tuple(clause for part in _conjuncts(alternative) if (clause := _clause(part, vocabulary)))
         for reading in _readings(text, vocabulary)
-        for way in _alternatives(reading)
+        for alternative in _alternatives(reading)
     ]
-    return ParsedRequirement(tuple(way for way in alternatives if way), is_personal_quality(text), right_to_work)
+    return ParsedRequirement(
+        tuple(alternative for alternative in alternatives if alternative), is_personal_quality(text), right_to_work
+    )
+
+
+def describe(text: str, vocabulary: Vocabulary) -> str:
+    """Say in one sentence how a criterion is understood, so that a person can check it."""
+    parsed = parse_requirement(text, vocabulary)
+    ways = [" and ".join(map(_describe_clause, clauses)) for clauses in parsed.alternatives]
+    return f"Looks for {'; or '.join(ways)}." if ways else "Names nothing that a resume could show."
+
+
+def _describe_clause(clause: Clause) -> str:
+    if not isinstance(clause, SkillClause):
+        return clause.topic
+    names = [listing([item.text for item in group], "or") for group in clause.groups if is_named(group)]
+    what = "such work, in these or other words" if clause.groups else "any work"
+    if names:
+        what = f"{listing(names)} by name" + (", and the rest in any words" if len(names) < len(clause.groups) else "")
+    years = f"at least {duration(clause.months)} of " if clause.months else ""
+    recent = f", within the last {duration(clause.within_months)}" if clause.within_months else ""
+    return f"{years}{what}{recent}"
 
 
 def _is_other_demand(text: str) -> bool:
     """Of the pieces of "US citizen with a clearance, now and in future", the one that a resume can answer."""
-    demands = _OTHER_DEMAND.search(text) or _is_measured(text) or read_language_need(text)
+    demands = _OTHER_DEMAND.search(text) or _is_measured(text) or read_language_clause(text)
     return bool(demands) and not pattern("cues", "need.right_to_work").search(text)
 
 
@@ -72,7 +102,7 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
     if pattern("cues", "need.plain_label").fullmatch(label):
         return [gloss]
     topic, detail = ([item for group in read_groups(part, vocabulary) for item in group] for part in (label, gloss))
-    if not topic or not detail or _is_measured(gloss) or read_language_need(f"{label} {gloss}"):
+    if not topic or not detail or _is_measured(gloss) or read_language_clause(f"{label} {gloss}"):
         return [f"{label} {gloss}"]
     names = {term for item in detail for term in item.terms if term.name}
     is_list = all(item.named and len(item.terms) <= 2 for item in detail) and names - {
@@ -82,7 +112,9 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
 
 
 def _is_measured(text: str) -> bool:
-    return bool(pattern("cues", "need.years").search(text) or degree_marks(text))
+    return bool(
+        pattern("cues", "need.years").search(pattern("cues", "need.recency").sub(" ", text)) or degree_marks(text)
+    )
 
 
 def _opens_measure(text: str) -> bool:
@@ -109,20 +141,22 @@ def _conjuncts(text: str) -> list[str]:
         if marks and (marks[-1].end >= link.start() and degree_marks(right[:25])):
             continue
         measured = _opens_measure(right) and (_is_measured(left) or link[0].strip() != "with")
-        after_formal = (marks or read_language_need(left)) and _OTHER_DEMAND.match(right)
+        after_formal = (marks or read_language_clause(left)) and _OTHER_DEMAND.match(right)
         if (
             measured
             or after_formal
             or (link[0][0] in ";." and not marks)
-            or (read_language_need(right) and _is_measured(left))
+            or (read_language_clause(right) and _is_measured(left))
         ):
             return [left, *_conjuncts(right)]
     return [text]
 
 
 def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
-    if formal := read_degree_need(text, vocabulary) or read_language_need(text):
+    if formal := read_degree_clause(text, vocabulary) or read_language_clause(text):
         return formal
+    if recent := pattern("cues", "need.recency").search(text):
+        text = f"{text[: recent.start()]} {text[recent.end() :]}".strip()
     years = pattern("cues", "need.years").search(text)
     quantity = pattern("cues", "need.quantity").search(text)
     in_practice = pattern("cues", "need.in_practice").search(text)
@@ -133,11 +167,13 @@ def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
     groups = tuple(read_groups(rest, vocabulary))
     if not groups and not years:
         return None
-    return SkillNeed(
+    return SkillClause(
+        text,
         groups,
         months=stated_months(years) if years else 0,
         in_practice=bool(in_practice),
         at_ease=bool(pattern("cues", "need.at_ease").search(text)),
         quantity=(int(quantity["count"].replace(",", "")), quantity["unit"]) if quantity else None,
         since_qualifying=bool(since_qualifying),
+        within_months=stated_months(recent) if recent else 0,
     )
