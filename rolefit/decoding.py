@@ -1,5 +1,7 @@
 """Turn bytes into text. Every file whose encoding is not certain is decoded here, by chardet."""
 
+import contextlib
+
 from rolefit.errors import RolefitError
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -36,3 +38,11 @@ def decode(data: bytes, *declared: str) -> str:
     if encoding is None:
         raise NotTextError("The file is damaged, or is not text.")
     return data.decode(encoding, "replace")
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Return the text of a file that the user edited. Raises RolefitError if it was not saved as plain text."""
+    with contextlib.suppress(NotTextError):
+        if not data.startswith(b"{\\rtf"):  # TextEdit's default format, which is made of ordinary characters
+            return decode(data)
+    raise RolefitError(f"{name} is not a text file. Save it as CSV or plain text, and give that file.")

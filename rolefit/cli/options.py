@@ -102,6 +102,7 @@ server = click.option(
     metavar="auto|stdio|HOST:PORT",
     help="the file server; auto takes yours on TCP if it serves these folders, and else starts one on stdio",
 )
+vocabulary = click.option("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills")
 
 RANKING = (
     click.option("--top", type=count, default=Settings.top, metavar="N", help="the shortlist's size"),
@@ -139,7 +140,7 @@ MODELS = (
         metavar="local|off|MODEL",
         help="a small model that is downloaded once, none, or a model of the endpoint",
     ),
-    click.option("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills"),
+    vocabulary,
     click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means'),
     click.option("--trace", is_flag=True, help="allow LangSmith tracing, which sends resume text away"),
 )

@@ -16,9 +16,9 @@ from rolefit.agent.events import EventLog
 from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
+from rolefit.decoding import decode_text
 from rolefit.errors import RolefitError
 from rolefit.evaluation.metrics import MEASURES, Estimate, Run, estimate
-from rolefit.matching.criteria import decode_text
 from rolefit.model import DocumentSummary, OpenJob
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import chunk

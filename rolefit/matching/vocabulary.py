@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
+from rolefit.decoding import decode_text
 from rolefit.errors import RolefitError
-from rolefit.matching.criteria import decode_text
 from rolefit.matching.terms import GENERIC_WEIGHT, Token, name_key, read_words, weight_of
 from rolefit.matching.wording import DATA, words
 
