@@ -3,6 +3,7 @@
 from rolefit.agent.accounting import Applicant
 from rolefit.documents.model import is_partly_read
 from rolefit.model import Candidate, Evaluation
+from rolefit.model.knockout import apply_knockouts
 
 _DOUBTS = {
     "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",
@@ -42,7 +43,7 @@ def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) ->
         return found
     scorecard = evaluation.scorecard
     doubts = found.doubts + scorecard.doubts
-    return found.model_copy(
+    assessed = found.model_copy(
         update={
             "evaluation_id": evaluation.id,
             "score": scorecard.score,
@@ -59,3 +60,4 @@ def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) ->
             "assessments": evaluation.assessments,
         }
     )
+    return apply_knockouts(evaluation.requirements, assessed)

@@ -3,8 +3,8 @@
 import dataclasses
 import os
 from collections.abc import Sequence
-from typing import Literal
 
+from rolefit.advert.checks import check_criteria
 from rolefit.agent.files import is_remote, is_within
 from rolefit.agent.pool import is_litter, is_report
 from rolefit.agent.workspace import Workspace
@@ -13,6 +13,7 @@ from rolefit.matching.job import parse_jd
 from rolefit.matching.stages import Stages
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import JobError, OpenJob, Requirement
+from rolefit.model.job import ADVERT_EDITED, CriteriaOrigin
 
 STANDARD_INPUT = "-"
 
@@ -54,20 +55,26 @@ async def open_job(workspace: Workspace, path: str, text: str, stages: Stages | 
     hashed = text_hash(text)
     location = f"stdin:{hashed}" if path == STANDARD_INPUT else workspace.files.locate(path)
     job_id = workspace.store.jobs.identify(location, hashed, job.title, _may_exist)
-    opened = OpenJob(job_id, path, location, hashed, job)
-    if saved := workspace.store.jobs.criteria(job_id):
-        notes = ["The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."]
-        opened = dataclasses.replace(opened, edited_since_saved=saved.text_hash != hashed)
-        notes += ["The job has been edited since they were saved."] * opened.edited_since_saved
-        return with_criteria(opened, saved.requirements, "saved", [" ".join(notes)])
-    return opened
+    opened = OpenJob(job_id, path, location, hashed, job, advert=job)
+    if (saved := workspace.store.jobs.criteria(job_id)) is None:
+        return opened
+    # An earlier release may have saved what is no longer allowed, such as a ceiling on years.
+    requirements, warnings = check_criteria(saved.requirements)
+    edited = workspace.store.jobs.edited_since_saved(job_id)
+    return with_criteria(opened, requirements, "saved", [ADVERT_EDITED] * edited + warnings, edited=edited)
 
 
 def with_criteria(
-    opened: OpenJob, requirements: list[Requirement], origin: Literal["file", "saved"], warnings: list[str]
+    opened: OpenJob,
+    requirements: list[Requirement],
+    origin: CriteriaOrigin,
+    warnings: list[str],
+    *,
+    edited: bool = False,
 ) -> OpenJob:
-    job = opened.job.model_copy(update={"requirements": requirements, "warnings": warnings})
-    return dataclasses.replace(opened, job=job, criteria=origin)
+    """Return the job with these criteria in place of those in its text."""
+    job = opened.advert.model_copy(update={"requirements": requirements, "warnings": warnings})
+    return dataclasses.replace(opened, job=job, criteria=origin, edited_since_saved=edited)
 
 
 def _may_exist(location: str) -> bool:

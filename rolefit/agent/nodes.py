@@ -58,11 +58,16 @@ async def _load_job(run: Run, path: str) -> OpenJob:
 
     opened = await load()
     if request.criteria:
-        workspace.store.jobs.save_criteria(opened.id, request.criteria.requirements)
+        workspace.store.jobs.save_criteria(opened, request.criteria.requirements)
         run.observer.notice("These criteria are now saved with the job. --reset-criteria goes back to its text.")
+        if opened.edited_since_saved and opened.job.requirements == request.criteria.requirements:
+            run.observer.notice(
+                "The job description has been edited since the same criteria were last given. "
+                "`rolefit criteria` lists the lines of the new text that are not among them."
+            )
         opened = with_criteria(opened, request.criteria.requirements, "file", request.criteria.warnings)
     elif request.reset_criteria and opened.criteria == "saved":
-        workspace.store.jobs.save_criteria(opened.id, None)
+        workspace.store.jobs.drop_criteria(opened.id)
         opened = await load()
     opened.check()
     return opened

@@ -15,9 +15,13 @@ from rolefit.agent.workspace import Models, Workspace
 from rolefit.hashing import digest
 from rolefit.judges.protocol import Judge
 from rolefit.matching import SCORING_VERSION
+from rolefit.matching.near_copies import near_copies
 from rolefit.matching.stages import Stages
+from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import DocumentSummary, Evaluation, OpenJob, PoolFile, Report, ReportSettings, SetAside
-from rolefit.model.shortlist import arrange, places
+from rolefit.model.knockout import lacked_knockouts
+from rolefit.model.notices import criteria_notices, near_copy_notices
+from rolefit.model.shortlist import last_rank_of_top
 from rolefit.store.database import now
 
 _BIG_BATCH = 60
@@ -61,7 +65,8 @@ class Ranker:
         applicants.sort(key=self._by_score)
         if self._llm:
             applicants = await self._consult(evaluator, self._llm, self._report(folder, applicants, aside), applicants)
-        return self._report(folder, applicants, aside)
+        report = self._report(folder, applicants, aside)
+        return report.model_copy(update={"notices": self._notices(report)})
 
     async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], workers: Workers) -> None:
         self._evaluations = {each.document.id: stored for each in chosen if (stored := evaluator.stored(each.document))}
@@ -80,16 +85,21 @@ class Ranker:
                     self._evaluations[evaluation.document_id] = evaluation
                 self._observer.progress(step, next(done), len(chosen))
 
-    def _by_score(self, applicant: Applicant) -> tuple[float, str]:
-        """A tie goes by the hash of the text, which favours no name. The screened keep their order."""
+    def _by_score(self, applicant: Applicant) -> tuple[bool, float, str]:
+        """Order the assessed by score, then the screened as they stand, then those who lack a knock-out by score.
+
+        A tie goes by the hash of the text, which favours no name.
+        """
         evaluation = self._evaluations.get(applicant.document.id)
-        return (-evaluation.scorecard.score, applicant.document.text_hash) if evaluation else (1, "")
+        if evaluation is None:
+            return False, 1, ""
+        return _lacks_knockout(evaluation), -evaluation.scorecard.score, applicant.document.text_hash
 
     async def _consult(
         self, evaluator: Evaluator, llm: Judge, report: Report, applicants: list[Applicant]
     ) -> list[Applicant]:
         """Have the LLM judge the shortlist, and order the built-in top by its score. A decision moves no rank."""
-        top = max((place.candidates[0].rank for place in places(arrange(report))), default=0)
+        top = last_rank_of_top(report)
         listed = self._workspace.store.current(report).candidates
         wanted = [c.document_id for c in listed if c.evaluation_id and (c.rank <= top or c.shortlisted)]
 
@@ -102,12 +112,13 @@ class Ranker:
             self._evaluations[document_id] = second or first
         return sorted(applicants[:top], key=self._by_llm_score) + applicants[top:]
 
-    def _by_llm_score(self, applicant: Applicant) -> float:
+    def _by_llm_score(self, applicant: Applicant) -> tuple[bool, float]:
         evaluation = self._evaluations.get(applicant.document.id)
         if evaluation is None:
-            return 1
+            return False, 1
         # Where every verdict fell back, the formula gives the built-in score.
-        return -(evaluation.scorecard.score if evaluation.llm_score is None else evaluation.llm_score)
+        score = evaluation.scorecard.score if evaluation.llm_score is None else evaluation.llm_score
+        return _lacks_knockout(evaluation), -score
 
     def _report(self, folder: str, applicants: list[Applicant], aside: list[SetAside]) -> Report:
         settings, vectors = self._workspace.settings, self._models.vectors
@@ -124,12 +135,21 @@ class Ranker:
                 scoring_version=SCORING_VERSION,
             ),
             job=self._opened.for_report,
-            notices=[*filter(None, [self._models.fallback]), *self._opened.job.warnings, *self._fallbacks()],
             candidates=[
                 candidate(a, self._evaluations.get(a.document.id), rank) for rank, a in enumerate(applicants, 1)
             ],
             set_aside=aside,
         )
+
+    def _notices(self, report: Report) -> list[str]:
+        requirements = report.job.requirements
+        return [
+            *filter(None, [self._models.fallback]),
+            *self._opened.job.warnings,
+            *criteria_notices(requirements, report.candidates, self._top),
+            *near_copy_notices(near_copies(requirements, load_vocabulary(self._workspace.settings.vocabulary))),
+            *self._fallbacks(),
+        ]
 
     def _fallbacks(self) -> list[str]:
         assessments = [each for evaluation in self._evaluations.values() for each in evaluation.assessments]
@@ -139,3 +159,7 @@ class Ranker:
         asked = causes.total() + sum(bool(each.llm) for each in assessments)
         why = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common())
         return [f"{causes.total()} of the LLM's {asked} verdicts fell back to the built-in judge: {why}."]
+
+
+def _lacks_knockout(evaluation: Evaluation) -> bool:
+    return bool(lacked_knockouts(evaluation.requirements, evaluation.assessments))

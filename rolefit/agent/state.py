@@ -3,18 +3,11 @@
 import dataclasses
 from typing import TypedDict
 
+from rolefit.advert.criteria_file import CriteriaFile
 from rolefit.agent.events import EventLog
 from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.workspace import Workspace
-from rolefit.model import OpenJob, PoolFile, Report, Requirement
-
-
-@dataclasses.dataclass(frozen=True)
-class Criteria:
-    """Requirements from the user's own file."""
-
-    requirements: list[Requirement]
-    warnings: list[str]
+from rolefit.model import OpenJob, PoolFile, Report
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,7 +21,7 @@ class RunRequest:
     """With none, no report is written, and the run is only stored."""
     job_text: str | None = None
     """The job itself, where it came from standard input."""
-    criteria: Criteria | None = None
+    criteria: CriteriaFile | None = None
     reset_criteria: bool = False
     top: int | None = None
     watch: bool = False

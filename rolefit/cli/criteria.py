@@ -1,6 +1,5 @@
 """`rolefit criteria`, which writes a criteria file, and the flags with which `rolefit match` reads one."""
 
-import dataclasses
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,10 +13,12 @@ from rolefit.errors import RolefitError
 from rolefit.settings import Settings
 
 if TYPE_CHECKING:
-    from rolefit.agent.state import Criteria
+    from rolefit.advert.criteria_file import CriteriaFile
+    from rolefit.model import OpenJob, Requirement
+    from rolefit.model.criteria import AdvertChanges, CriteriaReview
 
 file_option = click.option(
-    "--criteria", type=options.home_path, metavar="FILE", help="edited requirements; they are saved with the job"
+    "--criteria", type=options.home_path, metavar="FILE", help="edited requirements, as CSV or XLSX; saved with the job"
 )
 reset_option = click.option("--reset-criteria", is_flag=True, help="drop the job's saved criteria")
 
@@ -25,39 +26,81 @@ reset_option = click.option("--reset-criteria", is_flag=True, help="drop the job
 @command
 @options.jd("a job description")
 # Not --out: ROLEFIT_OUT names the folder for reports.
-@click.option("-o", "--output", type=Path, metavar="FILE", help="the CSV file (default: standard output)")
+@click.option(
+    "-o", "--output", type=Path, metavar="FILE", help="a .csv or .xlsx file (default: CSV on standard output)"
+)
 @click.option("--overwrite", is_flag=True, help="replace that file if it exists")
 @click.option("--from-text", is_flag=True, help="start from the job's text, not its saved criteria")
-@options.settings(options.server)
-async def run(settings: Settings, jd: str, output: Path | None, overwrite: bool, from_text: bool) -> None:
-    """Write a job's requirements as a file that you can edit, and then give to `rolefit match --criteria`."""
-    from rolefit.agent.jobs import job_paths, read_job
-    from rolefit.matching.criteria import write_criteria
-    from rolefit.matching.job import parse_jd
+@click.option("--update", is_flag=True, help="write the saved criteria with what an edit of the job adds and drops")
+@options.settings(options.server, options.vocabulary)
+async def run(settings: Settings, jd: str, output: Path | None, overwrite: bool, from_text: bool, update: bool) -> None:
+    """Show how a job's requirements are understood, and write them as a file for `rolefit match --criteria`.
 
-    async with options.workspace(settings, jd) as workspace:
+    Nothing is saved with the job until you give that file to `rolefit match`.
+    """
+    from rolefit.agent.jobs import job_paths, read_job, with_criteria
+    from rolefit.cli.console import Terminal
+    from rolefit.reports.criteria import write_csv
+    from rolefit.reports.terminal import print_criteria
+    from rolefit.service.criteria import review_criteria
+
+    options.refuse_together({"--from-text": from_text, "--update": update})
+    terminal = Terminal()
+    async with options.workspace(settings, jd, terminal=terminal) as workspace:
         paths = await job_paths(workspace, workspace.files.for_server(jd))
         if len(paths) > 1:
             raise RolefitError(f"{jd} holds {len(paths)} jobs. Give one of them with --jd.")
         opened = await read_job(workspace, paths[0])
-    if from_text:
-        opened = dataclasses.replace(opened, job=parse_jd(opened.job.text), criteria="job")
-    opened.check()
-    saved = ["These are the job's saved criteria. --from-text starts again from its text."]
-    for notice in saved if opened.criteria == "saved" else opened.job.warnings:
+        if from_text and opened.criteria == "saved":
+            opened = with_criteria(opened, opened.advert.requirements, "job", opened.advert.warnings)
+        review = review_criteria(workspace, opened, opened.job.requirements)
+        if update and (changes := review.changes):
+            review = review_criteria(workspace, opened, _updated(opened, changes))._replace(changes=changes)
+    print_criteria(review, terminal.errors)
+    for notice in _notices(opened, review, update) if opened.job.requirements else ():
         notify(notice)
-    text = write_criteria(opened.job.requirements)
-    if output is None:
-        sys.stdout.buffer.write(text.encode(errors="replace"))
-    else:
-        _write_file(output, text, overwrite)
+    if output:  # with no requirement too, since the lines that were passed over are then the way to start
+        _write_file(output, review, overwrite)
+    opened.check()
+    if not output:
+        sys.stdout.buffer.write(write_csv(review).encode(errors="replace"))
 
 
-def _write_file(path: Path, text: str, overwrite: bool) -> None:
+def _updated(opened: "OpenJob", changes: "AdvertChanges") -> "list[Requirement]":
+    from rolefit.advert.checks import check_criteria
+    from rolefit.model.criteria import with_changes
+
+    return check_criteria(with_changes(opened.job.requirements, changes.certain))[0]
+
+
+def _notices(opened: "OpenJob", review: "CriteriaReview", update: bool) -> list[str]:
+    from rolefit.model.notices import near_copy_notices
+
+    notices = [*opened.job.warnings, *near_copy_notices(review.near_copies)]
+    if opened.criteria == "saved":
+        notices.append("These are the job's saved criteria. --from-text starts again from its text.")
+    if review.changes is None:
+        return notices + ["The job has not been edited under saved criteria, so --update changes nothing."] * update
+    if not update:
+        return [
+            *notices,
+            "--update writes them with the changes. To confirm them as they are, give this file to --criteria.",
+        ]
+    by_hand = len(review.changes.items) - len(review.changes.certain)
+    rest = f", but for {by_hand} that you may want to drop by hand" if by_hand else ""
+    return [*notices, f"The file has these changes{rest}."]
+
+
+def _write_file(path: Path, review: "CriteriaReview", overwrite: bool) -> None:
+    from rolefit.reports.criteria import FORMATS, criteria_file
+
+    format = path.suffix.lower().removeprefix(".")
+    if format in ("xls", "xlsm", "xlsb", "ods"):
+        raise RolefitError(f"rolefit does not write .{format} files. End the name with .xlsx or .csv.")
+    content = criteria_file(review, format if format in FORMATS else "csv")
     try:
-        # Without the byte order mark, Excel reads the file in the system's code page.
-        with path.open("w" if overwrite else "x", encoding="utf-8-sig", errors="replace") as file:
-            file.write(text)
+        with path.open("wb" if overwrite else "xb") as file:
+            file.write(content)
     except FileExistsError:
         raise RolefitError(f"{path} exists, and may hold your edits. Add --overwrite to replace it.") from None
     except OSError as error:
@@ -65,12 +108,11 @@ def _write_file(path: Path, text: str, overwrite: bool) -> None:
     notify(f"Wrote {path}. Edit it, then give it to `rolefit match` with --criteria.")
 
 
-def read_criteria_file(path: Path) -> "Criteria":
+def read_criteria_file(path: Path) -> "CriteriaFile":
     """Read the file that --criteria names."""
-    from rolefit.agent.state import Criteria
-    from rolefit.matching.criteria import read_criteria
+    from rolefit.advert.criteria_file import read_criteria
 
     try:
-        return Criteria(*read_criteria(path.read_bytes(), str(path)))
+        return read_criteria(path.read_bytes(), str(path))
     except OSError as error:
         raise RolefitError(f"Cannot read {path} ({error.strerror}). `rolefit criteria` writes such a file.") from error

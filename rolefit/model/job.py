@@ -8,6 +8,12 @@ from pydantic import BaseModel
 from rolefit.errors import RolefitError
 
 Use = Literal["score", "knockout", "ask"]
+CriteriaOrigin = Literal["job", "file", "saved"]
+
+ADVERT_EDITED = (
+    "The job description has been edited since its criteria were saved. The saved criteria still apply, "
+    "so what the new text adds or drops is not taken into account."
+)
 
 
 class Requirement(BaseModel, frozen=True):
@@ -33,8 +39,19 @@ class ReportJob(BaseModel):
     path: str
     title: str
     requirements: list[Requirement]
-    criteria: Literal["job", "file", "saved"] = "job"
+    criteria: CriteriaOrigin = "job"
     """Where the requirements came from: the job's text, `--criteria`, or the job's saved criteria."""
+    edited_since_saved: bool = False
+    """The job's text has changed since its criteria were saved."""
+
+    @property
+    def scored(self) -> list[Requirement]:
+        """The requirements on which each candidate is judged, knock-outs included."""
+        return [each for each in self.requirements if each.use != "ask"]
+
+    @property
+    def to_ask(self) -> list[Requirement]:
+        return [each for each in self.requirements if each.use == "ask"]
 
 
 class JobError(RolefitError):
@@ -48,14 +65,23 @@ class OpenJob:
     location: str
     text_hash: str
     job: Job
-    criteria: Literal["job", "file", "saved"] = "job"
+    """With the criteria that apply, which may be a person's own."""
+    advert: Job
+    """As it was read from the text."""
+    criteria: CriteriaOrigin = "job"
     edited_since_saved: bool = False
     """The text has changed since the job's criteria were saved."""
 
     @property
     def for_report(self) -> ReportJob:
-        title, requirements = self.job.title, self.job.requirements
-        return ReportJob(id=self.id, path=self.path, title=title, requirements=requirements, criteria=self.criteria)
+        return ReportJob(
+            id=self.id,
+            path=self.path,
+            title=self.job.title,
+            requirements=self.job.requirements,
+            criteria=self.criteria,
+            edited_since_saved=self.edited_since_saved,
+        )
 
     def check(self) -> None:
         if not self.job.requirements:

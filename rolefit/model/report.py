@@ -2,14 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from rolefit.model.decision import Decision
-from rolefit.model.job import ReportJob
+from rolefit.model.job import ADVERT_EDITED, ReportJob
 from rolefit.model.judgement import Assessment
 from rolefit.model.score import ScorePart, Verdict
 
 FORMATS = ("md", "json", "html", "csv", "xlsx")
+_ADVICE_IN_OLD_RUNS = "The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."
+_EDITED_IN_OLD_RUNS = f"{_ADVICE_IN_OLD_RUNS} The job has been edited since they were saved."
 
 
 class Candidate(BaseModel):
@@ -75,6 +77,14 @@ class Report(BaseModel):
     """What a reader should know of this run: a fallback that was taken, a criterion that was left out."""
     candidates: list[Candidate]
     set_aside: list[SetAside]
+
+    @field_validator("notices")
+    @classmethod
+    def _upgrade_stored_notices(cls, notices: list[str]) -> list[str]:
+        """Runs that the first release stored have advice for the command line among their notices."""
+        return [
+            ADVERT_EDITED if each == _EDITED_IN_OLD_RUNS else each for each in notices if each != _ADVICE_IN_OLD_RUNS
+        ]
 
 
 class PastRun(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rolefit.model.decision import Decision
+from rolefit.model.knockout import lacks_knockout
 from rolefit.model.report import Candidate, Report
 from rolefit.model.score import Verdict
 
@@ -62,18 +63,26 @@ def places(report: Report) -> list[ShortlistPlace]:
     return [ShortlistPlace(number, group) for number, group in enumerate(groups, 1)]
 
 
+def last_rank_of_top(report: Report) -> int:
+    """The rank at which the first `top` places end, if everyone who was assessed could have one."""
+    groups = _groups([each for each in report.candidates if each.status != "screened"])
+    return max((group[0].rank for group in groups[: report.settings.top]), default=0)
+
+
 def place_numbers(report: Report) -> dict[str, int]:
     """Each shortlisted candidate's place, by path."""
     return {candidate.path: place.number for place in places(report) for candidate in place.candidates}
 
 
 def cut(report: Report) -> Cut | None:
-    """The two on either side of the line that the built-in score drew, or None where it left nobody out."""
-    inside = [max(group, key=_standing) for group in _earned(_contenders(report), report.settings.top)]
+    """The two on either side of the line that the built-in score drew, or None where it left nobody out.
+
+    Whoever lacks a knock-out is on neither side, since it was not their score that placed them.
+    """
+    earned = _earned(_contenders(report), report.settings.top)
+    inside = [max(filter(_competes, group), key=_standing) for group in earned]
     outside = [
-        each
-        for each in report.candidates
-        if each.score is not None and not each.shortlisted and decided(each) != "reject"
+        each for each in report.candidates if _competes(each) and not each.shortlisted and decided(each) != "reject"
     ]
     return Cut(min(inside, key=_standing), max(outside, key=_standing)) if inside and outside else None
 
@@ -89,6 +98,11 @@ def decided(candidate: Candidate) -> str | None:
     return candidate.review.decision if candidate.review else None
 
 
+def _competes(candidate: Candidate) -> bool:
+    """Whether the score can earn them a place. The others get one only by an approval."""
+    return candidate.status != "screened" and not lacks_knockout(candidate)
+
+
 def _standing(candidate: Candidate) -> tuple[float, int]:
     return candidate.score or 0.0, -candidate.rank
 
@@ -99,13 +113,13 @@ def _contenders(report: Report) -> list[list[Candidate]]:
         [
             each
             for each in report.candidates
-            if decided(each) == "approve" or (each.status != "screened" and decided(each) != "reject")
+            if decided(each) == "approve" or (_competes(each) and decided(each) != "reject")
         ]
     )
 
 
 def _earned(groups: list[list[Candidate]], top: int) -> list[list[Candidate]]:
-    return [group for group in groups if any(member.status != "screened" for member in group)][:top]
+    return [group for group in groups if any(map(_competes, group))][:top]
 
 
 def _groups(candidates: Sequence[Candidate]) -> list[list[Candidate]]:

@@ -12,9 +12,14 @@ _LONGEST_WORDS = 9
 
 def summarize(job: Job, assessments: Sequence[Assessment], scorecard: Scorecard) -> str:
     status = {assessment.requirement: assessment.status for assessment in assessments}
+    scored = [each for each in job.requirements if each.use != "ask"]
+    needed = sorted(
+        (each for each in scored if each.priority == "must" or each.use == "knockout"),
+        key=lambda each: each.use != "knockout",
+    )
     counts = []
     for priority, noun in (("must", "must-have"), ("nice", "nice-to-have")):
-        if asked := [status.get(r.id) for r in job.requirements if r.priority == priority]:
+        if asked := [status.get(r.id) for r in scored if r.priority == priority]:
             partly = f" ({asked.count('partial')} more in part)" if "partial" in asked else ""
             counts.append(f"{asked.count('met')} of {len(asked)} {noun}{'s' * (len(asked) > 1)}{partly}")
     opening = f"{scorecard.verdict.replace('_', ' ').capitalize()}: meets {' and '.join(counts) or 'no requirement'}."
@@ -23,7 +28,7 @@ def summarize(job: Job, assessments: Sequence[Assessment], scorecard: Scorecard)
         ("partial", "Shown only in part:"),
         ("unclear", "To ask about:"),
     ):
-        if gaps := [_short(r.text) for r in job.requirements if r.priority == "must" and status.get(r.id) == state]:
+        if gaps := [_short(r.text) for r in needed if status.get(r.id) == state]:
             return f"{opening} {lead_in} {listing(gaps, 'or' if state == 'missing' else 'and')}."
     return opening
 

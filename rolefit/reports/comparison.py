@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rolefit.model import Candidate, ReportJob
+from rolefit.model.knockout import lacks_knockout
 from rolefit.reports import wording
 from rolefit.reports.view import CandidateView, RequirementView
 
@@ -30,7 +31,10 @@ class Comparison(NamedTuple):
 
 
 def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True) -> Comparison:
-    """The LLM's scores decide only where both have one; a built-in score is never set against an LLM's."""
+    """Order two candidates as a ranking would, and say why.
+
+    A knock-out decides first. The LLM's scores decide only where both have one, and never against a built-in score.
+    """
     by_llm = use_llm and a.llm_score is not None and b.llm_score is not None
     first, second = sorted((a, b), key=lambda each: _order(each, by_llm))
     above, below = CandidateView(job, first), CandidateView(job, second)
@@ -39,13 +43,30 @@ def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True)
         names = f"{above.name} ({first.path})", f"{below.name} ({second.path})"
     pairs = [(ours, theirs) for id, ours in above.by_requirement.items() if (theirs := below.by_requirement.get(id))]
     judged = [pair for pair in pairs if by_llm and len({each.assessment.for_llm_score().status for each in pair}) > 1]
-    differences = _differences(first, second, pairs) if second.score is not None else []
-    return Comparison(above, below, names, _headline(first, second, names, by_llm), differences, judged)
+    differences = _differences(first, second, pairs) if None not in (first.score, second.score) else []
+    if lacks_knockout(first) == lacks_knockout(second):
+        headline = _headline(first, second, names, by_llm)
+    else:
+        headline = _knockout_headline(above, below, names)
+    return Comparison(above, below, names, headline, differences, judged)
 
 
-def _order(candidate: Candidate, by_llm: bool) -> tuple[bool, float, float, int]:
+def _order(candidate: Candidate, by_llm: bool) -> tuple[bool, bool, float, float, int]:
     llm_score = candidate.llm_score if by_llm else None
-    return candidate.score is None, -(llm_score or 0), -(candidate.score or 0), candidate.rank
+    return (
+        lacks_knockout(candidate),
+        candidate.score is None,
+        -(llm_score or 0),
+        -(candidate.score or 0),
+        candidate.rank,
+    )
+
+
+def _knockout_headline(above: CandidateView, below: CandidateView, names: tuple[str, str]) -> str:
+    opening = f"{names[0]} is above {names[1]}, who lacks a knock-out: {below.lacked}."
+    if above.candidate.score is None:
+        return f"{opening} {names[0]} was only screened, and was not checked for it."
+    return f"{opening} The scores do not set this order: {above.scores['Score']} against {below.scores['Score']}."
 
 
 def _headline(above: Candidate, below: Candidate, names: tuple[str, str], by_llm: bool) -> str:

@@ -4,8 +4,10 @@ import textwrap
 from collections.abc import Iterator
 
 from rolefit.model import Candidate, Judgement, ReportJob
+from rolefit.model.job import ADVERT_EDITED
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
+from rolefit.reports.questions import questions_for_everyone
 from rolefit.reports.view import CandidateView, OtherJudgement
 from rolefit.text import line
 
@@ -18,15 +20,16 @@ def explain_one(job: ReportJob, candidate: Candidate) -> str:
     if view.requirements:
         lines += ["", "Points by requirement"]
     for each in view.requirements:
-        priority = wording.PRIORITIES[each.requirement.priority]
-        lines.append(_wrap(f"{each.title} ({priority})", f"{wording.score(each.points):>8}  "))
+        lines.append(
+            _wrap(f"{each.title} ({wording.priority(each.requirement)})", f"{wording.score(each.points):>8}  ")
+        )
         lines += _judgement(wording.label(each.assessment.status), each.assessment)
         for other in each.others:
             lines += _judgement(f"{other.source}: {other.status}", other)
         lines += [_wrap(each.note, " " * 10)] if each.note else []
     if candidate.summary:
         lines += ["", _wrap(f"{view.summary_label}: {candidate.summary}")]
-    return "\n".join([*lines, *_remarks(view, "To notice")])
+    return "\n".join([*lines, *_remarks(view, "To notice"), *_about_the_job(job)])
 
 
 def explain_pair(job: ReportJob, a: Candidate, b: Candidate) -> str:
@@ -34,7 +37,14 @@ def explain_pair(job: ReportJob, a: Candidate, b: Candidate) -> str:
     lines = [_wrap(compared.headline), *_llm_differences(compared), *_differences(compared)]
     for view, name in zip((compared.above, compared.below), compared.names, strict=True):
         lines += ["", _wrap(name), *_score(view), *_remarks(view, f"To notice about {name}")]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_about_the_job(job)])
+
+
+def _about_the_job(job: ReportJob) -> Iterator[str]:
+    if questions := questions_for_everyone(job):
+        yield from ("", f"{wording.TO_ASK} (not scored)", *(_wrap(text, f"  {id:<4}") for id, text in questions))
+    if job.edited_since_saved:
+        yield from ("", _wrap(f"{ADVERT_EDITED} {wording.SEE_THE_DIFFERENCE}", "Notice: "))
 
 
 def _score(view: CandidateView) -> Iterator[str]:

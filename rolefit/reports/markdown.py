@@ -35,7 +35,7 @@ def _inline(text: str) -> str:
 
 
 def write(outline: Outline) -> bytes:
-    parts = (_opening, _shortlist, _grid, _cut, _profiles, _others, _screened, _set_aside, _about)
+    parts = (_opening, _shortlist, _grid, _questions, _cut, _profiles, _others, _screened, _set_aside, _about)
     return ("\n\n".join(block for part in parts for block in part(outline) if block) + "\n").encode()
 
 
@@ -82,9 +82,12 @@ def _result(outline: Outline, view: CandidateView) -> list[str]:
 
 
 def _grid(outline: Outline) -> Iterator[str]:
-    requirements = outline.report.job.requirements
+    requirements = outline.report.job.scored
+    if not requirements:
+        return
     yield "## Requirements"
     yield _labelled((each.id, f"{each.text} ({wording.priority(each)})") for each in requirements)
+    yield wording.KNOCKOUTS if wording.knockouts(outline.report.job) else ""
     if outline.shortlisted:
         yield _table(
             ["Candidate", *(each.id for each in requirements)],
@@ -95,6 +98,11 @@ def _grid(outline: Outline) -> Iterator[str]:
         )
         key = ", ".join(f"{mark} {status}" for status, mark in wording.MARKS.items())
         yield key + (". In brackets: the LLM's verdict, where it differs." if outline.has_llm_scores else ".")
+
+
+def _questions(outline: Outline) -> Iterator[str]:
+    if outline.questions:
+        yield from (f"## {wording.TO_ASK}", wording.NOT_SCORED, _labelled(outline.questions))
 
 
 def _mark(judged: RequirementView | None) -> str:
@@ -139,7 +147,7 @@ def _facts(view: CandidateView) -> list[tuple[str, str]]:
 
 
 def _requirement(judged: RequirementView) -> Iterator[str]:
-    assessment, priority = judged.assessment, wording.PRIORITIES[judged.requirement.priority]
+    assessment, priority = judged.assessment, wording.priority(judged.requirement)
     yield f"- **{escape(judged.title)}** ({priority}): {assessment.status}. {escape(assessment.reason)}"
     yield from (f"  - {escape(wording.quote(each))}" for each in assessment.evidence)
     for other in judged.others:

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Self
 
 from rolefit.model import Report, SetAside, shortlist
+from rolefit.model.knockout import lacks_knockout
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
+from rolefit.reports.questions import questions_for_everyone
 from rolefit.reports.view import CandidateView
 from rolefit.text import NAME_LIMIT, clip
 
@@ -69,6 +71,17 @@ class Outline:
         return sum(each.status == "escalated" and not each.review for each in self.report.candidates)
 
     @property
+    def lacking_sentence(self) -> str:
+        """Says how many candidates lack a knock-out. Empty if none does."""
+        lacking = sum(map(lacks_knockout, self.report.candidates))
+        return f"{lacking:,} {'lacks' if lacking == 1 else 'lack'} a knock-out." if lacking else ""
+
+    @property
+    def questions(self) -> list[tuple[str, str]]:
+        """The id and the question of each requirement to ask at interview."""
+        return questions_for_everyone(self.report.job)
+
+    @property
     def has_llm_scores(self) -> bool:
         return "LLM score" in self.score_titles
 
@@ -81,6 +94,8 @@ class Outline:
         sentences = [] if self.shortlist_only else [f"{wording.accounting(self.report)}."]
         shared = f" ({len(self.shortlisted)} resumes, as possible duplicates share a place)"
         sentences.append(f"{self.size:,} on the shortlist{shared if len(self.shortlisted) > self.size else ''}.")
+        if lacking := self.lacking_sentence:
+            sentences.append(lacking)
         if waiting := self.waiting:
             sentences.append(f"{waiting:,} {'needs' if waiting == 1 else 'need'} review.")
         return " ".join(sentences)

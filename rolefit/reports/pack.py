@@ -13,7 +13,6 @@ from rolefit.model.shortlist import place_numbers
 from rolefit.privacy.anonymous import anonymize, anonymous_text
 from rolefit.privacy.others import shortlist_alone
 from rolefit.reports.outline import Outline
-from rolefit.reports.wording import notices_beyond_criteria
 from rolefit.resume.model import Resume
 from rolefit.text import plain
 
@@ -35,7 +34,7 @@ def build_pack(
         raise RolefitError(
             "Nobody is on the shortlist, so there is nothing to pack. Approve a candidate, or raise --top."
         )
-    alone = shortlist_alone(report.model_copy(update={"notices": notices_beyond_criteria(report)}))
+    alone = shortlist_alone(report)
     shown = anonymize(alone, identities) if anonymous else alone
     numbers, members, links, notices = place_numbers(alone), dict[str, bytes](), {}, list(shown.notices)
     attached: dict[str, list[str]] = {}

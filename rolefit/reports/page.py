@@ -41,7 +41,7 @@ def templates(*packages: str) -> Environment:
 def _cells(view: CandidateView) -> Markup:
     """A candidate's row of the grid. It is made here because a template's loop is slow over 12,500 cells."""
     found = {id: _cell(each) for id, each in view.by_requirement.items()}
-    return Markup("".join([found.get(each.id, "<td></td>") for each in view.job.requirements]))
+    return Markup("".join([found.get(each.id, "<td></td>") for each in view.job.scored]))
 
 
 def _cell(judged: RequirementView) -> str:

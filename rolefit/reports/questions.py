@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from rolefit.model import Requirement, Status
+from rolefit.model import ReportJob, Requirement, Status
 from rolefit.text import line
 
 
@@ -16,6 +16,11 @@ def question(requirement: Requirement, status: Status) -> str:
         if status in kind and (found := pattern.search(text)):
             return kind[status].format(text=text, **found.groupdict())
     return ""
+
+
+def questions_for_everyone(job: ReportJob) -> list[tuple[str, str]]:
+    """Return the id and the question of each requirement that is left to the interview."""
+    return [(each.id, question(each, "unclear")) for each in job.to_ask]
 
 
 def topic(requirement: Requirement) -> str:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rolefit.model import Candidate, Judgement, Requirement, ScorePart
+from rolefit.model.knockout import LACKS_KNOCKOUT, lacks_knockout
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
-from rolefit.reports.view import CandidateView, OtherJudgement, RequirementView
+from rolefit.reports.view import CandidateView, OtherJudgement, RequirementView, flag_tag
 from rolefit.text import clip, line
 
 Cell = str | int | float | None
@@ -52,7 +53,7 @@ _TRAILING: list[Field] = [
 def table(outline: Outline) -> tuple[list[Column], list[list[Cell]]]:
     """The columns, and a row for each candidate: the shortlist first, then everyone else in rank order."""
     parts = next((each.parts for each in outline.report.candidates if each.parts), [])
-    fields = [*LEADING, *map(_status_field, outline.report.job.requirements), *map(_part_field, parts), *_TRAILING]
+    fields = [*LEADING, *map(_status_field, outline.report.job.scored), *map(_part_field, parts), *_TRAILING]
     views = (*outline.shortlisted, *outline.others, *outline.screened)
     return [column for column, _ in fields], [[cell(view) for _, cell in fields] for view in views]
 
@@ -70,7 +71,8 @@ def _part_field(part: ScorePart) -> Field:
 def _standing(candidate: Candidate) -> str:
     if candidate.status == "screened":
         return "only screened"
-    return "needs review" if candidate.status == "escalated" and not candidate.review else "assessed"
+    standing = "needs review" if candidate.status == "escalated" and not candidate.review else "assessed"
+    return f"{standing}, {flag_tag(LACKS_KNOCKOUT)}" if lacks_knockout(candidate) else standing
 
 
 def _summary(view: CandidateView) -> str:
@@ -92,11 +94,12 @@ def write(outline: Outline) -> bytes:
         rows.append([cells.get(title) for title in titles])
     if rows:
         facts = [*wording.run_facts(outline.report), *(("Notice", notice) for notice in outline.report.notices)]
+        facts += [(f"{wording.TO_ASK}, {id}", text) for id, text in outline.questions]
         rows[0][-1] = " | ".join([outline.counts, *(f"{title}: {text}" for title, text in facts)])
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(map(_inert, titles))
-    writer.writerows([_inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer.writerow(map(inert, titles))
+    writer.writerows([inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows)
     return output.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
@@ -105,7 +108,7 @@ def _evidence(judged: RequirementView) -> str:
     return " ".join([judged.requirement.id, in_a_cell(judged.assessment), *others, judged.note]).strip()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Keep a spreadsheet from running the text as a formula."""
     text = line(text) if len(text) <= CELL_LIMIT else clip(text, CELL_LIMIT)
     return _FORMULA.sub(r"\1'", text) if ";" in text or not text[:1].isalnum() else text

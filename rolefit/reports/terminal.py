@@ -1,16 +1,17 @@
 """The requirements and the shortlist, for a terminal or a pipe."""
 
+from collections.abc import Mapping
+
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from rolefit.model import Report, ReportJob
+from rolefit.model import Report, ReportJob, Requirement
+from rolefit.model.criteria import AdvertChanges, CriteriaReview
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
 from rolefit.reports.view import CandidateView, RequirementView
-from rolefit.text import clip, line, plain
-
-__all__ = ["plain", "print_report", "print_requirements"]
+from rolefit.text import clip, line
 
 # The terminal gives the gist; the report files have the rest.
 QUOTES = 3
@@ -18,14 +19,51 @@ QUOTE_LIMIT = 140
 GAPS = 5
 OTHERS = 5
 SET_ASIDE = 10
+PASSED_OVER = 15
 NAME_WIDTH = 24
 WIDEST = 110
 
 _COLOURS = {"strong_match": "green", "possible_match": "yellow", "weak_match": "red"}
 _COLOURS |= {"met": "green", "partial": "yellow", "missing": "red", "unclear": "magenta", "disputed": "magenta"}
+_CHANGE_COLOURS = {"adds": "green", "drops": "red", "changes": "yellow"}
+_SAVED = "The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."
 
 
 def print_requirements(job: ReportJob, console: Console) -> None:
+    """List what a run is about to judge by."""
+    _requirements(console, job, {})
+    advice = "`rolefit criteria` shows how each is understood, and the lines that were passed over."
+    _say(console, _text(_SAVED if job.criteria == "saved" else advice, "dim"))
+    console.print()
+
+
+def print_criteria(review: CriteriaReview, console: Console) -> None:
+    """Show each criterion with how it is understood, the lines passed over, and how the advert has changed."""
+    _requirements(console, review.job, review.understood)
+    if review.passed_over:
+        _passed_over(console, review.passed_over)
+    if review.changes:
+        _changes(console, review.changes)
+    console.print()
+
+
+def _passed_over(console: Console, lines: list[Requirement]) -> None:
+    console.print()
+    _say(console, _text(f"Passed over: {wording.count(len(lines), 'line')} of the job description", "bold"))
+    for each in lines[:PASSED_OVER]:
+        _say(console, _text(clip(each.text, 200)), Text("  - "))
+    more = f"And {len(lines) - PASSED_OVER} more. " if len(lines) > PASSED_OVER else ""
+    _say(console, _text(f"{more}The file lists them, ready to be added.", "dim"), Text("  "))
+
+
+def _changes(console: Console, changes: AdvertChanges) -> None:
+    console.print()
+    _say(console, _text(wording.changes_heading(changes), "bold"))
+    for each in changes.items:
+        _say(console, _text(wording.change(each)), _lead(each.kind, _CHANGE_COLOURS[each.kind]))
+
+
+def _requirements(console: Console, job: ReportJob, understood: Mapping[str, str]) -> None:
     origin = {"job": "", "file": ", from the criteria file", "saved": ", from the saved criteria"}[job.criteria]
     _say(
         console,
@@ -36,8 +74,10 @@ def print_requirements(job: ReportJob, console: Console) -> None:
         lead = Text.assemble(
             f"  {line(each.id):<{width}}  ", (each.priority, "bold" if each.priority == "must" else "dim"), "  "
         )
-        _say(console, _text(each.text).append(f" (weight {each.weight:g})" if each.weight != 1 else "", "dim"), lead)
-    console.print()
+        rest = wording.priority(each).partition(", ")[2]
+        _say(console, _text(each.text).append(rest and f" ({rest})", "red" if each.use == "knockout" else "dim"), lead)
+        if each.id in understood:
+            _say(console, _text(understood[each.id], "italic dim"), Text(" " * (lead.cell_len + 2)))
 
 
 def print_report(report: Report, console: Console) -> None:
@@ -49,11 +89,14 @@ def print_report(report: Report, console: Console) -> None:
     for view in outline.shortlisted:
         console.print()
         _profile(console, view)
+    _questions(console, outline)
     _ranking(console, outline)
     _set_aside(console, outline)
     console.print()
     for notice in report.notices:
         _say(console, _text(notice), Text("Notice: ", "yellow"))
+    if report.job.edited_since_saved:
+        _say(console, _text(wording.SEE_THE_DIFFERENCE, "dim"))
     _say(console, _text(outline.counts, "bold"))
 
 
@@ -91,6 +134,7 @@ def _strengths(console: Console, strong: list[RequirementView]) -> None:
 def _gaps(console: Console, weak: list[RequirementView]) -> None:
     for each in weak[:GAPS]:
         text = _text(clip(each.requirement.text, 120))
+        text.append(" (knock-out)" if each.requirement.use == "knockout" else "", "red")
         text.append(" (nice to have)" if each.requirement.priority == "nice" else "", "dim")
         for other in each.dissent:
             text.append(
@@ -101,6 +145,14 @@ def _gaps(console: Console, weak: list[RequirementView]) -> None:
             _say(console, _text(wording.quote(each.assessment.evidence[0], QUOTE_LIMIT), "italic dim"), _lead(""))
     if len(weak) > GAPS:
         _say(console, _text(f"and {wording.count(len(weak) - GAPS, 'more gap')}", "dim"), _lead(""))
+
+
+def _questions(console: Console, outline: Outline) -> None:
+    if outline.questions:
+        console.print()
+        _say(console, _text(f"{wording.TO_ASK} (not scored)", "bold"))
+    for id, text in outline.questions:
+        _say(console, _text(text), Text(f"  {line(id):<4}"))
 
 
 def _ranking(console: Console, outline: Outline) -> None:
@@ -119,6 +171,8 @@ def _ranking(console: Console, outline: Outline) -> None:
         _say(console, verdict.append(line(", ".join(["", *each.tags])), "dim"), lead)
     if len(outline.others) > OTHERS:
         _say(console, _text(f"and {len(outline.others) - OTHERS:,} more, in the report", "dim"), Text(" " * 13))
+    if outline.lacking_sentence:
+        _say(console, _text(wording.KNOCKOUTS, "dim"))
     if outline.screened:
         console.print()
         _say(console, _text(f"Only screened: {len(outline.screened):,}", "bold"))

@@ -8,17 +8,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rolefit.model import Assessment, Candidate, Decision, Evidence, ReportJob, Requirement, Source, Status
+from rolefit.model.knockout import LACKS_KNOCKOUT, lacked_knockouts
 from rolefit.model.shortlist import verdict_shown
 from rolefit.privacy.reference import reference
 from rolefit.reports import wording
 from rolefit.reports.questions import question
-from rolefit.text import NAME_LIMIT, clip
+from rolefit.text import NAME_LIMIT, clip, listing
 
 HIDDEN_TEXT_LIMIT = 1500
+_KNOCKOUT_LIMIT = 80
 SOURCES: dict[Source, str] = {"built-in": "Built-in", "llm": "LLM", "reviewer": "Reviewer"}
 
 
 FLAGS = {
+    LACKS_KNOCKOUT: ("lacks a knock-out", wording.KNOCKOUTS),
     "possible_duplicate": ("possible duplicate", "Another resume has the same e-mail address or phone number."),
     "hidden_text": ("hidden text", "The file holds text that a reader cannot see. It was not scored."),
     "ocr": ("scanned", "Read from a picture, so some words may be wrong. Check the original."),
@@ -150,14 +153,14 @@ class CandidateView:
 
     @cached_property
     def by_requirement(self) -> dict[str, RequirementView]:
-        """By the requirement's id, in the job's order."""
+        """By the requirement's id, in the job's order. Those to ask at interview are the same for all, so left out."""
         assessed, points = (
             {each.requirement: each for each in self.candidate.assessments},
             self.candidate.requirement_points,
         )
         return {
             each.id: RequirementView(each, assessed[each.id], points.get(each.id))
-            for each in self.job.requirements
+            for each in self.job.scored
             if each.id in assessed
         }
 
@@ -175,7 +178,16 @@ class CandidateView:
 
     @property
     def _must_first(self) -> list[RequirementView]:
-        return sorted(self.requirements, key=lambda each: each.requirement.priority != "must")
+        return sorted(
+            self.requirements,
+            key=lambda each: (each.requirement.use != "knockout", each.requirement.priority != "must"),
+        )
+
+    @property
+    def lacked(self) -> str:
+        """The knock-outs that they lack, in quotation marks."""
+        lacked = lacked_knockouts(self.job.requirements, self.candidate.assessments)
+        return listing([f"“{clip(each.text, _KNOCKOUT_LIMIT)}”" for each in lacked])
 
     @property
     def musts_met(self) -> str:
@@ -215,6 +227,8 @@ class CandidateView:
         if flag == "possible_duplicate" and (others := self.candidate.possible_duplicates):
             more = f" and {len(others) - 3} more" if len(others) > 3 else ""
             return f"The same e-mail address or phone number as {', '.join(others[:3])}{more}."
+        if flag == LACKS_KNOCKOUT and self.lacked:
+            return f"The resume does not show {self.lacked}. They rank below the others, whatever their score."
         return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."
 
 

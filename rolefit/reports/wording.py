@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
-from rolefit.model import Decision, Evidence, Report, Requirement, SetAside
+from rolefit.model import Decision, Evidence, Report, ReportJob, Requirement, SetAside
+from rolefit.model.criteria import AdvertChange, AdvertChanges
+from rolefit.model.job import Use
 from rolefit.text import clip
 
 QUOTE_LIMIT = 600
@@ -10,6 +12,7 @@ QUOTE_LIMIT = 600
 
 MARKS = {"met": "✓", "partial": "½", "missing": "✗", "unclear": "?"}
 PRIORITIES = {"must": "must-have", "nice": "nice to have"}
+USES: dict[Use, str] = {"score": "scored", "knockout": "knock-out", "ask": "ask at interview"}
 SET_ASIDE = {
     "unreadable": "Could not be read",
     "unsupported": "Not a supported type",
@@ -22,6 +25,12 @@ SCREENED = (
     "they have no score, and the screen rejects nobody. Run with --depth all to assess everyone."
 )
 CAUTION = "A score measures what a resume shows, not what a person can do. It rejects nobody: people decide."
+KNOCKOUTS = (
+    "Whoever lacks a knock-out keeps their score, ranks below everyone else, and is shortlisted only by an approval."
+)
+TO_ASK = "To ask everyone at interview"
+NOT_SCORED = "These are left to the interview, and move no score."
+SEE_THE_DIFFERENCE = "`rolefit criteria` shows the difference, and takes it in with --update."
 TWO_SCORES = (
     "The built-in score picks the shortlist, and the LLM score orders it. They come from different judges: compare "
     "each only with its own kind."
@@ -33,7 +42,29 @@ def count(number: int, noun: str) -> str:
 
 
 def priority(requirement: Requirement) -> str:
-    return PRIORITIES[requirement.priority] + (f", weight {requirement.weight:g}" if requirement.weight != 1 else "")
+    """Say how a requirement counts, such as "must-have, knock-out, weight 2"."""
+    words = [PRIORITIES[requirement.priority]]
+    if requirement.use != "score":
+        words.append(USES[requirement.use])
+    if requirement.weight != 1 and requirement.use != "ask":
+        words.append(f"weight {requirement.weight:g}")
+    return ", ".join(words)
+
+
+def changes_heading(changes: AdvertChanges) -> str:
+    if not changes.items:
+        return "The edit of the job description adds and drops no requirement"
+    if changes.earlier_text_known:
+        return "Since the criteria were saved, the job description"
+    return "Compared with the saved criteria, which may hold your own additions, the job description"
+
+
+def change(item: AdvertChange) -> str:
+    """Say what was added, dropped or changed. The caller puts the verb before it."""
+    text = item.requirement.text
+    if item.kind == "drops":
+        return text if item.in_criteria else f"{text} (no criterion has these words)"
+    return f"{text} ({'now ' if item.kind == 'changes' else ''}{priority(item.requirement)})"
 
 
 def score(value: float | None) -> str:
@@ -74,11 +105,6 @@ def set_aside(file: SetAside) -> tuple[str, str, str]:
     return file.path or "(name withheld)", SET_ASIDE[file.reason], detail
 
 
-def notices_beyond_criteria(report: Report) -> list[str]:
-    """Without the one on how to drop saved criteria, which only someone at the command line can follow."""
-    return [each for each in report.notices if report.job.criteria != "saved" or "--reset-criteria" not in each]
-
-
 def accounting(report: Report) -> str:
     candidates, aside = len(report.candidates), len(report.set_aside)
     screened = sum(candidate.status == "screened" for candidate in report.candidates)
@@ -99,6 +125,12 @@ def embedder(report: Report) -> str:
     return report.settings.embeddings or "none (keywords only)"
 
 
+def knockouts(job: ReportJob) -> str:
+    """Name the job's knock-outs and say what they do. Empty if it has none."""
+    ids = [each.id for each in job.requirements if each.use == "knockout"]
+    return f"{', '.join(ids)}. {KNOCKOUTS}" if ids else ""
+
+
 def run_facts(report: Report) -> list[tuple[str, str]]:
     """How the report was made: a label and a value each."""
     criteria = {"job": "the job description", "file": "a criteria file", "saved": "the job's saved criteria"}
@@ -109,6 +141,7 @@ def run_facts(report: Report) -> list[tuple[str, str]]:
         ("Score out of 100", " + ".join(f"{label(each.name).lower()} {each.weight:g}" for each in parts)),
         ("Job", report.job.path),
         ("Requirements from", criteria[report.job.criteria]),
+        ("Knock-outs", knockouts(report.job)),
         ("Resumes", report.resumes),
         ("Experience counted to", report.settings.as_of),
         ("Run", f"{report.run_id}, {moment(report.created)}, scoring version {report.settings.scoring_version}"),

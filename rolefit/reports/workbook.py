@@ -24,6 +24,7 @@ _EVIDENCE = [
     *(Column("Reason", 40), Column("Quotes", 60), Column("LLM", 40), Column("Question to ask", 50)),
 ]
 _SET_ASIDE = [Column("File", 44), Column("Reason", 22), Column("Detail", 80)]
+_QUESTIONS = [Column("Requirement", 14), Column(f"{wording.TO_ASK} (not scored)", 110)]
 _ABOUT = [Column("About this run", 24), Column("Value", 110)]
 
 
@@ -31,21 +32,23 @@ def write(outline: Outline) -> bytes:
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:  # otherwise resume text would pass through temporary files
         _candidates(book, outline)
-        _sheet(book, "Shortlist evidence", _EVIDENCE, _evidence(outline), wrap=True)
+        add_table(book, "Shortlist evidence", _EVIDENCE, _evidence(outline), wrap=True)
         if not outline.shortlist_only:
-            _sheet(book, "Set aside", _SET_ASIDE, map(wording.set_aside, outline.set_aside), wrap=True)
-        _sheet(book, "About", _ABOUT, _about(outline), wrap=True)
+            add_table(book, "Set aside", _SET_ASIDE, map(wording.set_aside, outline.set_aside), wrap=True)
+        add_table(book, "About", _ABOUT, _about(outline), wrap=True)
+        if outline.questions:
+            add_table(book, "To ask everyone", _QUESTIONS, outline.questions, wrap=True)
     return output.getvalue()
 
 
 def _candidates(book: Any, outline: Outline) -> None:
     columns, body = rows.table(outline)
-    sheet = _sheet(book, "Candidates", columns, body)
+    sheet = add_table(book, "Candidates", columns, body)
     sheet.freeze_panes(1, columns.index(_NAME) + 1)
     if not outline.has_llm_scores:
         index = [column.title for column in columns].index("LLM score")
         sheet.set_column(index, index, options={"hidden": True})
-    first, requirements = len(rows.LEADING), len(outline.report.job.requirements)
+    first, requirements = len(rows.LEADING), len(outline.report.job.scored)
     if requirements and outline.report.candidates:
         for status, colour in _STATUS_COLOURS.items():
             rule = {"type": "text", "criteria": "begins with", "value": status}
@@ -53,7 +56,10 @@ def _candidates(book: Any, outline: Outline) -> None:
             sheet.conditional_format(*area, rule | {"format": book.add_format({"bg_color": colour})})
 
 
-def _sheet(book: Any, name: str, columns: list[Column], body: Iterable[Sequence[Cell]], *, wrap: bool = False) -> Any:
+def add_table(
+    book: Any, name: str, columns: list[Column], body: Iterable[Sequence[Cell]], *, wrap: bool = False
+) -> Any:
+    """Add a sheet that holds one table, in which all text stays text."""
     sheet = book.add_worksheet(name)
     _heading(book, sheet, columns, wrap)
     number, text = 0, cache(partial(clip, limit=rows.CELL_LIMIT))  # most cells hold one of a few words

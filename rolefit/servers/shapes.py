@@ -31,10 +31,18 @@ class Counts(BaseModel):
     shortlisted: int
     escalated: int
     screened: int
+    lacks_knockout: int
     set_aside: int
 
 
+class Question(BaseModel):
+    requirement: str
+    question: str
+
+
 class Shortlist(Report):
+    to_ask: list[Question]
+    """To ask everyone at interview. These requirements are not scored, and `unclear` for all."""
     counts: Counts
     report_files: list[str]
 
@@ -68,6 +76,8 @@ class CompareResumeToJob(Arguments):
 class Compared(Candidate):
     cached: bool
     requirements: list[Requirement]
+    to_ask: list[Question]
+    notices: list[str]
 
 
 class CaptureReviewerFeedback(Arguments):

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from rolefit.model import Candidate, Report
-from rolefit.servers.shapes import Counts, Shortlist
+from rolefit.model import Candidate, Report, ReportJob
+from rolefit.model.knockout import lacks_knockout
+from rolefit.reports.questions import questions_for_everyone
+from rolefit.servers.shapes import Counts, Question, Shortlist
 from rolefit.text import clip
 
 Listed = TypeVar("Listed", bound=Candidate)
@@ -40,9 +42,14 @@ def shortlist_of(report: Report, files: list[str]) -> Shortlist:
         shortlisted=len(candidates),
         escalated=sum(each.status == "escalated" for each in everyone),
         screened=sum(each.status == "screened" for each in everyone),
+        lacks_knockout=sum(map(lacks_knockout, everyone)),
         set_aside=len(aside),
     )
     # Those that could not be read matter most: each may be a person who was not ranked.
     shown = sorted(aside, key=lambda each: each.belongs_to is not None)[:_FILES_SET_ASIDE]
     cut = {"candidates": candidates, "set_aside": shown, "notices": report.notices + notices}
-    return Shortlist(**{**dict(report), **cut}, counts=counts, report_files=files)
+    return Shortlist(**{**dict(report), **cut}, to_ask=to_ask(report.job), counts=counts, report_files=files)
+
+
+def to_ask(job: ReportJob) -> list[Question]:
+    return [Question(requirement=id, question=text) for id, text in questions_for_everyone(job)]

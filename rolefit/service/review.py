@@ -4,12 +4,13 @@ import contextlib
 from collections.abc import Callable
 from typing import Literal
 
-from rolefit.advert.checks import check_criteria
 from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import ToolError
-from rolefit.model import Decision, JobError, OpenJob, PastResult, Report, Requirement, Verdict
+from rolefit.model import Decision, JobError, PastResult, Report, Verdict
+from rolefit.model.job import ADVERT_EDITED
+from rolefit.store import Store
 from rolefit.store.database import now
 
 
@@ -50,21 +51,20 @@ def current_report(workspace: Workspace, run_id: str) -> Report:
     report = workspace.store.runs.report(run_id)
     if report is None:
         raise RolefitError("That run is no longer stored. Rank the job again.")
-    return workspace.store.current(report)
+    return noting_an_edit(workspace.store, workspace.store.current(report))
 
 
-def save_criteria(workspace: Workspace, opened: OpenJob, requirements: list[Requirement]) -> list[str]:
-    """Keep edited criteria with their job. Gives a warning for each that was left out."""
-    kept, warnings = check_criteria(requirements)
-    if not kept:
-        raise RolefitError(" ".join([*warnings, "A job needs at least one requirement. Add one, such as: Python."]))
-    workspace.store.jobs.save_criteria(opened.id, kept)
-    return warnings
-
-
-def reset_criteria(workspace: Workspace, opened: OpenJob) -> None:
-    """Go back to the requirements in the job's text."""
-    workspace.store.jobs.save_criteria(opened.id, None)
+def noting_an_edit(store: Store, report: Report) -> Report:
+    """Say so in a ranking by saved criteria if the job description has been edited under them since it was made."""
+    if (
+        report.job.criteria == "job"
+        or report.job.edited_since_saved
+        or not store.jobs.edited_since_saved(report.job.id)
+    ):
+        return report
+    job = report.job.model_copy(update={"edited_since_saved": True})
+    notices = list(dict.fromkeys([ADVERT_EDITED, *report.notices]))
+    return report.model_copy(update={"job": job, "notices": notices})
 
 
 async def lookup(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rolefit.model import Candidate, DocumentSummary, PastRun, PoolFile, Report
+from rolefit.service.review import noting_an_edit
 from rolefit.store import Store
 
 
@@ -61,7 +62,7 @@ class Standings:
         runs = self._store.runs.rankings(job_id)
         if not runs or (stored := self._load(runs[0].head.run_id)) is None:
             return None
-        report = self._store.current(stored)
+        report = noting_an_edit(self._store, self._store.current(stored))
         earlier = self._load(runs[1].head.run_id, assessments=False) if runs[1:] else None
         before = earlier and self._store.current(earlier)
         movement = _movement(before, report) if before else None

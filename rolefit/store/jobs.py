@@ -1,22 +1,20 @@
 """Jobs: an id that outlasts a new name or an edit, and the criteria saved under it."""
 
+import json
 import sqlite3
 import uuid
 from collections.abc import Callable
-from typing import NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel
 
-from rolefit.model import Requirement
+from rolefit.model import OpenJob, Requirement
 from rolefit.store.database import Table
 
-_REQUIREMENTS = TypeAdapter(list[Requirement])
 
-
-class SavedCriteria(NamedTuple):
+class SavedCriteria(BaseModel):
     requirements: list[Requirement]
-    text_hash: str
-    """Of the job, when they were saved."""
+    job_text: str | None = None
+    """The job description when they were saved. The first release did not keep it."""
 
 
 class Jobs(Table):
@@ -45,18 +43,29 @@ class Jobs(Table):
         return str(self._database.rows("SELECT text_hash FROM jobs WHERE id = ?", [job_id])[0][0])
 
     def criteria(self, job_id: str) -> SavedCriteria | None:
-        [(criteria, text_hash)] = self._database.rows(
-            "SELECT criteria, criteria_text_hash FROM jobs WHERE id = ?", [job_id]
-        )
-        return SavedCriteria(_REQUIREMENTS.validate_json(criteria), text_hash) if criteria else None
+        [(body,)] = self._database.rows("SELECT criteria FROM jobs WHERE id = ?", [job_id])
+        if not body:
+            return None
+        stored = json.loads(body)
+        # The first release stored the bare list.
+        return SavedCriteria.model_validate({"requirements": stored} if isinstance(stored, list) else stored)
 
-    def save_criteria(self, job_id: str, requirements: list[Requirement] | None) -> None:
-        """With None, the job goes back to the requirements in its text."""
-        body = _REQUIREMENTS.dump_json(requirements).decode() if requirements else None
+    def edited_since_saved(self, job_id: str) -> bool:
+        """Whether the job has saved criteria, and its text as it was last read is not the one they were saved for."""
+        query = "SELECT 1 FROM jobs WHERE id = ? AND criteria IS NOT NULL AND criteria_text_hash != text_hash"
+        return bool(self._database.rows(query, [job_id]))
+
+    def save_criteria(self, opened: OpenJob, requirements: list[Requirement]) -> None:
+        body = SavedCriteria(requirements=requirements, job_text=opened.advert.text).model_dump_json()
         with self._database.transaction(durable=True) as connection:
             connection.execute(
-                "UPDATE jobs SET criteria = ?, criteria_text_hash = text_hash WHERE id = ?", [body, job_id]
+                "UPDATE jobs SET criteria = ?, criteria_text_hash = ? WHERE id = ?", [body, opened.text_hash, opened.id]
             )
+
+    def drop_criteria(self, job_id: str) -> None:
+        """Let the job go back to the requirements in its text."""
+        with self._database.transaction(durable=True) as connection:
+            connection.execute("UPDATE jobs SET criteria = NULL, criteria_text_hash = NULL WHERE id = ?", [job_id])
 
 
 def _new_id() -> str:

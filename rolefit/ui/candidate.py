@@ -12,6 +12,7 @@ from rolefit.model import Candidate, Decision, Report, ReportJob, Verdict
 from rolefit.model.shortlist import place_numbers
 from rolefit.reports import wording
 from rolefit.reports.pack import attachments
+from rolefit.reports.questions import questions_for_everyone
 from rolefit.reports.view import CandidateView
 from rolefit.service.review import make_decision
 from rolefit.ui.markup import local_time, stretches
@@ -39,6 +40,8 @@ def show_candidate(
     left, right = st.columns(2)
     with left.container(height=_PANE_PIXELS, key=f"assessment-{document}"):
         html("assessment", shown)
+        if questions := questions_for_everyone(job):
+            html("questions", questions)
     with right.container(height=_PANE_PIXELS, key=f"resume-{document}"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
             html("caption", "The resume as it was read, with the quotes highlighted")

@@ -46,7 +46,7 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
         )
         needed = st.multiselect(
             "Must meet",
-            report.job.requirements,
+            report.job.scored,
             format_func=lambda each: f"{each.id} {clip(topic(each), 70)}",
             placeholder="Only those who meet…",
             label_visibility="collapsed",
@@ -69,7 +69,7 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
 
 def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on_open: Callable[[str], None]) -> None:
     """`on_open` is given the document of the row that was clicked."""
-    requirements, places = standing.report.job.requirements, place_numbers(standing.report)
+    requirements, places = standing.report.job.scored, place_numbers(standing.report)
     views = [CandidateView(standing.report.job, each) for each in candidates]
     columns: dict[str, list[Any]] = {
         "open": ["Open"] * len(candidates),
@@ -111,7 +111,7 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on
             "Score": st.column_config.ProgressColumn(width=100, format="%.2f", min_value=0, max_value=100),
             "Verdict": st.column_config.TextColumn(width=105),
             "Review": st.column_config.TextColumn(width=95),
-            "Flags": st.column_config.TextColumn(width=115),
+            "Flags": st.column_config.TextColumn(width=125),
             "First seen": st.column_config.TextColumn(width=120),
             "LLM score": st.column_config.NumberColumn(format="%.2f", help=wording.TWO_SCORES),
             **{asked.id: _requirement_column(asked, columns[asked.id]) for asked in requirements},

@@ -7,10 +7,11 @@ import zipfile
 
 import pytest
 
+from rolefit.advert.criteria_file import CriteriaFile
 from rolefit.agent.files import FileAccess
 from rolefit.agent.graph import agent_graph
 from rolefit.agent.observer import Observer, Outcome
-from rolefit.agent.state import Criteria, RunRequest
+from rolefit.agent.state import RunRequest
 from rolefit.errors import RolefitError
 from rolefit.mcp.client import MCPClient
 from rolefit.model import Requirement
@@ -72,12 +73,12 @@ async def test_editing_one_criterion_judges_that_one_alone_and_is_saved(workdir,
         kept = (await rank(opened)).job.requirements[1:]
         edited = [Requirement(id="R1", text="Sourdough bread", priority="must"), *kept]
         asked = record_calls(monkeypatch, (await opened.models()).stages, "compare_resume_jd")
-        report = await rank(opened, criteria=Criteria(edited, []))
+        report = await rank(opened, criteria=CriteriaFile(edited, []))
         assert {each.text for _, requirements, _ in asked for each in requirements} == {"Sourdough bread"}
         assert (await rank(opened)).job.requirements == edited
         assert (await rank(opened, reset_criteria=True)).job.requirements[0].text == "5+ years of Python"
     async with workspace(data_dir=workdir / ".other") as opened:
-        assert scores(await rank(opened, criteria=Criteria(edited, []))) == scores(report)
+        assert scores(await rank(opened, criteria=CriteriaFile(edited, []))) == scores(report)
 
 
 async def test_past_the_depth_the_rest_are_screened_unless_a_reviewer_has_decided(workdir):

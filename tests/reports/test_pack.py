@@ -75,9 +75,13 @@ def test_a_named_pack_holds_the_shortlist_with_its_originals_and_links_to_them(f
 
 def test_the_manager_is_told_that_criteria_were_edited_but_not_of_a_flag_to_undo_it(full):
     full.job.criteria = "saved"
-    full.notices.append("The job's saved criteria are used in place of its text. --reset-criteria goes back to it.")
+    full.notices.append(  # as the first release stored it
+        "The job's saved criteria are used in place of its text. --reset-criteria goes back to the text. "
+        "The job has been edited since they were saved."
+    )
+    full = type(full).model_validate_json(full.model_dump_json())
     page = html.fromstring(members(build_pack(full, {"z": b"her PDF"}, False, {}))["shortlist.html"]).text_content()
-    assert "--reset-criteria" not in page and "the job's saved criteria" in page
+    assert "--reset-criteria" not in page and "the job's saved criteria" in page and "has been edited" in page
 
 
 @pytest.mark.parametrize("anonymous", [False, True])

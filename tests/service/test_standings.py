@@ -3,9 +3,10 @@
 from rolefit.agent.jobs import read_job
 from rolefit.agent.observer import Observer
 from rolefit.model import Requirement
+from rolefit.service.criteria import save_criteria
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
-from rolefit.service.review import make_decision, save_criteria
+from rolefit.service.review import make_decision
 from rolefit.service.standings import Standings
 from tests.support import JOB, rank, resume, workspace, write
 

@@ -125,6 +125,25 @@ class Reviewer:
         self.page.keyboard.press("Enter")
         self.table().locator("canvas td", has_text=text).wait_for(state="attached")
 
+    def set_use(self, row, use):
+        """The use is the last column of the criteria."""
+        self.click_at(self.table().bounding_box()["width"] - 60, 52 + 35 * row)
+        self.page.keyboard.press("Enter")
+        self.page.get_by_role("option", name=use).click()
+        self.page.locator(".criterion", has_text=use).first.wait_for()
+        self.settle()
+
+    def press_beside(self, text, name):
+        row = self.page.get_by_test_id("stHorizontalBlock").filter(has_text=text).last
+        row.get_by_role("button", name=name).click()
+
+    def has_criteria(self, *texts):
+        from playwright.sync_api import expect
+
+        expect(self.page.locator(".criterion")).to_have_count(len(texts), timeout=PATIENCE_MS)
+        expect(self.page.locator(".criterion")).to_contain_text(list(texts), timeout=PATIENCE_MS)
+        self.settle()
+
     def close_dialog(self):
         self.page.get_by_role("dialog").get_by_role("button", name="Close").click()
         self.page.get_by_role("dialog").wait_for(state="detached")

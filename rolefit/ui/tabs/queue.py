@@ -3,6 +3,7 @@
 import streamlit as st
 
 from rolefit.model import Candidate, SetAside
+from rolefit.model.job import ADVERT_EDITED
 from rolefit.reports import wording
 from rolefit.reports.outline import Outline
 from rolefit.reports.view import CandidateView
@@ -21,6 +22,8 @@ def show(page: AppPage) -> None:
         advice = "Rank the job in Shortlist. Those whom rolefit is unsure of wait here, with the files it set aside."
         html("empty", "Nothing to review yet", advice)
         return
+    if standing.report.job.edited_since_saved:
+        note("warning", ADVERT_EDITED)
     waiting, aside = standing.queue, Outline.of(standing.report).set_aside
     with st.container(horizontal=True, vertical_alignment="center"):
         parts = ["Candidates", "Files set aside"]

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from rolefit.model import DocumentSummary
+from rolefit.model.job import ADVERT_EDITED
 from rolefit.service.ranking import compare
 from rolefit.ui.candidate import show_candidate
-from rolefit.ui.page import AppPage, announce, html
+from rolefit.ui.page import AppPage, announce, html, note
 
 
 def show(page: AppPage) -> None:
@@ -44,5 +45,7 @@ def show(page: AppPage) -> None:
     if fresh or asked != question:
         found = page.wait(lambda progress: compare(page.backend.workspace, source, job, fresh=fresh, observer=progress))
         st.session_state["comparison"] = question, found
+    if job.edited_since_saved:
+        note("warning", ADVERT_EDITED)
     if show_candidate(page, found.job, job.text_hash, page.backend.current(job.id, found.candidate)):
         announce()

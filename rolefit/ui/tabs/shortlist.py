@@ -3,10 +3,13 @@
 import streamlit as st
 
 from rolefit.model import Candidate, OpenJob, Report
+from rolefit.model.notices import near_copy_notices
 from rolefit.model.shortlist import cut
 from rolefit.reports import wording
 from rolefit.reports.comparison import compare
 from rolefit.reports.outline import Outline
+from rolefit.reports.questions import questions_for_everyone
+from rolefit.service.criteria import review_criteria
 from rolefit.service.standings import Standing
 from rolefit.settings import Settings
 from rolefit.ui.candidate import show_candidate
@@ -29,24 +32,46 @@ def show(page: AppPage) -> None:
         if editing:
             edit_criteria(page, job, lambda: _close_editor_and_rank(page, job, top))
         if standing:
-            _changes(page, job, standing)
+            _changes(page, job, standing, editing)
+        elif not editing:
+            for warning in job.job.warnings:
+                note("warning", warning)
+        if job.edited_since_saved and not editing:
+            st.button(
+                "Show what the edit adds and drops", on_click=st.session_state.update, args=({_switch(job): True},)
+            )
     if standing:
         _ranking(page, standing)
     elif not page.lacks_resumes() and not editing:
         files = f"{wording.count(len(page.files), 'file')} in {page.resume_folder}"
         advice = f"Check the criteria below, then press Rank to score the {files}."
         html("empty", "Not ranked yet", _WHILE_RANKING if page.backend.busy else advice)
-        html("requirements", job.job.requirements)
+        _criteria(page, job)
+
+
+def _criteria(page: AppPage, job: OpenJob) -> None:
+    review = review_criteria(page.backend.workspace, job, job.job.requirements)
+    for notice in near_copy_notices(review.near_copies):
+        note("warning", notice)
+    html("understood", job.job.requirements, review.understood)
+    if review.passed_over:
+        lines = wording.count(len(review.passed_over), "line")
+        html("caption", f"Passed over: {lines} of the job description. Edit criteria lists them, ready to be added.")
+
+
+def _switch(job: OpenJob) -> str:
+    """The key of the switch that opens the editor."""
+    return f"editing-{job.id}-{st.session_state.get('criteria_edits', 0)}"
 
 
 def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
     """Whether the criteria are being edited, and the shortlist's size."""
-    top, edits = page.backend.settings.top, st.session_state.get("criteria_edits", 0)
+    top = page.backend.settings.top
     if standing and top == Settings.top:  # without --top, a job keeps the size that it had
         top = standing.report.settings.top
     with st.container(horizontal=True, vertical_alignment="bottom"):
         html("heading", job.job.title or job.path, _summary(standing) if standing else "")
-        editing = st.toggle("Edit criteria", not job.job.requirements, key=f"editing-{job.id}-{edits}")
+        editing = st.toggle("Edit criteria", not job.job.requirements, key=_switch(job))
         top = st.number_input(
             "Shortlist size", 1, None, top, key=f"top-{job.id}-{top}", width=130, persist_state="session"
         )
@@ -76,11 +101,12 @@ def _rank(page: AppPage, job: OpenJob, top: int) -> None:
 def _summary(standing: Standing) -> str:
     report, waiting = standing.report, len(standing.queue)
     queue = f" {waiting:,} in the queue." if waiting else ""
-    size = Outline.of(report).size
-    return f"{wording.accounting(report)}. {size:,} on the shortlist.{queue} Ranked {local_time(report.created)}."
+    outline = Outline.of(report)
+    counts = " ".join(filter(None, [f"{outline.size:,} on the shortlist.", outline.lacking_sentence]))
+    return f"{wording.accounting(report)}. {counts}{queue} Ranked {local_time(report.created)}."
 
 
-def _changes(page: AppPage, job: OpenJob, standing: Standing) -> None:
+def _changes(page: AppPage, job: OpenJob, standing: Standing, editing: bool) -> None:
     """What has changed since this ranking, and what changed with it."""
     report, drift = standing.report, standing.drift(page.files)
     since = [f"{wording.count(drift.arrived, 'file')} arrived or changed"] * bool(drift.arrived)
@@ -90,8 +116,9 @@ def _changes(page: AppPage, job: OpenJob, standing: Standing) -> None:
     since += ["the criteria changed"] * outdated
     if since and page.backend.folder.revision and not page.backend.busy:
         note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
-    for notice in wording.notices_beyond_criteria(report):
-        note("info", page.mask.text(notice))
+    for notice in report.notices:
+        if not (editing and notice in job.job.warnings):  # the editor shows those itself
+            note("info", page.mask.text(notice))
     if not outdated and (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
         cause = "With the new criteria:" if moved.criteria_changed else "Since the ranking before:"
         entered, left = ([page.mask.name(each) for each in group] for group in (moved.entered, moved.left))
@@ -112,11 +139,13 @@ def _ranking(page: AppPage, standing: Standing) -> None:
         st.session_state.update(opened=document, opened_among=[each.document_id for each in candidates])
 
     if candidates:
-        html("legend", standing.report.job.requirements)
+        html("legend", standing.report.job.scored)
         show_grid(page, standing, candidates, open_candidate)
         html("key", len(candidates), len(standing.report.candidates))
     else:
         html("empty", "Nobody fits these filters", "Choose Everyone, or clear the two boxes beside it.")
+    if questions := questions_for_everyone(standing.report.job):
+        html("questions", questions)
     if st.session_state.get("opened"):
         _candidate_dialog(page, standing)
 

@@ -1,0 +1,66 @@
+"""Checking a job's criteria, and saving them once they have been edited."""
+
+from collections.abc import Sequence
+
+from rolefit.advert.checks import check_criteria
+from rolefit.advert.reader import default_use
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.matching.job import parse_jd
+from rolefit.matching.near_copies import near_copies
+from rolefit.matching.requirement import describe
+from rolefit.matching.vocabulary import Vocabulary, load_vocabulary
+from rolefit.model import OpenJob, Requirement
+from rolefit.model.criteria import AdvertChanges, CriteriaReview, advert_changes, text_key
+
+
+def review_criteria(workspace: Workspace, opened: OpenJob, criteria: Sequence[Requirement]) -> CriteriaReview:
+    """Gather what a person needs to check these criteria: the job's own, or a draft that `check_criteria` passed."""
+    vocabulary = load_vocabulary(workspace.settings.vocabulary)
+    lines = [
+        Requirement(id="", text=text, priority="must", use=default_use(text)) for text in opened.advert.passed_over
+    ]
+    unused = {text_key(each.text): each for each in [*opened.advert.requirements, *lines]}
+    for each in criteria:
+        unused.pop(text_key(each.text), None)
+    return CriteriaReview(
+        job=opened.for_report.model_copy(update={"requirements": list(criteria)}),
+        understood={each.id: _understood(each, vocabulary) for each in criteria},
+        passed_over=list(unused.values()),
+        changes=changes_since_saved(workspace, opened, criteria),
+        near_copies=near_copies(criteria, vocabulary),
+    )
+
+
+def changes_since_saved(workspace: Workspace, opened: OpenJob, criteria: Sequence[Requirement]) -> AdvertChanges | None:
+    """Return what an edit of the advert adds, changes and drops, or None if it is as it was when they were saved."""
+    saved = workspace.store.jobs.criteria(opened.id)
+    if saved is None or not opened.edited_since_saved:
+        return None
+    # The earlier text is read again, so that a new version of the reader is not taken for an edit.
+    earlier = saved.requirements if saved.job_text is None else parse_jd(saved.job_text).requirements
+    return AdvertChanges(advert_changes(earlier, opened.advert, criteria), saved.job_text is not None)
+
+
+def save_criteria(workspace: Workspace, opened: OpenJob, requirements: Sequence[Requirement]) -> list[str]:
+    """Keep edited criteria with their job. Returns a warning for each that was left out."""
+    kept, warnings = check_criteria(requirements)
+    if not kept:
+        raise RolefitError(" ".join([*warnings, "A job needs at least one requirement. Add one, such as: Python."]))
+    workspace.store.jobs.save_criteria(opened, kept)
+    return warnings
+
+
+def reset_criteria(workspace: Workspace, opened: OpenJob) -> None:
+    """Go back to the requirements in the job's text."""
+    workspace.store.jobs.drop_criteria(opened.id)
+
+
+def _understood(requirement: Requirement, vocabulary: Vocabulary) -> str:
+    if requirement.use == "ask":
+        return "Not looked for in a resume. Reports list it as a question."
+    sentence = describe(requirement.text, vocabulary)
+    if default_use(requirement.text) == "ask":
+        effect = "Most people would go to review" if requirement.use == "knockout" else "It may tell nobody apart"
+        return f"{sentence} A resume seldom shows this. {effect}, so consider asking it at interview."
+    return sentence
