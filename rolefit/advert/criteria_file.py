@@ -7,6 +7,7 @@ a cell that is not understood is an error that names it.
 import math
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -36,20 +37,30 @@ class CriteriaFile(NamedTuple):
     warnings: list[str]
 
 
+class _ReadRow(NamedTuple):
+    requirement: Requirement
+    blank: set[str]
+    """Which of the weight and the use the row does not give."""
+
+
 def read_criteria(data: bytes, name: str) -> CriteriaFile:
     """Return the requirements in a criteria file, and warnings of what was left out or decided for the user."""
     sheets = [sheet for sheet in read_sheets(data, name, _count_headings) if sheet.rows]
     headed = [sheet for sheet in sheets if _header(sheet)]
-    found = [each for sheet in (headed or sheets)[:1] for each in _requirements(sheet)]
-    kept, warnings = check_criteria(requirement for requirement, _ in found)
+    rows = [row for sheet in (headed or sheets)[:1] for row in _requirements(sheet)]
+    kept, warnings = check_criteria(row.requirement for row in rows)
     if not kept:
         raise RolefitError(" ".join([f"{name} has no requirements.", *warnings, f"Add a row such as: {_EXAMPLE}"]))
-    by_wording = {" ".join(requirement.text.split()) for requirement, given in found if not given}
-    if asked := [each.id for each in kept if each.use == "ask" and each.text in by_wording]:
+    blank = {" ".join(row.requirement.text.split()): row.blank for row in rows}
+    if asked := [each.id for each in kept if each.use == "ask" and "use" in blank.get(each.text, ())]:
         warnings.append(
-            f"Left to the interview, and not scored: {listing(asked)}. The criteria give no use there, "
-            "and the wording is of something that a resume cannot show."
+            f"Left to the interview, and not scored: {listing(asked)}. The file gives no use there, "
+            "and by the wording a resume cannot show it."
         )
+    # The workbook reader gives a formula that failed as an empty cell, so there a gap may not be meant.
+    unweighted = [each.id for each in kept if each.use != "ask" and "weight" in blank.get(each.text, ())]
+    if unweighted and not sheets[0].delimiter and any(each.weight != 1 for each in kept):
+        warnings.append(f"The workbook gives no weight for {listing(unweighted)}, so 1 is used.")
     if others := [f'"{sheet.name}"' for sheet in headed[1:]]:
         warnings.append(f'The criteria are those of the sheet "{headed[0].name}". Not read: {listing(others)}.')
     return CriteriaFile(kept, warnings)
@@ -124,8 +135,7 @@ def _columns(header: SheetRow) -> list[str]:
     return columns
 
 
-def _requirements(sheet: Sheet) -> Iterator[tuple[Requirement, bool]]:
-    """Yield each row's requirement, and whether the file gives its use."""
+def _requirements(sheet: Sheet) -> Iterator[_ReadRow]:
     header = _header(sheet)
     columns, rows = _WITHOUT_A_HEADER, sheet.rows
     if header:
@@ -147,7 +157,9 @@ def _requirements(sheet: Sheet) -> Iterator[tuple[Requirement, bool]]:
                 text, use = _text(cells, row.place), _use(cells, row.place)
                 weight = _weight(cells.get("weight") or "1", row.place)
                 found = Requirement(id="", text=text, priority=priority, weight=weight, use=use or default_use(text))
-                yield found, bool(use)
+                yield _ReadRow(
+                    found, {name for name, given in (("weight", cells.get("weight")), ("use", use)) if not given}
+                )
 
 
 def _without_title(rows: list[SheetRow], header: SheetRow, columns: list[str]) -> list[SheetRow]:
@@ -170,7 +182,11 @@ def _cells(row: SheetRow, columns: list[str], delimiter: str) -> dict[str, str]:
         if cell.strip() and not any(columns[index : index + 1]) and (index or not cell.strip().isdigit()):
             quotes = f', or put a text or a weight that has "{delimiter}" in quotes' if delimiter else ""
             raise RolefitError(f'{row.place}: "{clip(cell, 40)}" is in a column with no name. Name the column{quotes}.')
-    return {column: cell.strip() for column, cell in zip(columns, cells, strict=False)}
+    # Typed on an East Asian keyboard, a word or a number may be in full-width characters.
+    return {
+        column: cell.strip() if column == "text" else unicodedata.normalize("NFKC", cell).strip()
+        for column, cell in zip(columns, cells, strict=False)
+    }
 
 
 def _word(cells: dict[str, str], column: str, table: str, place: str) -> Any:

@@ -53,7 +53,7 @@ def _csv_rows(lines: list[str], delimiter: str, name: str) -> Iterator[SheetRow]
     reader, number = csv.reader(lines, delimiter=delimiter, strict=True), 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if _has_content(cells):
                 yield SheetRow(f"{name}, line {number}", cells)
             number = reader.line_num + 1
     except csv.Error as error:
@@ -84,8 +84,14 @@ def _read_workbook(data: bytes, name: str) -> list[Sheet]:
 
 def _workbook_rows(grid: list[list[str]], where: str) -> Iterator[SheetRow]:
     for number, cells in enumerate(grid, 1):
-        if any(cell.strip() for cell in cells) and not _COMMENT.match(",".join(cells)):
+        if _has_content(cells) and not _COMMENT.match(",".join(cells)):
             yield SheetRow(f"{where}, row {number}", cells)
+
+
+def _has_content(cells: list[str]) -> bool:
+    """A comment that was moved with its column is still a comment."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return len(filled) > 1 or any(not cell.startswith("# ") for cell in filled)
 
 
 def _text(cell: object) -> str:

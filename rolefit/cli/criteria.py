@@ -55,7 +55,7 @@ async def run(settings: Settings, jd: str, output: Path | None, overwrite: bool,
             opened = with_criteria(opened, opened.advert.requirements, "job", opened.advert.warnings)
         review = review_criteria(workspace, opened, opened.job.requirements)
         if update and (changes := review.changes):
-            review = review_criteria(workspace, opened, _updated(opened, changes))._replace(changes=changes)
+            review = review_criteria(workspace, opened, _updated(opened, changes))
     print_criteria(review, terminal.errors)
     for notice in _notices(opened, review, update) if opened.job.requirements else ():
         notify(notice)

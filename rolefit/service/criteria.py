@@ -27,19 +27,19 @@ def review_criteria(workspace: Workspace, opened: OpenJob, criteria: Sequence[Re
         job=opened.for_report.model_copy(update={"requirements": list(criteria)}),
         understood={each.id: _understood(each, vocabulary) for each in criteria},
         passed_over=list(unused.values()),
-        changes=changes_since_saved(workspace, opened, criteria),
+        changes=_changes_since_saved(workspace, opened),
         near_copies=near_copies(criteria, vocabulary),
     )
 
 
-def changes_since_saved(workspace: Workspace, opened: OpenJob, criteria: Sequence[Requirement]) -> AdvertChanges | None:
+def _changes_since_saved(workspace: Workspace, opened: OpenJob) -> AdvertChanges | None:
     """Return what an edit of the advert adds, changes and drops, or None if it is as it was when they were saved."""
     saved = workspace.store.jobs.criteria(opened.id)
     if saved is None or not opened.edited_since_saved:
         return None
     # The earlier text is read again, so that a new version of the reader is not taken for an edit.
     earlier = saved.requirements if saved.job_text is None else parse_jd(saved.job_text).requirements
-    return AdvertChanges(advert_changes(earlier, opened.advert, criteria), saved.job_text is not None)
+    return AdvertChanges(advert_changes(earlier, opened.advert, opened.job.requirements), saved.job_text is not None)
 
 
 def save_criteria(workspace: Workspace, opened: OpenJob, requirements: Sequence[Requirement]) -> list[str]:

@@ -142,14 +142,16 @@ def _above_the_table(job: OpenJob, review: CriteriaReview, draft: CriteriaDraft)
 def _changes(changes: AdvertChanges, draft: CriteriaDraft) -> None:
     """Offer each change that an edit of the advert has made."""
     html("subheading", wording.changes_heading(changes))
+    waiting = [each for each in changes.items if with_changes(draft.edited, [each]) != with_changes(draft.edited, [])]
     for change in changes.items:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            impossible = change.kind == "drops" and not change.in_criteria
-            key = f"{change.kind}-{digest(change.requirement.text)}"
-            if st.button(_CHANGE_BUTTONS[change.kind], key=key, disabled=impossible, width=84):
+            is_done = change not in waiting and (change.kind == "adds" or change.in_criteria)
+            label, key = "Done" if is_done else _CHANGE_BUTTONS[change.kind], digest(change.requirement.text)
+            if st.button(label, key=f"{change.kind}-{key}", disabled=change not in waiting, width=84):
                 draft.replace(with_changes(draft.edited, [change]))
             html("change", change)
-    if len(changes.certain) > 1 and st.button("Make all these changes" if changes.earlier_text_known else "Add all"):
+    label = "Make all these changes" if changes.earlier_text_known else "Add all"
+    if len(changes.certain) > 1 and st.button(label, disabled=not any(each in waiting for each in changes.certain)):
         draft.replace(with_changes(draft.edited, changes.certain))
     html("caption", "Saving confirms the criteria for the new text, with these changes or without them.")
 

@@ -96,7 +96,7 @@ def test_a_line_that_was_passed_over_is_added_by_one_edit():
         "Requirement,Weight\nMust-haves\nSAP,2.5\nNice to have:\nXero\n",
         "Category,Requirement,Description,Priority,Weight\nTools,SAP,Our ERP,must,2.5\nTools,Xero,,nice,1\n",
         "must,2.5,SAP\npriority,weight,text\nnice,1,Xero\npriority,weight,text\n",
-        "sep=;\n;Priority;Weight;Text;;\n;must;2,5;SAP;;\n;nice;1;Xero;;\n;skip;1;Sage;;\n",
+        "sep=;\n;Priority;Weight;Text;;\n;must;2,5;SAP;;\n;nice;1;Xero;;\n;# A note;;;;\n;skip;1;Sage;;\n",
     ],
 )
 def test_titles_subheadings_ticks_and_other_column_names_are_read(text):
@@ -111,6 +111,16 @@ def test_a_workbook_is_read_from_its_first_visible_table_with_merged_cells_and_n
     assert read(data) == [("nice", 1, "1099", "knockout"), ("nice", 1, "Xero", "score")]
     [warning] = read_criteria(data, "c.xlsx").warnings
     assert 'Not read: "Sheet4"' in warning
+
+
+def test_a_weight_whose_formula_failed_is_not_taken_for_one_in_silence():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Text", "SAP", "Xero"])
+        sheet.write_column(0, 1, ["Weight", 3])
+        sheet.write_formula(2, 1, "=1/0", None, "#DIV/0!")
+    assert read_criteria(data.getvalue(), "c.xlsx").warnings == ["The workbook gives no weight for R2, so 1 is used."]
 
 
 def test_a_blank_use_goes_by_the_wording_and_says_so():

@@ -75,9 +75,23 @@ def test_an_edit_of_the_advert_is_told_and_its_difference_is_taken_in(review, wo
     robin.sees("Since the criteria were saved")
     robin.press_beside("adds Terraform", "Add")
     robin.has_criteria("Python", "Airflow", "Kubernetes", "COBOL", "Terraform")
+    robin.sees("Done")
     robin.press("Make all these changes")
     robin.has_criteria("Python", "Kubernetes", "COBOL", "Terraform", "Snowflake")
     robin.press("Save and rank")
     robin.sees("With the new criteria")
     assert "edited since" not in robin.everything()
     assert saved()[0] == ("5+ years of Python", "knockout")
+
+
+def test_a_cell_that_is_still_being_typed_in_is_saved_too(review, workdir):
+    robin = review(*ON_THE_POOL)
+    robin.sees("Not ranked yet")
+    robin.switch("Edit criteria")
+    robin.sees("Save and rank")
+    robin.click_at(200, 50)
+    robin.page.keyboard.press("Enter")
+    robin.page.locator("textarea.gdg-input").fill("COBOL")
+    robin.press("Save and rank")
+    robin.sees("on the shortlist")
+    assert saved()[0] == ("COBOL", "score")

@@ -31,15 +31,10 @@ def show(page: AppPage) -> None:
     with st.container():
         if editing:
             edit_criteria(page, job, lambda: _close_editor_and_rank(page, job, top))
+        else:
+            _job_warnings(job)
         if standing:
-            _changes(page, job, standing, editing)
-        elif not editing:
-            for warning in job.job.warnings:
-                note("warning", warning)
-        if job.edited_since_saved and not editing:
-            st.button(
-                "Show what the edit adds and drops", on_click=st.session_state.update, args=({_switch(job): True},)
-            )
+            _changes(page, job, standing)
     if standing:
         _ranking(page, standing)
     elif not page.lacks_resumes() and not editing:
@@ -47,6 +42,13 @@ def show(page: AppPage) -> None:
         advice = f"Check the criteria below, then press Rank to score the {files}."
         html("empty", "Not ranked yet", _WHILE_RANKING if page.backend.busy else advice)
         _criteria(page, job)
+
+
+def _job_warnings(job: OpenJob) -> None:
+    for warning in job.job.warnings:
+        note("warning", warning)
+    if job.edited_since_saved:
+        st.button("Show what the edit adds and drops", on_click=st.session_state.update, args=({_switch(job): True},))
 
 
 def _criteria(page: AppPage, job: OpenJob) -> None:
@@ -106,18 +108,21 @@ def _summary(standing: Standing) -> str:
     return f"{wording.accounting(report)}. {counts}{queue} Ranked {local_time(report.created)}."
 
 
-def _changes(page: AppPage, job: OpenJob, standing: Standing, editing: bool) -> None:
+def _changes(page: AppPage, job: OpenJob, standing: Standing) -> None:
     """What has changed since this ranking, and what changed with it."""
     report, drift = standing.report, standing.drift(page.files)
     since = [f"{wording.count(drift.arrived, 'file')} arrived or changed"] * bool(drift.arrived)
     since += [f"{wording.count(drift.gone, 'file')} left {page.resume_folder}"] * bool(drift.gone)
-    since += ["the job description was edited"] * (standing.job_text_hash != job.text_hash)
+    # Under saved criteria, another ranking would not follow the edit, and the job's own warning says so.
+    since += ["the job description was edited"] * (
+        standing.job_text_hash != job.text_hash and not job.edited_since_saved
+    )
     outdated = report.job.requirements != job.job.requirements
     since += ["the criteria changed"] * outdated
     if since and page.backend.folder.revision and not page.backend.busy:
         note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
     for notice in report.notices:
-        if not (editing and notice in job.job.warnings):  # the editor shows those itself
+        if notice not in job.job.warnings:  # those are shown above
             note("info", page.mask.text(notice))
     if not outdated and (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
         cause = "With the new criteria:" if moved.criteria_changed else "Since the ranking before:"
