@@ -3,7 +3,6 @@
 import asyncio
 import csv
 import re
-import unicodedata
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -11,13 +10,11 @@ import numpy as np
 from pydantic import BaseModel
 from rank_bm25 import BM25L
 
-from rolefit.agent.evaluator import Evaluator
-from rolefit.agent.events import EventLog
-from rolefit.agent.jobs import job_paths, read_job
-from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
+from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
 from rolefit.decoding import decode_text
 from rolefit.errors import RolefitError
+from rolefit.evaluation.dataset import evaluate_pairs, find_file, list_jobs, list_resumes, normal_path, read_resumes
 from rolefit.evaluation.metrics import MEASURES, Estimate, Run, estimate
 from rolefit.model import DocumentSummary, OpenJob
 from rolefit.resume.model import Resume
@@ -63,7 +60,8 @@ def read_qrels(data: bytes, name: str) -> list[Qrel]:
         cells = _cells(line.strip())
         graded = len(cells) == 3 and re.fullmatch(r"-?\d{1,9}(?:[.,]\d+)?", cells[2])
         if graded:
-            found.append(Qrel(_normal(cells[0]), _normal(cells[1]), float(cells[2].replace(",", ".")), where))
+            grade = float(cells[2].replace(",", "."))
+            found.append(Qrel(normal_path(cells[0]), normal_path(cells[1]), grade, where))
         elif len(cells) != 3 or number != lines[0][0] or "." in cells[0]:
             raise RolefitError(f"{where}: write a job's file, a resume's file and a number, with tabs between them.")
     if not found:
@@ -82,23 +80,26 @@ async def evaluate(
     workspace: Workspace, jobs_folder: str, resumes_folder: str, judgments: list[Qrel], *, judged_only: bool
 ) -> Experiment:
     """Each job ranks the whole pool, where a resume without a grade has 0, or only the resumes graded for it."""
-    paths, summaries = await _find_jobs(workspace, jobs_folder), await _read_pool(workspace, resumes_folder)
-    qrels = _by_job(judgments, paths, summaries)
+    paths, files = await list_jobs(workspace, jobs_folder), await list_resumes(workspace, resumes_folder)
+    if not (summaries := await read_resumes(workspace, files)):
+        shown = workspace.files.for_user(resumes_folder)
+        raise RolefitError(f"There are no readable resumes in {shown}. Put them there.")
+    qrels = _by_job(judgments, paths, files)
     jobs = {name: await read_job(workspace, paths[name]) for name in qrels}
     for opened in jobs.values():
         opened.check()
-    pools = {name: list(qrels[name] if judged_only else summaries) for name in jobs}
+    pools = {name: list(qrels[name] if judged_only else files) for name in jobs}
     scores, escalated = await _score(workspace, jobs, pools, summaries)
-    stored = workspace.store.documents.resumes([summary.id for summary in summaries.values() if summary])
-    resumes = {name: stored[summary.id] for name, summary in summaries.items() if summary and summary.id in stored}
+    stored = workspace.store.documents.resumes([summary.id for summary in summaries.values()])
+    resumes = {name: stored[summary.id] for name, summary in summaries.items() if summary.id in stored}
     baselines = await asyncio.to_thread(Baselines, resumes, (await workspace.models()).vectors)
     runs = {job: {SYSTEM: scores[job], **baselines.runs(jobs[job].job.text, pools[job])} for job in jobs}
     values = {system: _measure({job: runs[job][system] for job in jobs}, qrels) for system in runs[next(iter(jobs))]}
     ours = values[SYSTEM]
     return Experiment(
         jobs=len(jobs),
-        resumes=len(summaries),
-        not_read=sorted(summaries.keys() - resumes.keys()),
+        resumes=len(files),
+        not_read=sorted(files.keys() - resumes.keys()),
         escalated=escalated,
         figures={system: {m: estimate(list(v.values())) for m, v in own.items()} for system, own in values.items()},
         differences={
@@ -142,62 +143,24 @@ def _mean(rows: Matrix) -> Matrix:
     return total / max(float(np.linalg.norm(total)), 1e-9)
 
 
-def _normal(path: str) -> str:
-    return unicodedata.normalize("NFC", path).replace("\\", "/")
-
-
-async def _folder(workspace: Workspace, path: str) -> str:
-    if (info := await workspace.files.find(path)) is None or info.type == "file":
-        shown = workspace.files.for_user(path)
-        raise RolefitError(f"There is no folder {shown}. The data set needs jobs/, resumes/ and qrels.tsv.")
-    return info.path
-
-
-async def _find_jobs(workspace: Workspace, path: str) -> dict[str, str]:
-    folder = await _folder(workspace, path)
-    return {_normal(found.removeprefix(f"{folder}/")): found for found in await job_paths(workspace, folder)}
-
-
-async def _read_pool(workspace: Workspace, path: str) -> dict[str, DocumentSummary | None]:
-    pool = await survey(workspace, await _folder(workspace, path), is_report, resume_extensions())
-    await read_new(workspace, pool, workspace.observer)
-    summaries = {
-        _normal(file.path): file.content if isinstance(file.content, DocumentSummary) else None for file in pool
-    }
-    if not any(summaries.values()):
-        raise RolefitError(f"There are no readable resumes in {workspace.files.for_user(path)}. Put them there.")
-    return summaries
-
-
 def _by_job(judgments: list[Qrel], jobs: Collection[str], resumes: Collection[str]) -> dict[str, dict[str, float]]:
     qrels: dict[str, dict[str, float]] = {}
     for job, resume, grade, where in judgments:
-        for name, known, folder in ((job, jobs, "jobs/"), (resume, resumes, "resumes/")):
-            if name not in known:
-                raise RolefitError(f"{where}: {folder} has no {name}. Give the file's name within that folder.")
+        job, resume = find_file(job, jobs, "jobs/", where), find_file(resume, resumes, "resumes/", where)
         if qrels.setdefault(job, {}).setdefault(resume, grade) != grade:
             raise RolefitError(f"{where}: {resume} already has another grade for {job}. Keep one of the two.")
     return qrels
 
 
 async def _score(
-    workspace: Workspace,
-    jobs: dict[str, OpenJob],
-    pools: dict[str, list[str]],
-    summaries: dict[str, DocumentSummary | None],
+    workspace: Workspace, jobs: dict[str, OpenJob], pools: dict[str, list[str]], summaries: dict[str, DocumentSummary]
 ) -> tuple[dict[str, dict[str, float]], float]:
-    """Return rolefit's scores and the share escalated. It goes resume by resume, so that each is read once."""
-    models, events = await workspace.models(), EventLog(workspace.store.folder)
-    evaluators = {name: Evaluator(workspace.store, models, opened, events) for name, opened in jobs.items()}
+    """Return rolefit's scores and the share escalated."""
     scores = {job: dict.fromkeys(pool, _UNREAD) for job, pool in pools.items()}
     doubted = []
-    for done, (name, summary) in enumerate(summaries.items()):
-        workspace.observer.progress("Assessing", done, len(summaries))
-        for job, evaluator in evaluators.items():
-            if summary and name in scores[job] and (evaluation := await evaluator.evaluate(summary, models.stages)):
-                scores[job][name] = evaluation.scorecard.score
-                doubted.append(bool(evaluation.scorecard.doubts))
-    workspace.observer.progress("Assessing", len(summaries), len(summaries))
+    async for job, resume, evaluation in evaluate_pairs(workspace, jobs, summaries, scores):
+        scores[job][resume] = evaluation.scorecard.score
+        doubted.append(bool(evaluation.scorecard.doubts))
     return scores, sum(doubted) / max(len(doubted), 1)
 
 
