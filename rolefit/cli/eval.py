@@ -1,4 +1,4 @@
-"""`rolefit eval ranking` and `rolefit eval chunking`."""
+"""`rolefit eval ranking`, `rolefit eval verdicts` and `rolefit eval chunking`."""
 
 import contextlib
 import functools
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rolefit.evaluation.chunking import ChunkingReport, ShareEstimate
     from rolefit.evaluation.chunking_questions import QuestionSet
     from rolefit.evaluation.metrics import Estimate
+    from rolefit.evaluation.verdicts import VerdictReport
 
 _FEW_JOBS = 10
 _LEFT_OUT_SHOWN = 5
@@ -66,6 +67,68 @@ def _ranking_table(rows: dict[str, dict[str, "Estimate"]], sign: str) -> str:
         for system, figures in rows.items()
     )
     return "\n".join(_table(["", *next(iter(rows.values()))], *cells))
+
+
+@command
+@click.argument("folder", type=Path, metavar="DIR")
+@click.option("--errors", is_flag=True, help="list the opposite verdicts, with their quotes")
+@options.as_json
+@options.settings(*options.MODELS)
+async def _verdicts(settings: Settings, folder: Path, errors: bool, as_json: bool) -> None:
+    """Measure the verdicts on single requirements.
+
+    DIR holds jobs/, resumes/ and the labels: verdicts.csv, with the columns job, resume, requirement and status (met,
+    partial or missing), or a file labels/JOB.json for each job.
+    """
+    from rolefit.evaluation.verdict_labels import read_labels
+    from rolefit.evaluation.verdicts import evaluate
+
+    labels = read_labels(folder)
+    folders = [str(folder / name) for name in ("jobs", "resumes")]
+    async with options.workspace(settings, *folders) as workspace:
+        jobs, resumes = map(workspace.files.for_server, folders)
+        report = await evaluate(workspace, jobs, resumes, labels)
+    if as_json:
+        show_json(report.model_dump_json(exclude=None if errors else {"errors"}))
+        return
+    show("\n".join(_verdict_lines(report)))
+    for each in report.errors if errors else ():
+        show("\n" + line(f"{each.job}, {each.resume}: {each.requirement}"))
+        show(f"  labelled {each.label}, judged {each.status} at confidence {each.confidence:.2f}")
+        show("\n".join(f"  “{line(quote)}”" for quote in each.quotes) or "  no quote")
+
+
+def _verdict_lines(report: "VerdictReport") -> Iterator[str]:
+    from rolefit.evaluation.verdicts import SURE
+
+    yield f"Labels: {report.labels}. Jobs: {report.jobs}. Resumes: {report.resumes}."
+    if report.not_judged:
+        yield "\nNot judged, and counted as unclear:"
+        yield from (f"  {line(why)}" for why in report.not_judged)
+    yield ""
+    yield from _table(
+        ["judged:", *report.confusion["met"]],
+        *([f"labelled {label}", *map(str, counts.values())] for label, counts in report.confusion.items()),
+    )
+    shares = {
+        "exactly right": report.exact,
+        "precision of met": report.met_precision,
+        "recall of met": report.met_recall,
+        "opposite (met for missing, or the reverse)": report.opposite,
+        f"sure (confidence {SURE} or more)": report.sure,
+        "opposite among the sure": report.opposite_when_sure,
+    }
+    yield ""
+    yield from _table(*([name, "undefined" if share is None else f"{share:.1%}"] for name, share in shares.items()))
+    if report.calibration:
+        yield f"\nExpected calibration error: {report.expected_calibration_error:.3f}"
+        yield from _table(
+            ["confidence", "count", "mean", "right"],
+            *(
+                [f"{band.low} to {band.high}", str(band.count), f"{band.mean_confidence:.1%}", f"{band.right:.1%}"]
+                for band in report.calibration
+            ),
+        )
 
 
 @command
@@ -189,4 +252,7 @@ def _table(*rows: list[str]) -> Iterator[str]:
         yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
-run = click.Group(commands={"ranking": _ranking, "chunking": _chunking}, help="Measure rolefit on known answers.")
+run = click.Group(
+    commands={"ranking": _ranking, "verdicts": _verdicts, "chunking": _chunking},
+    help="Measure rolefit on known answers.",
+)
