@@ -24,7 +24,7 @@ COMMANDS = {
     "index": "Index a folder of resumes ahead of time.",
     "forget": "Erase a person from all that rolefit has stored.",
     "audit": "Swap names, pronouns and birth dates, and report any change of score.",
-    "eval": "Measure ranking or chunking on data with known answers.",
+    "eval": "Measure ranking, verdicts or chunking on data with known answers.",
     "doctor": "Check the set-up, and say how to mend it.",
     "serve": "Run an MCP server: files (the default), matching, or one stage.",
     "call": "List an MCP server's tools, or call one.",
