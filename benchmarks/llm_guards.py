@@ -8,12 +8,12 @@ import asyncio
 import json
 from collections import Counter
 
+from rolefit.advert.reader import parse_jd
 from rolefit.endpoint import Endpoint
 from rolefit.judges.llm import prompts
 from rolefit.judges.llm.chat import Chat, ChatError
 from rolefit.judges.llm.guards import find_quote
 from rolefit.judges.llm.judge import LLMJudge
-from rolefit.matching.job import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 DATA = files(__package__) / "data"
+_HEADING_WORDS = 9
 
 
 @cache
@@ -20,6 +21,23 @@ def pattern(key: str) -> re.Pattern[str]:
     """Compiles the entry "table.name" to match whole words, in any case."""
     name, _, entry = key.partition(".")
     return re.compile(rf"(?<!\w){_expand(table(name)[entry])}(?:(?!\w)|(?<!\w))", re.IGNORECASE)
+
+
+def heading_kind(text: str) -> str | None:
+    """Returns the entry of [headings] that the whole text is, if it is one of the usual headings."""
+    name = re.sub(r"^[^\w(]+|\s*\(.*\)$", "", text.strip(" :?!.…*_-–—="))
+    if len(name.split()) > _HEADING_WORDS:
+        return None
+    kind = next((kind for kind in table("headings") if pattern(f"headings.{kind}").fullmatch(name)), None)
+    if text.endswith(".") and len(name.split()) > 3:
+        return None  # a sentence that opens as a heading does: "Ideally you know Go."
+    return "nice" if kind == "must" and pattern("priority.nice").search(text) else kind
+
+
+def label_kind(text: str) -> str | None:
+    """Returns the kind of the heading that opens a line, as in "Preferred skills: Docker"."""
+    label, colon, _ = text.partition(":")
+    return heading_kind(label) if colon else None
 
 
 @cache

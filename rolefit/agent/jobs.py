@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 
 from rolefit.advert.checks import check_criteria
+from rolefit.advert.reader import parse_jd
 from rolefit.agent.files import is_remote, is_within
 from rolefit.agent.pool import is_litter, is_report
 from rolefit.agent.workspace import Workspace
 from rolefit.hashing import text_hash
-from rolefit.matching.job import parse_jd
 from rolefit.matching.stages import Stages
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import JobError, OpenJob, Requirement

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rolefit.documents import specification
 from rolefit.documents.model import Document
 from rolefit.documents.text import BULLET, PAGE_NUMBER, has_words, on_one_line, tidy, without_icons
 
@@ -80,6 +81,8 @@ class Flow:
         self._size = 0.0
         self._sizes: list[tuple[float, str]] = []
         self._bullet = False
+        self._grid_width, self._grid_end = 0, -1
+        """The columns of the last person specification, and the line after its last row."""
 
     def add(self, text: str, look: Appearance) -> None:
         if text.isspace():
@@ -103,7 +106,10 @@ class Flow:
         self._bullet = False
 
     def end_line(self, *, keep_empty: bool = False) -> None:
-        line = re.sub(r" ?\t[\t ]*", "\t", re.sub(" +", " ", without_icons(tidy("".join(self._runs))))).strip()
+        text = tidy("".join(self._runs))
+        if self._grid_width and len(mark := text.strip()) == 1 and not without_icons(mark).strip():
+            text = "" if mark in specification.NOT_TICKS else "✓"  # in a symbol font, which would be dropped as an icon
+        line = re.sub(r" ?\t[\t ]*", "\t", re.sub(" +", " ", without_icons(text))).strip()
         if has_words(hidden := " ".join(tidy("".join(self._hidden_runs)).split())):
             self._hidden.append(hidden)
         if line:
@@ -145,11 +151,10 @@ class Flow:
 
     def end_row(self, cuts: list[int]) -> None:
         self.end_cell(cuts)
-        cells = [
-            cell
-            for start, end in itertools.pairwise(cuts)
-            if (cell := [line for line in self._lines[start:end] if line])
-        ]
+        cells = [[line for line in self._lines[start:end] if line] for start, end in itertools.pairwise(cuts)]
+        if self._keep_grid(cuts[0], cells if cells[-1] else cells[:-1]):
+            return
+        cells = [cell for cell in cells if cell]
         if len(cells) > 1 and len(cells[-2]) > 2 and _is_dates(cells[-1]) and not _is_dates(cells[-2]):
             # A job's dates, in a cell to the right of its description, would come after its last bullet.
             *others, (title, *description), dates = cells
@@ -160,9 +165,22 @@ class Flow:
         if len(sizes) < 2 or not sizes[0] > 1.15 * max(sizes[1:]) > 0:  # larger type at the left is a heading
             self._lines[cuts[0] :] = [BULLET.sub("• ", "\t".join(cell[0] for cell in cells))]
 
+    def _keep_grid(self, start: int, cells: list[list[str]]) -> bool:
+        """Set a row of a person specification under its columns. False for a row of any other table."""
+        headings = [" ".join(cell) for cell in cells]
+        if specification.is_header(headings):
+            self._grid_width, cells = len(cells), [[heading] for heading in headings]
+        elif start != self._grid_end:
+            return False
+        # A row lacks its first cell where a category's name spans several rows.
+        spanned: list[list[str]] = [[]] * (self._grid_width - len(cells)) if len(cells) > 1 else []
+        self._lines[start:] = specification.grid_rows(spanned + cells)
+        self._grid_end = len(self._lines)
+        return True
+
     def document(self, format: str) -> Document:
         self.end_line()
-        text = re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines)).strip()
+        text = re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines)).strip(" \n")  # a last tab is an empty cell
         headline = self._headline()
         return Document(
             format, on_one_line(headline, text), "\n".join(self._hidden), tuple(self.warnings), (), headline

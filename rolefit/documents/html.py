@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from rolefit.documents import limits, trees
+from rolefit.documents import job_posting, limits, trees
 from rolefit.documents.css import Cascade
 from rolefit.documents.flow import Appearance, Flow
 from rolefit.documents.model import Document, DocumentError
@@ -18,6 +18,9 @@ _BLOCKS = _HEADINGS | {
     *("p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
 }
 _SIDE_BY_SIDE = ("flex", "inline-flex", "grid", "inline-grid")
+_SHELL_WORDS = 200
+"""A page that shows more has content of its own, which its embedded data must not replace."""
+_FROM_DATA = "The page does not show its job advert, so the advert was read from the page's embedded data."
 
 
 def read(source: str) -> Document:
@@ -34,7 +37,12 @@ def read(source: str) -> Document:
         reader.element(root, reader.cascade.page_look(), preformatted=False)
     except RecursionError:
         raise DocumentError("The page is nested too deeply to read. Print it to a PDF.", "too_large") from None
-    return reader.flow.document("html")
+    document = reader.flow.document("html")
+    if len(document.text.split()) < _SHELL_WORDS and (posting := job_posting.as_page(root)):
+        embedded = read(posting)
+        if not job_posting.is_shown(embedded.text, document.text):
+            return embedded._replace(warnings=(_FROM_DATA,))
+    return document
 
 
 class _HtmlReader:

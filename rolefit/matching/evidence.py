@@ -173,7 +173,7 @@ def _is_near_miss(
         return False
     if item.text.startswith(lacking[0].text) and lacking[0].text.endswith("ing") and statement.heading:
         return True  # a "Street Vendor" does not manage vendors
-    if statement.heading and not item.named and any(pattern("job", "role").fullmatch(term.text) for term in lacking):
+    if statement.heading and not item.named and any(pattern("cues", "role").fullmatch(term.text) for term in lacking):
         return True  # nor is a "Dental Receptionist" a dental nurse
     errand = pattern("cues", "resume.errand").match(profile.text_of(place))
     if not similarity.by_meaning or statement.chunk not in similarity.chunks:

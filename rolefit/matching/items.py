@@ -184,7 +184,7 @@ def _is_title(text: str) -> bool:
     """Whether the capitals are those of a job title or a heading, as in "Baggage Porter" and "Data Networking"."""
     capitalised = [word for word in re.findall(r"[A-Z][a-z]+", text) if weight_of(stem(word))]
     endings = tuple(words("common_endings"))
-    return any(word.endswith(endings) or pattern("job", "role").fullmatch(word) for word in capitalised)
+    return any(word.endswith(endings) or pattern("cues", "role").fullmatch(word) for word in capitalised)
 
 
 def _as_credential(item: Item) -> Item:

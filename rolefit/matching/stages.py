@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
-from rolefit.matching.job import parse_jd
+from rolefit.advert.reader import parse_jd
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.model import Assessment, Job, Requirement, Scorecard

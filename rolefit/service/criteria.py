@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from rolefit.advert.checks import check_criteria
-from rolefit.advert.reader import default_use
+from rolefit.advert.reader import default_use, parse_jd
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.matching.job import parse_jd
 from rolefit.matching.near_copies import near_copies
 from rolefit.matching.requirement import describe
 from rolefit.matching.vocabulary import Vocabulary, load_vocabulary

@@ -1,10 +1,10 @@
 import json
 
+from rolefit.advert.reader import parse_jd
 from rolefit.agent.events import EventLog
 from rolefit.judges.built_in import BuiltInJudge
 from rolefit.judges.protocol import Case
 from rolefit.matching.confidence import MAX_ATTEMPTS
-from rolefit.matching.job import parse_jd
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages
 from rolefit.matching.vocabulary import load_vocabulary

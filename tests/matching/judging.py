@@ -8,9 +8,9 @@ from collections import defaultdict
 from datetime import date
 from pathlib import Path
 
+from rolefit.advert.reader import parse_jd
 from rolefit.documents.model import Document
 from rolefit.matching.confidence import MAX_ATTEMPTS, worth_retrying
-from rolefit.matching.job import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rolefit.matching.job import parse_jd
+from rolefit.advert.reader import parse_jd
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.vocabulary import load_vocabulary
 from tests.matching.judging import AS_OF, job_with, verdict

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rolefit.matching.job import parse_jd
+from rolefit.advert.reader import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval

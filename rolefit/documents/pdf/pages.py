@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rolefit.documents.model import Document, Page
+from rolefit.documents.pdf.grid import GridReader
 from rolefit.documents.pdf.layout import PageLayout
 from rolefit.documents.pdf.lines import DATE_RANGE, carries_on, merged, rows
-from rolefit.documents.pdf.model import PageLine
+from rolefit.documents.pdf.model import PageLine, PageWord
 from rolefit.documents.pdf.spelling import Dehyphenator
 from rolefit.documents.text import PAGE_NUMBER, has_words, on_one_line
 
@@ -22,6 +23,8 @@ class PageLines(NamedTuple):
     lines: list[PageLine]
     height: float
     ocr: bool = False
+    words: Sequence[PageWord] = ()
+    """With the lone marks, such as ticks, that are in no line."""
 
 
 def assemble(format: str, sheets: Sequence[PageLines], *, breaks_words: bool = True) -> Document:
@@ -30,11 +33,14 @@ def assemble(format: str, sheets: Sequence[PageLines], *, breaks_words: bool = T
     )
     text, pages, headline = "", [], _headline(sheets[0].lines) if sheets else ""
     last = max((number for number, sheet in enumerate(sheets, 1) if sheet.lines), default=0)
+    grids = GridReader(hyphens)
     for number, lines in enumerate(_without_running_lines(sheets), 1):
         aside = [line for line in lines if _is_aside(line)]
         body = [line for line in lines if not _is_aside(line)]
-        layout = PageLayout(body, continued=number > 1, continues=number < last)
-        page = "\n".join(_paragraphs([*layout.in_order(), *aside], hyphens))
+        ordered = []
+        for other, grid in grids.split(body, sheets[number - 1].words):
+            ordered += [*PageLayout(other, continued=number > 1, continues=number < last).in_order(), *grid]
+        page = "\n".join(_paragraphs([*ordered, *aside], hyphens))
         page = on_one_line(headline, page) if number == 1 else page
         text += "\n" if text and page else ""
         pages.append(Page(len(text), len(text) + len(page), sheets[number - 1].ocr))

@@ -88,7 +88,7 @@ class _PdfReader:
                     self._note_hidden([] if _agree(hidden, scanned) or spelling.is_garbled(hidden) else hidden)
                     return PageLines(lines.pieces(scanned), frame.height, ocr=True)
         self._note_hidden(hidden)
-        return PageLines(lines.pieces(seen, picture), frame.height)
+        return PageLines(lines.pieces(seen, picture), frame.height, words=seen)
 
     def _page(self, index: int) -> pypdfium2.PdfPage:
         """Load a page, with the text of its form fields and text boxes flattened into it."""
