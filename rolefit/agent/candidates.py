@@ -3,7 +3,9 @@
 from rolefit.agent.accounting import Applicant
 from rolefit.documents.model import is_partly_read
 from rolefit.model import Candidate, Evaluation
+from rolefit.model.evaluation import contradictions
 from rolefit.model.knockout import apply_knockouts
+from rolefit.model.score import doubts_at_the_cut
 
 _DOUBTS = {
     "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",
@@ -12,8 +14,11 @@ _DOUBTS = {
 _PARTLY_READ = "Part of the file could not be read, so its score may be too low. Open the original."
 
 
-def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) -> Candidate:
-    """Without an evaluation, one who was only screened."""
+def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int, cut: float | None = None) -> Candidate:
+    """Without an evaluation, make one who was only screened.
+
+    `cut` is the score at the end of the shortlist. Where there is one, only doubts that could cross it need a review.
+    """
     file, document = applicant.file, applicant.document
     raised = {
         "possible_duplicate": applicant.shares_contact,
@@ -42,7 +47,9 @@ def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int) ->
     if evaluation is None:
         return found
     scorecard = evaluation.scorecard
-    doubts = found.doubts + scorecard.doubts
+    judged = evaluation.requirements, evaluation.assessments
+    doubts = found.doubts + (scorecard.doubts if cut is None else doubts_at_the_cut(*judged, scorecard, cut))
+    doubts += contradictions(*judged)
     assessed = found.model_copy(
         update={
             "evaluation_id": evaluation.id,

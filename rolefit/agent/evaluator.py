@@ -34,9 +34,15 @@ class Evaluator:
         if (case := self._case(document.id, stages)) is None:
             return None
         opened, job = self._opened, self._opened.job
-        basis = digest(self._models.fingerprint, document.text_hash, document.parser_version, case.blind.ignored)
+        basis = digest(
+            self._models.fingerprint, document.text_hash, document.parser_version, case.blind.ignored, job.title
+        )
         known = {} if self._fresh else self._store.evaluations.reusable(document.id, opened.id, basis)
-        earlier = [known[r.text].model_copy(update={"requirement": r.id}) for r in job.requirements if r.text in known]
+        earlier = [
+            known[r.text].model_copy(update={"requirement": r.id})
+            for r in job.requirements
+            if r.use != "ask" and r.text in known
+        ]
         assessments, scorecard, _ = await BuiltInJudge().judge(case, earlier)
         evaluation = Evaluation(
             id=self._id(document),
@@ -46,7 +52,7 @@ class Evaluator:
             requirements=job.requirements,
             assessments=assessments,
             scorecard=scorecard,
-            flags=case.blind.flags,
+            flags=case.blind.flags + scorecard.flags,
             summary=summarize(job, assessments, scorecard),
         )
         self._store.evaluations.put(evaluation, basis)
@@ -65,8 +71,7 @@ class Evaluator:
             second.llm_score = opinion.scorecard.score
         if opinion.summary:
             second.summary, second.summary_by_llm = opinion.summary, True
-        if disputes := contradictions(case.job, opinion.assessments):
-            second.scorecard = first.scorecard.model_copy(update={"doubts": first.scorecard.doubts + disputes})
+        if disputes := contradictions(case.job.requirements, opinion.assessments):
             case.log("escalated", contradictions=len(disputes))
         second.id = digest(judge.key, second.model_dump())
         self._store.evaluations.put(second, None)

@@ -21,7 +21,7 @@ from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import DocumentSummary, Evaluation, OpenJob, PoolFile, Report, ReportSettings, SetAside
 from rolefit.model.knockout import lacked_knockouts
 from rolefit.model.notices import criteria_notices, near_copy_notices
-from rolefit.model.shortlist import last_rank_of_top
+from rolefit.model.shortlist import cut_score, last_rank_of_top
 from rolefit.store.database import now
 
 _BIG_BATCH = 60
@@ -66,6 +66,13 @@ class Ranker:
         if self._llm:
             applicants = await self._consult(evaluator, self._llm, self._report(folder, applicants, aside), applicants)
         report = self._report(folder, applicants, aside)
+        if (line := cut_score(report)) is not None:
+            report.candidates = [
+                candidate(each, evaluation, found.rank, line)
+                if (evaluation := self._evaluations.get(each.document.id))
+                else found
+                for each, found in zip(applicants, report.candidates, strict=True)
+            ]
         return report.model_copy(update={"notices": self._notices(report)})
 
     async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], workers: Workers) -> None:

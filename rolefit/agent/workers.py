@@ -92,5 +92,6 @@ def _matcher(config: MatcherConfig) -> Matcher:
     vocabulary = load_vocabulary(config.vocabulary)
     if vocabulary.digest != config.vocabulary_digest:
         raise OSError("The vocabulary file has changed since the agent read it.")
-    vectors = Vectors(LocalEmbedder(threads=1), Store(config.data_dir).vectors) if config.embeds else None
-    return Matcher(vectors, vocabulary, config.as_of)
+    store = Store(config.data_dir)
+    vectors = Vectors(LocalEmbedder(threads=1), store.vectors) if config.embeds else None
+    return Matcher(vectors, vocabulary, config.as_of, store.readings)

@@ -62,7 +62,9 @@ def make_stages(settings: Settings, store: Store, say: Callable[[str], None]) ->
     config = None
     if choice.embedder is None or isinstance(choice.embedder, LocalEmbedder):
         config = MatcherConfig(store.folder, bool(vectors), settings.vocabulary, vocabulary.digest, settings.as_of)
-    return BuiltIn(LocalStages(Matcher(vectors, vocabulary, settings.as_of)), vectors, choice, fingerprint, config)
+    return BuiltIn(
+        LocalStages(Matcher(vectors, vocabulary, settings.as_of, store.readings)), vectors, choice, fingerprint, config
+    )
 
 
 class Workspace:

@@ -12,7 +12,7 @@ from rolefit.cluster import tasks
 from rolefit.cluster.connection import Cluster
 from rolefit.documents.limits import MIB
 from rolefit.documents.model import DocumentError
-from rolefit.index.passages import chunk_texts, passages_of
+from rolefit.index.passages import passages_of, statement_texts
 from rolefit.mcp.errors import CODES, MCPToolError
 from rolefit.model import PoolFile, Problem
 from rolefit.resume.model import Resume
@@ -106,7 +106,7 @@ def _uncached(store: Store, model: str, documents: list[str]) -> dict[str, dict[
     """Return each document's texts that have no vector yet, by their keys in the cache."""
     lacking = {}
     for document, resume in store.documents.resumes(documents).items():
-        texts = {cache_key(text, query=False): text for text in chunk_texts(passages_of(resume))}
+        texts = {cache_key(text, query=False): text for text in statement_texts(passages_of(resume))}
         cached = store.vectors.get(model, document, list(texts))
         if missing := {key: text for key, text in texts.items() if key not in cached}:
             lacking[document] = missing

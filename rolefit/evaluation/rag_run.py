@@ -90,7 +90,16 @@ async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) ->
         for resume in workspace.store.documents.resumes([claim.document_id]).values():
             blind = inspect(resume, job)
             [retrieval] = await stages.decide_retrieval(blind, [claim.requirement], 1)
-            pairs.append((claim, _sample(blind, claim, [passage.text for passage in retrieval.passages])))
+            pairs.append(
+                (
+                    claim,
+                    _sample(
+                        blind,
+                        claim,
+                        [" ".join(blind.text[each.start : each.end].split()) for each in retrieval.passages],
+                    ),
+                )
+            )
     return pairs
 
 

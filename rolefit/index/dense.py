@@ -10,7 +10,7 @@ from rolefit.endpoint import without_password
 from rolefit.hashing import digest
 from rolefit.index import chroma_worker
 from rolefit.index.chroma import ChromaError, ChromaFolder, ChromaProcess, ChromaServer
-from rolefit.index.passages import chunk_texts, passage_vectors, passages_of
+from rolefit.index.passages import passage_vectors, passages_of, statement_texts
 from rolefit.retrieval.vectors import Matrix, Vectors
 from rolefit.store import Store
 from rolefit.store.passages import PassageRow
@@ -58,7 +58,7 @@ class DenseIndex:
             passages = passages_of(resume)
             counts[document] = len(passages)
             if passages:
-                matrix = passage_vectors(passages, self._vectors.of_passages(document, chunk_texts(passages)))
+                matrix = passage_vectors(passages, self._vectors.of_passages(document, statement_texts(passages)))
                 vectors.update(zip((passage.row for passage in passages), matrix, strict=True))
         if counts:
             self._with_retry(lambda process: self._write(process, counts, vectors), writing=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from rolefit.index.dense import DenseIndex
-from rolefit.index.passages import chunk_texts, passages_of
+from rolefit.index.passages import passages_of, statement_texts
 from rolefit.retrieval.fusion import fuse
 from rolefit.retrieval.keywords import tokenize
 from rolefit.retrieval.vectors import Matrix, Vectors
@@ -70,7 +70,7 @@ class SearchIndex:
         )
         if self._vectors:
             for document, found in passages.items():
-                self._vectors.of_passages(document, chunk_texts(found))
+                self._vectors.of_passages(document, statement_texts(found))
             self._store.passages.mark(self._key, {document: len(found) for document, found in passages.items()})
 
     def search(self, query: str, top_k: int, documents: Collection[str], section: str | None) -> list[SearchHit]:

@@ -1,6 +1,6 @@
-"""Passages are what search finds: neighbouring chunks of one section, joined.
+"""Passages are what search finds: neighbouring statements of one section, joined.
 
-A passage's vector is the mean of its chunks', so indexing embeds nothing that judging does not, and the dense index
+A passage's vector is the mean of its statements', so indexing embeds nothing that judging does not, and the dense index
 has a fraction of the rows.
 """
 
@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolefit.matching.profile import gist
+from rolefit.matching.statements import gist
 from rolefit.resume.model import Resume
-from rolefit.retrieval.chunking import Chunk, chunk
+from rolefit.retrieval.chunking import Chunk, statements
 from rolefit.retrieval.vectors import Matrix
 from rolefit.store.passages import PassageRow
 
@@ -21,13 +21,13 @@ PASSAGE_WORDS = 70
 class IndexPassage(NamedTuple):
     row: PassageRow
     texts: list[str]
-    """For each of its chunks, the text that is embedded."""
+    """For each of its statements, the text that is embedded."""
 
 
 def passages_of(resume: Resume) -> list[IndexPassage]:
     groups: list[list[Chunk]] = []
     size = 0
-    for each in chunk(resume, resume.blind):
+    for each in statements(resume, resume.blind):
         words = each.text.count(" ") + 1
         if groups and groups[-1][0].section == each.section and size + words <= PASSAGE_WORDS:
             groups[-1].append(each)
@@ -43,11 +43,11 @@ def passages_of(resume: Resume) -> list[IndexPassage]:
     ]
 
 
-def chunk_texts(passages: Sequence[IndexPassage]) -> list[str]:
+def statement_texts(passages: Sequence[IndexPassage]) -> list[str]:
     return [each for passage in passages for each in passage.texts]
 
 
-def passage_vectors(passages: Sequence[IndexPassage], chunk_vectors: Matrix) -> Matrix:
+def passage_vectors(passages: Sequence[IndexPassage], statement_vectors: Matrix) -> Matrix:
     starts = np.cumsum([0, *(len(passage.texts) for passage in passages[:-1])])
-    sums = np.add.reduceat(chunk_vectors, starts)
+    sums = np.add.reduceat(statement_vectors, starts)
     return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12), dtype=np.float32)

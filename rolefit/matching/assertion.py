@@ -36,7 +36,12 @@ def scopes(text: str, *, formal: bool = False, as_of: datetime.date | None = Non
 def _ahead(text: str) -> Iterator[Scope]:
     for assertion in table("cues")["ahead"]:
         for cue in pattern("cues", f"ahead.{assertion}").finditer(text):
+            if assertion == "negated" and pattern("cues", "resume.about_a_thing").search(text, 0, cue.start()):
+                continue
             end = _clause_end(text, cue.end())
+            if assertion == "others" and pattern("cues", "resume.audience").match(cue[0]):
+                means = pattern("cues", "resume.means").search(text, cue.end(), end)
+                end = means.start() if means else end
             if (
                 assertion != "others"
                 and _REFERS_BACK.search(text, 0, cue.start())

@@ -1,11 +1,11 @@
-"""When to look again, and when to ask a person."""
+"""When the built-in judge looks again."""
 
 from rolefit.model import Assessment
-from rolefit.model.score import DOUBTFUL
 
 MAX_ATTEMPTS = 2
+_TOSS_UP = 0.4
 
 
 def worth_retrying(assessment: Assessment) -> bool:
-    """More passages can only add evidence, so they are worth fetching for a near miss alone."""
-    return assessment.status == "partial" and assessment.confidence < DOUBTFUL
+    """More statements can only offer a better quote, so they are fetched for a claim that is barely believed."""
+    return assessment.status in ("partial", "met") and assessment.confidence < _TOSS_UP

@@ -6,20 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from rolefit.matching.findings import Finding, best
+from rolefit.matching.analysis import Analysis
+from rolefit.matching.findings import Bounds, Finding, best
 from rolefit.matching.items import Item, read_item
-from rolefit.matching.profile import Profile
 from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern, table
-from rolefit.matching.years import judge_career
-from rolefit.model import Evidence
+from rolefit.model import Evidence, Status
 from rolefit.text import listing
 
-LEVELS = list(table("degrees")["levels"])
+LEVELS: list[str] = list(table("degrees")["levels"])
 _BACHELOR = 2
-_MONTHS_FOR_A_LEVEL = 24
-"""Where experience may stand in for a degree: four years for a bachelor's, six for a master's."""
 _BARE_DEGREE = re.compile(r"(?<!high )(?<!360[ -])\bdegree\b(?! of)", re.IGNORECASE)
 _OF_FACULTY = re.compile(r"^\W*of (?:applied )?(?:science|arts|philosophy)\b", re.IGNORECASE)
 _FIELD_SEPARATOR = re.compile(r"[,/()]|\b(?:or|and)\b")
@@ -56,7 +53,7 @@ class Held(NamedTuple):
     quotes: tuple[Evidence, ...]
 
 
-_HELD: WeakKeyDictionary[Profile, list[Held]] = WeakKeyDictionary()
+_HELD: WeakKeyDictionary[Analysis, list[Held]] = WeakKeyDictionary()
 
 
 def degree_marks(text: str) -> list[Mark]:
@@ -95,40 +92,40 @@ def _implied_field(short_form: str) -> str:
     return str(table("degrees")["fields"].get(re.sub(r"\W", "", short_form).lower(), ""))
 
 
-def judge_degree(need: DegreeClause, profile: Profile) -> Finding:
-    topic = LEVELS[need.level] + (f" in {listing([f.text for f in need.fields], 'or')}" if need.fields else "")
-    findings = [_compare(need, held, topic, profile.vocabulary) for held in _degrees(profile)]
-    if need.or_experience:
-        career = judge_career(_MONTHS_FOR_A_LEVEL * max(need.level, 1), profile)
-        if career.status == "met":
-            reason = "Has the years of work that may stand in for the degree."
-            findings.append(Finding("met", 0.6 if need.fields else 0.75, reason, career.evidence, topic))
-    if findings:
-        return best(findings)
-    if need.level == 0 or not any(statement.section == "education" for statement in profile.statements):
-        return Finding(
-            "unclear" if need.level == 0 else "missing", 0.8, "The resume names no degree or diploma.", topic=topic
-        )
-    return Finding("missing", 0.8, f"Nothing shows {topic}.", topic=topic)
+def judge_degree(clause: DegreeClause, analysis: Analysis) -> Bounds:
+    if options := [_compare(clause, held, analysis.vocabulary) for held in _degrees(analysis)]:
+        return Bounds(best([each.least for each in options]), best([each.most for each in options]))
+    status: Status = "missing" if clause.level else "unclear"  # many who finished school do not say so
+    return Bounds.exactly(Finding(status, "The resume names no degree or diploma.", (), clause.topic))
 
 
-def _compare(need: DegreeClause, held: Held, topic: str, vocabulary: Vocabulary) -> Finding:
-    name, quote = LEVELS[held.level], held.quotes
-    if not held.finished and (need.level or not held.level):  # whoever began a degree has finished school
-        return Finding(
-            "partial" if held.level >= need.level else "missing", 0.88, f"Has not finished {name}.", quote, topic
+def _compare(clause: DegreeClause, held: Held, vocabulary: Vocabulary) -> Bounds:
+    name = LEVELS[held.level]
+
+    def finding(status: Status, reason: str) -> Finding:
+        return Finding(status, reason, held.quotes, clause.topic)
+
+    if not held.finished and (clause.level or not held.level):  # whoever began a degree has finished school
+        return Bounds.exactly(
+            finding("partial" if held.level >= clause.level else "missing", f"Has not finished {name}.")
         )
-    if held.level < need.level:
-        return Finding("missing", 0.92, f"Holds {name}, below {LEVELS[need.level]}.", quote, topic)
-    if not need.fields:
-        return Finding("met", 0.97, f"Holds {name}.", quote, topic)
-    if field := next((field for field in need.fields if _is_in(field, held.subjects)), None):
-        return Finding("met", 0.96, f"Holds {name} in {field.text}.", quote, topic)
+    if held.level < clause.level:
+        reason = f"Holds {name}, below {LEVELS[clause.level]}."
+        return Bounds(finding("missing", reason), finding("partial" if held.level else "missing", reason))
+    if not clause.fields:
+        return Bounds.exactly(finding("met", f"Holds {name}."))
+    if fields := [field.text for field in clause.fields if _is_in(field, held.subjects)]:
+        quoted = " ".join(each.quote for each in held.quotes).lower()
+        field = next((each for each in fields if each.lower() in quoted), "a field that is asked for")
+        return Bounds.exactly(finding("met", f"Holds {name} in {field}."))
     if not held.subjects:
-        return Finding("unclear", 0.55, f"Holds {name}, and does not say in what.", quote, topic)
-    if _is_related(need.fields, held.subjects, vocabulary):
-        return Finding("met" if need.related else "partial", 0.8, f"Holds {name} in a related field.", quote, topic)
-    return Finding("partial", 0.78 if need.related else 0.92, f"Holds {name}, in another field.", quote, topic)
+        return Bounds.exactly(finding("partial", f"Holds {name}, and does not say in what."))
+    if _is_related(clause.fields, held.subjects, vocabulary):
+        related = finding("met", f"Holds {name} in a related field.")
+        return Bounds(related if clause.related else related._replace(status="partial"), related)
+    other = finding("partial", f"Holds {name}, in another field.")
+    open_ended = clause.related or len(clause.fields) > 1
+    return Bounds(other, finding("met", f"Holds {name}, in a field that seems related.") if open_ended else other)
 
 
 def _is_in(field: Item, subjects: frozenset[str]) -> bool:
@@ -166,17 +163,17 @@ def _keys(text: str, vocabulary: Vocabulary) -> frozenset[str]:
     return frozenset(keys.union(*(vocabulary.shown_by(key) for _, _, key in phrases)))
 
 
-def _degrees(profile: Profile) -> list[Held]:
-    if profile not in _HELD:
-        _HELD[profile] = [held for place in range(len(profile.statements)) for held in _held_in(place, profile)]
-    return _HELD[profile]
+def _degrees(analysis: Analysis) -> list[Held]:
+    if analysis not in _HELD:
+        _HELD[analysis] = [held for place in range(len(analysis.statements)) for held in _held_in(place, analysis)]
+    return _HELD[analysis]
 
 
-def _held_in(place: int, profile: Profile) -> list[Held]:
-    statement, text = profile.statements[place], profile.text_of(place)
+def _held_in(place: int, analysis: Analysis) -> list[Held]:
+    statement, text = analysis.statements[place], analysis.text_of(place)
     schooling = statement.section == "education"
     if (
-        statement.job is not None
+        statement.position is not None
         and not schooling
         and not re.search(r"(?i)\b(?:earned|completed|obtained|graduated)\b", text)
     ):
@@ -185,28 +182,30 @@ def _held_in(place: int, profile: Profile) -> list[Held]:
     found = []
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
         start, end = 0 if mark is marks[0] else mark.start, following.start if following else len(text)
-        below = _rest_of_entry(place, profile) if schooling and not following else []
-        more = ", ".join(map(profile.text_of, below))
-        scope = profile.scope_at(place, statement.start + mark.start)
+        below = _rest_of_entry(place, analysis) if schooling and not following else []
+        more = ", ".join(map(analysis.text_of, below))
+        # The line below may be another entry, such as "CPA Candidate", which says nothing of this degree.
+        dated = bool(re.search(r"\b(?:19|20)\d\d\b", text[mark.end : end]))
+        scope = analysis.scope_at(place, statement.start + mark.start)
         if not scope or scope.assertion != "others":
-            finished = not scope and not _is_unfinished(f"{text[mark.start : end]} {more}", profile)
+            finished = not scope and not _is_unfinished(f"{text[mark.start : end]} {'' if dated else more}", analysis)
             subjects, length = _subjects(
-                text[start:end], mark.start - start, mark.end - start, more, profile.vocabulary
+                text[start:end], mark.start - start, mark.end - start, more, analysis.vocabulary
             )
             reach = len(text) if not finished else start + length
-            quote = profile.quote(place, statement.start + mark.start, statement.start + max(mark.end, reach))
-            field_below = _field_lines(below, profile) if subjects and start + length == mark.end else ()
+            quote = analysis.quote(place, statement.start + mark.start, statement.start + max(mark.end, reach))
+            field_below = _field_lines(below, analysis) if subjects and start + length == mark.end else ()
             found.append(Held(mark.level, subjects, finished, (quote, *field_below)))
     return found
 
 
-def _field_lines(places: list[int], profile: Profile) -> tuple[Evidence, ...]:
+def _field_lines(places: list[int], analysis: Analysis) -> tuple[Evidence, ...]:
     """The quote of a field that has a line of its own."""
     for place in places:
-        opening = re.split(r"[,;|\t]", profile.text_of(place))[0]
-        if not pattern("degrees", "institution").search(opening) and _field_keys(opening, profile.vocabulary):
-            start = profile.statements[place].start
-            return (profile.quote(place, start, start + len(opening)),)
+        opening = re.split(r"[,;|\t]", analysis.text_of(place))[0]
+        if not pattern("degrees", "institution").search(opening) and _field_keys(opening, analysis.vocabulary):
+            start = analysis.statements[place].start
+            return (analysis.quote(place, start, start + len(opening)),)
     return ()
 
 
@@ -220,22 +219,22 @@ def _is_a_degree(text: str, mark: Mark, schooling: bool) -> bool:
     return True
 
 
-def _rest_of_entry(place: int, profile: Profile) -> list[int]:
+def _rest_of_entry(place: int, analysis: Analysis) -> list[int]:
     """The places of the lines right under a degree, which may hold its field or its dates."""
     lines = []
-    for later in range(place + 1, min(place + 3, len(profile.statements))):
-        above, statement = profile.statements[later - 1], profile.statements[later]
-        apart = profile.text.count("\n", above.end, statement.start) > 1
-        if apart or statement.section != "education" or degree_marks(profile.text_of(later)):
+    for later in range(place + 1, min(place + 3, len(analysis.statements))):
+        above, statement = analysis.statements[later - 1], analysis.statements[later]
+        apart = analysis.text.count("\n", above.end, statement.start) > 1
+        if apart or statement.section != "education" or degree_marks(analysis.text_of(later)):
             break
         lines.append(later)
     return lines
 
 
-def _is_unfinished(entry: str, profile: Profile) -> bool:
+def _is_unfinished(entry: str, analysis: Analysis) -> bool:
     years = [int(year) for year in re.findall(r"\b20\d\d\b", entry)]
     said = any(pattern("cues", f"formal.{assertion}").search(entry) for assertion in ("intended", "negated"))
-    return said or bool(_STILL_STUDYING.search(entry)) or max(years, default=0) > profile.as_of.year
+    return said or bool(_STILL_STUDYING.search(entry)) or max(years, default=0) > analysis.as_of.year
 
 
 def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary) -> tuple[frozenset[str], int]:
@@ -244,13 +243,22 @@ def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary
     more = pattern("degrees", "minor").sub(" ", more)
     keys, reach = _keys(_implied_field(text[start:end]), vocabulary), end
     for piece in re.finditer(r"(?:(?! from | at | [-–—] )[^,;|\t])+", after):
-        if not pattern("degrees", "institution").search(piece[0]) and (own := _field_keys(piece[0], vocabulary)):
+        if own := _field_keys(_before_the_school(piece[0]), vocabulary):
             keys, reach = keys | own, reach if reach > end else end + piece.end()
     faculty_only = reach == end or after.lstrip().lower().startswith("of ")  # the field may be on the next line
     for piece_text in re.split(r"[,;|\t]", f"{text[:start]},{more}") if faculty_only else ():
         if not pattern("degrees", "institution").search(piece_text):
             keys |= _field_keys(piece_text, vocabulary)
     return keys, reach
+
+
+def _before_the_school(piece: str) -> str:
+    """The field, where a school's name follows it with no comma, as in "Accounting Lakeview University"."""
+    school = pattern("degrees", "institution").search(piece)
+    if not school:
+        return piece
+    words = piece[: school.start()].split()
+    return " ".join(words if piece[school.end() :].lstrip().startswith("of ") and len(words) > 1 else words[:-1])
 
 
 def _spaces(found: re.Match[str]) -> str:

@@ -1,71 +1,55 @@
-"""A verdict on one part of a requirement, and how the parts' verdicts add up."""
+"""What the rules make of one clause of a requirement, and how the clauses add up.
+
+A rule seldom settles a status alone, so it gives `Bounds`: the least and the most that the resume can be said to show.
+The fitted model then chooses between them.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from rolefit.model import Evidence, Status
-from rolefit.model.score import DOUBTFUL
 from rolefit.text import listing
 
-_ORDER: dict[Status, int] = {"missing": 0, "unclear": 1, "partial": 2, "met": 3}
+ORDER: dict[Status, int] = {"missing": 0, "partial": 1, "unclear": 2, "met": 3}
 _MOST_QUOTES = 4
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     status: Status
-    confidence: float
     reason: str
     evidence: tuple[Evidence, ...] = ()
     topic: str = ""
-    """What it is about, for the reason of a requirement that has several parts."""
+    """A short name for what it is about, for the reason of a requirement with several parts. May be empty."""
+
+
+class Bounds(NamedTuple):
+    least: Finding
+    most: Finding
+
+    @classmethod
+    def exactly(cls, finding: Finding) -> Self:
+        return cls(finding, finding)
 
 
 def best(findings: Sequence[Finding]) -> Finding:
-    """Of alternatives. Where none is shown, the nearest miss is the one to tell of."""
-    return max(
-        findings,
-        key=lambda f: (
-            (_ORDER[f.status], f.confidence)
-            if f.status == "met"
-            else (_ORDER[f.status], bool(f.evidence), -f.confidence)
-        ),
-    )
+    """Combine alternatives. Where none is shown, one with a quote says most."""
+    return max(findings, key=lambda each: (ORDER[each.status], bool(each.evidence)))
 
 
-def together(findings: Sequence[Finding], enough: int | None = None) -> Finding:
-    """Of parts that are all wanted, or `enough` of them."""
+def together(findings: Sequence[Finding]) -> Finding:
+    """Combine parts that are all wanted."""
     if len(findings) == 1:
         return findings[0]
-    met = [finding for finding in findings if finding.status == "met"]
-    short = [finding for finding in findings if finding.status != "met"]
-    near = [finding for finding in short if finding.status == "partial" and finding.confidence < DOUBTFUL]
-    if met or 2 * len(near) < len(findings):  # a near miss on one part of many is not worth a quote
-        short = [_as_missing(finding) if finding in near else finding for finding in short]
-    shown = met + [finding for finding in short if finding.status == "partial"]
-    evidence = tuple({quote.start: quote for finding in shown for quote in finding.evidence}.values())[:_MOST_QUOTES]
-    if not short:
-        return Finding("met", min(f.confidence for f in met), f"Shows {topics(met)}.", evidence, topics(met))
-    if len(met) >= (enough or len(findings)):
-        reason = f"Shows {topics(met)}, though not {topics(short, 'or')}."
-        return Finding("met", min(0.7, *(f.confidence for f in met)), reason, evidence, topics(met))
-    confidence = max(finding.confidence for finding in short)
-    if met:
-        status: Status = "unclear" if all(finding.status == "unclear" for finding in short) else "partial"
-        gap = short[0].reason if len(short) == 1 else f"Does not show {topics(short, 'or')}."
-        return Finding(status, confidence, f"Shows {topics(met)}. {gap}", evidence, topics(short))
-    # Doubt about one part does not excuse the plain lack of another.
-    absent = [finding for finding in short if finding.status == "missing"]
-    short = short if shown or not absent else absent
-    nearest = best(short)
-    if nearest.evidence:
-        return Finding(nearest.status, confidence, nearest.reason, evidence or nearest.evidence, topics(short))
-    return Finding(nearest.status, confidence, f"Nothing shows {topics(short, 'or')}.", topic=topics(short))
+    statuses = {each.status for each in findings}
+    shown = [each for each in findings if each.status != "missing" and each.evidence]
+    status: Status = "partial" if statuses & {"met", "partial"} else "missing"
+    if statuses <= {"met", "unclear"}:
+        status = "unclear" if "unclear" in statuses else "met"
+    evidence = {quote.start: quote for each in shown or findings for quote in each.evidence}
+    reasons = dict.fromkeys(each.reason for each in sorted(findings, key=lambda each: -ORDER[each.status]))
+    topic = listing([each.topic for each in findings]) if all(each.topic for each in findings) else ""
+    return Finding(status, " ".join(reasons), tuple(evidence.values())[:_MOST_QUOTES], topic)
 
 
-def _as_missing(finding: Finding) -> Finding:
-    return Finding("missing", finding.confidence, f"Nothing clearly shows {finding.topic}.", topic=finding.topic)
-
-
-def topics(findings: Sequence[Finding], link: str = "and") -> str:
-    return listing([finding.topic for finding in findings], link)
+def nothing_shows(topic: str) -> Finding:
+    return Finding("missing", f"Nothing shows {topic}." if topic else "Nothing in the resume shows this.", (), topic)

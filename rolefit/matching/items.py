@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from rolefit.matching.assertion import scopes
-from rolefit.matching.profile import CREDENTIAL, acronym_key, spelled_key
+from rolefit.matching.statements import CREDENTIAL, acronym_key, spelled_key
 from rolefit.matching.terms import (
     GENERIC_WEIGHT,
     NAME_WEIGHT,
@@ -59,6 +59,12 @@ class Item:
         return any(term.name for term in self.terms)
 
     @property
+    def is_only_a_name(self) -> bool:
+        """It is a tool or a licence by name, with at most the commonest words beside it."""
+        proper = any(term.name and CREDENTIAL not in term.keys for term in self.terms)
+        return proper and all(term.name or term.weight <= GENERIC_WEIGHT for term in self.terms)
+
+    @property
     def vague(self) -> bool:
         return sum(term.weight for term in self.terms) <= GENERIC_WEIGHT
 
@@ -88,7 +94,8 @@ def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
         return _with_examples(text[: cue.start()], text[cue.end() :], vocabulary)
     if cue := pattern("cues", "need.including").search(text):
         head, listed = read_groups(text[: cue.start()], vocabulary), read_groups(text[cue.end() :], vocabulary)
-        return listed if listed and all(group[0].named for group in listed) else head + listed
+        names_alone = listed and all(map(is_named, listed)) and not any(map(is_named, head))
+        return listed if names_alone else head + listed
     return _listed(text, vocabulary)
 
 
@@ -97,7 +104,11 @@ def _with_brackets(text: str, inner: re.Match[str], vocabulary: Vocabulary) -> l
     if len(inner[1].split()) == 1 and after.strip(" ."):  # "Registered Nurse (RN) licence": either spelling, whole
         spelled, short = read_groups(before + after, vocabulary), read_groups(inner[1] + after, vocabulary)
         return [spelled[0] + short[0]] if len(spelled) == len(short) == 1 else spelled
-    rest = read_groups(after, vocabulary)
+    rest, initials = read_groups(after, vocabulary), "".join(re.findall(r"\b[A-Z]", inner[1]))
+    if len(initials) > 2 and before.split()[-1:] == [initials]:  # it spells out "HSE", so its capitals mark no names
+        spelled_out = [word for word in re.findall(r"\w+", inner[1].lower()) if word not in STOP_WORDS]
+        plain = [Item(word, (Term(word, frozenset([stem(word)]), PLAIN_WEIGHT),)) for word in spelled_out]
+        return [(read_item(initials, vocabulary), *plain), *rest]
     if re.search(r"\band\b", inner[1]) and not pattern("cues", "need.example").search(inner[1]):
         return read_groups(f"{before} including {inner[1]}", vocabulary) + rest
     return _with_examples(before, inner[1], vocabulary) + rest
@@ -110,7 +121,8 @@ def _with_examples(head: str, examples: str, vocabulary: Vocabulary) -> list[Gro
         return groups
     kinds = tuple(item for item in (groups[-1] if groups else ()) if any(t.weight >= PLAIN_WEIGHT for t in item.terms))
     if any(item.credential for item in kinds):
-        listed = tuple(_as_credential(item) for item in listed)
+        # "Certification such as CPA" is not met by any certificate at all.
+        listed, kinds = tuple(map(_as_credential, listed)), tuple(item for item in kinds if len(item.terms) > 1)
     return [*groups[:-1], listed + kinds]
 
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from rolefit.matching.analysis import Analysis
 from rolefit.matching.findings import Finding, best, together
-from rolefit.matching.profile import Profile
 from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.wording import pattern, table
 from rolefit.retrieval.keywords import stem
@@ -44,55 +44,52 @@ def read_language_clause(text: str) -> LanguageClause | None:
     return LanguageClause(wanted, any_one=bool(re.search(r"\bor\b", text[names[0].end() : names[-1].start()])))
 
 
-def judge_language(need: LanguageClause, profile: Profile) -> Finding:
-    findings = [_judge(language, level, profile) for language, level in need.languages]
+def judge_language(need: LanguageClause, analysis: Analysis) -> Finding:
+    findings = [_judge(language, level, analysis) for language, level in need.languages]
     if need.any_one:
         return best(findings)
     return together([finding for finding in findings if finding.status != "unclear" or finding.evidence] or findings)
 
 
-def _judge(language: str, wanted: int | None, profile: Profile) -> Finding:
+def _judge(language: str, wanted: int | None, analysis: Analysis) -> Finding:
     topic = language.upper() if len(language) == 3 else language.title()
     findings = [
         finding
         for name in (language, *table("languages")["same"].get(language, ()))
-        for place, mentions in profile.mentions.get(" ".join(map(stem, name.split())), {}).items()
+        for place, mentions in analysis.mentions(frozenset([" ".join(map(stem, name.split()))])).items()
         for mention in mentions
-        if (finding := _claim(place, mention.start, mention.end, wanted, topic, profile))
+        if (finding := _claim(place, mention.start, mention.end, wanted, topic, analysis))
     ]
-    stated = [finding for finding in findings if finding.confidence > 0.8]
+    stated = [finding for finding in findings if not finding.reason.startswith(("Shows", "Lists"))]
     if findings:
         return best(stated or findings)
-    if language == "english" and profile.resume.language in ("en", None):
-        return Finding("unclear", 0.8, "The resume is in English, and states no level.", topic=topic)
-    return Finding("missing", 0.95, f"Nothing shows {topic}.", topic=topic)
+    if language == "english" and analysis.resume.language in ("en", None):
+        return Finding("unclear", "The resume is in English, and states no level.", topic=topic)
+    return Finding("missing", f"Nothing shows {topic}.", topic=topic)
 
 
-def _claim(place: int, start: int, end: int, wanted: int | None, topic: str, profile: Profile) -> Finding | None:
-    text, at = profile.text_of(place), profile.statements[place].start
-    scope = profile.scope_at(place, start)
+def _claim(place: int, start: int, end: int, wanted: int | None, topic: str, analysis: Analysis) -> Finding | None:
+    text, at = analysis.text_of(place), analysis.statements[place].start
+    scope = analysis.scope_at(place, start)
     if scope and scope.assertion != "slight":
-        quote = profile.quote(place, max(at, min(start, scope.cue[0])), max(end, scope.cue[1]))
-        return Finding("missing", 0.9, f"Mentions {topic}, but not as a language that is spoken yet.", (quote,), topic)
+        quote = analysis.quote(place, max(at, min(start, scope.cue[0])), max(end, scope.cue[1]))
+        return Finding("missing", f"Mentions {topic}, but not as a language that is spoken yet.", (quote,), topic)
     if level := _level_of(text, start - at, end - at):
-        quote = profile.quote(place, min(start, at + level[0]), max(end, at + level[1]))
+        quote = analysis.quote(place, min(start, at + level[0]), max(end, at + level[1]))
         needed = _CONVERSATIONAL if wanted is None else min(wanted, _FLUENT)  # "native" would select by origin
         if level[2] >= needed:
-            return Finding("met", 0.96, f"Claims {LEVELS[level[2]]} {topic}.", (quote,), topic)
+            return Finding("met", f"Claims {LEVELS[level[2]]} {topic}.", (quote,), topic)
         if level[2] == _UPPER and needed == _FLUENT and not re.search(r"(?i)b2|upper", text[level[0] : level[1]]):
-            return Finding("met", 0.81, f"Claims {topic} at a professional level.", (quote,), topic)
+            return Finding("met", f"Claims {topic} at a professional level.", (quote,), topic)
         reason = f"Claims {LEVELS[level[2]]} {topic}, where {LEVELS[needed]} is asked for."
-        return Finding("partial" if level[2] else "missing", 0.93, reason, (quote,), topic)
+        return Finding("partial" if level[2] else "missing", reason, (quote,), topic)
     entry = next(found[0] for found in _ENTRY.finditer(text) if found.end() > start - at)
     alone = not re.sub(r"(?i)\band\b|\W", "", pattern("languages", "language").sub("", entry))
-    if (alone and profile.statements[place].section != "education") or pattern("languages", "in_use").search(text):
-        confidence = 0.65 if wanted and wanted >= _FLUENT else 0.8
-        return Finding(
-            "met", confidence, f"Shows {topic}, with no level stated.", (profile.quote(place, start, end),), topic
-        )
-    if profile.statements[place].section == "skills" and _GLOSS.match(text, end - at):
+    if (alone and analysis.statements[place].section != "education") or pattern("languages", "in_use").search(text):
+        return Finding("met", f"Shows {topic}, with no level stated.", (analysis.quote(place, start, end),), topic)
+    if analysis.statements[place].section == "skills" and _GLOSS.match(text, end - at):
         reason = f"Lists {topic}, at a level that has to be read by a person."
-        return Finding("unclear", 0.6, reason, (profile.quote(place, start, end),), topic)
+        return Finding("unclear", reason, (analysis.quote(place, start, end),), topic)
     return None
 
 

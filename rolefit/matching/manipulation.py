@@ -30,7 +30,9 @@ def inspect(resume: Resume, job: Job) -> BlindResume:
         "instructions_to_ai": orders(resume.text),
     }
     ignored = sorted(span for spans in found.values() for span in spans)
-    return BlindResume(resume=resume, ignored=ignored, flags=[flag for flag, spans in found.items() if spans])
+    return BlindResume(
+        resume=resume, job_title=job.title, ignored=ignored, flags=[flag for flag, spans in found.items() if spans]
+    )
 
 
 @lru_cache(maxsize=256)

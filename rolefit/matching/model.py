@@ -11,6 +11,7 @@ class BlindResume(BaseModel):
     """A resume as the judges see it for one job."""
 
     resume: Resume
+    job_title: str = ""
     ignored: list[tuple[int, int]] = []
     """Ranges that count for nothing: text pasted from the job, and orders to a model."""
     flags: list[str] = []
@@ -22,14 +23,12 @@ class BlindResume(BaseModel):
 
 
 class Passage(BaseModel):
-    """A chunk that was retrieved for a requirement. `text` is blind."""
+    """A statement that was retrieved for a requirement."""
 
+    statement: int
     start: int
     end: int
-    section: str
-    text: str
     score: float
-    similarity: float | None = None
 
 
 class Retrieval(BaseModel):

@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from rolefit.matching.degrees import DegreeClause, degree_marks, read_degree_clause
+from rolefit.matching.durations import duration, stated_months
 from rolefit.matching.items import Group, is_named, read_groups
 from rolefit.matching.languages import LanguageClause, read_language_clause
-from rolefit.matching.terms import is_personal_quality
+from rolefit.matching.terms import PLAIN_WEIGHT, is_personal_quality
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern
-from rolefit.matching.years import duration, stated_months
 from rolefit.text import listing
 
+_WORDS_BESIDE_A_NAME = 2
 _LABEL = re.compile(r"((?:\S+ ){0,4}\S+?)(?::| [-–—]) (.+)")
 _OR = re.compile(r"[,;]?\s+or,?\s+(?![^()]*\))", re.IGNORECASE)
 _AND = re.compile(
@@ -39,6 +41,16 @@ class SkillClause:
     since_qualifying: bool = False
     within_months: int = 0
     """Only work in so many months before today counts. 0 sets no limit."""
+    mastery: bool = False
+    has_examples: bool = False
+    relevant: bool = False
+    """It asks for "relevant" or "related" years, which means those in work like the job's."""
+
+    @cached_property
+    def turns_on_names(self) -> bool:
+        """Whether a name that it lacks rules out met. A long line that merely holds one is judged by its core."""
+        terms = [term for group in self.groups for term in min(group, key=lambda item: len(item.terms)).terms]
+        return sum(not term.name and term.weight >= PLAIN_WEIGHT for term in terms) <= _WORDS_BESIDE_A_NAME
 
 
 Clause = SkillClause | DegreeClause | LanguageClause
@@ -78,7 +90,11 @@ def describe(text: str, vocabulary: Vocabulary) -> str:
 def _describe_clause(clause: Clause) -> str:
     if not isinstance(clause, SkillClause):
         return clause.topic
-    names = [listing([item.text for item in group], "or") for group in clause.groups if is_named(group)]
+    names = [
+        listing([item.text for item in group], "or")
+        for group in clause.groups
+        if is_named(group) and clause.turns_on_names
+    ]
     what = "such work, in these or other words" if clause.groups else "any work"
     if names:
         what = f"{listing(names)} by name" + (", and the rest in any words" if len(names) < len(clause.groups) else "")
@@ -175,5 +191,9 @@ def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
         at_ease=bool(pattern("cues", "need.at_ease").search(text)),
         quantity=(int(quantity["count"].replace(",", "")), quantity["unit"]) if quantity else None,
         since_qualifying=bool(since_qualifying),
+        mastery=bool(pattern("cues", "need.mastery").search(text)),
+        has_examples=any(pattern("cues", f"need.{cue}").search(text) for cue in ("example", "including"))
+        or "(" in text,
+        relevant=bool(pattern("degrees", "any_related").search(text)),
         within_months=stated_months(recent) if recent else 0,
     )

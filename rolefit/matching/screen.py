@@ -11,19 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rolefit.matching.closeness import Keys, prepare
 from rolefit.matching.manipulation import pasted
-from rolefit.matching.relevance import (
-    JobQuery,
-    Keys,
-    curved,
-    latest_titles,
-    title_keys,
-    title_shares,
-    title_similarity,
-    word_share,
-    word_weights,
-)
-from rolefit.matching.similarity import SimilarityCalibration
+from rolefit.matching.role import JobQuery
+from rolefit.matching.similarity import Similarity
 from rolefit.matching.terms import ARTICLES, GENERIC_WEIGHT, LETTER_PAIR, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.model import Job
@@ -33,18 +24,19 @@ from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem
 from rolefit.retrieval.vectors import Matrix, Vectors
 
 _REMEMBERED_WORDS = 30_000
+_TITLES = 4
+_KNOCKOUT_FACTOR = 10
+"""Whoever lacks a knock-out cannot be shortlisted, so those who have its words should be assessed first."""
+_BREADTH = (0.0, 0.6, 0.85, 1.0)
+"""The credit for a word, by how many parts of the resume (positions, summary, skills) have it."""
 
 
-class Signs(NamedTuple):
+class ScreenFeatures(NamedTuple):
     latest_title: float
     best_title: float
-    role_words: float
-    words: float
+    title_words: float
+    job_words: float
     requirements: float
-
-
-_POINTS = Signs(latest_title=16.0, best_title=16.0, role_words=9.0, words=30.0, requirements=33.0)
-"""About what each sign adds to the full score, by least squares over a range of jobs."""
 
 
 class TitleWords:
@@ -83,20 +75,25 @@ class Screen:
         job: Job,
         query: JobQuery,
         vocabulary: Vocabulary,
-        calibration: SimilarityCalibration | None,
+        similarity: Similarity | None,
         words: TitleWords | None,
     ) -> None:
-        self._job, self._job_query, self._vocabulary, self._calibration, self._title_words = (
+        self._job, self._query, self._vocabulary, self._similarity, self._title_words = (
             job,
             query,
             vocabulary,
-            calibration,
+            similarity,
             words,
         )
-        total = sum(map(importance, job.requirements))
-        self._requirements = [(importance(r) / total, word_weights([r.text], vocabulary)) for r in job.requirements]
-        self._asked = {*query.words, *query.role_words}.union(*(weights for _, weights in self._requirements))
-        wanted = frozenset(key for keys in query.words for key in keys)
+        shares = {
+            r: importance(r) * (_KNOCKOUT_FACTOR if r.use == "knockout" else 1)
+            for r in job.requirements
+            if importance(r)
+        }
+        total = sum(shares.values())
+        self._requirements = [(share / total, prepare(r.text, vocabulary, None).words) for r, share in shares.items()]
+        self._asked = {*query.whole.words, *query.title.words}.union(*(words for _, words in self._requirements))
+        wanted = frozenset(key for keys in self._asked for key in keys)
         self._single: dict[str, set[str]] = {}
         self._longer: dict[str, list[tuple[str, Keys]]] = {}
         """What a token shows of the job, and what the phrases that start with it do."""
@@ -110,27 +107,29 @@ class Screen:
             else:
                 self._single.setdefault(stem(phrase.rstrip("!")), set()).update(shown)
 
-    def estimates(self, resumes: Sequence[Resume]) -> list[float]:
-        return [round(sum(a * b for a, b in zip(_POINTS, signs, strict=True)), 4) for signs in self.signs(resumes)]
-
-    def signs(self, resumes: Sequence[Resume]) -> list[Signs]:
+    def features(self, resumes: Sequence[Resume]) -> list[ScreenFeatures]:
         texts = [blank(resume.blind, pasted(resume.text, self._job.text)) for resume in resumes]
-        titles = [list(filter(_title_words, latest_titles(*pair))) for pair in zip(resumes, texts, strict=True)]
+        titles = [_latest_titles(*pair) for pair in zip(resumes, texts, strict=True)]
         if self._title_words:
             self._title_words.learn(title for held in titles for title in held)
-        return [self._signs(*each) for each in zip(resumes, texts, titles, strict=True)]
+        return [self._features(*each) for each in zip(resumes, texts, titles, strict=True)]
 
-    def _signs(self, resume: Resume, text: str, titles: list[str]) -> Signs:
+    def _features(self, resume: Resume, text: str, titles: list[str]) -> ScreenFeatures:
         edges = {0, len(text), *(s.start for s in resume.section_spans), *(p.start for p in resume.positions)}
         parts = Counter(key for start, end in pairwise(sorted(edges)) for key in self._shown_in(text[start:end]))
-        breadths = {
-            keys: 0 if parts.keys().isdisjoint(keys) else max(map(parts.__getitem__, keys)) for keys in self._asked
+        credit = {
+            keys: _BREADTH[min(max(map(parts.__getitem__, keys)), len(_BREADTH) - 1)]
+            for keys in self._asked
+            if not parts.keys().isdisjoint(keys)
         }
-        breadth = breadths.__getitem__
-        role_words = word_share(self._job_query.role_words, breadth)
-        alike = self._title_closeness(titles) or [role_words]
-        met = sum(share * word_share(weights, breadth) for share, weights in self._requirements)
-        return Signs(alike[0], max(alike), role_words, curved(word_share(self._job_query.words, breadth)), met)
+
+        def cover(words: dict[Keys, float]) -> float:
+            return sum(share * credit.get(keys, 0) for keys, share in words.items())
+
+        title_words = cover(self._query.title.words)
+        alike = self._title_closeness(titles) or [title_words]
+        met = sum(share * cover(words) for share, words in self._requirements)
+        return ScreenFeatures(alike[0], max(alike), title_words, cover(self._query.whole.words), met)
 
     def _shown_in(self, text: str) -> set[str]:
         tokens = list(map(stem, WORD.findall(LETTER_PAIR.sub("a", text))))
@@ -141,8 +140,22 @@ class Screen:
         return shown
 
     def _title_closeness(self, titles: list[str]) -> list[float]:
-        if titles and self._calibration and self._title_words and self._job_query.vectors is not None:
-            return title_similarity(
-                self._calibration.between(self._job_query.vectors[:1], self._title_words.of(titles))[0]
+        wanted = self._query.title
+        if titles and self._similarity and self._title_words and wanted.vector is not None:
+            return list(
+                self._similarity.between(wanted.vector, self._similarity.statements(self._title_words.of(titles)))[0]
             )
-        return title_shares(self._job_query, [title_keys(title, self._vocabulary) for title in titles])
+        return [
+            sum(share for keys, share in wanted.words.items() if keys & shown) for shown in map(self._shown_in, titles)
+        ]
+
+
+def _latest_titles(resume: Resume, text: str) -> list[str]:
+    """The distinct titles that are still in `text`, the latest first."""
+    held = sorted(resume.positions, key=lambda position: position.ended or "", reverse=True)
+    titles = (
+        " ".join(p.title.split())
+        for p in held
+        if _title_words(p.title) and p.title.split()[0] in text[p.start : p.heading_end]
+    )
+    return list(dict.fromkeys(titles))[:_TITLES]

@@ -1,133 +1,122 @@
-"""Years of experience: the union of the dated jobs that show a skill. Where there are no dates, it is unknown."""
+"""Years of experience: the union of the dated positions that show a skill. Where there are no dates, it is unknown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from rolefit.matching.evidence import Support
-from rolefit.matching.findings import Finding
-from rolefit.matching.profile import Profile
-from rolefit.matching.wording import pattern, table
-from rolefit.model import Evidence
+from rolefit.matching.analysis import Analysis, Selection
+from rolefit.matching.durations import duration, stated_months
+from rolefit.matching.findings import Bounds, Finding, nothing_shows
+from rolefit.matching.items import is_named
+from rolefit.matching.literal import Occurrence
+from rolefit.matching.pair import Pair
+from rolefit.matching.requirement import SkillClause
+from rolefit.matching.wording import pattern
+from rolefit.model import Evidence, Status
 from rolefit.resume.dates import union_months
 
-_CLOSE_MONTHS = 6
-"""Dates are often given to the year, so a verdict that turns on less than this is in doubt."""
-_MOST_QUOTES = 4
-_MONTHS_IN = {"m": 1, "y": 12, "d": 120}
+_MOST_HEADINGS = 3
 
 
-def stated_months(phrase: re.Match[str]) -> int:
-    written = phrase["count"] or "1"  # "in the last year"
-    count = float(table("cues")["numbers"].get(written.lower(), 0) or written)
-    return round(count * _MONTHS_IN[phrase["unit"][0].lower()])
+def recent_statements(months: int, analysis: Analysis) -> Selection:
+    """The statements of the positions that were still held so many months ago, or later."""
+    since = 12 * analysis.as_of.year + analysis.as_of.month - months
+    recent = {number for number, tenure in enumerate(analysis.tenures) if tenure and tenure[1] > since}
+    return analysis.where(lambda each: each.position in recent)
 
 
-def duration(months: int) -> str:
-    if months < 12:
-        return f"{months} month{'s' * (months != 1)}"
-    years = months * 10 // 12 / 10  # rounded down, so that too little never reads as enough
-    return f"{years:g} year{'s' * (years != 1)}"
-
-
-def judge_career(wanted: int, profile: Profile) -> Finding:
-    """Years of any work."""
-    jobs = range(len(profile.tenures))
-    claims = [
-        claim
-        for place, statement in enumerate(profile.statements)
-        if statement.job is None and "experience" in profile.text_of(place).lower()
-        for claim in _claims(place, profile)
+def judge_career(wanted: int, pair: Pair, *, since_qualifying: bool = False, relevant: bool = False) -> Bounds:
+    """Years of any work. Whether they are `relevant` to the job is left to the fitted model."""
+    analysis = pair.analysis
+    boasts = [
+        n for n, each in enumerate(analysis.statements) if each.position is None and "experience" in each.gist.lower()
     ]
-    if found := _enough(wanted, jobs, claims, "work", profile, ()):
-        return found
-    if not any(profile.tenures):
-        return Finding("unclear", 0.5, "The resume dates no job, so its years are unknown.", topic="the years")
-    return _short(wanted, jobs, "work", profile, (), sure=all(profile.tenures))
+    claims = [claim for place in boasts for claim in _claims(place, analysis)]
+    found = _count(wanted, range(len(analysis.tenures)), claims, Finding("met", "", (), "work"), pair)
+    if since_qualifying and found.status == "met":
+        found = found._replace(status="unclear", reason="Has the years of work. Check how many came after qualifying.")
+    return Bounds(nothing_shows("years of relevant work") if relevant and pair.job_title is not None else found, found)
 
 
-def judge_years(wanted: int, shown: Finding, seen: list[Support], profile: Profile) -> Finding:
-    """Years of a skill that the resume is known to show, in the statements `seen`."""
-    # "Used it for three months" says how long, which the dates of the job do not.
-    lasting = [s for s in seen if not pattern("cues", "resume.spell").match(profile.text, s.end + 1)]
-    jobs = sorted({job for s in lasting if (job := profile.statements[s.place].job) is not None})
-    claims = [claim for s in seen for claim in _claims(s.place, profile, s)]
-    if found := _enough(wanted, jobs, claims, shown.topic, profile, shown.evidence):
-        return Finding("met", min(found.confidence, shown.confidence), found.reason, found.evidence, shown.topic)
-    if any(profile.tenures[job] for job in jobs):
-        return _short(
-            wanted, jobs, shown.topic, profile, shown.evidence, sure=all(profile.tenures[job] for job in jobs)
-        )
-    if claims:
-        months, quote = max(claims, key=lambda claim: claim[0])
-        reason = f"Claims {duration(months)} of {shown.topic}, of the {duration(wanted)} asked for."
-        return Finding("partial", 0.9, reason, (quote,), shown.topic)
-    career = _months(range(len(profile.tenures)), profile)
-    if career and all(profile.tenures) and career < wanted:
-        reason = (
-            f"Shows {shown.topic}, but all dated jobs come to {duration(career)}, of the {duration(wanted)} asked for."
-        )
-        return Finding("partial", 0.85, reason, shown.evidence, shown.topic)
-    reason = f"Shows {shown.topic}, but in no dated job, so the years are unknown."
-    return Finding("unclear", 0.55, reason, shown.evidence, shown.topic)
+def judge_years(clause: SkillClause, pair: Pair, skill: Bounds) -> Bounds:
+    """Years of a skill that the resume may show."""
+    analysis = pair.analysis
+    literal = [each for group in clause.groups for each in pair.occurrences[group] if each.whole and not each.scope]
+    # "Used it for three months" says how long, which the dates of the position do not.
+    lasting = [each for each in literal if not pattern("cues", "resume.spell").match(analysis.text, each.end + 1)]
+    places = {each.statement for each in lasting}
+    claims = [claim for each in literal for claim in _claims(each.statement, analysis, each)]
+    outright = _months({analysis.statements[place].position for place in places}, analysis) >= clause.months
+    by_name = all(map(is_named, clause.groups))
+    if not by_name:
+        closeness = pair.closeness_to(clause)
+        close = (closeness.meaning if pair.resume.embedded else closeness.words) >= pair.weights.relevant[0]
+        related = {*close.nonzero()[0].tolist()} - {each.statement for each in literal}
+        places |= {place for place in related if not analysis.kinds["employer"][place]}
+        claims += [claim for place in sorted(related) for claim in _claims(place, analysis)]
+    if clause.within_months:
+        places &= {*recent_statements(clause.within_months, analysis).nonzero()[0].tolist()}
+    positions = sorted({held for place in places if (held := analysis.statements[place].position) is not None})
+    certain = skill.least.status == "met"
+    most = _count(
+        clause.months, positions, claims, skill.most if outright or by_name else skill.most._replace(topic=""), pair
+    )
+    if most.status == "unclear" and not certain:
+        most = most._replace(status="partial")
+    return Bounds(most if certain else skill.least, most)
 
 
-def _months(jobs: Iterable[int], profile: Profile) -> int:
-    return union_months(tenure for job in jobs if (tenure := profile.tenures[job]))
-
-
-def _enough(
-    wanted: int,
-    jobs: Iterable[int],
-    claims: list[tuple[int, Evidence]],
-    topic: str,
-    profile: Profile,
-    proof: tuple[Evidence, ...],
-) -> Finding | None:
-    if (months := _months(jobs, profile)) >= max(wanted, 1):
-        reason = f"Dated jobs show {duration(months)} of {topic}; {duration(wanted)} asked for."
-        confidence = 0.95 if months >= wanted + _CLOSE_MONTHS else 0.85
-        return Finding("met", confidence, reason, _quotes(jobs, wanted, profile, proof), f"the years of {topic}")
-    months, quote = max(claims, key=lambda claim: claim[0], default=(0, None))
-    if quote and months >= wanted:
-        career = _months(range(len(profile.tenures)), profile)
-        reason = f"Claims {duration(months)} of {topic}; {duration(wanted)} asked for."
-        return Finding("met", 0.6 if 0 < career < wanted else 0.85, reason, (quote,), f"the years of {topic}")
-    return None
-
-
-def _short(
-    wanted: int, jobs: Iterable[int], topic: str, profile: Profile, proof: tuple[Evidence, ...], sure: bool
+def _count(
+    wanted: int, positions: Sequence[int], claims: list[tuple[int, Evidence]], skill: Finding, pair: Pair
 ) -> Finding:
-    months = _months(jobs, profile)
-    reason = f"Dated jobs show {duration(months)} of {topic}, of the {duration(wanted)} asked for."
-    quotes = _quotes(jobs, wanted, profile, proof)
-    if not sure:
-        return Finding("unclear", 0.55, f"{reason} Another job has no dates.", quotes, f"the years of {topic}")
-    return Finding("partial", 0.9 if wanted - months > _CLOSE_MONTHS else 0.65, reason, quotes, f"the years of {topic}")
+    analysis, topic, asked = pair.analysis, skill.topic or "related work", duration(wanted)
+    months, career = _months(positions, analysis), _months(range(len(analysis.tenures)), analysis)
+    claimed, claim = max(claims, key=lambda each: each[0], default=(0, None))
+    pair.years_shown.append(max(months, claimed) / max(wanted, 1))
+    status: Status = "met" if max(months, claimed) >= max(wanted, 1) else "partial"
+    if claim and months < wanted and claimed > months:
+        return Finding(
+            status, f"Claims {duration(claimed)} of {topic}, where the job asks for {asked}.", (claim,), topic
+        )
+    if months:
+        reason = f"Dated jobs show {duration(months)} of {topic}, where the job asks for {asked}."
+        if status == "partial" and not all(analysis.tenures[held] for held in positions):
+            status, reason = "unclear", f"{reason} Another job has no dates."
+        return Finding(status, reason, _quotes(positions, wanted, analysis, skill.evidence), topic)
+    if skill.evidence and all(analysis.tenures) and 0 < career < wanted:
+        reason = f"Shows {topic}, but all dated jobs come to {duration(career)}, where the job asks for {asked}."
+        return Finding("partial", reason, skill.evidence, topic)
+    reason = f"Shows {topic}, but in no dated job" if skill.evidence else "The resume dates no job"
+    return Finding("unclear", f"{reason}, so the years are unknown.", skill.evidence, topic)
 
 
-def _quotes(jobs: Iterable[int], wanted: int, profile: Profile, proof: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
-    """The proof of the skill, and the headings of as few jobs as make up the years."""
+def _months(positions: Iterable[int | None], analysis: Analysis) -> int:
+    return union_months(tenure for held in positions if held is not None and (tenure := analysis.tenures[held]))
+
+
+def _quotes(
+    positions: Iterable[int], wanted: int, analysis: Analysis, proof: tuple[Evidence, ...]
+) -> tuple[Evidence, ...]:
+    """The proof of the skill, and the headings of as few positions as make up the years."""
     taken: list[int] = []
-    for job in sorted((job for job in jobs if profile.tenures[job]), key=lambda job: -_months([job], profile)):
-        if not taken or _months(taken, profile) < wanted:
-            taken.append(job)
-    held = [profile.resume.positions[job] for job in taken[:_MOST_QUOTES]]
+    for held in sorted(filter(analysis.tenures.__getitem__, positions), key=lambda held: -_months([held], analysis)):
+        if not taken or _months(taken, analysis) < wanted:
+            taken.append(held)
+    chosen = [analysis.resume.positions[held] for held in taken[:_MOST_HEADINGS]]
     headings = [
-        profile.exact_quote(p.start, p.heading_end) for p in held if profile.text[p.start : p.heading_end].strip()
+        analysis.exact_quote(p.start, p.heading_end) for p in chosen if analysis.text[p.start : p.heading_end].strip()
     ]
-    return (*(q for q in proof if not any(h.start <= q.start < h.end for h in headings)), *headings)
+    return (*(q for q in proof[:1] if not any(h.start <= q.start < h.end for h in headings)), *headings)
 
 
-def _claims(place: int, profile: Profile, about: Support | None = None) -> list[tuple[int, Evidence]]:
+def _claims(place: int, analysis: Analysis, about: Occurrence | None = None) -> list[tuple[int, Evidence]]:
     """The years that a statement claims: those next to the skill, where one is given."""
-    text, at = profile.text_of(place), profile.statements[place].start
+    text, at = analysis.text_of(place), analysis.statements[place].start
     found = [
         phrase
         for phrase in pattern("cues", "need.years").finditer(text)
         if not pattern("cues", "resume.not_tenure").match(text[phrase.end() :].lstrip(" -"))
         and not pattern("cues", "resume.before_no_tenure").search(text[: phrase.start()])
-        and not profile.scope_at(place, at + phrase.start())
+        and not analysis.scope_at(place, at + phrase.start())
     ]
     if about:
         start, end = about.start - at, about.end - at
@@ -146,4 +135,4 @@ def _claims(place: int, profile: Profile, about: Support | None = None) -> list[
         (min(at + p.start(), about.start), max(at + p.end(), about.end)) if about else (at + p.start(), at + p.end())
         for p in found
     ]
-    return [(stated_months(phrase), profile.quote(place, *span)) for phrase, span in zip(found, spans, strict=True)]
+    return [(stated_months(phrase), analysis.quote(place, *span)) for phrase, span in zip(found, spans, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from rolefit.model.job import Job, Requirement
+from rolefit.model.job import Requirement
 from rolefit.model.judgement import Assessment
 from rolefit.model.score import Scorecard
 
@@ -26,11 +26,11 @@ class Evaluation(BaseModel):
     summary_by_llm: bool = False
 
 
-def contradictions(job: Job, assessments: Sequence[Assessment]) -> list[str]:
+def contradictions(requirements: Sequence[Requirement], assessments: Sequence[Assessment]) -> list[str]:
     """A doubt for each certain built-in verdict of which the model says the opposite."""
     return [
         f"The judges disagree on “{asked.text}”: the built-in judge says {found.status}, the LLM {found.llm.status}."
-        for asked, found in zip(job.requirements, assessments, strict=True)
+        for asked, found in zip(requirements, assessments, strict=True)
         if found.llm
         and found.confidence >= CERTAIN
         and found.status != found.llm.status

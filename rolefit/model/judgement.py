@@ -44,6 +44,8 @@ class Assessment(Judgement):
     requirement: str
     confidence: float
     """How likely the status is to be right, from 0 to 1."""
+    credit: float | None = None
+    """The built-in judge's estimate of how much of the requirement is shown, from 0 to 1, while its status stands."""
     built_in: Judgement | None = None
     """The built-in judgement, where another counts in its place."""
     llm: Judgement | None = None
@@ -70,6 +72,7 @@ class Assessment(Judgement):
             update={
                 **dict(first),
                 "confidence": 1.0 if first.source == "reviewer" else self.confidence,
+                "credit": self.credit if first.source != "reviewer" and first.status == self.status else None,
                 "built_in": None if first.source == "built-in" else by_source["built-in"],
                 "llm": by_source.get("llm"),
             }

@@ -2,29 +2,31 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
+from statistics import NormalDist
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from rolefit.model.job import Requirement
-from rolefit.model.judgement import Assessment, Status
+from rolefit.model.judgement import Assessment, Evidence, Status
 
 Verdict = Literal["strong_match", "possible_match", "weak_match"]
-STRONG, POSSIBLE = 70.0, 45.0
+
+# `python -m training` fits these three to the grades, and prints them.
+STRONG, POSSIBLE = 65.0, 50.0
 MUST_FACTOR = 2.0
 
-CREDIT: dict[Status, float] = {"met": 1.0, "partial": 0.5, "unclear": 0.3, "missing": 0.0}
-ONLY_LISTED = 0.85
-"""What is left of the credit for a skill that is in the list of skills and nowhere else."""
-_BANDS: dict[Verdict, tuple[float, float]] = {
-    "strong_match": (STRONG, math.inf),
-    "possible_match": (POSSIBLE, STRONG),
-    "weak_match": (-math.inf, POSSIBLE),
+CREDIT: dict[Status, tuple[float, float, float]] = {
+    "met": (0.6, 1.0, 1.0),
+    "partial": (0.25, 0.5, 0.7),
+    "unclear": (0.3, 0.3, 0.3),
+    "missing": (0.0, 0.0, 0.0),
 }
-_LEAST_SPREAD = 1.0
+"""The least, the usual and the most of a requirement's points that each status earns."""
 DOUBTFUL = 0.7
-"""An assessment with less confidence than this is wrong about one time in three."""
-ESCALATE_BELOW = 0.75
+"""An assessment with less confidence than this is worth a person's look, where something turns on it."""
+_BELOW_A_CEILING = 10.0
+"""Scores that may not pass a ceiling are pressed into so many points below it, which keeps their order."""
 _MOST_DOUBTS = 3
 
 
@@ -33,6 +35,8 @@ class ScorePart(BaseModel):
     weight: float
     """The most points that this part can give. The weights add up to 100."""
     points: float
+    evidence: list[Evidence] = []
+    """For a part that rates the whole resume: the lines that it rests on most."""
 
 
 class Scorecard(BaseModel):
@@ -41,12 +45,33 @@ class Scorecard(BaseModel):
     confidence: float
     parts: list[ScorePart]
     requirement_points: dict[str, float] = {}
-    """What each requirement added to the score, by its id."""
+    """What each requirement added to the score, by its id. A must-have that holds the score down has less than 0."""
+    flags: list[str] = []
     doubts: list[str] = []
-    """Why a person should look at this candidate, a sentence each. Any doubt escalates."""
+    """The doubtful requirements on which the verdict may turn, a sentence each."""
+
+
+class _Stake(NamedTuple):
+    requirement: Requirement
+    assessment: Assessment
+    points: float
+    """The most that the requirement can give."""
+
+    @property
+    def earned(self) -> float:
+        least, usual, most = CREDIT[self.assessment.status]
+        credit = self.assessment.credit
+        return self.points * (usual if credit is None else min(max(credit, least), most))
+
+    @property
+    def variance(self) -> float:
+        """A wrong status is nearly always wrong by one step, which is half of the points."""
+        return (1 - self.assessment.confidence) * (self.points / 2) ** 2
 
 
 def importance(requirement: Requirement) -> float:
+    if requirement.use == "ask":
+        return 0.0
     return requirement.weight * (MUST_FACTOR if requirement.priority == "must" else 1.0)
 
 
@@ -57,61 +82,69 @@ def scorecard(
 
     A stored result is scored again by passing its `parts[1:]`, which no judgement changes.
     """
-    by_id = {each.requirement: each for each in assessments}
-    judged = [(requirement, by_id[requirement.id]) for requirement in requirements]
-    weight, total = 100.0 - sum(part.weight for part in other_parts), sum(map(importance, requirements)) or 1.0
-    stakes = [weight * importance(requirement) / total for requirement in requirements]
-    earned = [stake * _credit(assessment) for stake, (_, assessment) in zip(stakes, judged, strict=True)]
-    parts = [ScorePart(name="Requirements met", weight=weight, points=round(sum(earned), 2)), *other_parts]
+    weight = 100.0 - sum(part.weight for part in other_parts)
+    stakes = _stakes(requirements, assessments, weight)
+    points = {each.requirement.id: each.earned for each in stakes}
+    points = _held_down(points, sum(points.values()) + sum(part.points for part in other_parts), stakes)
+    parts = [ScorePart(name="Requirements met", weight=weight, points=round(sum(points.values()), 2)), *other_parts]
     score = round(sum(part.points for part in parts), 2)
-    lacking = [a for r, a in judged if r.priority == "must" and a.status == "missing"]
-    verdict = next(verdict for verdict, (low, _) in _BANDS.items() if score >= low)
-    verdict = "possible_match" if verdict == "strong_match" and lacking else verdict
-    confidence = round(_confidence(verdict, score, stakes, judged), 2)
+    verdict: Verdict = "strong_match" if score >= STRONG else "possible_match" if score >= POSSIBLE else "weak_match"
+    low, high = {"strong_match": (STRONG, math.inf), "possible_match": (POSSIBLE, STRONG)}.get(
+        verdict, (-math.inf, POSSIBLE)
+    )
+    likely = NormalDist(score, _spread(stakes))
+    confidence = round(min(likely.cdf(high) - likely.cdf(low), 0.99), 2)
     return Scorecard(
         score=score,
         verdict=verdict,
         confidence=confidence,
         parts=parts,
-        requirement_points={r.id: round(points, 2) for (r, _), points in zip(judged, earned, strict=True)},
-        doubts=doubts(judged, confidence),
+        requirement_points={id: round(value, 2) for id, value in points.items()},
+        doubts=_doubts(stakes, "The verdict") if confidence < DOUBTFUL else [],
     )
 
 
-def _credit(assessment: Assessment) -> float:
-    listed = assessment.evidence and all(quote.section == "skills" for quote in assessment.evidence)
-    return CREDIT[assessment.status] * (ONLY_LISTED if listed and assessment.status == "met" else 1.0)
+def doubts_at_the_cut(
+    requirements: Sequence[Requirement], assessments: Sequence[Assessment], card: Scorecard, cut: float
+) -> list[str]:
+    """The doubtful requirements of a candidate whom they could move across the shortlist's cut."""
+    stakes = _stakes(requirements, assessments, card.parts[0].weight)
+    return _doubts(stakes, "A place on the shortlist") if abs(card.score - cut) < _spread(stakes) else []
 
 
-def _confidence(
-    verdict: Verdict, score: float, stakes: list[float], judged: Sequence[tuple[Requirement, Assessment]]
-) -> float:
-    """The chance that the verdict stands, if each assessment is wrong as often as its confidence says."""
-    mean, variance, none_missing = score, _LEAST_SPREAD, 1.0
-    for stake, (requirement, assessment) in zip(stakes, judged, strict=True):
-        wrong = 1 - assessment.confidence
-        swing = stake * (-0.75 if assessment.status == "met" else 1 - CREDIT[assessment.status])
-        mean += wrong * swing
-        variance += wrong * (1 - wrong) * swing**2
-        if requirement.priority == "must" and assessment.status == "missing":
-            none_missing *= wrong
-        elif requirement.priority == "must" and assessment.confidence < DOUBTFUL:
-            none_missing *= 1 - wrong / 2  # the other half of its errors are ones of degree
-    chances = {name: chance_between(*band, mean, math.sqrt(variance)) for name, band in _BANDS.items()}
-    chances["possible_match"] += chances["strong_match"] * (1 - none_missing)
-    chances["strong_match"] *= none_missing
-    return min(chances[verdict], 0.99)
+def _stakes(requirements: Sequence[Requirement], assessments: Sequence[Assessment], weight: float) -> list[_Stake]:
+    by_id, total = {each.requirement: each for each in assessments}, sum(map(importance, requirements))
+    return [
+        _Stake(each, by_id[each.id], weight * importance(each) / total) for each in requirements if importance(each)
+    ]
 
 
-def chance_between(low: float, high: float, mean: float, spread: float) -> float:
-    """That a score with this mean and standard deviation lies in a range."""
-    return (math.erf((high - mean) / spread / math.sqrt(2)) - math.erf((low - mean) / spread / math.sqrt(2))) / 2
+def _held_down(points: dict[str, float], score: float, stakes: list[_Stake]) -> dict[str, float]:
+    """Keep the score out of a band that the must-haves do not support, so that the verdicts agree with the order.
+
+    A strong match lacks no must-have and meets at least half. A possible one shows at least half of them in part. What
+    is taken off goes to the must-haves that are the cause.
+    """
+    musts = [each for each in stakes if each.requirement.priority == "must"]
+    missing = [each for each in musts if each.assessment.status == "missing"]
+    unmet = [each for each in musts if each.assessment.status != "met"]
+    causes = missing or (unmet if 2 * len(unmet) > len(musts) else [])
+    knee = (POSSIBLE if 2 * len(missing) > len(musts) else STRONG) - _BELOW_A_CEILING
+    if not causes or score <= knee:
+        return points
+    excess = (score - knee) * (1 - (_BELOW_A_CEILING - 0.1) / (100 - knee))
+    return points | {each.requirement.id: points[each.requirement.id] - excess / len(causes) for each in causes}
 
 
-def doubts(judged: Sequence[tuple[Requirement, Assessment]], confidence: float) -> list[str]:
-    """The doubtful must-haves, where the verdict may turn on them."""
-    if confidence >= ESCALATE_BELOW:
-        return []
-    doubtful = [pair for pair in judged if pair[0].priority == "must" and pair[1].confidence < DOUBTFUL]
-    doubtful.sort(key=lambda pair: pair[1].confidence)
-    return [f'The verdict may turn on "{r.text}": {a.reason}' for r, a in doubtful[:_MOST_DOUBTS]]
+def _spread(stakes: list[_Stake]) -> float:
+    """The score's standard deviation, if each assessment is wrong as often as its confidence says."""
+    return math.sqrt(1 + sum(each.variance for each in stakes))
+
+
+def _doubts(stakes: list[_Stake], what: str) -> list[str]:
+    doubtful = sorted(
+        (each for each in stakes if each.assessment.confidence < DOUBTFUL), key=lambda each: -each.variance
+    )
+    return [
+        f'{what} may turn on "{each.requirement.text}": {each.assessment.reason}' for each in doubtful[:_MOST_DOUBTS]
+    ]

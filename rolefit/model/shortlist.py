@@ -87,6 +87,12 @@ def cut(report: Report) -> Cut | None:
     return Cut(min(inside, key=_standing), max(outside, key=_standing)) if inside and outside else None
 
 
+def cut_score(report: Report) -> float | None:
+    """The score halfway between the last one in and the first one out."""
+    line = cut(arrange(report))
+    return sum(each.score or 0 for each in line) / 2 if line else None
+
+
 def verdict_shown(candidate: Candidate) -> Verdict | None:
     """A reviewer's override, else the computed verdict."""
     review = candidate.review

@@ -140,6 +140,7 @@ def _facts(view: CandidateView) -> list[tuple[str, str]]:
     facts = [
         ("Verdict", ", ".join(filter(None, [view.full_verdict, view.confidence, f"rank {candidate.rank}"]))),
         *scores.items(),
+        *((wording.label(part.name), " ".join(map(wording.quote, part.evidence))) for part in candidate.parts),
         ("Resume", " · ".join(view.about)),
         (view.summary_label, candidate.summary),
     ]

@@ -31,6 +31,8 @@ FLAGS = {
         "instructions to an AI",
         "It holds instructions aimed at an AI screener, which earned nothing.",
     ),
+    "below_level": ("below the level", "Every title held is well below the level of this job's. It moves no score."),
+    "above_level": ("above the level", "The latest title is well above the level of this job's. It moves no score."),
     "other_language": (
         "other language",
         "It is in a language that the matching reads poorly, so the score may be too low.",

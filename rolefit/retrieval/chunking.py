@@ -15,12 +15,16 @@ from rolefit.retrieval.keywords import ABBREVIATIONS
 
 CHUNK_WORDS = 32
 """Statements are packed up to this size. More would blur what a chunk means, and fewer would cost more model calls."""
-STATEMENT_WORDS = 80
-"""A longer statement is cut, so that the embedder never truncates one."""
+STATEMENT_WORDS = 45
+"""A longer statement is a list, or several sentences run together, and is cut into pieces of `_PIECE_WORDS`."""
+_PIECE_WORDS = range(12, 31)
 
 BULLET = re.compile(r"\s*(?:[-–—*+>o]\s|[•·▪▫■□●○◦‣⁃∙►▶➢➤✓✔❖◆\uf000-\uf8ff]|\(?\d{1,2}[.)]\s)\s*")
+_SPACED_WORD = re.compile(r"\S+")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _STOP = re.compile(r"(?<!\S)(\S+)[.!?]\s+(?=[^\W\d])")
+_GLUED = re.compile(r"(?<=[a-z)]{2}[.;])(?=[A-Z][a-z])")
+"""Resume builders often lose the space after a full stop."""
 _DOTTED = re.compile(r"\W*(?:\w{1,2}\.)+\w{0,4}")
 _BEFORE_LETTER = re.compile(r"(?:,|\b(?:in|and|or|with|using|[Cc]lass)) $")
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|in|with|for|to|the|a|an|using|including|as|on|by))$")
@@ -117,9 +121,13 @@ def _blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _split_long(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    if end - start <= STATEMENT_WORDS:
-        yield start, end
-        return
-    words = [word.span() for word in re.finditer(r"\S+", text[start:end])]
-    for first in range(0, len(words), STATEMENT_WORDS):
-        yield start + words[first][0], start + words[first : first + STATEMENT_WORDS][-1][1]
+    """Part sentences that were run together, and cut a long one, at a comma where there is one."""
+    for left, right in pairwise([start, *(found.start() for found in _GLUED.finditer(text, start, end)), end]):
+        words, first = [word.span() for word in _SPACED_WORD.finditer(text, left, right)], 0
+        while len(words) - first > STATEMENT_WORDS:
+            commas = [size for size in _PIECE_WORDS if text[words[first + size - 1][1] - 1] in ",;"]
+            size = max(commas, default=_PIECE_WORDS[-1])
+            yield words[first][0], words[first + size - 1][1]
+            first += size
+        if words:
+            yield words[first][0], words[-1][1]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 _LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 STOP_WORDS = frozenset(_LISTS["stop"].split())
@@ -27,7 +27,7 @@ WORD = re.compile(
 )
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ers|ing|ation|ations|ational)$)")
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
-_STEMMER = snowballstemmer.stemmer("english")
+_STEMMER = Stemmer("english")
 _STEMMER_LOCK = threading.Lock()  # the stemmer is not thread-safe
 
 
@@ -65,12 +65,11 @@ def tokenize(text: str) -> list[str]:
 
 
 class KeywordIndex:
-    """BM25 over a few texts. It is BM25L, since Okapi gives a match zero or less in so small a corpus."""
+    """BM25 over the tokens of a few texts. It is BM25L, since Okapi gives a match zero or less in so small a corpus."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, corpus: Sequence[Sequence[str]]) -> None:
         from rank_bm25 import BM25L
 
-        corpus = [tokenize(text) for text in texts]
         self._known = {token for tokens in corpus for token in tokens}
         self._bm25 = BM25L(corpus) if self._known else None
         self._scores: dict[str, list[tuple[int, float]]] = {}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rolefit.model import Candidate, DocumentSummary, PastRun, PoolFile, Report
+from rolefit.model.shortlist import cut_score
 from rolefit.service.review import noting_an_edit
 from rolefit.store import Store
 
@@ -34,8 +35,10 @@ class Standing(NamedTuple):
 
     @property
     def queue(self) -> list[Candidate]:
-        """Those with a doubt, only screened or not, and with no decision or a stale one."""
-        return [each for each in self.report.candidates if each.doubts and not is_reviewed(each)]
+        """Those with a doubt and with no decision, or a stale one. Whoever is nearest the cut comes first."""
+        waiting = [each for each in self.report.candidates if each.doubts and not is_reviewed(each)]
+        line = cut_score(self.report)
+        return waiting if line is None else sorted(waiting, key=lambda each: abs((each.score or 0) - line))
 
     def drift(self, files: Sequence[PoolFile]) -> Drift:
         report = self.report

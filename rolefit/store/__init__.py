@@ -13,7 +13,7 @@ from filelock import AsyncFileLock
 
 from rolefit.model import Candidate, Report
 from rolefit.model.shortlist import beside_ranking, with_decisions
-from rolefit.store.caches import StoredReplies, StoredScreens, StoredVectors
+from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, StoredVectors
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
 from rolefit.store.documents import Documents
@@ -38,6 +38,7 @@ class Store:
         self.database = Database(folder)
         self.documents = Documents(self.database)
         self.vectors = StoredVectors(self.database)
+        self.readings = StoredReadings(self.database)
         self.screens = StoredScreens(self.database)
         self.replies = StoredReplies(self.database)
         self.jobs = Jobs(self.database)

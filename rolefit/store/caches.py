@@ -1,4 +1,4 @@
-"""Work that is kept so as not to be done twice: vectors, screen values and the LLM's replies."""
+"""Work that is kept so as not to be done twice: vectors, readings, screen values and the LLM's replies."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -41,6 +41,20 @@ class StoredScreens(Table):
             connection.executemany(
                 "INSERT OR REPLACE INTO screens SELECT ?, id, ? FROM documents WHERE id = ?",
                 [(key, value, document_id) for document_id, value in values.items()],
+            )
+
+
+class StoredReadings(Table):
+    def get(self, document_id: str, key: str) -> bytes | None:
+        rows = self._database.rows("SELECT reading FROM readings WHERE document_id = ? AND key = ?", [document_id, key])
+        return bytes(rows[0][0]) if rows else None
+
+    def put(self, document_id: str, key: str, reading: bytes) -> None:
+        """Only the latest is kept: an earlier one was made in another month, or by other rules."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT OR REPLACE INTO readings SELECT id, ?, ? FROM documents WHERE id = ?",
+                [key, reading, document_id],
             )
 
 

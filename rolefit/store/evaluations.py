@@ -19,7 +19,11 @@ class Evaluations(Table):
         if not rows:
             return {}
         last = Evaluation.model_validate_json(rows[0][0])
-        return {asked.text: found for asked, found in zip(last.requirements, last.assessments, strict=True)}
+        return {
+            asked.text: found
+            for asked, found in zip(last.requirements, last.assessments, strict=True)
+            if asked.use != "ask"
+        }
 
     def put(self, evaluation: Evaluation, basis: str | None) -> None:
         """Store it, unless its document has been erased meanwhile."""

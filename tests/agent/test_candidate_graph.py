@@ -23,7 +23,7 @@ class Watched(LocalStages):
 
     async def compare_resume_jd(self, subject, requirements, retrievals):
         self.attempts.append({each.requirement: len(each.passages) for each in retrievals})
-        doubt = {"status": "partial", "confidence": 0.3}
+        doubt = {"status": "partial", "confidence": 0.3, "credit": 0.3}
         found = await super().compare_resume_jd(subject, requirements, retrievals)
         return [each.model_copy(update=doubt) if each.requirement in self.doubtful else each for each in found]
 

@@ -11,4 +11,4 @@ def subject_of(text, ignored=()):
 
 def passages_of(subject):
     chunks = chunk(subject.resume, subject.text)
-    return [Passage(start=each.start, end=each.end, section=each.section, text=each.text, score=1) for each in chunks]
+    return [Passage(statement=n, start=each.start, end=each.end, score=1) for n, each in enumerate(chunks)]

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import Assessment, Requirement, ScorePart
+from rolefit.model.score import STRONG, doubts_at_the_cut
 from rolefit.model.score import scorecard as scorecard_of
 from rolefit.model.summary import summarize
 from rolefit.retrieval.vectors import Vectors
@@ -116,7 +119,7 @@ def add_up(rows, role, relevance):
 
 def test_a_missing_must_have_is_never_a_strong_match():
     card = add_up(judged(*[("must", "met", 0.97)] * 9, ("must", "missing", 0.96)), 1, 1)
-    assert card.score > 90 and card.verdict == "possible_match" and not card.doubts
+    assert STRONG - 2 < card.score < STRONG and card.verdict == "possible_match" and card.requirement_points["R9"] < 0
 
 
 def test_doubt_escalates_only_where_the_verdict_may_turn_on_it():
@@ -154,7 +157,16 @@ def test_a_retry_retrieves_more_and_aliases_are_retrieved():
     asked = [Requirement(id="R1", text="Running a Kubernetes cluster", priority="must")]
     [first], [second] = (matcher().decide_retrieval(subject, asked, attempt) for attempt in (1, 2))
     assert len(first.passages) < len(second.passages)
-    assert any("k8s" in passage.text for passage in first.passages)
+    assert any("k8s" in subject.text[passage.start : passage.end] for passage in first.passages)
+
+
+class Plain:
+    """MiniLM under another name, so that it is used like any other embedder, without its adapter."""
+
+    name = "plain"
+
+    def embed(self, texts, *, query):
+        return embedder().embed(texts, query=query)
 
 
 class Narrow:
@@ -168,9 +180,9 @@ class Narrow:
 
 
 def test_an_embedder_with_another_scale_gives_about_the_same_scores():
-    narrow = Matcher(Vectors(Narrow()), load_vocabulary(), AS_OF)
+    narrow, plain = (Matcher(Vectors(each), load_vocabulary(), AS_OF) for each in (Narrow(), Plain()))
     for resume in (GOOD, NEAR, FAR):
-        assert scorecard(JOB, resume, narrow).score == pytest.approx(scorecard(JOB, resume, matcher(True)).score, abs=3)
+        assert scorecard(JOB, resume, narrow).score == pytest.approx(scorecard(JOB, resume, plain).score, abs=3)
 
 
 def test_the_screen_orders_as_the_score_does_whatever_the_pool(judge):
@@ -186,3 +198,44 @@ def test_the_summary_counts_and_names_the_gap():
     assessments = assess(matcher(), subject, job.requirements)
     summary = summarize(job, assessments, matcher().score_comparison(subject, job, assessments))
     assert "2 of 3 must-haves" in summary and "Airflow or Dagster" in summary
+
+
+def test_the_verdicts_agree_with_the_order_whatever_the_statuses():
+    order = ["weak_match", "possible_match", "strong_match"]
+    combinations = itertools.product(["met", "partial", "missing"], repeat=4)
+    cards = {
+        (statuses, role): add_up(judged(*(("must", each, 0.9) for each in statuses)), role, role)
+        for statuses in combinations
+        for role in (0, 0.5, 1)
+    }
+    ranked = [order.index(card.verdict) for card in sorted(cards.values(), key=lambda card: card.score)]
+    assert ranked == sorted(ranked)
+    for (statuses, _), card in cards.items():
+        assert card.verdict != "strong_match" or ("missing" not in statuses and statuses.count("met") >= 2)
+        assert card.verdict == "weak_match" or statuses.count("missing") <= 2
+
+
+def test_only_doubts_near_the_cut_need_a_review():
+    rows = judged(("must", "met", 0.97), ("must", "partial", 0.5))
+    card, (requirements, assessments) = add_up(rows, 0.5, 0.5), zip(*rows, strict=True)
+    [doubt] = doubts_at_the_cut(requirements, assessments, card, card.score + 2)
+    assert "skill 1" in doubt and not doubts_at_the_cut(requirements, assessments, card, card.score + 20)
+
+
+def test_closeness_of_role_quotes_what_it_rests_on(judge):
+    role = scorecard(JOB, GOOD, judge).parts[1]
+    assert role.points > 0 and "Data Engineer" in role.evidence[0].quote
+
+
+@pytest.mark.parametrize(
+    ("job", "held", "flags"),
+    [
+        ("Finance Director", "Accounts Clerk", ["below_level"]),
+        ("Accounts Clerk", "Finance Director", ["above_level"]),
+        ("Finance Director", "Finance Manager", []),
+        ("Senior Accountant", "Junior Accountant", []),
+    ],
+)
+def test_a_clear_mismatch_of_level_is_flagged(job, held, flags):
+    resume = CONTACT + job_with("Kept the ledger in Sage.", title=held)
+    assert scorecard(f"{job}\n\nRequirements\n- Sage\n", resume).flags == flags

@@ -65,10 +65,10 @@ def test_forms_of_a_word_share_a_token_and_other_words_do_not():
 
 
 def test_bm25_ranks_only_the_texts_that_match_even_in_a_tiny_corpus():
-    index = KeywordIndex(["baked bread", "python and sql", "python"])
+    index = KeywordIndex(list(map(tokenize, ["baked bread", "python and sql", "python"])))
     assert index.rank(tokenize("SQL, Python")) == [1, 2]
-    assert KeywordIndex(["python"]).rank(["python"]) == [0]
-    assert KeywordIndex([]).rank(["python"]) == KeywordIndex(["the"]).rank(["python"]) == []
+    assert KeywordIndex(list(map(tokenize, ["python"]))).rank(["python"]) == [0]
+    assert KeywordIndex([]).rank(["python"]) == KeywordIndex(list(map(tokenize, ["the"]))).rank(["python"]) == []
 
 
 def test_fusion_prefers_agreement_to_one_first_place():

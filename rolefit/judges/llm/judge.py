@@ -33,7 +33,9 @@ class LLMJudge:
         case.progress(0, steps)
         retrievals, assessments = await case.stages.decide_retrieval(blind, job.requirements, MAX_ATTEMPTS), []
         for asked, retrieval, found in zip(job.requirements, retrievals, earlier, strict=True):
-            assessments.append(await self.assess(blind, asked.text, retrieval.passages, found, fresh=case.fresh))
+            if asked.use != "ask":
+                found = await self.assess(blind, asked.text, retrieval.passages, found, fresh=case.fresh)
+            assessments.append(found)
             case.progress(len(assessments), steps)
         counted = [each.for_llm_score() for each in assessments]
         summary = await self.summarize(blind, job, counted, fresh=case.fresh)

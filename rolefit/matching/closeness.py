@@ -1,0 +1,112 @@
+"""How close each statement of a resume comes to a piece of a requirement, by meaning and by words."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rolefit.matching.analysis import Analysis, Selection
+from rolefit.matching.fitted import Numbers, rarity
+from rolefit.matching.similarity import Similarity
+from rolefit.matching.terms import read_words, weight_of
+from rolefit.matching.vocabulary import Vocabulary
+from rolefit.retrieval.vectors import Matrix
+
+Keys = frozenset[str]
+_CHANCE = 0.3
+"""Unrelated statements come this close by chance. Only what lies above it counts, so padding gains nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A piece of a job's text, prepared once for all resumes."""
+
+    words: dict[Keys, float]
+    """Each word or name as the keys that show it, with shares that add up to 1. Rare words have more."""
+    vector: Numbers | None
+
+
+def prepare(text: str, vocabulary: Vocabulary, similarity: Similarity | None) -> Query:
+    found = read_words(text)
+    weights = {vocabulary.meanings(word.key): weight_of(word.token) * rarity(word.token) for word in found}
+    for first, last, key in vocabulary.phrases(found):
+        if last - first > 1 and vocabulary.is_term(key):  # so that "A/P" shows the words of "accounts payable"
+            for word in found[first:last]:
+                if weight := weights.pop(vocabulary.meanings(word.key), 0):
+                    weights[vocabulary.meanings(word.key) | vocabulary.meanings(key)] = weight
+    total = sum(weights.values())
+    words = {keys: weight / total for keys, weight in weights.items() if weight}
+    return Query(words, similarity.queries([text]) if similarity else None)
+
+
+class Closeness(NamedTuple):
+    """Each array has a value for each statement. One that the applicant disowns has 0."""
+
+    meaning: Numbers
+    """How far above chance it is, on the scale of `Similarity`. All 0 without an embedder."""
+    words: Numbers
+    """The share of the query's words that the statement claims."""
+    claimed: Selection
+    """A row for each of the query's words."""
+    shares: Numbers
+
+    def cover(self, chosen: Selection) -> float:
+        """The share of the query's words that these statements claim between them."""
+        return float(self.shares @ (self.claimed @ chosen))
+
+
+class EmbeddedResume:
+    """An analysis with its statements' vectors."""
+
+    def __init__(self, analysis: Analysis, similarity: Similarity | None) -> None:
+        self.analysis, self._similarity = analysis, similarity
+        gists = [each.gist for each in analysis.statements]
+        self._rows = (
+            similarity.vectors.of_passages(analysis.resume.sha256, gists)
+            if similarity
+            else np.zeros((len(gists), 0), np.float32)
+        )
+        self._vectors = similarity.statements(self._rows) if similarity else None
+        self._closeness: dict[Query, Closeness] = {}
+        self.embedded = similarity is not None
+        self._claims: dict[Keys, Selection] = {}
+
+    def meaning(self, vectors: Numbers | None) -> Numbers:
+        """A row for each vector."""
+        if self._similarity is None or self._vectors is None or vectors is None:
+            return np.zeros((1, len(self.analysis.statements)))
+        return self._beyond_chance(self._similarity.between(vectors, self._vectors))
+
+    def plain_meaning(self, vectors: Matrix | None) -> Numbers:
+        """The same from the embedder's own vectors, which know more words than the adapter was fitted on."""
+        if self._similarity is None or vectors is None:
+            return np.zeros((1, len(self._rows)))
+        return self._beyond_chance(
+            self._similarity.plain.between(vectors.astype(np.float64), self._rows.astype(np.float64))
+        )
+
+    def _beyond_chance(self, similarities: Numbers) -> Numbers:
+        return np.maximum(similarities - _CHANCE, 0) * self.analysis.owned
+
+    def closeness(self, query: Query) -> Closeness:
+        if query not in self._closeness:
+            self._closeness[query] = self._measure(query)
+        return self._closeness[query]
+
+    def _measure(self, query: Query) -> Closeness:
+        claimed = np.array([self._claimed(keys) for keys in query.words], bool).reshape(
+            len(query.words), len(self.analysis.statements)
+        )
+        shares = np.array(list(query.words.values()))
+        return Closeness(self.meaning(query.vector)[0], shares @ claimed, claimed, shares)
+
+    def _claimed(self, keys: Keys) -> Selection:
+        if keys not in self._claims:
+            analysis, row = self.analysis, np.zeros(len(self.analysis.statements), bool)
+            for place, mentions in analysis.mentions(keys).items():
+                row[place] = any(
+                    not (scope := analysis.scope_of(m)) or scope.assertion in ("others", "received", "slight")
+                    for m in mentions
+                )
+            self._claims[keys] = row
+        return self._claims[keys]

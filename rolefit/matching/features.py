@@ -1,0 +1,134 @@
+"""The named features from which the fitted model gives a status and its probability.
+
+Each takes the best few statements, or the words that the resume has at all. None counts statements or averages over
+them, so a longer resume gains nothing unless the new text is new evidence.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from rolefit.matching.degrees import DegreeClause
+from rolefit.matching.findings import Bounds
+from rolefit.matching.fitted import Numbers, rarity
+from rolefit.matching.items import is_named
+from rolefit.matching.languages import LanguageClause
+from rolefit.matching.pair import Pair, PreparedRequirement
+from rolefit.matching.terms import read_words, weight_of
+
+
+def features(pair: Pair, bounds: Bounds) -> dict[str, float]:
+    return (
+        _of_requirement(pair.asked)
+        | _by_meaning(pair)
+        | _word_by_word(pair)
+        | _by_words(pair)
+        | _by_rules(pair, bounds)
+        | _of_role(pair)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _of_requirement(asked: PreparedRequirement) -> dict[str, float]:
+    """Some requirements are met by nearly everyone, and some by nobody."""
+    rarities = [rarity(word.token) for word in read_words(asked.text) if weight_of(word.token)] or [0.0]
+    groups, skills = asked.groups, asked.skills
+    return {
+        "length": math.log1p(len(rarities)),
+        "mean rarity": sum(rarities) / len(rarities),
+        "greatest rarity": max(rarities),
+        "parts": math.log1p(len(groups)),
+        "has alternatives": any(len(group) > 1 for group in groups) or len(asked.parsed.alternatives) > 1,
+        "share of names": sum(map(is_named, groups)) / max(len(groups), 1),
+        "asks for a licence": any(item.credential for group in groups for item in group),
+        "asks for a degree": any(isinstance(each, DegreeClause) for each in asked.clauses),
+        "allows a related field": any(isinstance(each, DegreeClause) and each.related for each in asked.clauses),
+        "asks for a language": any(isinstance(each, LanguageClause) for each in asked.clauses),
+        "asks for years": math.log1p(max((each.months for each in skills), default=0) / 12),
+        "asks for mastery": any(each.mastery for each in skills),
+        "asks for familiarity": any(each.at_ease for each in skills),
+        "asks for use at work": any(each.in_practice for each in skills),
+        "turns on names": any(each.turns_on_names for each in skills),
+        "gives examples": any(each.has_examples for each in skills),
+        "asks for relevant years": any(each.relevant and each.months > 0 for each in skills),
+        "is a personal quality": asked.parsed.personal,
+    }
+
+
+def _by_meaning(pair: Pair) -> dict[str, float]:
+    meaning, analysis = pair.closeness.meaning, pair.analysis
+    best = _best(meaning[analysis.distinct], 10)
+    items = pair.resume.meaning(pair.asked.item_vectors).max(axis=1, initial=0)
+    return {
+        "closest statement": best[0],
+        "second closest": best[1],
+        "closest three": sum(best[:3]) / 3,
+        "closest five": sum(best[:5]) / 5,
+        "closest ten": sum(best) / 10,
+        **{f"closest {kind}": meaning.max(where=chosen, initial=0) for kind, chosen in analysis.kinds.items()},
+        "latest title": meaning[analysis.titles[0]] if analysis.titles else 0,
+        "best shown item": items.max(),
+        "worst shown item": items.min(),
+        "mean item": items.mean(),
+    }
+
+
+def _word_by_word(pair: Pair) -> dict[str, float]:
+    """Evidence adds up across a resume: each word of the requirement may be shown by another statement."""
+    meaning = pair.resume.plain_meaning(pair.asked.plain_vectors)
+    whole, words = _best(meaning[0, pair.analysis.distinct], 5), meaning[1:].max(axis=1, initial=0)
+    weights = np.array(list(pair.asked.words.values())) if len(words) else np.zeros(0)
+    shares = weights / max(weights.sum(), 1e-9)
+    return {
+        "plain closest statement": whole[0],
+        "plain closest five": sum(whole) / 5,
+        "mean word": shares @ words,
+        "rarest word": words[weights.argmax()] if len(words) else 0,
+        "worst shown word": min(words.tolist(), default=0),
+    }
+
+
+def _of_role(pair: Pair) -> dict[str, float]:
+    """Someone who has held this very job has done its ordinary duties."""
+    title, analysis = pair.job_title, pair.analysis
+    meaning, words = (title.meaning, title.words) if title else (np.zeros(len(analysis.statements)),) * 2
+    return {
+        "the job has a title": title is not None,
+        "title held": max(meaning[analysis.titles].tolist(), default=0),
+        "words of the title held": max(words[analysis.titles].tolist(), default=0),
+        "closest five to the title": sum(_best(meaning[analysis.distinct], 5)) / 5,
+    }
+
+
+def _by_words(pair: Pair) -> dict[str, float]:
+    closeness, analysis = pair.closeness, pair.analysis
+    best, kinds = _best(closeness.words[analysis.distinct], 3), analysis.kinds
+    claimed = [next((each for each in found if not each.scope), None) for found in pair.occurrences.values()]
+    covers = [each.cover if each else 0.0 for each in claimed] or [0.0]
+    return {
+        "words anywhere": closeness.cover(analysis.owned),
+        "words in one statement": best[0],
+        "words in three statements": sum(best) / 3,
+        **{f"words in {kind}": closeness.cover(kinds[kind]) for kind in ("title", "work", "skills", "schooling")},
+        "best covered part": max(covers),
+        "worst covered part": min(covers),
+        "mean cover": sum(covers) / len(covers),
+        "parts word for word": sum(bool(each and each.whole) for each in claimed) / len(covers),
+        "scattered parts": sum(bool(each and each.scattered) for each in claimed) / len(covers),
+        "disowned parts": sum(bool(found and found[0].scope) for found in pair.occurrences.values()) / len(covers),
+        "names lacking": sum(is_named(group) and not found for group, found in pair.occurrences.items()) / len(covers),
+    }
+
+
+def _by_rules(pair: Pair, bounds: Bounds) -> dict[str, float]:
+    return {
+        **{f"at least {status}": bounds.least.status == status for status in ("partial", "met")},
+        **{f"at most {status}": bounds.most.status == status for status in ("missing", "partial", "unclear")},
+        "share of the years": min([2.0, *pair.years_shown]) if pair.years_shown else 0,
+    }
+
+
+def _best(values: Numbers, count: int) -> list[float]:
+    """The highest values, and 0 for any that are lower than that or lacking."""
+    return sorted([*values.tolist(), *[0.0] * count], reverse=True)[:count]

@@ -1,0 +1,85 @@
+"""One requirement beside one resume: all that the rules and the features look at."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rolefit.matching.analysis import Selection
+from rolefit.matching.closeness import Closeness, EmbeddedResume, Query, prepare
+from rolefit.matching.fitted import Numbers, Weights, rarity
+from rolefit.matching.literal import occurrences
+from rolefit.matching.requirement import SkillClause, parse_requirement
+from rolefit.matching.similarity import Similarity
+from rolefit.matching.terms import read_words, weight_of
+from rolefit.matching.vocabulary import Vocabulary
+from rolefit.model import Evidence
+from rolefit.retrieval.keywords import tokenize
+
+_SECOND_QUOTE_WITHIN = 0.7
+"""In log odds: a second statement is quoted if it is at least half as likely to be the proof as the first."""
+
+
+class PreparedRequirement:
+    """What is worked out once for a requirement, whatever the resume."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary, similarity: Similarity | None) -> None:
+        self.text, self.parsed = text, parse_requirement(text, vocabulary)
+        self.clauses = [clause for alternative in self.parsed.alternatives for clause in alternative]
+        self.skills = [clause for clause in self.clauses if isinstance(clause, SkillClause)]
+        self.groups = list(dict.fromkeys(group for skill in self.skills for group in skill.groups))
+        self.query = prepare(text, vocabulary, similarity)
+        self.tokens = {token for token in tokenize(text) if weight_of(token)}
+        self.names = [term.keys for group in self.groups for item in group for term in item.terms if term.name]
+        self.clause_queries = {
+            skill.text: prepare(skill.text, vocabulary, similarity) if len(self.clauses) > 1 else self.query
+            for skill in self.skills
+        }
+        items = list(dict.fromkeys(item.text for group in self.groups for item in group)) or [text]
+        self.item_vectors = similarity.queries(items) if similarity else None
+        words = {text[w.start : w.end].lower(): weight_of(w.token) * rarity(w.token) for w in read_words(text)}
+        self.words = {word: weight for word, weight in words.items() if weight} or {text: 1.0}
+        self.plain_vectors = similarity.vectors.of_queries([text, *self.words]) if similarity else None
+        """The whole text, and then each of `words`."""
+
+
+class Pair:
+    def __init__(
+        self,
+        asked: PreparedRequirement,
+        resume: EmbeddedResume,
+        retrieved: Sequence[int],
+        weights: Weights,
+        job_title: Query | None,
+    ) -> None:
+        self.asked, self.resume, self.analysis, self.weights = asked, resume, resume.analysis, weights
+        self.retrieved = list(retrieved)
+        """The indexes of the statements that retrieval found. Only these are quoted for a paraphrase."""
+        self.closeness = resume.closeness(asked.query)
+        self.job_title = resume.closeness(job_title) if job_title else None
+        self.occurrences = {group: occurrences(group, self.analysis) for group in asked.groups}
+        self.years_shown: list[float] = []
+        """Filled by the rules: for each clause that asks for years, the share of them that is shown."""
+
+    def closeness_to(self, clause: SkillClause) -> Closeness:
+        query = self.asked.clause_queries[clause.text]
+        return self.closeness if query is self.asked.query else self.resume.closeness(query)
+
+    def quote_features(self, closeness: Closeness) -> Numbers:
+        """A row for each statement, from which the weights say how well it would serve as the proof."""
+        literal = np.zeros(len(closeness.words))
+        for found in self.occurrences.values():
+            literal[[each.statement for each in found if each.whole and not each.scope]] += 1 / len(self.occurrences)
+        return np.column_stack(
+            [closeness.meaning, closeness.words, np.sqrt(closeness.words), literal, *self.analysis.kinds.values()]
+        )
+
+    def proof(self, closeness: Closeness, among: Selection) -> list[int]:
+        """The one or two retrieved statements that best show a piece of the requirement."""
+        usable = [n for n in self.retrieved if among[n] and (closeness.meaning[n] > 0 or closeness.words[n] > 0)]
+        odds = dict(zip(usable, self.quote_features(closeness)[usable] @ self.weights.quote, strict=True))
+        first = sorted(usable, key=lambda place: -odds[place])[:2]
+        return [place for place in first if odds[place] > odds[first[0]] - _SECOND_QUOTE_WITHIN]
+
+    def quotes(self, places: Sequence[int]) -> tuple[Evidence, ...]:
+        statements = self.analysis.statements
+        return tuple(self.analysis.exact_quote(statements[place].start, statements[place].end) for place in places)

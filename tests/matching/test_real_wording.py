@@ -1,0 +1,72 @@
+"""Requirements as real adverts word them, against fictional resumes, with the default embedder."""
+
+import pytest
+
+from rolefit.matching.model import BlindResume
+from rolefit.model import Requirement
+from tests.matching.judging import CONTACT, assess, job_with, matcher, parsed
+
+DEAI = "DEAI (Diversity, Equity, Access, and Inclusion) work"
+POLICIES = "Ability to develop and interpret policies and procedures, recommending changes when warranted"
+
+
+def judged(requirement, resume, title=""):
+    blind = BlindResume(resume=parsed(CONTACT + resume), job_title=title)
+    return assess(matcher(by_meaning=True), blind, [Requirement(id="R1", text=requirement, priority="must")])[0]
+
+
+@pytest.mark.parametrize(
+    ("requirement", "resume"),
+    [
+        ("Active CPA license", "Courses\nCPA review\n"),
+        ("Relevant certification (e.g. CMA or CPA)", "Certifications\nNotary Public\n"),
+        ("Relevant certification (e.g. CMA or CPA)", job_with("Amortised trademarks, patents and licenses.")),
+        ("SHRM Certification or other relevant advanced degree", job_with("Ran 360 degree feedback.")),
+        ("SHRM Certification or other relevant advanced degree", "Certifications\nSHRM Member\n"),
+        ("Familiarity with one or more payroll systems", job_with("Answered questions on wages.")),
+        ("Knowledge of routing basics (BGP, OSPF)", job_with("Improved delivery routing.", title="Dispatcher")),
+        ("Take part in outreach (talks, fairs, school visits)", job_with("Attended trade fairs.", title="Buyer")),
+        (DEAI, "Skills\nWord, Excel, Access\n"),
+    ],
+)
+def test_a_shared_word_does_not_meet_a_requirement(requirement, resume):
+    assert judged(requirement, resume).status == "missing"
+
+
+@pytest.mark.parametrize(
+    ("requirement", "resume"),
+    [
+        (POLICIES, job_with("Wrote the employee handbook and all HR policies and procedures.", title="HR Manager")),
+        ("Accounting software packages, Sage preferred", "Skills\nNetSuite\n"),
+        ("BS degree in Accounting", "Education\nBS in Accounting, Lakeview University, 2005\nCPA Candidate\n"),
+        ("Bachelor's degree in Accounting", "Education\nBachelor of Science, Accounting Lakeview University\n"),
+        ("SQL", job_with("Found invoices that were not paid using SQL.")),
+        ("Excel", job_with("Tracked patients who did not attend in Excel.")),
+        ("Tableau", job_with("Reported to the board using Tableau.")),
+    ],
+)
+def test_what_is_shown_is_met(requirement, resume):
+    found = judged(requirement, resume)
+    assert found.status == "met" and found.evidence
+
+
+@pytest.mark.parametrize(
+    ("resume", "status"),
+    [
+        (job_with("Ran accounts payable.", dates="2021 - 2025"), "met"),
+        (job_with("Ran accounts payable.", dates="1999 - 2003"), "partial"),
+        (job_with("Walked dogs.") + "Skills\nAccounts payable\n", "unclear"),
+    ],
+)
+def test_recency_goes_by_dates(resume, status):
+    assert judged("Accounts payable experience within the last 3 years", resume).status == status
+
+
+def test_a_range_of_years_is_a_floor():
+    assert judged("3 to 5 years of SQL", job_with("Wrote SQL.", dates="2010 - 2024")).status == "met"
+
+
+def test_a_title_implies_its_ordinary_duties_and_the_reason_says_so():
+    resume = "Experience\nStaff Accountant, Eastgate Ltd, 2015 - 2024\n\nSenior Accountant, Hill Co, 2010 - 2015\n"
+    found = judged("Knowledge of accounting principles and practices", resume, "Staff Accountant")
+    assert found.status == "met" and found.reason.startswith("Inferred") and "Accountant" in found.evidence[0].quote

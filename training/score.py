@@ -1,0 +1,89 @@
+"""Fits what turns verdicts into a ranking: closeness of role, the screen, the weight of a must-have, and the bands."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import LinearRegression
+
+from rolefit.advert.reader import parse_jd
+from rolefit.evaluation.metrics import spearman
+from rolefit.matching.fitted import Numbers
+from rolefit.matching.matcher import Matcher
+from rolefit.matching.role import role_features
+from rolefit.model import Assessment, Job, score
+from training.corpus import Corpus, LabelledJob
+
+
+class Ranked(NamedTuple):
+    """One advert, as rolefit reads it, with each of its resumes judged on all the criteria."""
+
+    labels: LabelledJob
+    job: Job
+    assessments: dict[str, list[Assessment]]
+
+
+def rank(corpus: Corpus, labels: LabelledJob, judge: Matcher) -> Ranked:
+    job, assessments = parse_jd(labels.text), {}
+    for id in labels.resumes:
+        blind = corpus.resume(id)
+        blind.job_title = job.title
+        assessments[id] = judge.compare_resume_jd(
+            blind, job.requirements, judge.decide_retrieval(blind, job.requirements, 1)
+        )
+    return Ranked(labels, job, assessments)
+
+
+def _within_jobs(rows: Sequence[Numbers], targets: Sequence[Numbers]) -> Numbers:
+    """Weights of 0 or more that explain the differences between the resumes of one job."""
+    given, wanted = (np.concatenate([each - each.mean(axis=0) for each in side]) for side in (rows, targets))
+    return np.asarray(LinearRegression(fit_intercept=False, positive=True).fit(given, wanted).coef_)
+
+
+def fit_role(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]) -> tuple[Numbers, float]:
+    """Return the weights of closeness of role, scaled to run from 0 to 1, and the points of 100 that it deserves."""
+    rows = []
+    for labels, job, assessments in ranked:
+        judge = judges[labels.fold]
+        shown = [score.scorecard(job.requirements, each, []).score / 100 for each in assessments.values()]
+        role = [[*role_features(judge.query_of(job), judge.embedded(corpus.resume(id))).values()] for id in assessments]
+        rows.append(np.column_stack([shown, role]))
+    grades = [np.array([label.grade for label in each.labels.resumes.values()], float) for each in ranked]
+    requirements, *role_weights = _within_jobs(rows, grades)
+    low, high = np.percentile(np.concatenate(rows)[:, 1:] @ role_weights, [1, 99])
+    return np.array([*role_weights, -low]) / (high - low), 100 * (high - low) / (high - low + requirements)
+
+
+def scores(corpus: Corpus, ranked: Ranked, judge: Matcher) -> dict[str, float]:
+    return {
+        id: judge.score_comparison(corpus.resume(id), ranked.job, each).score for id, each in ranked.assessments.items()
+    }
+
+
+def fit_screen(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]) -> Numbers:
+    """The screen should order a pool as the full score does."""
+    rows, targets = [], []
+    for each in ranked:
+        judge = judges[each.labels.fold]
+        rows.append(np.array(judge.screen_features(each.job, [corpus.resume(id).resume for id in each.assessments])))
+        targets.append(np.array([*scores(corpus, each, judge).values()]))
+    return _within_jobs(rows, targets)
+
+
+def mean_spearman(ranked: Sequence[Ranked], given: Sequence[dict[str, float]]) -> float:
+    pairs = zip(given, ({id: label.grade for id, label in each.labels.resumes.items()} for each in ranked), strict=True)
+    return statistics.fmean(value for run, grades in pairs if (value := spearman(run, grades)) is not None)
+
+
+def report_constants(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]) -> Iterator[str]:
+    """The figures behind the constants in rolefit/model/score.py, which reads no file and so holds them as code."""
+    shipped = score.MUST_FACTOR
+    for score.MUST_FACTOR in 1.0, 1.5, 2.0, 3.0, shipped:
+        given = [scores(corpus, each, judges[each.labels.fold]) for each in ranked]
+        yield f"MUST_FACTOR {score.MUST_FACTOR}: Spearman {mean_spearman(ranked, given):.3f}"
+    values = np.array([value for each in given for value in each.values()])
+    grades = np.array([label.grade for each in ranked for label in each.labels.resumes.values()])
+    for name, grade in ("STRONG", 3), ("POSSIBLE", 2):
+        least = np.quantile(values, (grades < grade).mean())
+        yield f"{name}: as many score {least:.0f} or more as have a grade of {grade} or more"
