@@ -11,7 +11,6 @@ from pydantic import BaseModel
 
 from rolefit.evaluation.chunking_questions import WORD, Question
 from rolefit.evaluation.rag import Figure, Metric
-from rolefit.matching.matcher import PASSAGES
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import CHUNK_WORDS, Chunk, chunk
 from rolefit.retrieval.fusion import fuse
@@ -19,6 +18,7 @@ from rolefit.retrieval.keywords import KeywordIndex, tokenize
 from rolefit.retrieval.vectors import Vectors, pack
 
 BASELINE = "section-first"
+PASSAGES = 4
 BUDGET_WORDS = 100
 """Big chunks hold more, so they win at any fixed number of chunks. A budget of words is the same for all."""
 MEASURES = {"top_1": "first chunk", "top_k": f"first {PASSAGES} chunks", "budget": f"first {BUDGET_WORDS} words"}

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from pydantic import BaseModel
 
+from rolefit.evaluation.chunking import PASSAGES
 from rolefit.evaluation.chunking_questions import Question
 from rolefit.evaluation.rag import Figure, Metric, Sample, Scores, summarize
 from rolefit.evaluation.rag_judge import NotComputed, ask
 from rolefit.evaluation.rag_metrics import RagasScorer
 from rolefit.hashing import digest
 from rolefit.judges.llm.prompts import as_data
-from rolefit.matching.matcher import PASSAGES
 from rolefit.retrieval.chunking import Chunk
 
 _ANSWER = """\

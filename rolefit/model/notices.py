@@ -13,7 +13,7 @@ _TEXT_LIMIT = 70
 def criteria_notices(requirements: Sequence[Requirement], candidates: Sequence[Candidate], top: int) -> list[str]:
     """Point out the criteria that separate nobody, and knock-outs that leave a shortlist of `top` places short."""
     if all(each.use == "ask" for each in requirements):
-        return ["Every criterion is to be asked at interview, so the order rests on role and relevance alone."]
+        return ["Every criterion is to be asked at interview, so the order rests on closeness of role alone."]
     return _unmet(requirements, candidates) + _short_of_people(candidates, top)
 
 
