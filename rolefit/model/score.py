@@ -12,7 +12,7 @@ from rolefit.model.judgement import Assessment, Evidence, Status
 
 Verdict = Literal["strong_match", "possible_match", "weak_match"]
 
-# `python -m training` fits these three to the grades, and prints them.
+# Round numbers, chosen by hand near those that `python -m training` fits to the grades and prints.
 STRONG, POSSIBLE = 65.0, 50.0
 MUST_FACTOR = 2.0
 
@@ -122,18 +122,22 @@ def _stakes(requirements: Sequence[Requirement], assessments: Sequence[Assessmen
 def _held_down(points: dict[str, float], score: float, stakes: list[_Stake]) -> dict[str, float]:
     """Keep the score out of a band that the must-haves do not support, so that the verdicts agree with the order.
 
-    A strong match lacks no must-have and meets at least half. A possible one shows at least half of them in part. What
-    is taken off goes to the must-haves that are the cause.
+    A strong match lacks no must-have and meets at least half, by weight. A possible one shows at least half of them in
+    part. What is taken off goes to the must-haves that are the cause.
     """
     musts = [each for each in stakes if each.requirement.priority == "must"]
     missing = [each for each in musts if each.assessment.status == "missing"]
     unmet = [each for each in musts if each.assessment.status != "met"]
-    causes = missing or (unmet if 2 * len(unmet) > len(musts) else [])
-    knee = (POSSIBLE if 2 * len(missing) > len(musts) else STRONG) - _BELOW_A_CEILING
+    causes = missing or (unmet if _are_most(unmet, musts) else [])
+    knee = (POSSIBLE if _are_most(missing, musts) else STRONG) - _BELOW_A_CEILING
     if not causes or score <= knee:
         return points
     excess = (score - knee) * (1 - (_BELOW_A_CEILING - 0.1) / (100 - knee))
     return points | {each.requirement.id: points[each.requirement.id] - excess / len(causes) for each in causes}
+
+
+def _are_most(some: list[_Stake], stakes: list[_Stake]) -> bool:
+    return 2 * sum(each.requirement.weight for each in some) > sum(each.requirement.weight for each in stakes)
 
 
 def _spread(stakes: list[_Stake]) -> float:

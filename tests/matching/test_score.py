@@ -122,6 +122,12 @@ def test_a_missing_must_have_is_never_a_strong_match():
     assert STRONG - 2 < card.score < STRONG and card.verdict == "possible_match" and card.requirement_points["R9"] < 0
 
 
+def test_a_heavy_must_have_that_is_not_met_is_not_outvoted_by_a_light_one():
+    (heavy, partial), light = judged(("must", "partial", 0.9), ("must", "met", 0.9))
+    assert add_up([(heavy, partial), light], 1, 1).verdict == "strong_match"
+    assert add_up([(heavy.model_copy(update={"weight": 9}), partial), light], 1, 1).verdict == "possible_match"
+
+
 def test_doubt_escalates_only_where_the_verdict_may_turn_on_it():
     rows = judged(("must", "met", 0.97), ("must", "unclear", 0.55))
     [doubt] = add_up(rows, 0.7, 0.7).doubts

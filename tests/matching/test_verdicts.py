@@ -91,6 +91,12 @@ def test_a_certificate_counts_while_it_is_valid(line, status):
     assert verdict("BLS certification", f"Certifications\n{line}\n").status == status
 
 
+@pytest.mark.parametrize("office", ["Notary Public", "Enrolled Agent", "Commissioner of Oaths"])
+def test_an_office_named_in_ordinary_words_is_surely_missing_where_it_is_not_named(office):
+    found = verdict(office, job_with("Filed tax returns and deeds.", title="Office Clerk"), matcher(by_meaning=True))
+    assert found.status == "missing" and found.confidence >= 0.7
+
+
 def test_a_job_title_does_not_renew_a_lapsed_licence():
     resume = job_with("Worked on a ward.", title="Registered Nurse") + "Licenses\nRN, Oregon, lapsed in 2025\n"
     assert verdict("Current RN license", resume).status == "missing"
