@@ -1,4 +1,4 @@
-"""Measures the whole advert reader against labels. A requirement is matched to a labelled line by the words they share."""
+"""Measures the whole advert reader against labels. Requirements and labelled lines are matched by their words."""
 
 import re
 from collections import Counter

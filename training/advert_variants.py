@@ -1,4 +1,4 @@
-"""Makes more training adverts from the labelled ones, by changing their layout and by putting their parts together anew.
+"""Makes more training adverts from the labelled ones, by changing their layout and recombining their parts.
 
 The corpus is nearly all from one American job board. These variants teach the classifier that a list without bullets is
 still a list, that a heading it has never seen decides between must and nice, and that a web page's menus are nothing.
@@ -14,7 +14,8 @@ from rolefit.advert.wording import heading_kind
 from training.advert_data import Example, fictional_parts
 
 _SAYS_PRIORITY = re.compile(
-    r"(?i)prefer|plus\b|desir|ideal|bonus|advantag|asset|nice|helpful|benefici|requir|must|essential|minimum|least|:|good to"
+    r"(?i)prefer|plus\b|desir|ideal|bonus|advantag|asset|nice|helpful|benefici|"
+    r"requir|must|essential|minimum|least|:|good to"
 )
 _LIST_ODDS = {"duty": 2, "must": 1, "nice": 2, "perk": 2, "other": 4}
 """The lists of an advert in their usual order. Each is in one composed advert of so many."""
@@ -162,7 +163,7 @@ class Variants:
         return top + title + fields + example[len(title) :] + end
 
     def _with_bullets(self, example: Example) -> Example:
-        """Puts a bullet before each line that has a row to itself, and is next to another such line of the same list."""
+        """Puts a bullet before each line that has a row to itself, and is next to another such line."""
         ends_row = [line.breaks > 0 for line, _ in example[1:]] + [True]
         alone = [
             bool(line.breaks) and last and kind not in ("heading", "title") and not heading_kind(line.text)

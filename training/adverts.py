@@ -84,7 +84,7 @@ def _word_vectors(words: list[str], counts: Counter[str]) -> np.ndarray:
 
 
 def _phrases(examples: list[Example]) -> list[str]:
-    """Returns the pairs of words that belong together: those of the judge's vocabulary, and the corpus's collocations."""
+    """Returns the pairs of words that belong together: the judge's phrases, and the corpus's collocations."""
     texts = [" ; ".join(line.text for line, kind in example if kind != "nothing") for example in examples]
     pairs = Counter(pair for text in texts for pair in _pairs(text))
     singles = Counter(word for text in texts for word in set(re.findall(r"\w+", text.lower())))

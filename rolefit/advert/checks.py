@@ -40,6 +40,7 @@ def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requiremen
 
 def protected_trait(text: str) -> str | None:
     """Returns the name of the protected trait that the text selects by, if there is one."""
+    text = pattern("years.age_served").sub("", text)
     return next((trait for trait in table("protected") if pattern(f"protected.{trait}").search(text)), None)
 
 

@@ -30,7 +30,7 @@ def tokens(text: str) -> list[str]:
 
 
 def word_features(text: str, vocabulary: Mapping[str, int]) -> NDArray[np.int64]:
-    """Returns a row for each token and for both edges: its number, whether it opens with a capital, and is all capitals."""
+    """Returns a row for each token and edge: its number, whether it has a first capital, and is all capitals."""
     edge = (vocabulary[EDGE], 0, 0)
     rows = [
         (vocabulary.get(word.lower(), vocabulary[UNKNOWN]), word[0].isupper(), word.isupper())

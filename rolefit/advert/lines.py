@@ -17,9 +17,11 @@ _BULLET = re.compile(
 _MARKED = re.compile(r"#+\s|(\*\*|__)[^*_]+\1:?$|==")
 _MARKUP = re.compile(r"^#+\s+|\*{2,}|__|^=+\s*|\s*=+$|[\u200b\u2060\ufeff\ufe0f]")
 _DECORATION = re.compile(r"^[^\w(\[$£€₹\"“'.#<©]+")
+# Where a row may hold another line: at a bullet or a number, after a full stop, after a bold label, before ", and you
+# will", and at a capital or a count of years where a list has lost its line breaks. `_pieces` vets each place.
 _CUT = re.compile(
-    rf"""(?P<bullet> \s*[·{_SYMBOLS}]\s* | (?<=[.:])\s*[-*o]\ (?=[A-Z]) | (?<=\*\*)\s*-\ (?=[A-Z]) | (?<=[a-z)])[-*]\ (?=[A-Z])
-        | (?:(?<=[a-z)][.:;])\s*|(?<=[a-z]{{3}}))\d\d?[.)]\s+(?=[A-Z]) )
+    rf"""(?P<bullet> \s*[·{_SYMBOLS}]\s* | (?<=[.:])\s*[-*o]\ (?=[A-Z]) | (?<=\*\*)\s*-\ (?=[A-Z])
+        | (?<=[a-z)])[-*]\ (?=[A-Z]) | (?:(?<=[a-z)][.:;])\s*|(?<=[a-z]{{3}}))\d\d?[.)]\s+(?=[A-Z]) )
     | (?P<stop> (?<=[.!?])\s+(?=[A-Z0-9*(\"“]) | (?<=[a-z)]{{2}}[.!?])(?=[A-Z][a-z]+\ |A\ ) )
     | (?<=:\*\*) (?=\S)
     | ,\s+and\s+(?=you(?:\ will|.ll|\ must|\ should)\b)

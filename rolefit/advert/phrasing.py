@@ -13,7 +13,7 @@ _LOOSE_END = re.compile(r"(?:[;,.]\s*(?:and|or)| OR| AND|(?<=[a-z)][.!])\s*\d\d?
 
 
 def trimmed(text: str, *, is_duty: bool = False) -> str:
-    """Leaves out what only introduces the requirement, as "You must have" does. The rest is in the advert's own words."""
+    """Leaves out what only introduces the requirement, as "You must have" does. The rest keeps its words."""
     label, _, rest = text.partition(":")
     if (
         label_kind(text) not in (None, "other")

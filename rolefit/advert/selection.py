@@ -23,15 +23,20 @@ QUALIFICATION_BAR = 0.55
 DUTY_BAR = 0.75
 QUESTION_BAR = 0.88
 PITCH_BAR = 0.8
+AMONG_DUTIES_BAR = 0.75
+"""For a qualification that stands under a heading for duties."""
 LISTED_BAR = 0.2
 """For a bullet under a usual heading."""
 PLAIN_BAR = 0.08
 """For an advert that is nothing but lists: a person has picked each line, and it is nearly always meant."""
 LEAST_DUTY = 0.3
+"""A line that falls short as a qualification is a duty only if it is this likely to be one."""
 NICE_ODDS = 0.5
 """A line is nice when that is this likely beside must: a wrong must-have marks down everyone who lacks it."""
 MENU_LINES = 30
+"""More short lines in a row than this are a menu."""
 LISTED_DUTIES = 3
+"""With this many duties in a list, the prose before it only sums them up."""
 
 _LISTS: dict[str | None, Kind] = {"must": "must", "nice": "nice", "duties": "duty"}
 
@@ -134,15 +139,21 @@ def _as_classified(each: ClassifiedLine) -> Kind | None:
         return _as_listed(each)
     listed = bool(each.under and each.line.bullet)
     is_question = chance.ask > chance.must + chance.nice
-    if _is_paperwork(each) or (label_kind(text) == "other" and not is_question):
+    is_field = label_kind(text) == "other" and not is_question
+    is_subheading = text.endswith(":") and len(text.split()) <= KEYWORD_WORDS + 1
+    if (is_field or is_subheading) and not pattern("ask.showable").search(text):
+        return None
+    if _is_paperwork(each) or pattern("requirement.process").search(text):
         return None
     bar = LISTED_BAR if listed else QUESTION_BAR if is_question else QUALIFICATION_BAR
-    if chance.requirement - chance.duty > max(bar, chance.duty):
+    if chance.requirement - chance.duty > max(bar, chance.duty, AMONG_DUTIES_BAR * (each.under == "duty")):
         if pattern("requirement.pitch").search(text) and (is_question or not _is_specific(each)):
             return None
         is_wish = each.under == "nice" or chance.nice > NICE_ODDS * chance.must
         return stated_priority(text) or ("nice" if is_wish else "must")
-    is_duty = chance.duty > LEAST_DUTY and chance.requirement > (LISTED_BAR if listed else DUTY_BAR)
+    is_duty = (chance.duty > LEAST_DUTY or (listed and each.under == "duty")) and chance.requirement > (
+        LISTED_BAR if listed else DUTY_BAR
+    )
     return "duty" if is_duty else None
 
 

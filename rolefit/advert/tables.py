@@ -14,6 +14,8 @@ _LETTER = re.compile(r"\(?(?P<letter>[ED])(?:ssential|esirable|SSENTIAL|ESIRABLE
 _LETTER_AT_END = re.compile(r"(.*?\S)\s+(\([ED](?:[ ,/&]+[AFITPRC]{1,2})*\)\.?|[-–] [ED])")
 _TICK = re.compile(r"[^\w\s–—-]{1,2}|[xXYEDüPa]|(?i:yes|essential|desirable)|[AFITPRC]{1,2}(?:[ ,/&]+[AFITPRC]{1,2})*")
 """Word's ticks are letters of a symbol font. Some tables put how the criterion is assessed in the tick's place."""
+_BAND_WORDS = 6
+"""A row of one cell with more words is a sentence. After it, a row of another width is from another table."""
 _HEADINGS = {"E": "Essential:", "D": "Desirable:"}
 
 
@@ -25,14 +27,17 @@ def without_tables(text: str) -> str:
 
 def _rewritten(rows: list[str], has_letters: bool) -> Iterator[str]:
     columns: dict[int, str] = {}
-    heading = ""
+    heading, width, after_table = "", 0, False
     for row in rows:
         cells = _cells(row)
         if is_header(cells):
             named = map(priority_of_column, cells)
             columns = {place: letter for place, letter in enumerate(named) if letter in ("E", "D")}
+            width, after_table = len(cells), False
             continue
-        criteria = _by_column(cells, columns) or (_by_letter(cells) if has_letters else [])
+        after_table = after_table or (len(cells) == 1 and len(row.split()) > _BAND_WORDS)
+        criteria = [] if after_table and len(cells) != width else _by_column(cells, columns)
+        criteria = criteria or (_by_letter(cells) if has_letters else [])
         if row.strip() and not criteria:
             heading = ""
         for letter, criterion in criteria:
@@ -52,7 +57,8 @@ def _cells(row: str) -> list[str]:
 
 
 def _by_column(cells: list[str], columns: dict[int, str]) -> list[tuple[str, str]]:
-    if len(cells) < 2 or (re.fullmatch(r"\W|\d\d?[.)]", cells[0]) and len(cells) == 2):  # a bullet, and a tab after it
+    is_bullet_and_tab = len(cells) == 2 and re.fullmatch(r"\W|\d\d?[.)]", cells[0])
+    if len(cells) < 2 or is_bullet_and_tab:
         return []
     filled = [
         (letter, cells[place])
@@ -69,7 +75,7 @@ def _by_column(cells: list[str], columns: dict[int, str]) -> list[tuple[str, str
 
 
 def _is_criterion(text: str) -> bool:
-    return bool(re.search(r"\w\w", text)) and not heading_kind(text)
+    return bool(re.search(r"\w\w", text)) and heading_kind(text) != "must"  # "Experience" names a part of the table
 
 
 def _by_letter(cells: list[str]) -> list[tuple[str, str]]:

@@ -28,7 +28,7 @@ def priority_of_column(heading: str) -> str | None:
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    """True if the cells name both priorities. Bare letters could be anything, so they need a word such as "Criteria"."""
+    """True if the cells name both priorities. Bare letters could be anything, and need a word such as "Criteria"."""
     named = [cell for cell in cells if priority_of_column(cell)]
     if len(cells) < 2 or set("".join(priority_of_column(cell) or "" for cell in named)) != {"E", "D"}:
         return False

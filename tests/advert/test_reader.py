@@ -260,7 +260,8 @@ def test_an_unusual_advert_gets_a_warning(text, warning):
 
 def test_an_advert_in_another_language_is_read_by_its_layout():
     job = parse_jd(
-        "Kierowca\n\nSzukamy osoby do pracy w firmie, która jest na rynku od lat i się rozwija, oraz dla jej klientów.\n\nWymagania:\n- Prawo jazdy kat. C\n- Doświadczenie w transporcie\n"
+        "Kierowca\n\nSzukamy osoby do pracy w firmie, która jest na rynku od lat i się rozwija, oraz dla jej klientów."
+        "\n\nWymagania:\n- Prawo jazdy kat. C\n- Doświadczenie w transporcie\n"
     )
     assert [r.text for r in job.requirements] == ["Prawo jazdy kat. C", "Doświadczenie w transporcie"]
     assert job.title == "Kierowca" and "English" in job.warnings[0]
