@@ -62,18 +62,26 @@ class ClassifiedLine:
 def under_headings(lines: Sequence[AdvertLine], kinds: Sequence[KindProbabilities]) -> Iterator[ClassifiedLine]:
     """Tells the headings from the other lines, and places each line under the last of them."""
     under: Kind | None = None
-    in_specification = False
+    in_specification = by_label = False
     for line, chance in zip(lines, kinds, strict=True):
-        usual = heading_kind(line.text)
+        usual, label = heading_kind(line.text), _LISTS.get(label_kind(line.text))
         if line.bullet and not line.text.endswith(":"):
             is_heading = not under and chance.heading > 0.5
         else:
             is_heading = chance.heading > 0.5 or (bool(usual) and (chance.requirement < 0.9 or line.text.endswith(":")))
         if is_heading:
-            under, in_specification = _LISTS.get(usual), bool(pattern("priority.specification").match(line.text))
+            under, by_label = "nice" if not usual and _heads_wishes(line.text) else _LISTS.get(usual), False
+            in_specification = bool(pattern("priority.specification").match(line.text))
+        elif label and not line.bullet and (by_label or (label == "nice" and " " in line.text.partition(":")[0])):
+            # "Preferred skills: Excel" is a heading that shares a row with its first item, up to the next label.
+            under, by_label = label, label == "nice"
         in_specification = in_specification and (is_heading or bool(line.bullet))
-        label = _LISTS.get(label_kind(line.text))
         yield ClassifiedLine(line, chance, under if under and label != "nice" else label, is_heading, in_specification)
+
+
+def _heads_wishes(heading: str) -> bool:
+    """Whether an unusual heading has a word of wishing. "Required and preferred skills" heads both kinds."""
+    return bool(pattern("priority.nice").search(heading)) and not pattern("priority.needed").search(heading)
 
 
 def is_bare_list(lines: Sequence[ClassifiedLine]) -> bool:

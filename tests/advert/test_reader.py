@@ -278,3 +278,9 @@ def test_the_classifier_is_small_and_needs_only_numpy():
     code = "import sys; from rolefit.advert.reader import parse_jd; parse_jd('Cook\\nGrill work'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True, check=True)
     assert not {"torch", "sklearn", "onnxruntime", "tokenizers"} & set(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("heading", ["Preferred skills: ", "Things that are a plus for this team\n"])
+def test_a_wishing_heading_makes_all_of_its_list_nice(heading):
+    text = f"Clerk\n\nRequirements\nTwo years of payroll\n{heading}Experience with ADP\nKnowledge of pension rules\n"
+    assert [priority for priority, *_ in listed(text)] == ["must", "nice", "nice"]
