@@ -25,8 +25,11 @@ async def matching(settings: Settings, flags: ServeFlags) -> None:
     from rolefit.service.workspaces import workspace_on
 
     roots = flags.roots()
-    async with workspace_on(server_for(roots), settings, Notices()) as workspace:
-        await serve(matching_server(workspace, roots), flags)
+    async with contextlib.AsyncExitStack() as stack:
+        server = matching_server(
+            lambda: stack.enter_async_context(workspace_on(server_for(roots), settings, Notices())), roots
+        )
+        await serve(server, flags)
 
 
 @command

@@ -72,6 +72,18 @@ async def test_a_comparison_is_cached_until_something_changes_and_a_decision_out
     assert (ravi["path"], ravi["review"]["verdict"], ravi["review"]["stale"]) == ("renamed.txt", "strong_match", True)
 
 
+async def test_the_data_folder_is_opened_by_the_first_call_which_says_if_it_cannot_be(workdir):
+    folder = workdir / "data"
+    async with MCPClient.stdio(server(workdir, "--embeddings", "off", "--data-dir", folder)) as client:
+        assert len(await client.list_tools()) == 6 and not folder.exists()
+        folder.write_text("A file is in the way.")
+        with pytest.raises(MCPToolError, match="choose another --data-dir"):
+            await client.call_tool("lookup_evaluation_result", {})
+        folder.unlink()
+        found = await asyncio.gather(*(client.call_tool("lookup_evaluation_result", {}) for _ in range(2)))
+        assert [each["total"] for each in found] == [0, 0] and (folder / "rolefit.db").exists()
+
+
 async def test_it_shows_only_what_lies_inside_its_roots(workdir):
     write(workdir, {"other/cy.txt": resume("Cy Park", "Drove a bus.")})
     async with workspace(embeddings="off") as opened:
