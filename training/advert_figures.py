@@ -10,6 +10,8 @@ from rolefit.model import Job
 from training.advert_data import LabelledAdvert
 
 _Labelled = list[tuple[set[str], str]]
+_MOST, _JOINED, _FOUND = 0.8, 0.5, 0.4
+"""Shares of a text's words. They are those with which the test set is scored, so that the figures compare."""
 _SHARES = {
     "must precision": ("musts right", "musts read"),
     "must recall": ("must found", "must"),
@@ -54,15 +56,20 @@ def _words(text: str) -> set[str]:
 
 
 def _kinds_of(read: set[str], labelled: _Labelled) -> set[str]:
-    """Returns the kind of the shortest labelled line that holds these words, or else of the lines that they hold."""
-    if around := [(len(words), kind) for words, kind in labelled if len(read & words) >= 0.8 * len(read)]:
-        return {min(around, key=lambda pair: pair[0])[1]}
-    within = [(words, kind) for words, kind in labelled if len(read & words) >= 0.8 * len(words)]
-    covered = read & set().union(*(words for words, _ in within))
-    return {kind for _, kind in within} if len(covered) >= 0.5 * len(read) else set()
+    """Returns the labels that a requirement has: that of the line it was cut from, or those of the lines it joins."""
+    for words, kind in sorted(labelled, key=lambda pair: len(pair[0])):
+        if _has(words, _MOST, read):
+            return {kind}
+    joined = [(words, kind) for words, kind in labelled if _has(read, _MOST, words)]
+    together = {word for words, _ in joined for word in words}
+    return {kind for _, kind in joined} if _has(together, _JOINED, read) else set()
 
 
-def _is_found(wanted: set[str], read: list[set[str]]) -> bool:
-    """A line may be cut into several requirements, or trimmed to its core."""
-    parts = [wanted & words for words in read if len(wanted & words) >= 0.8 * min(len(words), len(wanted))]
-    return len(set().union(*parts)) >= 0.4 * len(wanted)
+def _is_found(line: set[str], read: list[set[str]]) -> bool:
+    """Whether the requirements that lie within a labelled line, or hold it, have enough of its words between them."""
+    related = [words for words in read if _has(line, _MOST, words) or _has(words, _MOST, line)]
+    return _has({word for words in related for word in words}, _FOUND, line)
+
+
+def _has(words: set[str], share: float, of: set[str]) -> bool:
+    return len(words & of) >= share * len(of)
