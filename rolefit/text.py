@@ -1,7 +1,8 @@
 """Text from outside, rid of the characters that act on a screen instead of showing on it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 _LINE_END = re.compile(r"\r\n|[\r\v\f\x85\u2028\u2029]")
@@ -47,3 +48,14 @@ def listing(names: Sequence[str], link: str = "and") -> str:
     if len(names) > _MOST_NAMED + 1:
         names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
     return f" {link} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def any_of(source: str | list[str], parts: Mapping[str, Any]) -> str:
+    """Join regular expressions as alternatives. In them, `{name}` stands for that entry of `parts`."""
+    joined = source if isinstance(source, str) else "|".join(source)
+    return "(?:" + re.sub(r"\{([a-z_]+)\}", lambda part: any_of(parts[part[1]], parts), joined) + ")"
+
+
+def whole_words(expression: str) -> re.Pattern[str]:
+    """Compile an expression to match whole words, in any case."""
+    return re.compile(rf"(?<!\w){expression}(?:(?!\w)|(?<!\w))", re.IGNORECASE)

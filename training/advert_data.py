@@ -1,7 +1,5 @@
 """Loads the labelled adverts: the corpus with its model-made labels, and the fictional ones."""
 
-import gzip
-import json
 import re
 import zlib
 from collections import Counter
@@ -11,6 +9,7 @@ from pathlib import Path
 from rolefit.advert.clauses import one_requirement_each, stated_priority
 from rolefit.advert.lines import AdvertLine, read_lines
 from rolefit.advert.wording import heading_kind
+from training.corpus import LABELS, read_jsonl
 
 HERE = Path(__file__).parent
 FOLDS = 5
@@ -50,11 +49,9 @@ class LabelledAdvert:
 
 
 def corpus(folder: Path) -> list[LabelledAdvert]:
-    with gzip.open(folder / "adverts.jsonl.gz", "rt", encoding="utf-8") as rows:
-        texts = {advert["id"]: advert["text"] for advert in map(json.loads, rows)}
+    texts = {advert["id"]: advert["text"] for advert in read_jsonl(folder / "adverts.jsonl.gz")}
     adverts = []
-    for row in (HERE / "labels/adverts.jsonl").read_text(encoding="utf-8").splitlines():
-        labels = json.loads(row)
+    for labels in read_jsonl(LABELS / "adverts.jsonl"):
         name = labels.pop("id")
         spans = sorted((start, end, kind) for kind, ranges in labels.items() for start, end in ranges)
         adverts.append(LabelledAdvert(name, texts[name], spans))

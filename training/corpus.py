@@ -53,7 +53,7 @@ class LabelledJob(NamedTuple):
         return self.pool % FOLDS
 
 
-def read_lines(path: Path) -> Iterator[Any]:
+def read_jsonl(path: Path) -> Iterator[Any]:
     with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
         yield from map(json.loads, lines)
 
@@ -62,14 +62,14 @@ class Corpus:
     """`folder` holds adverts.jsonl.gz and resumes.jsonl.gz, each line an object with an `id` and a `text`."""
 
     def __init__(self, folder: Path) -> None:
-        self.texts = {row["id"]: row["text"] for row in read_lines(folder / "resumes.jsonl.gz")}
-        self._adverts = {row["id"]: row["text"] for row in read_lines(folder / "adverts.jsonl.gz")}
+        self.texts = {row["id"]: row["text"] for row in read_jsonl(folder / "resumes.jsonl.gz")}
+        self._adverts = {row["id"]: row["text"] for row in read_jsonl(folder / "adverts.jsonl.gz")}
         self.resume = cache(self._parse)
 
     @cached_property
     def jobs(self) -> list[LabelledJob]:
         jobs = []
-        for row in read_lines(LABELS / "verdicts.jsonl"):
+        for row in read_jsonl(LABELS / "verdicts.jsonl"):
             text, resumes = self._adverts[row["advert"]], {id: Label(**each) for id, each in row["resumes"].items()}
             judged = [" ".join(text[start:end].split()) for start, end in row["judged"]]
             jobs.append(LabelledJob(row["pool"], text, judged, resumes))

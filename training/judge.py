@@ -29,7 +29,7 @@ from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import Requirement
 from rolefit.parsing import parse_resume
 from rolefit.retrieval.keywords import tokenize
-from training.corpus import AS_OF, FOLDS, Corpus, Label, LabelledJob, Readings, cached_vectors, read_lines
+from training.corpus import AS_OF, FOLDS, Corpus, Label, LabelledJob, Readings, cached_vectors, read_jsonl
 
 CASES = Path("tests/matching/cases/development.jsonl")
 """Short fictional cases of negation, intent and the like, which real resumes seldom have."""
@@ -139,7 +139,7 @@ def example(job: LabelledJob | None, pair: Pair, allowed: tuple[bool, bool, bool
 
 
 def fictional_examples(judge: Matcher) -> Iterator[Example]:
-    for number, case in enumerate(read_lines(CASES)):
+    for number, case in enumerate(read_jsonl(CASES)):
         resume = parse_resume(Document("txt", f"Sam Taylor\nsam@example.com\n\n{case['resume']}"), f"case {number}")
         pair = pair_of(judge, BlindResume(resume=resume), case["requirement"], "Open Role" * (number % 3 > 0))
         if pair.asked.parsed.alternatives:

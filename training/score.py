@@ -16,7 +16,7 @@ from rolefit.model import Assessment, Job, score
 from training.corpus import Corpus, LabelledJob
 
 
-class Ranked(NamedTuple):
+class JudgedPool(NamedTuple):
     """One advert, as rolefit reads it, with each of its resumes judged on all the criteria."""
 
     labels: LabelledJob
@@ -24,7 +24,7 @@ class Ranked(NamedTuple):
     assessments: dict[str, list[Assessment]]
 
 
-def rank(corpus: Corpus, labels: LabelledJob, judge: Matcher) -> Ranked:
+def rank(corpus: Corpus, labels: LabelledJob, judge: Matcher) -> JudgedPool:
     job, assessments = parse_jd(labels.text), {}
     for id in labels.resumes:
         blind = corpus.resume(id)
@@ -32,7 +32,7 @@ def rank(corpus: Corpus, labels: LabelledJob, judge: Matcher) -> Ranked:
         assessments[id] = judge.compare_resume_jd(
             blind, job.requirements, judge.decide_retrieval(blind, job.requirements, 1)
         )
-    return Ranked(labels, job, assessments)
+    return JudgedPool(labels, job, assessments)
 
 
 def _within_jobs(rows: Sequence[Numbers], targets: Sequence[Numbers]) -> Numbers:
@@ -41,7 +41,7 @@ def _within_jobs(rows: Sequence[Numbers], targets: Sequence[Numbers]) -> Numbers
     return np.asarray(LinearRegression(fit_intercept=False, positive=True).fit(given, wanted).coef_)
 
 
-def fit_role(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]) -> tuple[Numbers, float]:
+def fit_role(corpus: Corpus, ranked: Sequence[JudgedPool], judges: Sequence[Matcher]) -> tuple[Numbers, float]:
     """Return the weights of closeness of role, scaled to run from 0 to 1, and the points of 100 that it deserves."""
     rows = []
     for labels, job, assessments in ranked:
@@ -55,13 +55,13 @@ def fit_role(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]
     return np.array([*role_weights, -low]) / (high - low), 100 * (high - low) / (high - low + requirements)
 
 
-def scores(corpus: Corpus, ranked: Ranked, judge: Matcher) -> dict[str, float]:
+def scores(corpus: Corpus, ranked: JudgedPool, judge: Matcher) -> dict[str, float]:
     return {
         id: judge.score_comparison(corpus.resume(id), ranked.job, each).score for id, each in ranked.assessments.items()
     }
 
 
-def fit_screen(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]) -> Numbers:
+def fit_screen(corpus: Corpus, ranked: Sequence[JudgedPool], judges: Sequence[Matcher]) -> Numbers:
     """The screen should order a pool as the full score does."""
     rows, targets = [], []
     for each in ranked:
@@ -71,12 +71,12 @@ def fit_screen(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matche
     return _within_jobs(rows, targets)
 
 
-def mean_spearman(ranked: Sequence[Ranked], given: Sequence[dict[str, float]]) -> float:
+def mean_spearman(ranked: Sequence[JudgedPool], given: Sequence[dict[str, float]]) -> float:
     pairs = zip(given, ({id: label.grade for id, label in each.labels.resumes.items()} for each in ranked), strict=True)
     return statistics.fmean(value for run, grades in pairs if (value := spearman(run, grades)) is not None)
 
 
-def report_constants(corpus: Corpus, ranked: Sequence[Ranked], judges: Sequence[Matcher]) -> Iterator[str]:
+def report_constants(corpus: Corpus, ranked: Sequence[JudgedPool], judges: Sequence[Matcher]) -> Iterator[str]:
     """The figures behind the constants in rolefit/model/score.py, which reads no file and so holds them as code."""
     shipped = score.MUST_FACTOR
     for score.MUST_FACTOR in 1.0, 1.5, 2.0, 3.0, shipped:

@@ -60,10 +60,10 @@ def layout_features(lines: Sequence[AdvertLine]) -> NDArray[np.float32]:
 
 @lru_cache(maxsize=100_000)
 def _cues(text: str) -> tuple[float, ...]:
-    heading = heading_kind(text) or label_kind(text)
+    heading, priority = heading_kind(text) or label_kind(text), stated_priority(text)
     return (
         math.log1p(len(text.split())) / 3,
-        stated_priority(text) == "nice",
-        stated_priority(text) == "must",
+        priority == "nice",
+        priority == "must",
         *(heading == kind for kind in table("headings")),
     )

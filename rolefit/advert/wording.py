@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rolefit.text import any_of, whole_words
+
 DATA = files(__package__) / "data"
 _HEADING_WORDS = 9
 
@@ -20,7 +22,7 @@ def table(name: str) -> dict[str, Any]:
 def pattern(key: str) -> re.Pattern[str]:
     """Compiles the entry "table.name" to match whole words, in any case."""
     name, _, entry = key.partition(".")
-    return re.compile(rf"(?<!\w){_expand(table(name)[entry])}(?:(?!\w)|(?<!\w))", re.IGNORECASE)
+    return whole_words(any_of(table(name)[entry], table("parts")))
 
 
 def heading_kind(text: str) -> str | None:
@@ -43,7 +45,3 @@ def label_kind(text: str) -> str | None:
 @cache
 def _tables() -> dict[str, Any]:
     return tomllib.loads((DATA / "wording.toml").read_text(encoding="utf-8"))
-
-
-def _expand(alternatives: list[str]) -> str:
-    return "(?:" + re.sub(r"\{([a-z_]+)\}", lambda part: _expand(table("parts")[part[1]]), "|".join(alternatives)) + ")"

@@ -55,6 +55,11 @@ class Closeness(NamedTuple):
         return float(self.shares @ (self.claimed @ chosen))
 
 
+def highest(values: Numbers, count: int) -> list[float]:
+    """The highest values, and 0 for any that are lower than that or lacking."""
+    return sorted([*values.tolist(), *[0.0] * count], reverse=True)[:count]
+
+
 class EmbeddedResume:
     """An analysis with its statements' vectors."""
 

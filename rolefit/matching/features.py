@@ -9,9 +9,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from rolefit.matching.closeness import highest
 from rolefit.matching.degrees import DegreeClause
 from rolefit.matching.findings import Bounds
-from rolefit.matching.fitted import Numbers, rarity
+from rolefit.matching.fitted import rarity
 from rolefit.matching.items import is_named
 from rolefit.matching.languages import LanguageClause
 from rolefit.matching.pair import Pair, PreparedRequirement
@@ -58,7 +59,7 @@ def _of_requirement(asked: PreparedRequirement) -> dict[str, float]:
 
 def _by_meaning(pair: Pair) -> dict[str, float]:
     meaning, analysis = pair.closeness.meaning, pair.analysis
-    best = _best(meaning[analysis.distinct], 10)
+    best = highest(meaning[analysis.distinct], 10)
     items = pair.resume.meaning(pair.asked.item_vectors).max(axis=1, initial=0)
     return {
         "closest statement": best[0],
@@ -77,7 +78,7 @@ def _by_meaning(pair: Pair) -> dict[str, float]:
 def _word_by_word(pair: Pair) -> dict[str, float]:
     """Evidence adds up across a resume: each word of the requirement may be shown by another statement."""
     meaning = pair.resume.plain_meaning(pair.asked.plain_vectors)
-    whole, words = _best(meaning[0, pair.analysis.distinct], 5), meaning[1:].max(axis=1, initial=0)
+    whole, words = highest(meaning[0, pair.analysis.distinct], 5), meaning[1:].max(axis=1, initial=0)
     weights = np.array(list(pair.asked.words.values())) if len(words) else np.zeros(0)
     shares = weights / max(weights.sum(), 1e-9)
     return {
@@ -97,13 +98,13 @@ def _of_role(pair: Pair) -> dict[str, float]:
         "the job has a title": title is not None,
         "title held": max(meaning[analysis.titles].tolist(), default=0),
         "words of the title held": max(words[analysis.titles].tolist(), default=0),
-        "closest five to the title": sum(_best(meaning[analysis.distinct], 5)) / 5,
+        "closest five to the title": sum(highest(meaning[analysis.distinct], 5)) / 5,
     }
 
 
 def _by_words(pair: Pair) -> dict[str, float]:
     closeness, analysis = pair.closeness, pair.analysis
-    best, kinds = _best(closeness.words[analysis.distinct], 3), analysis.kinds
+    best, kinds = highest(closeness.words[analysis.distinct], 3), analysis.kinds
     claimed = [next((each for each in found if not each.scope), None) for found in pair.occurrences.values()]
     covers = [each.cover if each else 0.0 for each in claimed] or [0.0]
     return {
@@ -127,8 +128,3 @@ def _by_rules(pair: Pair, bounds: Bounds) -> dict[str, float]:
         **{f"at most {status}": bounds.most.status == status for status in ("missing", "partial", "unclear")},
         "share of the years": min([2.0, *pair.years_shown]) if pair.years_shown else 0,
     }
-
-
-def _best(values: Numbers, count: int) -> list[float]:
-    """The highest values, and 0 for any that are lower than that or lacking."""
-    return sorted([*values.tolist(), *[0.0] * count], reverse=True)[:count]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rolefit.matching.analysis import Analysis
-from rolefit.matching.closeness import EmbeddedResume, Query, prepare
+from rolefit.matching.closeness import EmbeddedResume, Query, highest, prepare
 from rolefit.matching.fitted import Weights
 from rolefit.matching.similarity import Similarity
 from rolefit.matching.vocabulary import Vocabulary
@@ -41,7 +41,7 @@ def role_features(query: JobQuery, resume: EmbeddedResume) -> dict[str, float]:
     analysis, title, whole = resume.analysis, resume.closeness(query.title), resume.closeness(query.whole)
     found = {"title's words": title.cover(analysis.owned), "job's words": whole.cover(analysis.owned)}
     for name, values in ("title", title.meaning), ("job", whole.meaning), ("words", title.words):
-        best = sorted([*values[analysis.distinct].tolist(), *[0.0] * 5], reverse=True)[:5]
+        best = highest(values[analysis.distinct], 5)
         titles = values[analysis.titles].tolist() or best[:1]
         found |= {f"{name}: latest": titles[0], f"{name}: best title": max(titles), f"{name}: best five": sum(best) / 5}
     return found

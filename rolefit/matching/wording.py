@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from rolefit.retrieval.keywords import WORD, stem
+from rolefit.text import any_of, whole_words
 
 DATA = files(__package__) / "data"
 
@@ -18,8 +19,7 @@ def table(name: str) -> dict[str, Any]:
 
 def expand(name: str, source: str | list[str]) -> str:
     """One expression for a list of them. `{part}` stands for that entry of the file's [parts] table."""
-    joined = source if isinstance(source, str) else "|".join(source)
-    return "(?:" + re.sub(r"\{([a-z_]+)\}", lambda part: expand(name, table(name)["parts"][part[1]]), joined) + ")"
+    return any_of(source, table(name).get("parts", {}))
 
 
 @cache
@@ -28,7 +28,7 @@ def pattern(name: str, key: str) -> re.Pattern[str]:
     entry: Any = table(name)
     for step in key.split("."):
         entry = entry[step]
-    return re.compile(rf"(?<!\w){expand(name, entry)}(?:(?!\w)|(?<!\w))", re.IGNORECASE)
+    return whole_words(expand(name, entry))
 
 
 @cache

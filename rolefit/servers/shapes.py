@@ -35,13 +35,13 @@ class Counts(BaseModel):
     set_aside: int
 
 
-class Question(BaseModel):
+class InterviewQuestion(BaseModel):
     requirement: str
     question: str
 
 
 class Shortlist(Report):
-    to_ask: list[Question]
+    to_ask: list[InterviewQuestion]
     """To ask everyone at interview. These requirements are not scored, and `unclear` for all."""
     counts: Counts
     report_files: list[str]
@@ -76,7 +76,7 @@ class CompareResumeToJob(Arguments):
 class Compared(Candidate):
     cached: bool
     requirements: list[Requirement]
-    to_ask: list[Question]
+    to_ask: list[InterviewQuestion]
     notices: list[str]
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from rolefit.model import Candidate, Report, ReportJob
 from rolefit.model.knockout import lacks_knockout
 from rolefit.reports.questions import questions_for_everyone
-from rolefit.servers.shapes import Counts, Question, Shortlist
+from rolefit.servers.shapes import Counts, InterviewQuestion, Shortlist
 from rolefit.text import clip
 
 Listed = TypeVar("Listed", bound=Candidate)
@@ -51,5 +51,5 @@ def shortlist_of(report: Report, files: list[str]) -> Shortlist:
     return Shortlist(**{**dict(report), **cut}, to_ask=to_ask(report.job), counts=counts, report_files=files)
 
 
-def to_ask(job: ReportJob) -> list[Question]:
-    return [Question(requirement=id, question=text) for id, text in questions_for_everyone(job)]
+def to_ask(job: ReportJob) -> list[InterviewQuestion]:
+    return [InterviewQuestion(requirement=id, question=text) for id, text in questions_for_everyone(job)]

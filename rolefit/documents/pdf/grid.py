@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from rolefit.documents import specification
-from rolefit.documents.pdf.lines import carries_on, level, rows
+from rolefit.documents.pdf.lines import carries_on, flat, level, rows
 from rolefit.documents.pdf.model import PageLine, PageWord
 from rolefit.documents.pdf.spelling import Dehyphenator
 from rolefit.documents.text import has_words
@@ -39,13 +39,13 @@ class GridReader:
         table = rows(lines)
         headers = [(place, *found) for place in range(len(table)) if (found := _header(table[place : place + 2]))]
         ends = [place for place, *_ in headers] + [len(table)]
-        other = _flat(table[: ends[0]]) if headers else lines
+        other = flat(table[: ends[0]]) if headers else lines
         if self._walls:
             inside, other = self._extent(table[: ends[0]], words)
             yield [], self._rows(inside)
         for (place, height, header), end in zip(headers, ends[1:], strict=True):
             below = table[place + height : end]
-            self._walls = [_wall(left, right, _flat(below)) for left, right in itertools.pairwise(header)]
+            self._walls = [_wall(left, right, flat(below)) for left, right in itertools.pairwise(header)]
             inside, after = self._extent(below, words)
             unnamed = _wall_before(header[0], inside)
             self._walls = unnamed + self._walls
@@ -59,8 +59,8 @@ class GridReader:
     def _extent(self, table: list[_Lines], words: Sequence[PageWord]) -> tuple[_Lines, _Lines]:
         """Return the lines and ticks of the open table, and the lines after its end."""
         end = next((place for place, row in enumerate(table) if self._is_past_end(row, table[0])), len(table))
-        ticks = list(_ticks(_flat(table[:end]), words))
-        lowest = max((line.baseline for line in [*_flat(table[:end]), *ticks] if line.left > self._walls[0]), default=0)
+        ticks = list(_ticks(flat(table[:end]), words))
+        lowest = max((line.baseline for line in [*flat(table[:end]), *ticks] if line.left > self._walls[0]), default=0)
         steps = [(row[0].baseline - above[0].baseline, row[0]) for above, row in itertools.pairwise(table[:end])]
         widest = max((step for step, line in steps if line.top < lowest), default=0)
         apart = (
@@ -69,7 +69,7 @@ class GridReader:
             if line.top > lowest and step > max(1.15 * widest, 2.2 * line.size)
         )
         end = next(apart, end)
-        return [*_flat(table[:end]), *ticks], _flat(table[end:])
+        return [*flat(table[:end]), *ticks], flat(table[end:])
 
     def _is_past_end(self, row: _Lines, first: _Lines) -> bool:
         crosses = any(row[0].left < wall < row[0].right - _SLACK for wall in self._walls)
@@ -91,10 +91,6 @@ class GridReader:
             for line in others:
                 texts[column] = self._hyphens.join(texts[column], line.text)
         return dataclasses.replace(cells[min(cells)][0], text="\t".join(texts), bullet="")
-
-
-def _flat(table: Sequence[_Lines]) -> _Lines:
-    return [line for row in table for line in row]
 
 
 def _header(table: list[_Lines]) -> tuple[int, _Lines] | None:

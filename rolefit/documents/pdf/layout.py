@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from rolefit.documents.pdf import gutters
 from rolefit.documents.pdf.labels import are_labels, are_pairs, attach
-from rolefit.documents.pdf.lines import DATE, level, merged, rows
+from rolefit.documents.pdf.lines import DATE, flat, level, merged, rows
 from rolefit.documents.pdf.model import LineStyle, PageLine
 
 _DEEPEST = 40
@@ -43,7 +43,7 @@ class PageLayout:
             return [line for row in table for line in self._across(row, margin)]
         beside = table[gutter.start : gutter.end]
         end = gutter.start + self._rows_that_belong(beside, gutter.x, more_below=gutter.end < len(table))
-        above, within, below = (_flat(part) for part in (table[: gutter.start], table[gutter.start : end], table[end:]))
+        above, within, below = (flat(part) for part in (table[: gutter.start], table[gutter.start : end], table[end:]))
         middle = self._sides(*_parted(within, gutter.x), margin, depth + 1)
         return [*self._order(above, margin, depth + 1), *middle, *self._order(below, margin, depth + 1)]
 
@@ -61,12 +61,12 @@ class PageLayout:
 
     def _rows_that_belong(self, table: list[list[PageLine]], x: float, *, more_below: bool) -> int:
         """Count the rows up to the next section's heading, since a gutter may run on into it by chance."""
-        left, right = _parted(_flat(table), x)
+        left, right = _parted(flat(table), x)
         independent = self._have_own_headings(left, right)
         for place, row in enumerate(table[1:], 1):
             if row[0].left >= x or not all(map(self.is_heading, row)):
                 continue
-            above, below = _flat(table[:place]), _flat(table[place:])
+            above, below = flat(table[:place]), flat(table[place:])
             if not all(_parted(above, x)):
                 continue
             if more_below and len(table) - place <= 3 and all(line.left < x for line in below):
@@ -140,10 +140,6 @@ class PageLayout:
         styles, name = self._heading_styles(column, other), self._name_in(column)
         later = enumerate(column[name:12], name)
         return next((place for place, line in later if line.style in styles and self.is_heading(line)), name)
-
-
-def _flat(table: Sequence[Sequence[PageLine]]) -> list[PageLine]:
-    return [line for row in table for line in row]
 
 
 def _parted(lines: Sequence[PageLine], x: float) -> tuple[list[PageLine], list[PageLine]]:

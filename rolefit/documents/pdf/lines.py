@@ -179,6 +179,10 @@ def rows(lines: Sequence[PageLine]) -> list[list[PageLine]]:
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
+def flat(table: Sequence[Sequence[PageLine]]) -> list[PageLine]:
+    return [line for row in table for line in row]
+
+
 def _overlap(one: PageLine, other: PageLine) -> bool:
     return min(one.right, other.right) - max(one.left, other.left) > one.size and abs(one.baseline - other.baseline) > 2
 
