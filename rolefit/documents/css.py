@@ -46,12 +46,12 @@ class Cascade:
             self._backdrops.add(None)
 
     def _apply(self, root: Element, selectors: str, declarations: list[tuple[str, str, bool]]) -> None:
-        self._variables |= {key: value for key, value, _ in declarations if key.startswith("--")}
+        found = {key: value for key, value, _ in declarations}
+        self._variables |= {key: value for key, value in found.items() if key.startswith("--")}
         try:
             for selector in cssselect.parse(selectors):
                 matches: Any = root.xpath(cssselect.HTMLTranslator().selector_to_xpath(selector))
                 if selector.pseudo_element:  # a panel drawn with ::before may lie behind anything
-                    found = {key: value for key, value, _ in declarations}
                     self._backdrops.update(_background(found) if matches and "position" in found else ())
                     continue
                 ranked = [
@@ -61,7 +61,7 @@ class Cascade:
                     self._declared.setdefault(element, []).extend(ranked)
         except (cssselect.SelectorError, etree.XPathError, ValueError, RecursionError):
             # A browser may know this selector, and paint a background with it.
-            self._backdrops.update(_background({key: value for key, value, _ in declarations}))
+            self._backdrops.update(_background(found))
 
     def of(self, element: Element) -> Declarations:
         ranked = sorted(self._declared.get(element, ()), key=lambda each: each[0])

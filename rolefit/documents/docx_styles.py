@@ -100,7 +100,7 @@ def fill(shape: Element) -> Colours:
     if name(shape) != "wsp":
         if shape.get("filled") in ("f", "false"):
             return ()
-        plain = child(shape, "fill") is None or "type" not in attributes(child(shape, "fill"))
+        plain = "type" not in attributes(child(shape, "fill"))
         return (hex_colour(shape.get("fillcolor", "white").split(" ")[0]) if plain else None,)
     outline = child(shape, "spPr")
     if child(outline, "noFill") is not None:

@@ -85,10 +85,7 @@ class Flow:
         """The columns of the last person specification, and the line after its last row."""
 
     def add(self, text: str, look: Appearance) -> None:
-        if text.isspace():
-            self._runs.append(text)
-            self._hidden_runs.append(" ")
-        elif look.hidden:
+        if not text.isspace() and look.hidden:
             self._hidden_runs.append(text)
         elif text:
             self._runs.append(text)

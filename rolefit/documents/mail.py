@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from email.errors import MessageError
 from email.message import Message
 from email.parser import BytesHeaderParser
+from typing import cast
 
 from rolefit.decoding import NotTextError, decode
 from rolefit.documents.model import DocumentError, PackedFile
@@ -91,7 +92,7 @@ def _message_ranges(source: io.BufferedIOBase) -> Iterator[tuple[int, int]]:
 def _label(head: bytes) -> str:
     headers = BytesHeaderParser().parsebytes(head)
     name, address = _sender(headers)
-    identity = "\n".join(_header(headers, field) for field in ("message-id", "date", "from", "subject"))
+    identity = "\n".join(_decoded(_raw_header(headers, field)) for field in ("message-id", "date", "from", "subject"))
     sender = " ".join(re.findall(r"[\w'-]+", name or address.partition("@")[0]))[:60] or "message"
     return f"{sender} {hashlib.sha256(identity.encode(errors='replace')).hexdigest()[:8]}"
 
@@ -110,11 +111,9 @@ def _parse(data: bytes) -> Message:
 
 
 def _leaves(part: Message) -> Iterator[Message]:
-    children = part.get_payload() if part.is_multipart() else None
-    if part.get_content_maintype() == "multipart" and isinstance(children, list):
-        for child in children:
-            if isinstance(child, Message):
-                yield from _leaves(child)
+    if part.is_multipart() and part.get_content_maintype() == "multipart":
+        for child in cast(list[Message], part.get_payload()):
+            yield from _leaves(child)
     else:
         yield part
 
@@ -199,9 +198,7 @@ def _text(part: Message) -> str:
 
 def _payload(part: Message) -> bytes:
     if part.is_multipart():
-        inner = part.get_payload(0)
-        if not isinstance(inner, Message):
-            return b""
+        inner = cast(Message, part.get_payload(0))
         if not inner.keys() and "content-transfer-encoding" in part:  # a forwarded message, encoded against the rules
             inner["Content-Transfer-Encoding"] = part["content-transfer-encoding"]
             return _payload(inner)
@@ -225,10 +222,6 @@ def _file_name(part: Message) -> str:
     for field in ("content-disposition", "content-type"):
         readable[field] = _raw_header(part, field)
     return re.split(r"[/\\]", _decoded(readable.get_filename("")))[-1].lstrip(".~ ")
-
-
-def _header(message: Message, field: str) -> str:
-    return _decoded(_raw_header(message, field))
 
 
 def _raw_header(message: Message, field: str) -> str:

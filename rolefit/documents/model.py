@@ -42,11 +42,8 @@ class DocumentError(Exception):
     """A file that cannot be read. The message is for a recruiter: the cause, then the remedy."""
 
     def __init__(self, message: str, kind: Literal["unreadable", "unsupported", "too_large"] = "unreadable") -> None:
-        super().__init__(message, kind)
+        super().__init__(message)
         self.message, self.kind = message, kind
-
-    def __str__(self) -> str:
-        return self.message
 
 
 def file_too_large() -> DocumentError:

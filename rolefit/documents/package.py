@@ -22,9 +22,6 @@ class OfficePackage:
         self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self._archive.infolist()}
         self._bytes_left = limits.XML_BYTES
 
-    def __contains__(self, name: str) -> bool:
-        return name.lower() in self._entries
-
     def part(self, name: str) -> bytes:
         entry = self._entries.get(name.lower())
         if entry is None:

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+from collections.abc import Iterator
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -81,7 +82,7 @@ def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageF
     spaced |= np.isin(numbers, _after_lost_spaces(page, text))
     # A character whose box has the same top and bottom as the last one's is in the same type.
     changes = (np.diff(top, prepend=np.inf) != 0) | (np.diff(bottom, prepend=np.inf) != 0)
-    types = list(map(_GlyphStyleReader(raw, frame).read, numbers[changes].tolist()))
+    types = list(_styles(raw, numbers[changes].tolist(), frame))
     characters = "".join(map(chr, codes[numbers].tolist()))
     return Glyphs(characters, numbers, left, right, top, bottom, spaced, tied, np.cumsum(changes) - 1, types)
 
@@ -141,25 +142,21 @@ def _after_lost_spaces(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> 
     return [firsts[place + 1] for place in blanks if place + 1 in firsts]
 
 
-class _GlyphStyleReader:
-    def __init__(self, raw: Any, frame: PageFrame) -> None:
-        self._text, self._frame = raw, frame
-        self._matrix, self._x, self._y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        self._name = ctypes.create_string_buffer(256)
-
-    def read(self, index: int) -> GlyphStyle:
-        text, frame, matrix = self._text, self._frame, self._matrix
-        pdfium.FPDFText_GetMatrix(text, index, matrix)
-        pdfium.FPDFText_GetCharOrigin(text, index, self._x, self._y)
-        self._name[0] = b"\0"
-        pdfium.FPDFText_GetFontInfo(text, index, self._name, len(self._name), None)
-        nominal = pdfium.FPDFText_GetFontSize(text, index)
+def _styles(raw: Any, indexes: list[int], frame: PageFrame) -> Iterator[GlyphStyle]:
+    matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    name = ctypes.create_string_buffer(256)
+    for index in indexes:
+        pdfium.FPDFText_GetMatrix(raw, index, matrix)
+        pdfium.FPDFText_GetCharOrigin(raw, index, x, y)
+        name[0] = b"\0"
+        pdfium.FPDFText_GetFontInfo(raw, index, name, len(name), None)
+        nominal = pdfium.FPDFText_GetFontSize(raw, index)
         along, across = frame.a * matrix.a + frame.c * matrix.b, frame.b * matrix.a + frame.d * matrix.b
         height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
         height = min(height, 3 * math.hypot(matrix.a, matrix.b))  # squeezed text is no more legible than small text
-        return GlyphStyle(
-            font=self._name.value.decode("latin-1").rpartition("+")[2],
+        yield GlyphStyle(
+            font=name.value.decode("latin-1").rpartition("+")[2],
             size=max(round(abs(nominal) * height * frame.scale, 1), 0.1),
-            baseline=frame.b * self._x.value + frame.d * self._y.value + frame.f,
+            baseline=frame.b * x.value + frame.d * y.value + frame.f,
             upright=along * math.copysign(1, nominal) > 8 * abs(across),
         )

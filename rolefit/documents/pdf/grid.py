@@ -5,12 +5,13 @@ there, and what then stands side by side is a row.
 """
 
 import dataclasses
+import functools
 import itertools
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from rolefit.documents import specification
-from rolefit.documents.pdf.lines import carries_on, flat, level, rows
+from rolefit.documents.pdf.lines import carries_on, flat, grouped, level, rows
 from rolefit.documents.pdf.model import PageLine, PageWord
 from rolefit.documents.pdf.spelling import Dehyphenator
 from rolefit.documents.text import has_words
@@ -81,15 +82,13 @@ class GridReader:
             columns[bisect_right(self._walls, line.left)].append(line)
         marks = [line for column in columns[1:] for line in column if len(line.text) == 1]
         edges = [*self._walls, max((line.right for line in lines), default=0) + 20]
-        cells = [list(_paragraphs(column, edge, marks)) for column, edge in zip(columns, edges, strict=True)]
+        cells = [_paragraphs(column, edge, marks) for column, edge in zip(columns, edges, strict=True)]
         return [self._row(row, len(columns)) for row in _side_by_side(cells)]
 
     def _row(self, cells: dict[int, _Lines], width: int) -> PageLine:
         texts = [""] * width
-        for column, (first, *others) in cells.items():
-            texts[column] = first.text
-            for line in others:
-                texts[column] = self._hyphens.join(texts[column], line.text)
+        for column, paragraph in cells.items():
+            texts[column] = functools.reduce(self._hyphens.join, (line.text for line in paragraph))
         return dataclasses.replace(cells[min(cells)][0], text="\t".join(texts), bullet="")
 
 
@@ -147,20 +146,17 @@ def _ticks(lines: _Lines, words: Sequence[PageWord]) -> Iterator[PageLine]:
                 yield tick
 
 
-def _paragraphs(column: _Lines, edge: float, marks: _Lines) -> Iterator[_Lines]:
+def _paragraphs(column: _Lines, edge: float, marks: _Lines) -> list[_Lines]:
     """Join the wrapped lines of a column. Ticks and letters are centred, so their wall lies beyond the true edge."""
-    paragraph: _Lines = []
     for line in column:
         line.margin = edge - line.size * (3 if marks else 1)
-        both_marked = any(level(mark, line) for mark in marks) and any(
-            level(mark, each) for mark in marks for each in paragraph
-        )
-        if paragraph and (both_marked or not _wraps(paragraph, line)):
-            yield paragraph
-            paragraph = []
-        paragraph.append(line)
-    if paragraph:
-        yield paragraph
+    marked = {line for line in column if any(level(mark, line) for mark in marks)}
+
+    def continues(paragraph: _Lines, line: PageLine) -> bool:
+        both_marked = line in marked and not marked.isdisjoint(paragraph)
+        return not both_marked and _wraps(paragraph, line)
+
+    return grouped(column, continues)
 
 
 def _wraps(paragraph: _Lines, line: PageLine) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rolefit.documents.pdf.lines import flat, parted
 from rolefit.documents.pdf.model import PageLine
 
 _NARROWEST = 3.0
@@ -43,8 +44,7 @@ def _edges(rows: Sequence[Sequence[PageLine]]) -> list[float]:
 
 
 def _score(rows: Sequence[Sequence[PageLine]], x: float) -> tuple[float, float]:
-    left = [line for row in rows for line in row if line.left < x]
-    right = [line for row in rows for line in row if line.left >= x]
+    left, right = parted(flat(rows), x)
     if not left or not right or left[0].top > right[-1].baseline or right[0].top > left[-1].baseline:
         return 0.0, 0.0
     width = min(line.left for line in right) - max(line.right for line in left)

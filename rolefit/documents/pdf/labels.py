@@ -2,9 +2,9 @@
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from rolefit.documents.pdf.lines import DATE, DATE_RANGE, carries_on, level, rows
+from rolefit.documents.pdf.lines import DATE, DATE_RANGE, carries_on, grouped, level, rows
 from rolefit.documents.pdf.model import PageLine
 
 
@@ -76,14 +76,8 @@ def _nearest(label: PageLine, starts: list[PageLine]) -> PageLine | None:
     )
 
 
-def _blocks(lines: Sequence[PageLine]) -> list[list[PageLine]]:
-    blocks: list[list[PageLine]] = []
-    for line in (row[0] for row in rows(lines)):
-        if blocks and line.baseline - blocks[-1][-1].baseline < 1.9 * min(line.size, blocks[-1][-1].size):
-            blocks[-1].append(line)
-        else:
-            blocks.append([line])
-    return blocks
+def _is_close_under(block: list[PageLine], line: PageLine) -> bool:
+    return line.baseline - block[-1].baseline < 1.9 * min(line.size, block[-1].size)
 
 
 def _dates_the_body(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
@@ -121,7 +115,7 @@ def _has_sections(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
 
 def are_labels(labels: list[PageLine], body: list[PageLine]) -> bool:
     """True if the smaller side of a gutter labels the larger side, and is not a column of its own."""
-    blocks = _blocks(labels)
+    blocks = grouped((row[0] for row in rows(labels)), _is_close_under)
     if sum(bool(DATE.search(line.text)) and len(line.text) < 32 for line in labels) >= 0.6 * len(labels):
         return True
     if _dates_the_body(blocks, body):

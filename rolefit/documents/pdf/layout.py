@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from rolefit.documents.pdf import gutters
 from rolefit.documents.pdf.labels import are_labels, are_pairs, attach
-from rolefit.documents.pdf.lines import DATE, flat, level, merged, rows
+from rolefit.documents.pdf.lines import DATE, flat, level, merged, parted, rows
 from rolefit.documents.pdf.model import LineStyle, PageLine
 
 _DEEPEST = 40
@@ -44,7 +44,7 @@ class PageLayout:
         beside = table[gutter.start : gutter.end]
         end = gutter.start + self._rows_that_belong(beside, gutter.x, more_below=gutter.end < len(table))
         above, within, below = (flat(part) for part in (table[: gutter.start], table[gutter.start : end], table[end:]))
-        middle = self._sides(*_parted(within, gutter.x), margin, depth + 1)
+        middle = self._sides(*parted(within, gutter.x), margin, depth + 1)
         return [*self._order(above, margin, depth + 1), *middle, *self._order(below, margin, depth + 1)]
 
     def _across(self, row: list[PageLine], margin: float) -> list[PageLine]:
@@ -61,18 +61,18 @@ class PageLayout:
 
     def _rows_that_belong(self, table: list[list[PageLine]], x: float, *, more_below: bool) -> int:
         """Count the rows up to the next section's heading, since a gutter may run on into it by chance."""
-        left, right = _parted(flat(table), x)
+        left, right = parted(flat(table), x)
         independent = self._have_own_headings(left, right)
         for place, row in enumerate(table[1:], 1):
             if row[0].left >= x or not all(map(self.is_heading, row)):
                 continue
             above, below = flat(table[:place]), flat(table[place:])
-            if not all(_parted(above, x)):
+            if not all(parted(above, x)):
                 continue
             if more_below and len(table) - place <= 3 and all(line.left < x for line in below):
                 return place
             if row[-1].left >= x:  # the first pair of sections that stand side by side
-                if row[0].style == row[-1].style and not any(map(self.is_heading, _parted(above, x)[1])):
+                if row[0].style == row[-1].style and not any(map(self.is_heading, parted(above, x)[1])):
                     return place
             elif not independent:
                 drawn_after = max(line.order for line in above) < min(line.order for line in below)
@@ -82,7 +82,7 @@ class PageLayout:
 
     def _spans_page(self, style: LineStyle, left: list[PageLine], right: list[PageLine]) -> bool:
         """True if the right side is empty beside every heading of this style, which it is not beside a sidebar."""
-        headings = [line for line in left if line.style == style and self.is_heading(line)]
+        headings = self._headings(left, style)
         blocked = any(
             abs(line.baseline - heading.baseline) < 1.1 * heading.size for heading in headings for line in right
         )
@@ -97,6 +97,9 @@ class PageLayout:
             return attach([merged(row) for row in rows(labels)], body, labels_left, self.is_heading)
         return self._columns(self._order(left, _margin(left), depth), self._order(right, margin, depth))
 
+    def _headings(self, lines: Sequence[PageLine], style: LineStyle) -> list[PageLine]:
+        return [line for line in lines if line.style == style and self.is_heading(line)]
+
     def _heading_styles(self, left: Sequence[PageLine], right: Sequence[PageLine]) -> set[LineStyle]:
         ours, theirs = ({line.style for line in side if self.is_heading(line)} for side in (left, right))
         return ours & theirs
@@ -105,15 +108,10 @@ class PageLayout:
         """True if each side has headings of one style, at heights of its own and with text under them."""
         usual = Counter(line.style for line in (*left, *right))
         for style in self._heading_styles(left, right) - {usual.most_common(1)[0][0]}:
-            ours, theirs = (
-                [line for line in side if line.style == style and self.is_heading(line)] for side in (left, right)
-            )
+            ours, theirs = self._headings(left, style), self._headings(right, style)
             in_step = all(any(level(one, other) for other in theirs) for one in ours) and len(ours) == len(theirs)
-            if (
-                len(left) > 2 * len(ours)
-                and len(right) > 2 * len(theirs)
-                and (not in_step or style[1] > 1.12 * self._body_size)
-            ):
+            have_text = len(left) > 2 * len(ours) and len(right) > 2 * len(theirs)
+            if have_text and (not in_step or style[1] > 1.12 * self._body_size):
                 return True
         return False
 
@@ -140,10 +138,6 @@ class PageLayout:
         styles, name = self._heading_styles(column, other), self._name_in(column)
         later = enumerate(column[name:12], name)
         return next((place for place, line in later if line.style in styles and self.is_heading(line)), name)
-
-
-def _parted(lines: Sequence[PageLine], x: float) -> tuple[list[PageLine], list[PageLine]]:
-    return [line for line in lines if line.left < x], [line for line in lines if line.left >= x]
 
 
 def _margin(lines: Sequence[PageLine]) -> float:

@@ -6,7 +6,7 @@ import re
 import statistics
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rolefit.documents.pdf.model import PageLine, PageWord
 from rolefit.documents.pdf.picture import PagePicture
@@ -168,19 +168,30 @@ def level(one: PageLine, other: PageLine) -> bool:
     return min(abs(lower), abs(one.top - other.top), abs(lower + one.top - other.top) / 2) < slack
 
 
+def grouped(lines: Iterable[PageLine], belongs: Callable[[list[PageLine], PageLine], bool]) -> list[list[PageLine]]:
+    """Put each line into the group of the line before it if it `belongs` there, and otherwise into a new group."""
+    groups: list[list[PageLine]] = []
+    for line in lines:
+        if groups and belongs(groups[-1], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
 def rows(lines: Sequence[PageLine]) -> list[list[PageLine]]:
     """Group the lines that stand side by side, from the top down and from left to right."""
-    found: list[list[PageLine]] = []
-    for line in sorted(lines, key=lambda line: line.baseline - 0.3 * line.size):
-        if found and level(found[-1][0], line) and not any(_overlap(line, other) for other in found[-1]):
-            found[-1].append(line)
-        else:
-            found.append([line])
+    downwards = sorted(lines, key=lambda line: line.baseline - 0.3 * line.size)
+    found = grouped(downwards, lambda row, line: level(row[0], line) and not any(_overlap(line, each) for each in row))
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
 def flat(table: Sequence[Sequence[PageLine]]) -> list[PageLine]:
     return [line for row in table for line in row]
+
+
+def parted(lines: Sequence[PageLine], x: float) -> tuple[list[PageLine], list[PageLine]]:
+    return [line for line in lines if line.left < x], [line for line in lines if line.left >= x]
 
 
 def _overlap(one: PageLine, other: PageLine) -> bool:

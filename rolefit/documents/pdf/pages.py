@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rolefit.documents.model import Document, Page
 from rolefit.documents.pdf.grid import GridReader
 from rolefit.documents.pdf.layout import PageLayout
-from rolefit.documents.pdf.lines import DATE_RANGE, carries_on, merged, rows
+from rolefit.documents.pdf.lines import DATE_RANGE, carries_on, flat, grouped, merged, rows
 from rolefit.documents.pdf.model import PageLine, PageWord
 from rolefit.documents.pdf.spelling import Dehyphenator
 from rolefit.documents.text import PAGE_NUMBER, has_words, on_one_line
@@ -83,7 +83,7 @@ def _at_edges(sheet: PageLines) -> list[PageLine]:
             if _EDGE < row[0].baseline / sheet.height < 1 - _EDGE:
                 break
             if abs(row[0].baseline - following[0].baseline) > 2 * row[0].size:
-                found += [line for each in inwards[:count] for line in each]
+                found += flat(inwards[:count])
                 break
     # One job's heading may open two pages. A running header has no range of dates, and stands above the body's margin.
     ranges = [line for line in found if DATE_RANGE.search(line.text)]
@@ -96,12 +96,7 @@ def _is_folio(text: str, number: int) -> bool:
 
 
 def _paragraphs(lines: Sequence[PageLine], hyphens: Dehyphenator) -> Iterator[str]:
-    groups: list[list[PageLine]] = []
-    for line in lines:
-        if groups and carries_on(groups[-1][-1], line, in_bullet=bool(groups[-1][0].bullet)):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
+    groups = grouped(lines, lambda group, line: carries_on(group[-1], line, in_bullet=bool(group[0].bullet)))
     for place, (first, *others) in enumerate(groups):
         if place and _is_set_apart(groups[place - 1][-1], first):
             yield ""

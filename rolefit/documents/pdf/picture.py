@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -35,9 +36,17 @@ def render(
 
 
 @contextlib.contextmanager
-def without_portraits(page: pypdfium2.PdfPage, frame: PageFrame, words: list[PageWord]) -> Iterator[None]:
-    """Switch off the large pictures that touch no word. Decoding one photograph costs more than all the rest."""
-    portraits = []
+def switched_off(objects: list[Any]) -> Iterator[None]:
+    """Leave these objects of a page out of whatever is rendered in the block."""
+    for each in objects:
+        pdfium.FPDFPageObj_SetIsActive(each, False)
+    yield
+    for each in objects:
+        pdfium.FPDFPageObj_SetIsActive(each, True)
+
+
+def portraits(page: pypdfium2.PdfPage, frame: PageFrame, words: list[PageWord]) -> Iterator[Any]:
+    """Yield the large pictures that touch no word. Decoding one photograph costs more than all the rest."""
     x0, y0, x1, y1 = edges = [ctypes.c_float() for _ in range(4)]
     for place in range(min(pdfium.FPDFPage_CountObjects(page), _OBJECTS_LOOKED_AT)):
         found = pdfium.FPDFPage_GetObject(page.raw, place)
@@ -48,11 +57,7 @@ def without_portraits(page: pypdfium2.PdfPage, frame: PageFrame, words: list[Pag
                 word.left < right and left < word.right and word.top < bottom and top < word.bottom for word in words
             )
             if min(right - left, bottom - top) > 30 and not any(touched):
-                portraits.append(found)
-                pdfium.FPDFPageObj_SetIsActive(found, False)
-    yield
-    for found in portraits:
-        pdfium.FPDFPageObj_SetIsActive(found, True)
+                yield found
 
 
 class PagePicture:

@@ -15,7 +15,7 @@ from rolefit.documents.pdf.frame import PageFrame, frame_of
 from rolefit.documents.pdf.glyphs import glyphs_of
 from rolefit.documents.pdf.model import PageWord
 from rolefit.documents.pdf.pages import PageLines, assemble
-from rolefit.documents.pdf.picture import PagePicture, render, without_portraits
+from rolefit.documents.pdf.picture import PagePicture, portraits, render, switched_off
 from rolefit.documents.pdf.words import words_of
 from rolefit.documents.text import has_words, tidy, without_icons
 
@@ -72,11 +72,7 @@ class _PdfReader:
             frame = frame_of(page, text)
             glyphs = glyphs_of(page, text, frame)
             words = words_of(glyphs) if glyphs else []
-            with (
-                without_portraits(page, frame, words)
-                if len(words) >= visibility.FEW_WORDS
-                else contextlib.nullcontext()
-            ):
+            with switched_off(list(portraits(page, frame, words)) if len(words) >= visibility.FEW_WORDS else []):
                 picture = PagePicture(render(page, frame, 1, grey=True))
                 seen, hidden = visibility.sort_words(page, text, frame, picture, words)
             garbled = spelling.is_garbled(seen)

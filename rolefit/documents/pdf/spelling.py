@@ -15,19 +15,10 @@ _PICTORIAL = re.compile(
     r"(?i)awesome|icon|dings|dingbat|marvosym|phosphor|material.?symbols|icomoon|fontello|feather|^fa-|^FA\d|ifsym|wasy"
 )
 # A ligature or dash that the font's map lacks comes as its code in TeX's encodings, or as Calibri's glyph number.
-_UNMAPPED = {
-    "\x1b": "ff",
-    "\x1c": "fi",
-    "\x1d": "fl",
-    "\x1e": "ffi",
-    "\x1f": "ffl",
-    "\x15": "–",
-    "\x16": "—",
-    "\x88": "•",
-}
-_UNMAPPED |= {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x10": "“", "\x11": "”", "\x0f": "•"}
+_UNMAPPED = {0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl", 0x15: "–", 0x16: "—", 0x88: "•"}
+_UNMAPPED |= {0x0B: "ff", 0x0C: "fi", 0x0E: "ffi", 0x10: "“", 0x11: "”", 0x0F: "•"}
 _BULLET_FONTS = re.compile(r"(?i)wingdings|dingbat|wasy")
-_CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "Ō": "ft", "ƞ": "tf", "ƫ": "tti"}
+_CALIBRI = str.maketrans({"Ɵ": "ti", "Ʃ": "tt", "Ō": "ft", "ƞ": "tf", "ƫ": "tti"})
 # Adobe's private code points for small capitals and old-style figures.
 _VARIANTS = {0xF700 + code: chr(code).upper() for code in (*range(0x30, 0x3A), *range(0x61, 0x7B), *range(0xE0, 0xFF))}
 _ACCENTS = dict(
@@ -54,11 +45,11 @@ def mend(text: str, font: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_VARIANTS)
     text = _PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     if len(_LOST.findall(text)) < max(2, len(text) / 3):
-        text = "".join(_UNMAPPED.get(character, character) for character in text)
+        text = text.translate(_UNMAPPED)
     if re.search("(?i)calibri|carlito|cidfont", font) and re.search("[a-z]", text):
-        text = text[0].replace("Ɵ", "ti") + "".join(_CALIBRI.get(character, character) for character in text[1:])
+        text = text[0].replace("Ɵ", "ti") + text[1:].translate(_CALIBRI)
     text = _LOOSE_ACCENT.sub(_accented, _LOST_IN_WORD.sub("\ufffd", text))
-    return "-" if text == "\xad" else text.replace("\xad", "-")  # one that was drawn is a hyphen
+    return text.replace("\xad", "-")  # one that was drawn is a hyphen
 
 
 def _accented(found: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from rolefit.documents.flow import TINY_POINTS
 from rolefit.documents.pdf.frame import PageFrame
 from rolefit.documents.pdf.glyphs import object_of
 from rolefit.documents.pdf.model import PageWord
-from rolefit.documents.pdf.picture import PagePicture, render
+from rolefit.documents.pdf.picture import PagePicture, render, switched_off
 from rolefit.documents.text import has_words
 
 _ZOOM = 1.5
@@ -159,11 +159,8 @@ def _inkless(
         return words
     band = max(0, int(min(word.top for word in words))), int(min(frame.height, max(word.bottom for word in words))) + 1
     shown = render(page, frame, _ZOOM, band=band)
-    for each in objects:
-        pdfium.FPDFPageObj_SetIsActive(each, False)
-    bare = render(page, frame, _ZOOM, band=band)
-    for each in objects:
-        pdfium.FPDFPageObj_SetIsActive(each, True)
+    with switched_off(objects):
+        bare = render(page, frame, _ZOOM, band=band)
     return [word for word in words if not _stands_out(word, shown, bare, band[0])]
 
 
@@ -194,17 +191,10 @@ def _without_text_layer(
     if len(words) - len(inkless) < min(FEW_WORDS, len(inkless)):
         if len(backed) < 0.6 * len(inkless):
             return inkless  # the layer is out of place, or false, and OCR must tell which
-        stretches = [
-            list(group)
-            for over_ink, group in itertools.groupby(inkless, lambda word: word.order in backed)
-            if not over_ink
-        ]
-        return [
-            word
-            for stretch in stretches
-            if sum(len(each.text) > 2 for each in stretch) >= _SHORTEST_PLANTED
-            for word in stretch
-        ]
+        groups = itertools.groupby(inkless, lambda word: word.order in backed)
+        stretches = [list(group) for over_ink, group in groups if not over_ink]
+        planted = [each for each in stretches if sum(len(word.text) > 2 for word in each) >= _SHORTEST_PLANTED]
+        return [word for stretch in planted for word in stretch]
     lines = [list(group) for _, group in itertools.groupby(inkless, lambda word: round(word.baseline))]
     drawn = {word.order for word in inkless if word.order in backed and picture.has_lettering(word)}
     return [word for line in lines if sum(word.order in drawn for word in line) < 0.75 * len(line) for word in line]

@@ -1,6 +1,5 @@
 """Group glyphs into words. Spaces are rebuilt from the gaps, since many files have none."""
 
-import itertools
 import re
 import statistics
 import unicodedata
@@ -73,16 +72,9 @@ def _tracking(
 
 def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float64]) -> list[PageWord]:
     ends = np.append(starts[1:], len(glyphs.text))
-    columns = (
-        *(starts, ends, np.minimum.reduceat(glyphs.left, starts), np.maximum.reduceat(glyphs.right, starts)),
-        *(
-            glyphs.kinds[starts],
-            glyphs.numbers[starts],
-            glyphs.numbers[ends - 1],
-            ~glyphs.spaced[starts],
-            tracking[starts],
-        ),
-    )
+    lefts, rights = np.minimum.reduceat(glyphs.left, starts), np.maximum.reduceat(glyphs.right, starts)
+    kinds, firsts, lasts = glyphs.kinds[starts], glyphs.numbers[starts], glyphs.numbers[ends - 1]
+    columns = (starts, ends, lefts, rights, kinds, firsts, lasts, ~glyphs.spaced[starts], tracking[starts])
     words = []
     for start, end, left, right, kind, first, last, attached, tracked in zip(
         *(each.tolist() for each in columns), strict=True
@@ -108,7 +100,7 @@ def _turned_text(glyphs: Glyphs, start: int, end: int) -> str:
 
     def spelled(spaces: NDArray[np.bool_]) -> str:
         pairs = zip(spaces.tolist(), glyphs.text[start:end], strict=True)
-        return "".join(itertools.starmap(lambda space, letter: " " * space + letter, pairs)).strip()
+        return "".join(" " * space + letter for space, letter in pairs).strip()
 
     text = spelled(np.diff(glyphs.numbers[start:end], prepend=0) > 1)
     return spelled(glyphs.spaced[start:end]) if re.fullmatch(r"(\S )+\S", text) else text
