@@ -1,5 +1,6 @@
 """Run operations on many files: in order, on all cores, and with each failure kept to its own file."""
 
+import functools
 import zlib
 from collections.abc import Iterator
 
@@ -68,10 +69,7 @@ async def _fill_page(
     operations, at_once = set(arguments.operations), min(arguments.max_concurrency, pool.size)
     budget, turns = ReplyBudget(context.revision), TimeSlice()
     results: list[Fields] = []
-
-    async def work(chunk: list[_Job]) -> list[Fields]:
-        return await _run_chunk(chunk, operations, pool, turns)
-
+    work = functools.partial(_run_chunk, operations=operations, pool=pool, turns=turns)
     async with in_order(work, _chunks(jobs[start:], at_once), at_once) as finished:
         async for chunk in finished:
             count = budget.take_some(chunk)

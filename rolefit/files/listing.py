@@ -4,7 +4,7 @@ import asyncio
 from typing import NamedTuple
 
 from rolefit.documents.containers import Member
-from rolefit.files import disk, limits, names, walking
+from rolefit.files import disk, names, walking
 from rolefit.files.pacing import TimeSlice, in_order
 from rolefit.files.reading import FileReader
 from rolefit.files.results import FileInfo, ListingEntry, failure
@@ -34,12 +34,10 @@ class Lister:
             found = await self._inside(top, items[0])
         else:
             found = await self._with_members(items, recursive, context)
-        matches = names.matcher(pattern)
-        kept = [each for each in found if not pattern or matches(walking.path_below(top, each.entry["path"]))]
         if pattern:  # what could not be opened may hold matches, so it stays in view
-            shown = {each.entry["path"] for each in kept}
-            kept += [each for each in found if _is_closed(each.entry) and each.entry["path"] not in shown]
-        return sorted(kept, key=lambda each: each.entry["path"])
+            matches = names.matcher(pattern)
+            found = [e for e in found if _is_closed(e.entry) or matches(walking.path_below(top, e.entry["path"]))]
+        return sorted(found, key=lambda each: each.entry["path"])
 
     async def info(self, place: FileLocation) -> FileInfo:
         with disk.explained(place.asked):
@@ -70,8 +68,7 @@ class Lister:
         async with in_order(self._container_and_members, containers, self._reader.pool.size) as unpacked:
             async for listed in unpacked:
                 found += listed
-                if len(found) > limits.LISTED_ENTRIES:
-                    raise walking.too_many()
+                walking.require_few(len(found))
                 if context:
                     context.progress(len(found))
         return found

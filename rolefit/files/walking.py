@@ -22,10 +22,9 @@ def walk(sandbox: Sandbox, top: FileLocation, recursive: bool) -> list[DiskEntry
     """List the entries of a folder, or the one entry of anything else. This blocks."""
     if top.status is None and top.writable and sandbox.is_root(top):
         return []  # such a root is made by the first write
-    if not is_folder(top):
-        with disk.explained(top.asked):
-            return [describe(top._replace(status=top.status or os.lstat(top.real)))]
     with disk.explained(top.asked):
+        if not is_folder(top):
+            return [describe(top._replace(status=top.status or os.lstat(top.real)))]
         items = list(_children(sandbox, top))
     entered = {top.real}
     for position, item in enumerate(items if recursive else []):  # the list grows as the loop goes
@@ -34,7 +33,7 @@ def walk(sandbox: Sandbox, top: FileLocation, recursive: bool) -> list[DiskEntry
                 items += _children(sandbox, item.place)
             except OSError as error:
                 items[position] = item._replace(error=disk.explain(error, item.place.asked))
-        _require_few(len(items))
+        require_few(len(items))
     return items
 
 
@@ -59,7 +58,7 @@ def _children(sandbox: Sandbox, folder: FileLocation) -> Iterator[DiskEntry]:
         for count, entry in enumerate(entries):
             if entry.name.startswith("."):
                 continue
-            _require_few(count)
+            require_few(count)
             name = names.printable(entry.name)
             place = FileLocation(asked + name, shown + name, entry.path)
             try:
@@ -96,10 +95,6 @@ def path_below(top: FileLocation, shown: str) -> str:
     return shown if top.shown == "." else shown[len(top.shown) :].lstrip("/")
 
 
-def _require_few(count: int) -> None:
+def require_few(count: int) -> None:
     if count > limits.LISTED_ENTRIES:
-        raise too_many()
-
-
-def too_many() -> ToolError:
-    return ToolError("too_large", f"The folder holds over {limits.LISTED_ENTRIES:,} entries. Name a subfolder.")
+        raise ToolError("too_large", f"The folder holds over {limits.LISTED_ENTRIES:,} entries. Name a subfolder.")

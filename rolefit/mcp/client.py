@@ -10,7 +10,7 @@ import orjson
 from rolefit import __version__
 from rolefit.mcp.errors import CODES, MCPConnectionError, MCPToolError
 from rolefit.mcp.launch import StrPath
-from rolefit.mcp.links import ChildLink, Link, TcpLink
+from rolefit.mcp.links import ChildLink, TcpLink
 from rolefit.mcp.paging import join_pages
 from rolefit.mcp.revisions import REVISIONS, TOKEN_KEY
 from rolefit.rpc import limits
@@ -33,7 +33,7 @@ class MCPClient:
     A time-out counts seconds of silence: each report of progress starts it again.
     """
 
-    def __init__(self, link: Link, timeout: float, revision: str, token: str | None = None) -> None:
+    def __init__(self, link: ChildLink | TcpLink, timeout: float, revision: str, token: str | None = None) -> None:
         self.initialize_result: Object = {}
         self._link, self._timeout, self._revision, self._token = link, timeout, revision, token
         self._caller: Caller | None = None

@@ -1,6 +1,7 @@
 """The context that a tool's handler is given for each call."""
 
 import asyncio
+import threading
 import time
 
 from rolefit.mcp.revisions import ProtocolRevision
@@ -16,7 +17,7 @@ class Context:
     def __init__(self, connection: Connection, revision: ProtocolRevision, progress_token: Id | None = None) -> None:
         self.revision = revision
         self._connection, self._token = connection, progress_token
-        self._loop = asyncio.get_running_loop()
+        self._loop, self._loop_thread = asyncio.get_running_loop(), threading.get_ident()
         self._reported, self._reported_at = -1.0, 0.0
 
     @property
@@ -38,7 +39,7 @@ class Context:
         self._reported, self._reported_at = done, now
         fields = {"progressToken": self._token, "progress": done, "total": total, "message": message}
         params = {key: value for key, value in fields.items() if value is not None}
-        if self._is_on_the_loop():
+        if threading.get_ident() == self._loop_thread:
             self._connection.notify("notifications/progress", params)
         else:
             self._loop.call_soon_threadsafe(self._connection.notify, "notifications/progress", params)
@@ -46,9 +47,3 @@ class Context:
     def finish(self) -> None:
         """Stop reporting progress. None may follow a reply or a cancellation, though a thread may still be at work."""
         self._token = None
-
-    def _is_on_the_loop(self) -> bool:
-        try:
-            return asyncio.get_running_loop() is self._loop
-        except RuntimeError:
-            return False

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import subprocess
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
 from rolefit.mcp.errors import MCPConnectionError
 from rolefit.mcp.launch import StrPath
@@ -13,17 +12,6 @@ from rolefit.processes.worker import kill_tree
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 _EXIT_SECONDS = 2.0
-
-
-class Link(Protocol):
-    name: str
-
-    async def open(self) -> Streams: ...
-
-    async def why_lost(self) -> str:
-        """Return the cause and the remedy, once the streams have ended."""
-
-    async def close(self) -> None: ...
 
 
 class TcpLink:
@@ -42,6 +30,7 @@ class TcpLink:
             ) from error
 
     async def why_lost(self) -> str:
+        """Return the cause and the remedy, once the streams have ended."""
         return f"{self.name} closed the connection. See whether it still runs, look at its log, and try again."
 
     async def close(self) -> None:
@@ -86,8 +75,7 @@ class ChildLink:
 
     async def close(self) -> None:
         """Stop the child, whose input is closed by now: wait, then terminate it, then kill it and its children."""
-        if self.process is None:
-            return
+        assert self.process
         try:
             if not await self._wait():
                 with contextlib.suppress(ProcessLookupError):

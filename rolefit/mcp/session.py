@@ -62,9 +62,6 @@ class Session:
         revision = self._revision_of(meta)
         if method == "tools/call":
             return self._call(params, meta, _required(revision))
-        return self._answer_other(method, params, revision)
-
-    def _answer_other(self, method: str, params: Object, revision: ProtocolRevision | None) -> Object | Work:
         if method == "ping" and not (revision and revision.stateless):
             return {}
         if method == "server/discover" and (revision is None or revision.stateless):

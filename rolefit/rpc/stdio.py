@@ -23,11 +23,6 @@ def claim_stdio() -> tuple[int, int]:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.setmode(source, os.O_BINARY)
-        msvcrt.setmode(sink, os.O_BINARY)
     return source, sink
 
 
@@ -62,8 +57,7 @@ async def _on_the_loop(source: int, sink: int) -> AsyncIterator[Connection]:
         yield Connection(reader, asyncio.StreamWriter(outgoing, protocol, None, loop))
     finally:
         incoming.close()
-        if sys.platform != "win32":
-            os.set_blocking(sink, True)  # a shell may hand the same pipe to its next command
+        os.set_blocking(sink, True)  # a shell may hand the same pipe to its next command
 
 
 def _widen(pipe: int) -> None:
