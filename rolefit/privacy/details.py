@@ -64,8 +64,7 @@ def header_details(line: TextLine, below: TextLine | None, at_top: bool, bare_pl
     for start, end in _labelled(line, below, at_top):
         yield start, end
         start, end = start - line.start, min(end - line.start, len(folded))
-        if start < len(folded):
-            folded = folded[:start] + TAKEN * (end - start) + folded[end:]
+        folded = folded[:start] + TAKEN * (end - start) + folded[end:]
     if not bare_places or len(folded.split()) > _MOST_WORDS:
         return
     strangers = []

@@ -55,7 +55,7 @@ def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[R
         found = {token for token in tokens if len(token) > 1 and token in run}
         if (text[start:end].islower() and not name.text.islower()) or run in PARTICLES:
             continue
-        has_namesake = not found or run in NAMESAKES or run in listed or bool(found <= NAMESAKES)
+        has_namesake = run in NAMESAKES or run in listed or found <= NAMESAKES
         initials = {token[0] for token in tokens if token not in found}
         whole = len(found - PARTICLES) > 1 or len(found) == len(tokens) > 1
         if whole and not (has_namesake and "," in run):  # "Julia, Swift" is a list
@@ -158,16 +158,13 @@ def _is_person(text: str, folded: str, start: int, end: int, has_namesake: bool)
     if _PERSON_BEFORE.search(folded, window, start):
         return not has_namesake or not folded.endswith(("call ", "promoted ", "supervised ", "recommended "), 0, start)
     capital = _CAPITAL_BEFORE.search(text, window, start)
-    if _PERSON_AFTER.match(folded, end) and has_namesake:
+    if not _PERSON_AFTER.match(folded, end):
+        return not has_namesake and (opens or not capital)
+    if has_namesake:
         return opens or folded.endswith((", ", "that ", "when ", "where "), 0, start)  # not "and Jenkins builds"
-    if _PERSON_AFTER.match(folded, end):
-        return (
-            opens
-            or not capital
-            or capital[0].startswith(",")
-            or bool(_SENTENCE_START.search(text[window : capital.start()]))
-        )
-    return not has_namesake and (opens or not capital)
+    if opens or not capital:
+        return True
+    return capital[0].startswith(",") or bool(_SENTENCE_START.search(text[window : capital.start()]))
 
 
 def pronouns(text: str, language: str | None) -> Iterator[Range]:

@@ -155,10 +155,10 @@ def _candidates(line: TextLine, following: list[TextLine], mailbox: str) -> Iter
         yield cell, 1 if number == 0 else 0.6
     if cells and len(words := cells[0].text.split(" ")) > 2:  # a title may follow on the line, with nothing between
         start = cells[0].ranges[0][0]
-        for text in (
-            " ".join(words[:count]) for count in (2, 3) if _is_title_word(fold("".join(words[count : count + 1])))
-        ):
-            yield Name(text, ((start, start + len(text)),)), 0
+        for count in (2, 3):
+            if count < len(words) and _is_title_word(fold(words[count])):
+                text = " ".join(words[:count])
+                yield Name(text, ((start, start + len(text)),)), 0
     if cells and " " not in cells[0].text:
         first = cells[0]
         if len(cells) > 1 and cells[1].ranges[0][0] - first.ranges[0][1] <= 3 and not is_place(fold(cells[1].text)):
@@ -182,9 +182,9 @@ def _spaced(line: TextLine, start: int, mailbox: str) -> Name | None:
     if len(words) == 1 and parts and fold(words[0]).startswith(parts[0]):
         words = [words[0][: len(parts[0])], words[0][len(parts[0]) :]]
     elif len(words) == 1 and parts and fold(words[0]).endswith(parts[-1][1:]) and len(parts[-1]) > 3:
-        cut = len(parts[-1]) - (
-            fold(words[0][0]) == parts[-1][0] or not fold(words[0]).endswith(parts[-1])
-        )  # "jreyes" has an initial before the surname
+        # "jreyes" has an initial before the surname.
+        has_initial = fold(words[0][0]) == parts[-1][0] or not fold(words[0]).endswith(parts[-1])
+        cut = len(parts[-1]) - has_initial
         words = [words[0][:-cut], words[0][-cut:]]
     return Name(" ".join(words).strip(), ((line.start + found.start(), line.start + found.end()),))
 

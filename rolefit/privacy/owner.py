@@ -101,7 +101,7 @@ def own_contacts(
 def _in_letter(found: list[Contact], lines: list[TextLine], name: str) -> list[Contact]:
     """Keeps the contacts tied to the name, since a letter or certificate also has its recipient's or issuer's."""
     rows = _name_rows(lines, name)
-    words = [word for word in WORD.findall(fold(name or "")) if len(word) > 2]
+    words = [word for word in WORD.findall(fold(name)) if len(word) > 2]
 
     def is_tied(seen: Contact) -> bool:
         letterhead = seen.row == 1 and 0 in rows

@@ -159,11 +159,9 @@ def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
         return None
     if short := _short_range(line, point):
         return short
-    return (
-        Period(start, point.end, point.written(0), PRESENT, True)
-        if since and not _DANGLING.match(line, point.end)
-        else None
-    )
+    if since and not _DANGLING.match(line, point.end):
+        return Period(start, point.end, point.written(0), PRESENT, True)
+    return None
 
 
 def _short_range(line: str, point: _Point) -> Period | None:

@@ -11,6 +11,7 @@ from rolefit.resume.model import Resume
 
 UNTITLED = "untitled"
 _USUAL = ("skills", "projects", "summary", "profile", "languages")  # sometimes labels, but mostly headings
+_MAY_HOLD_NAME = (UNTITLED, "contact", "summary", "experience")
 _WITH_ENTRIES = ("experience", "education", "projects")
 
 
@@ -51,12 +52,7 @@ def lines_of(section: Section, lines: list[TextLine]) -> list[TextLine]:
 def divided_at(sections: list[Section], line: TextLine) -> list[Section]:
     """Starts an untitled section at the applicant's name, where a sidebar came before it."""
     for number, section in enumerate(sections):
-        if section.body < line.start < section.end and section.topic not in (
-            UNTITLED,
-            "contact",
-            "summary",
-            "experience",
-        ):
+        if section.body < line.start < section.end and section.topic not in _MAY_HOLD_NAME:
             parts = section._replace(end=line.start), Section(UNTITLED, line.start, line.start, section.end)
             return [*sections[:number], *parts, *sections[number + 1 :]]
     return sections
@@ -111,15 +107,10 @@ def _style(heading: Heading) -> tuple[bool, int, bool, bool]:
 def _is_label(heading: Heading, above: Heading, lines: list[TextLine], repeats: int) -> bool:
     if heading.level > above.level > 0 and not heading.certain:
         return True
-    if (
-        heading.content
-        and heading.topic == "experience"
-        and (
-            above.topic == "experience"
-            or (lines[0].text[heading.content :].lstrip()[:1].isdigit() and not _has_range(lines[:1]))
-        )
-    ):
-        return True  # "Experience: 5 years"
+    if heading.content and heading.topic == "experience":
+        is_amount = lines[0].text[heading.content :].lstrip()[:1].isdigit() and not _has_range(lines[:1])
+        if above.topic == "experience" or is_amount:
+            return True  # "Experience: 5 years"
     if heading.content and not above.content and above.topic == "skills":
         return not (heading.certain and heading.topic in (*_WITH_ENTRIES, "certifications", "references", "interests"))
     if above.topic not in _WITH_ENTRIES or (heading.certain and heading.topic in ("experience", "education")):
