@@ -1,5 +1,6 @@
 """Read settings from the environment and from `.env` in the working folder."""
 
+import contextlib
 import functools
 import io
 import os
@@ -16,10 +17,18 @@ def _dotenv(path: str) -> dict[str, str | None]:
 
     try:
         with open(path, "rb") as file:
-            text = decode(file.read())
+            text = _text(file.read())
     except (OSError, NotTextError) as error:
         raise RolefitError(f"Cannot read .env ({error}). Save it as UTF-8, or remove it.") from error
     return dotenv_values(stream=io.StringIO(text, newline=None))
+
+
+def _text(data: bytes) -> str:
+    """Try UTF-8 first, since guessing an encoding would double the time that the file server takes to start."""
+    if b"\0" not in data:  # UTF-16 without a byte order mark can be valid UTF-8 too
+        with contextlib.suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    return decode(data)
 
 
 def setting(name: str) -> str | None:

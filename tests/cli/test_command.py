@@ -53,6 +53,16 @@ def test_the_older_variables_yield_to_rolefits_own(parsed, workdir, monkeypatch)
     assert (flags["resumes"], flags["settings"].llm) == ("ours", "tiny")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_dotenv_is_read_in_any_encoding_and_utf_8_needs_no_guess(tmp_path, encoding):
+    folder = "Bewerbungen" if encoding == "utf-16-le" else "Lebensläufe für die Küche"
+    write(tmp_path, {".env": f"FOLDER={folder}\r\n".encode(encoding)})
+    code = "import os, sys; from rolefit.environment import setting; os.chdir(sys.argv[1]); "
+    code += "print(ascii(setting('FOLDER')), 'chardet' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, tmp_path], cwd=PROJECT, capture_output=True, text=True)
+    assert done.stdout == f"{folder!a} {not encoding.startswith('utf-8')}\n"
+
+
 @pytest.mark.parametrize("name", ["ROLEFIT_TOP", "ROLEFIT_JSON", "ROLEFIT_STAGES"])
 def test_a_bad_setting_is_named_by_its_variable(workdir, capsys, name):
     write(workdir, {".env": f"{name}=perhaps\n"})
