@@ -19,7 +19,7 @@ from rolefit.files.names import TEXT_EXTENSIONS, extension, is_container
 from rolefit.hashing import text_hash
 from rolefit.mcp.errors import MCPToolError
 from rolefit.resume.model import Resume, Span
-from rolefit.retrieval.chunking import Chunk, chunk
+from rolefit.retrieval.chunking import statements
 from rolefit.text import line
 
 _STEM_BYTES = 150  # file systems stop at 255
@@ -44,16 +44,16 @@ class Draft(NamedTuple):
     """Only plain text is saved over its file. Any other original stays, and the edit becomes a file beside it."""
 
 
-class ChunkedSection(NamedTuple):
+class SectionStatements(NamedTuple):
     span: Span
-    chunks: list[Chunk]
+    statements: list[str]
 
 
-def sections(resume: Resume) -> list[ChunkedSection]:
-    """Each section, with the chunks that retrieval cuts it into."""
-    chunks = chunk(resume, resume.blind)
+def sections(resume: Resume) -> list[SectionStatements]:
+    """Return each section with its statements, which the judge reads and search joins into passages."""
+    found = statements(resume, resume.blind)
     return [
-        ChunkedSection(span, [each for each in chunks if span.start <= each.start < span.end])
+        SectionStatements(span, [each.text for each in found if span.start <= each.start < span.end])
         for span in resume.section_spans
     ]
 

@@ -2,12 +2,16 @@
 
 import io
 import zipfile
+from datetime import date
 
 import pytest
 
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import read_resume
 from rolefit.errors import RolefitError
+from rolefit.matching.model import BlindResume
+from rolefit.matching.statements import StatementReader
+from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.service.documents import add_file, add_files, add_text, open_draft, read_original, save_draft, sections
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
@@ -94,11 +98,16 @@ async def test_an_original_is_the_very_file_that_was_ranked(workdir):
         assert await read_original(opened, best.document_id) is None
 
 
-async def test_each_chunk_is_listed_under_its_section(workdir):
+async def test_the_statements_that_the_judge_reads_are_listed_under_their_sections(workdir):
     async with workspace() as opened:
         _, card = await read_resume(opened, "pool/odile.txt")
-        found = sections(opened.store.documents.resumes([card.id])[card.id])
-    [holder] = [each for each in found if any("Quillfeather" in chunk.text for chunk in each.chunks)]
+        document = opened.store.documents.resume(card.id)
+    found = sections(document)
+    read = StatementReader(BlindResume(resume=document), load_vocabulary(None), date.today()).statements
+    assert [(each.span.kind, text) for each in found for text in each.statements] == [
+        (each.section, " ".join(document.blind[each.start : each.end].split())) for each in read
+    ]
+    [holder] = [each for each in found if any("Quillfeather" in text for text in each.statements)]
     assert holder.span.kind == "experience"
 
 

@@ -63,7 +63,7 @@ def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review,
 def test_a_click_on_another_tab_loses_no_file_of_an_upload(review, workdir):
     match("--embeddings", "off")
     robin = review(*ON_THE_POOL)
-    robin.tab("Documents", "chunk")
+    robin.tab("Documents", "statement")
     robin.upload({f"late{n}.txt": resume(f"Uma Iyer{'a' * n}", f"Ran {n} Airflow jobs.") for n in range(100)})
     until((workdir / "pool/late0.txt").exists)
     robin.tab("Shortlist", "103 files found")
@@ -159,7 +159,7 @@ def test_search_and_scores_follow_an_edit(review, workdir):
     robin.sees("quotes highlighted")
     assert "met" in robin.page.locator(".finding", has_text="Kubernetes").locator(".status").inner_text()
 
-    robin.tab("Documents", "chunk")
+    robin.tab("Documents", "statement")
     robin.switch("Edit")
     robin.type("The document's text", POOL["pool/odile.txt"].replace("Ran it on Kubernetes", "Tuned a zither"))
     robin.press("Save")
@@ -193,7 +193,7 @@ def tour(robin, query):
     robin.choose("Resume", "")
     robin.sees("quotes highlighted")
     yield
-    robin.tab("Documents", "chunk")
+    robin.tab("Documents", "statement")
     yield
     robin.tab("Retrieval", "File or folder")
     robin.type("Search", query, "Enter")
@@ -263,7 +263,7 @@ def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, w
     assert rolefit("forget", "pool/odile.txt", "--yes").returncode == 0
     robin.sees("Score one resume")
     assert "Odile" not in robin.everything()
-    views = {"Shortlist": "3 candidates + 2 set aside", "Documents": "chunk", "History": "No decisions yet"}
+    views = {"Shortlist": "3 candidates + 2 set aside", "Documents": "statement", "History": "No decisions yet"}
     for tab, shows in views.items():
         robin.tab(tab, shows)
         assert not re.search("odile|quillfeather", robin.everything(), re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""The Documents tab: each file with its sections and chunks, and adding or editing one."""
+"""The Documents tab: each file with its sections and statements, and adding or editing one."""
 
 import posixpath
 
@@ -13,6 +13,9 @@ from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
 from rolefit.ui.page import AppPage, html, note
 from rolefit.ui.saving import follow_changes, note_saved, start_upload
+
+_USE_OF_A_RESUME = "The judge reads these, with no name or contact details. Search joins them into passages."
+_USE_OF_A_JOB = "Search joins these into passages. The job's criteria are in Shortlist."
 
 
 def show(page: AppPage) -> None:
@@ -105,9 +108,10 @@ def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
         note("warning", page.mask.text(resume))
         return
     found, masked = sections(resume), page.mask.on and not is_job
-    counts = [wording.count(len(found), "section"), wording.count(sum(len(each.chunks) for each in found), "chunk")]
+    total = sum(len(each.statements) for each in found)
+    counts = f"{wording.count(len(found), 'section')}, {wording.count(total, 'statement')}."
     with st.container(horizontal=True, vertical_alignment="center"):
-        html("heading", title, ", ".join(counts) + ". Chunks are what retrieval sees: no name or contact details.")
+        html("heading", title, f"{counts} {_USE_OF_A_JOB if is_job else _USE_OF_A_RESUME}")
         hint = "Show names to edit a resume." if masked else None
         key = f"edit-{file.source}-{st.session_state.get('saves', 0)}"
         editing = st.toggle("Edit", key=key, disabled=masked, help=hint, on_change=_drop_draft)
@@ -120,8 +124,8 @@ def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
         return
     ranges = [(each.span.start, each.span.end) for each in found]
     texts = page.mask.excerpts(resume, file.path, ranges, None) if masked else [resume.text[a:b] for a, b in ranges]
-    chunks = [[page.mask.text(chunk.text) if masked else chunk.text for chunk in each.chunks] for each in found]
-    parts = list(zip([each.span.kind for each in found], texts, chunks, strict=True))
+    statements = [[page.mask.text(text) if masked else text for text in each.statements] for each in found]
+    parts = list(zip([each.span.kind for each in found], texts, statements, strict=True))
     html("sections", parts, page.mask.hidden_text(resume, file.path))
 
 
