@@ -92,12 +92,12 @@ def _notices(opened: "OpenJob", review: "CriteriaReview", update: bool) -> list[
 
 
 def _write_file(path: Path, review: "CriteriaReview", overwrite: bool) -> None:
-    from rolefit.reports.criteria import FORMATS, criteria_file
+    from rolefit.reports.criteria import criteria_file
 
     format = path.suffix.lower().removeprefix(".")
     if format in ("xls", "xlsm", "xlsb", "ods"):
         raise RolefitError(f"rolefit does not write .{format} files. End the name with .xlsx or .csv.")
-    content = criteria_file(review, format if format in FORMATS else "csv")
+    content = criteria_file(review, format)
     try:
         with path.open("wb" if overwrite else "xb") as file:
             file.write(content)

@@ -44,11 +44,10 @@ async def stage(settings: Settings, flags: ServeFlags, name: str) -> None:
 
 async def _serve_stage(settings: Settings, flags: ServeFlags, name: str) -> None:
     from rolefit.agent.workspace import make_stages
-    from rolefit.cli.console import Notices
     from rolefit.servers.stages import stage_server
     from rolefit.service.workspaces import open_store
 
-    with contextlib.closing(open_store(settings, Notices())) as store:
+    with contextlib.closing(open_store(settings, notify)) as store:
         built = make_stages(settings, store, notify)
         with contextlib.closing(built.stages):
             await serve(stage_server(name, built.stages), flags)

@@ -88,10 +88,8 @@ def retrieve(
     for document, resume in {question.resume.sha256: question.resume for question in questions}.items():
         chunks = CHUNKERS[chunker](resume)
         texts = [each.text for each in chunks]
-        keywords, matrix = (
-            KeywordIndex([tokenize(text) for text in texts]),
-            vectors.of_passages(document, texts) if vectors else None,
-        )
+        keywords = KeywordIndex([tokenize(text) for text in texts])
+        matrix = vectors.of_passages(document, texts) if vectors else None
         stored += texts
         vector_bytes += 0 if matrix is None else sum(map(len, pack(matrix)))
         for number, question in enumerate(questions):

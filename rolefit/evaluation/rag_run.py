@@ -14,7 +14,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.evaluation.rag import Figure, Metric, Sample, Scorer, summarize
 from rolefit.hashing import digest
 from rolefit.matching.manipulation import inspect
-from rolefit.matching.model import BlindResume
+from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.model import Assessment, Candidate, Job, Judgement, Report, Requirement, Status
 from rolefit.service.ranking import Ranked
 
@@ -90,25 +90,18 @@ async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) ->
         for resume in workspace.store.documents.resumes([claim.document_id]).values():
             blind = inspect(resume, job)
             [retrieval] = await stages.decide_retrieval(blind, [claim.requirement], 1)
-            pairs.append(
-                (
-                    claim,
-                    _sample(
-                        blind,
-                        claim,
-                        [" ".join(blind.text[each.start : each.end].split()) for each in retrieval.passages],
-                    ),
-                )
-            )
+            pairs.append((claim, _sample(blind, claim, retrieval)))
     return pairs
 
 
-def _sample(blind: BlindResume, claim: Claim, contexts: list[str]) -> Sample:
+def _sample(blind: BlindResume, claim: Claim, retrieval: Retrieval) -> Sample:
+    def words(start: int, end: int) -> str:
+        return " ".join(blind.text[start:end].split())
+
     asked, verdict = claim.requirement.text, claim.verdict
-    quotes = (" ".join(blind.text[quote.start : quote.end].split()) for quote in verdict.evidence)
     return Sample(
         question=f'Does the candidate meet the requirement "{asked}"?',
-        contexts=contexts,
+        contexts=[words(each.start, each.end) for each in retrieval.passages],
         answer=f'{_CLAIMS[verdict.status]} the requirement "{asked}". {verdict.reason}',
-        reference="\n".join(quotes),
+        reference="\n".join(words(each.start, each.end) for each in verdict.evidence),
     )

@@ -108,7 +108,7 @@ class DenseIndex:
                 return action(process)
 
 
-def erase_vectors(store: Store, url: str | None = None) -> list[str]:
+def erase_vectors(store: Store, url: str | None) -> list[str]:
     """Remove the erased documents from every dense index, and say for each server what could not be reached."""
     # Chroma only marks a vector as deleted. So the whole folder goes, and is rebuilt when it is next needed.
     ChromaFolder(store).reset()

@@ -34,25 +34,25 @@ class SearchIndex:
         self._dense = vectors and DenseIndex(store, vectors, chroma_url)
         self._key = f"vectors {vectors.name}" if vectors else KEYWORDS
 
-    def held(self) -> Collection[str]:
+    def held(self) -> set[str]:
         """Return the documents whose words and vectors are in the store."""
-        return self._store.passages.held_by(self._key).keys()
+        return set(self._store.passages.held_by(self._key))
 
     async def hold(self, documents: Collection[str], progress: Progress) -> None:
         """Store the documents' words and vectors, and leave Chroma to the next `add`."""
-        await _in_batches("Indexing", sorted({*documents} - {*self.held()}), _EMBED_BATCH, self._store_rows, progress)
+        await _in_batches("Indexing", sorted({*documents} - self.held()), _EMBED_BATCH, self._store_rows, progress)
 
     async def add(self, documents: Collection[str], progress: Progress, *, check: bool = False) -> None:
         """Index the documents that are new. Each batch is kept, so an interrupted call goes on where it stopped.
 
         With `check`, Chroma is opened even if nothing is new, and gets again whatever it has lost.
         """
-        if self._dense and (check or {*documents} - {*self.held()}):
+        if self._dense and (check or {*documents} - self.held()):
             self._dense.start()
         await self.hold(documents, progress)
         if dense := self._dense:
             for _ in range(2):  # writing may find the folder damaged, and empty it
-                lacking = {*documents} & {*self.held()} - {*await asyncio.to_thread(dense.held, check=check)}
+                lacking = {*documents} & self.held() - {*await asyncio.to_thread(dense.held, check=check)}
                 await _in_batches("Storing vectors", sorted(lacking), _CHROMA_BATCH, dense.add, progress)
                 if not lacking:
                     break

@@ -13,7 +13,6 @@ from rolefit.model.criteria import CriteriaReview
 from rolefit.model.job import Use
 from rolefit.reports.rows import Cell, Column, inert
 
-FORMATS = ("xlsx", "csv")
 # Kept short: the more English a file has, the harder it is to tell the code page in which Excel saved the rest.
 _HELP = (
     "# Priority: must or nice. Weight: 2 counts double. "
@@ -25,7 +24,7 @@ _ROWS_FOR_NEW_CRITERIA = 200
 
 
 def criteria_file(review: CriteriaReview, format: str) -> bytes:
-    """Return the file in one of `FORMATS`. Excel needs a byte order mark to read a CSV file as UTF-8."""
+    """Return a workbook for "xlsx", and otherwise CSV, with the byte order mark that Excel needs to read UTF-8."""
     return _write_workbook(review) if format == "xlsx" else write_csv(review).encode("utf-8-sig", "replace")
 
 

@@ -48,8 +48,7 @@ def print_criteria(review: CriteriaReview, console: Console) -> None:
 
 
 def _passed_over(console: Console, lines: list[Requirement]) -> None:
-    console.print()
-    _say(console, _text(f"Passed over: {wording.count(len(lines), 'line')} of the job description", "bold"))
+    _heading(console, f"Passed over: {wording.count(len(lines), 'line')} of the job description")
     for each in lines[:PASSED_OVER]:
         _say(console, _text(clip(each.text, 200)), Text("  - "))
     more = f"And {len(lines) - PASSED_OVER} more. " if len(lines) > PASSED_OVER else ""
@@ -57,8 +56,7 @@ def _passed_over(console: Console, lines: list[Requirement]) -> None:
 
 
 def _changes(console: Console, changes: AdvertChanges) -> None:
-    console.print()
-    _say(console, _text(wording.changes_heading(changes), "bold"))
+    _heading(console, wording.changes_heading(changes))
     for each in changes.items:
         _say(console, _text(wording.change(each)), _lead(each.kind, _CHANGE_COLOURS[each.kind]))
 
@@ -120,9 +118,7 @@ def _profile(console: Console, view: CandidateView) -> None:
 def _strengths(console: Console, strong: list[RequirementView]) -> None:
     quoted: dict[str, list[RequirementView]] = {}
     for each in strong:
-        quoted.setdefault(
-            wording.quote(each.assessment.evidence[0], QUOTE_LIMIT) if each.assessment.evidence else "", []
-        ).append(each)
+        quoted.setdefault(_first_quote(each), []).append(each)
     shown = list(quoted.items())[:QUOTES]
     for quote, found in shown:
         _say(console, _text("; ".join(clip(each.requirement.text, 66) for each in found)), _lead("met"))
@@ -142,15 +138,18 @@ def _gaps(console: Console, weak: list[RequirementView]) -> None:
             )
         _say(console, text, _lead("disputed" if each.dissent else each.assessment.status))
         if each.assessment.evidence and each.requirement.priority == "must":
-            _say(console, _text(wording.quote(each.assessment.evidence[0], QUOTE_LIMIT), "italic dim"), _lead(""))
+            _say(console, _text(_first_quote(each), "italic dim"), _lead(""))
     if len(weak) > GAPS:
         _say(console, _text(f"and {wording.count(len(weak) - GAPS, 'more gap')}", "dim"), _lead(""))
 
 
+def _first_quote(judged: RequirementView) -> str:
+    return wording.quote(judged.assessment.evidence[0], QUOTE_LIMIT) if judged.assessment.evidence else ""
+
+
 def _questions(console: Console, outline: Outline) -> None:
     if outline.questions:
-        console.print()
-        _say(console, _text(f"{wording.TO_ASK} (not scored)", "bold"))
+        _heading(console, f"{wording.TO_ASK} (not scored)")
     for id, text in outline.questions:
         _say(console, _text(text), Text(f"  {line(id):<4}"))
 
@@ -174,19 +173,22 @@ def _ranking(console: Console, outline: Outline) -> None:
     if outline.lacking_sentence:
         _say(console, _text(wording.KNOCKOUTS, "dim"))
     if outline.screened:
-        console.print()
-        _say(console, _text(f"Only screened: {len(outline.screened):,}", "bold"))
+        _heading(console, f"Only screened: {len(outline.screened):,}")
         _say(console, _text(wording.SCREENED), Text("  "))
 
 
 def _set_aside(console: Console, outline: Outline) -> None:
     if outline.set_aside:
-        console.print()
-        _say(console, _text("Set aside", "bold"))
+        _heading(console, "Set aside")
     for path, reason, detail in map(wording.set_aside, outline.set_aside[:SET_ASIDE]):
         _say(console, _text(path, "cyan") + line(f": {reason.lower()}. {detail}"), Text("  - "))
     if len(outline.set_aside) > SET_ASIDE:
         _say(console, _text(f"and {len(outline.set_aside) - SET_ASIDE:,} more, in the report", "dim"), Text("  "))
+
+
+def _heading(console: Console, title: str) -> None:
+    console.print()
+    _say(console, _text(title, "bold"))
 
 
 def _text(text: str, style: str = "") -> Text:

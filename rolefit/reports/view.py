@@ -156,12 +156,9 @@ class CandidateView:
     @cached_property
     def by_requirement(self) -> dict[str, RequirementView]:
         """By the requirement's id, in the job's order. Those to ask at interview are the same for all, so left out."""
-        assessed, points = (
-            {each.requirement: each for each in self.candidate.assessments},
-            self.candidate.requirement_points,
-        )
+        assessed = {each.requirement: each for each in self.candidate.assessments}
         return {
-            each.id: RequirementView(each, assessed[each.id], points.get(each.id))
+            each.id: RequirementView(each, assessed[each.id], self.candidate.requirement_points.get(each.id))
             for each in self.job.scored
             if each.id in assessed
         }

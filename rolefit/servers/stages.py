@@ -1,8 +1,5 @@
 """A server for each stage, with one tool. They are internal: `--stages servers` is their only caller."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any
-
 from rolefit.agent import remote_stages as wire
 from rolefit.matching.stages import Stages
 from rolefit.mcp.context import Context
@@ -35,5 +32,5 @@ class StageTools:
 
 
 def stage_server(name: str, stages: Stages) -> Server:
-    handler: Callable[[Any, Context], Awaitable[Any]] = getattr(StageTools(stages), wire.STAGE_TOOLS[name])
+    handler = getattr(StageTools(stages), wire.STAGE_TOOLS[name])
     return Server(f"rolefit-{name}", [Tool(handler)])

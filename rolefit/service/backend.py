@@ -191,7 +191,7 @@ class Backend(Progress):
         """Whether search goes by meaning too, and how many of the folder's documents it does not cover yet."""
         models = self.call(self.workspace.models())
         documents = {file.content.id for file in self.folder.files() if isinstance(file.content, DocumentSummary)}
-        return models.vectors is not None, len(documents - {*models.index.held()})
+        return models.vectors is not None, len(documents - models.index.held())
 
     def start_ranking(self, job: str, top: int) -> None:
         request = dataclasses.replace(self.request, jd=job, top=top)

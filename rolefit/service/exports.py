@@ -15,7 +15,7 @@ from rolefit.service.documents import read_original
 from rolefit.service.review import current_report
 
 
-def export_report(workspace: Workspace, run_id: str, format: str, *, anonymous: bool = False) -> bytes:
+def export_report(workspace: Workspace, run_id: str, format: str, *, anonymous: bool) -> bytes:
     report = current_report(workspace, run_id)
     if anonymous:
         report = anonymize(report, workspace.store.documents.resumes([c.document_id for c in report.candidates]))

@@ -29,12 +29,12 @@ async def index_folder(workspace: Workspace, path: str, ray_address: str | None 
             f"There are no resumes in {workspace.files.for_user(folder)}. Give the folder that has them."
         )
     index = (await workspace.models()).index
-    held = {*index.held()}
+    held = index.held()
     with connect(ray_address, workspace.observer.notice) if ray_address else contextlib.nullcontext() as cluster:
         await (read_on(cluster, workspace, pool) if cluster else read_new(workspace, pool, workspace.observer))
         documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if cluster:
-            await _embed_ahead(cluster, workspace, documents - {*index.held()})
+            await _embed_ahead(cluster, workspace, documents - index.held())
     await index.add(documents, workspace.observer.progress, check=True)
     return Indexed(len(pool), len(documents - held), [file for file in pool if isinstance(file.content, Problem)])
 

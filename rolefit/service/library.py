@@ -64,12 +64,6 @@ class Library:
         self._shelf: list[Shelved] = []
         self._searchable: list[tuple[str, Shelved]] = []
 
-    async def documents(self, observer: Observer | None = None) -> list[Shelved]:
-        """Every document file as it is now."""
-        async with self._turn:
-            await self._refresh(observer or self._workspace.observer)
-            return self._shelf
-
     @traceable(run_type="retriever", name="search", process_inputs=lambda given: {"query": given["query"]})
     async def search(
         self,
@@ -154,8 +148,8 @@ class Library:
             await read_new(workspace, pool, observer)
         index = (await workspace.models()).index
         documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
-        if len(documents - {*index.held()}) > CATCH_UP_FILES:
-            documents &= {*index.held()}
+        if len(documents - index.held()) > CATCH_UP_FILES:
+            documents &= index.held()
         await index.add(documents, observer.progress, check=True)
         self._searchable = [
             (document.id, each)

@@ -1,7 +1,7 @@
 """Opening the store and the file server, and closing them."""
 
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 
 from rolefit.agent.connect import connect_files
 from rolefit.agent.files import FileAccess, is_remote
@@ -28,14 +28,14 @@ async def workspace_on(
             observer.notice(notice)
             stack.callback(flush_traces)
         files = await stack.enter_async_context(connection)
-        store = stack.enter_context(contextlib.closing(open_store(settings, observer)))
+        store = stack.enter_context(contextlib.closing(open_store(settings, observer.notice)))
         yield Workspace(settings, store, files, observer, stack)
 
 
-def open_store(settings: Settings, observer: Observer) -> Store:
+def open_store(settings: Settings, say: Callable[[str], None]) -> Store:
     store = Store(settings.data_dir)
     if store.database.is_new:
-        observer.notice(
+        say(
             f"Started a new data folder, {settings.data_dir.absolute()}. "
             "If you have earlier results or decisions, give their folder with --data-dir."
         )
