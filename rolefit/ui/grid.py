@@ -15,7 +15,7 @@ from rolefit.resume.lexicon import fold
 from rolefit.service.standings import Standing, is_reviewed
 from rolefit.text import clip
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import AppPage
+from rolefit.ui.page import AppPage, choose_one
 
 _COLOURS = {"met": "#a9dcb9", "partial": "#f8e09c", "missing": "#fbe3e0", "unclear": "#d5d0f0"}
 _ROW_PIXELS, _MOST_ROWS = 32, 15.5  # half a row shows that there are more
@@ -31,19 +31,8 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
         "New": lambda each: each.document_id in standing.newcomers,
     }
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = st.segmented_control(
-            "Show",
-            list(views),
-            default="Everyone",
-            required=True,
-            key="view",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-        placeholder = "Find a name, file or flag"
-        wanted = fold(
-            st.text_input("Find", key=page.key("find"), placeholder=placeholder, label_visibility="collapsed").strip()
-        )
+        view = choose_one("Show", list(views), "view", persist_state="session")
+        wanted = page.find_box("Find", "find", "Find a name, file or flag")
         needed = st.multiselect(
             "Must meet",
             report.job.scored,

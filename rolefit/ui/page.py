@@ -13,6 +13,7 @@ import streamlit as st
 from rolefit.errors import RolefitError
 from rolefit.model import OpenJob, PoolFile
 from rolefit.privacy.mask import Mask
+from rolefit.resume.lexicon import fold
 from rolefit.service.backend import Backend, Progress, Step, message_of
 from rolefit.service.standings import Standing
 from rolefit.ui.markup import render
@@ -58,12 +59,17 @@ class AppPage:
         progress = Progress()
         return wait_for(self.backend.submit(work(progress)), progress)
 
-    def lacks_job(self, then: str) -> bool:
-        """`then` says what the tab will offer once there is one."""
+    def find_box(self, label: str, key: str, placeholder: str) -> str:
+        """Show a box that filters a list, and return its text in the form that `fold` gives."""
+        typed = st.text_input(label, key=self.key(key), placeholder=placeholder, label_visibility="collapsed")
+        return fold(typed).strip()
+
+    def job_or_advice(self, then: str) -> OpenJob | None:
+        """Return the chosen job, or show how to add one. `then` says what the tab will offer once there is one."""
         if self.job is None and not self.job_paths:
             folder = self._typed(self.backend.request.jd)
             html("empty", "Start with a job", f"Upload or paste one in Documents, or put it in {folder}. {then}")
-        return self.job is None
+        return self.job
 
     def lacks_resumes(self) -> bool:
         if not self.backend.folder.revision:
@@ -89,6 +95,22 @@ def announce(*messages: tuple[Tone, str]) -> None:
     """Draw the page afresh, with these messages at its top until the reviewer leaves the tab."""
     st.session_state["messages"] = messages
     st.rerun()
+
+
+def choose_row(rows: list[Any], key: str, **options: Any) -> int:
+    """Show a table in which one row is always selected, and return that row's index."""
+    table = st.dataframe(
+        rows, key=key, hide_index=True, on_select="rerun", selection_mode="single-row-required", **options
+    )
+    return next(iter(table.selection.rows), 0)
+
+
+def choose_one(label: str, choices: list[str], key: str, **options: Any) -> str:
+    """Show a row of buttons of which one is always chosen, at first the leftmost."""
+    chosen: str = st.segmented_control(
+        label, choices, default=choices[0], required=True, key=key, label_visibility="collapsed", **options
+    )
+    return chosen
 
 
 def wait_for(future: "concurrent.futures.Future[T]", progress: Progress) -> T:

@@ -11,7 +11,7 @@ from rolefit.resume.lexicon import fold
 from rolefit.service.documents import add_text, open_draft, save_draft, sections
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import AppPage, html, note
+from rolefit.ui.page import AppPage, choose_one, choose_row, html, note
 from rolefit.ui.saving import follow_changes, note_saved, start_upload
 
 _USE_OF_A_RESUME = "The judge reads these, with no name or contact details. Search joins them into passages."
@@ -21,11 +21,7 @@ _USE_OF_A_JOB = "Search joins these into passages. The job's criteria are in Sho
 def show(page: AppPage) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        kinds = ["Resumes", "Jobs"]
-        kind = st.segmented_control(
-            "Kind", kinds, default=kinds[0], required=True, key="kind", label_visibility="collapsed"
-        )
-        jobs = kind == "Jobs"
+        jobs = choose_one("Kind", ["Resumes", "Jobs"], "kind") == "Jobs"
         folder = page.backend.request.jd if jobs else page.backend.request.resumes
         with st.container(), page.explained():
             _add(page, folder, jobs)
@@ -62,43 +58,29 @@ def _add(page: AppPage, folder: str, jobs: bool) -> None:
 def _choose(page: AppPage, files: list[PoolFile], jobs: bool) -> PoolFile | None:
     if not files:
         return None
-    placeholder = f"Find among {wording.count(len(files), 'file')}"
-    wanted = fold(
-        st.text_input("Find a file", placeholder=placeholder, label_visibility="collapsed", key=page.key("find_file"))
-    )
+    wanted = page.find_box("Find a file", "find_file", f"Find among {wording.count(len(files), 'file')}")
     listed = [({"File": file.path} if jobs else _row(page, file), file) for file in files]
-    listed = [(row, file) for row, file in listed if wanted.strip() in fold(" ".join(row.values()))]
+    listed = [(row, file) for row, file in listed if wanted in fold(" ".join(row.values()))]
     if not listed:
         html("caption", "No file fits.")
         return None
     listed.sort(key=lambda each: each[0]["File"].casefold())
     sources = [file.source for _, file in listed]
     last = st.session_state.get("document")
-    rows = st.dataframe(
-        [row for row, _ in listed],
-        key=f"documents-{digest(sources)}",
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-row-required",
-        selection_default={"selection": {"rows": [sources.index(last) if last in sources else 0]}},
-    ).selection.rows
-    file = listed[rows[0] if rows else 0][1]
+    default = {"selection": {"rows": [sources.index(last) if last in sources else 0]}}
+    _, file = listed[choose_row([row for row, _ in listed], f"documents-{digest(sources)}", selection_default=default)]
     st.session_state["document"] = file.source
     return file
 
 
 def _row(page: AppPage, file: PoolFile) -> dict[str, str]:
-    document = file.content if isinstance(file.content, DocumentSummary) else None
-    kind = (
-        wording.SET_ASIDE[file.content.reason]
-        if isinstance(file.content, Problem)
-        else document.kind
-        if document
-        else ""
-    )
-    name = {} if page.mask.on else {"Name": page.mask.person(document.id, document.name) if document else ""}
-    seen = local_time(document.first_seen) if document else ""
-    return {"File": page.mask.file(file), **name, "Kind": wording.label(kind), "First seen": seen}
+    content, name, kind, seen = file.content, "", "", ""
+    if isinstance(content, DocumentSummary):
+        name, kind, seen = page.mask.person(content.id, content.name), content.kind, local_time(content.first_seen)
+    elif isinstance(content, Problem):
+        kind = wording.SET_ASIDE[content.reason]
+    named = {} if page.mask.on else {"Name": name}
+    return {"File": page.mask.file(file), **named, "Kind": wording.label(kind), "First seen": seen}
 
 
 def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:

@@ -10,7 +10,7 @@ from rolefit.resume.lexicon import fold
 from rolefit.text import clip
 from rolefit.ui.exports import export_buttons
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import AppPage, html
+from rolefit.ui.page import AppPage, choose_row, html
 
 _DECISIONS_A_PAGE = 50
 
@@ -33,15 +33,8 @@ def show(page: AppPage) -> None:
 def _runs(page: AppPage, runs: list[PastRun]) -> None:
     names = ", and without names" if page.mask.on else ""
     html("heading", "Runs", f"Choose one to download it, with the decisions as they stand now{names}.")
-    rows = st.dataframe(
-        [_row(run) for run in runs],
-        key=f"runs-{runs[0].head.run_id}",
-        hide_index=True,
-        height="content" if len(runs) <= 6 else 250,
-        on_select="rerun",
-        selection_mode="single-row-required",
-    ).selection.rows
-    run = runs[rows[0] if rows else 0]
+    height = "content" if len(runs) <= 6 else 250
+    run = runs[choose_row([_row(run) for run in runs], f"runs-{runs[0].head.run_id}", height=height)]
     with st.container(horizontal=True):
         export_buttons(page, run.head, packs=run.candidates > 0)
 
@@ -62,12 +55,9 @@ def _row(run: PastRun) -> dict[str, str | int]:
 
 def _decisions(page: AppPage, decisions: list[PastDecision]) -> None:
     standing = in_force(decisions)
-    hint = "Find a name, job, reviewer or note"
-    wanted = fold(
-        st.text_input("Find a decision", key=page.key("find_decision"), placeholder=hint, label_visibility="collapsed")
-    )
+    wanted = page.find_box("Find a decision", "find_decision", "Find a name, job, reviewer or note")
     listed = [(_shown(page, past), standing[past.job_id, past.document_id] is past) for past in reversed(decisions)]
-    listed = [(past, latest) for past, latest in listed if wanted.strip() in fold(_words(past))]
+    listed = [(past, latest) for past, latest in listed if wanted in fold(_words(past))]
     if not listed:
         html("caption", "No decision fits.")
         return

@@ -11,12 +11,12 @@ from rolefit.service.documents import add_text_of
 from rolefit.service.standings import Standing
 from rolefit.text import clip
 from rolefit.ui.candidate import decision_form, original_button, show_candidate
-from rolefit.ui.page import AppPage, announce, html, note
+from rolefit.ui.page import AppPage, announce, choose_one, choose_row, html, note
 from rolefit.ui.saving import follow_changes, note_saved
 
 
 def show(page: AppPage) -> None:
-    if page.lacks_job("After a ranking, doubtful candidates and the files set aside wait here for you."):
+    if not page.job_or_advice("After a ranking, doubtful candidates and the files set aside wait here for you."):
         return
     if (standing := page.standing) is None:
         advice = "Rank the job in Shortlist. Those whom rolefit is unsure of wait here, with the files it set aside."
@@ -26,10 +26,7 @@ def show(page: AppPage) -> None:
         note("warning", ADVERT_EDITED)
     waiting, aside = standing.queue, Outline.of(standing.report).set_aside
     with st.container(horizontal=True, vertical_alignment="center"):
-        parts = ["Candidates", "Files set aside"]
-        part = st.segmented_control(
-            "Queue", parts, default=parts[0], required=True, key="queue_part", label_visibility="collapsed"
-        )
+        part = choose_one("Queue", ["Candidates", "Files set aside"], "queue_part")
         html(
             "caption",
             f"{wording.count(len(waiting), 'candidate')} to review, {wording.count(len(aside), 'file')} set aside",
@@ -77,14 +74,7 @@ def _files(page: AppPage, standing: Standing, aside: list[SetAside]) -> None:
         return
     owners = {each.path: each.document_id for each in standing.report.candidates}
     rows = [_row(page, file, owners) for file in aside]
-    selected = st.dataframe(
-        rows,
-        key=f"aside-{standing.report.run_id}",
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-row-required",
-    ).selection.rows
-    at = min(selected[0] if selected else 0, len(aside) - 1)
+    at = min(choose_row(rows, f"aside-{standing.report.run_id}"), len(aside) - 1)
     file = aside[at]
     if file.path is None or file.source is None:
         return

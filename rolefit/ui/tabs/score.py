@@ -10,11 +10,8 @@ from rolefit.ui.page import AppPage, announce, html, note
 
 
 def show(page: AppPage) -> None:
-    if (
-        page.lacks_job("You can then score any one resume against it here.")
-        or page.lacks_resumes()
-        or not (job := page.job)
-    ):
+    job = page.job_or_advice("You can then score any one resume against it here.")
+    if job is None or page.lacks_resumes():
         return
     readable = {
         file.source: (file, document) for file in page.files if isinstance(document := file.content, DocumentSummary)

@@ -24,7 +24,7 @@ _WHILE_RANKING = "A ranking goes on while you use the other tabs. Its results ar
 
 
 def show(page: AppPage) -> None:
-    if page.lacks_job("Its ranked shortlist will be here, with a quote for every claim.") or not (job := page.job):
+    if not (job := page.job_or_advice("Its ranked shortlist will be here, with a quote for every claim.")):
         return
     standing = page.standing
     editing, top = _controls(page, job, standing)
