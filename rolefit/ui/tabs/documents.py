@@ -1,4 +1,4 @@
-"""The Documents tab: each file with its sections and chunks, and adding or editing one."""
+"""The Documents tab: each file with its sections and statements, and adding or editing one."""
 
 import posixpath
 
@@ -11,18 +11,17 @@ from rolefit.resume.lexicon import fold
 from rolefit.service.documents import add_text, open_draft, save_draft, sections
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import AppPage, html, note
+from rolefit.ui.page import AppPage, choose_one, choose_row, html, note
 from rolefit.ui.saving import follow_changes, note_saved, start_upload
+
+_USE_OF_A_RESUME = "The judge reads these, with no name or contact details. Search joins them into passages."
+_USE_OF_A_JOB = "Search joins these into passages. The job's criteria are in Shortlist."
 
 
 def show(page: AppPage) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        kinds = ["Resumes", "Jobs"]
-        kind = st.segmented_control(
-            "Kind", kinds, default=kinds[0], required=True, key="kind", label_visibility="collapsed"
-        )
-        jobs = kind == "Jobs"
+        jobs = choose_one("Kind", ["Resumes", "Jobs"], "kind") == "Jobs"
         folder = page.backend.request.jd if jobs else page.backend.request.resumes
         with st.container(), page.explained():
             _add(page, folder, jobs)
@@ -59,43 +58,29 @@ def _add(page: AppPage, folder: str, jobs: bool) -> None:
 def _choose(page: AppPage, files: list[PoolFile], jobs: bool) -> PoolFile | None:
     if not files:
         return None
-    placeholder = f"Find among {wording.count(len(files), 'file')}"
-    wanted = fold(
-        st.text_input("Find a file", placeholder=placeholder, label_visibility="collapsed", key=page.key("find_file"))
-    )
+    wanted = page.find_box("Find a file", "find_file", f"Find among {wording.count(len(files), 'file')}")
     listed = [({"File": file.path} if jobs else _row(page, file), file) for file in files]
-    listed = [(row, file) for row, file in listed if wanted.strip() in fold(" ".join(row.values()))]
+    listed = [(row, file) for row, file in listed if wanted in fold(" ".join(row.values()))]
     if not listed:
         html("caption", "No file fits.")
         return None
     listed.sort(key=lambda each: each[0]["File"].casefold())
     sources = [file.source for _, file in listed]
     last = st.session_state.get("document")
-    rows = st.dataframe(
-        [row for row, _ in listed],
-        key=f"documents-{digest(sources)}",
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-row-required",
-        selection_default={"selection": {"rows": [sources.index(last) if last in sources else 0]}},
-    ).selection.rows
-    file = listed[rows[0] if rows else 0][1]
+    default = {"selection": {"rows": [sources.index(last) if last in sources else 0]}}
+    _, file = listed[choose_row([row for row, _ in listed], f"documents-{digest(sources)}", selection_default=default)]
     st.session_state["document"] = file.source
     return file
 
 
 def _row(page: AppPage, file: PoolFile) -> dict[str, str]:
-    document = file.content if isinstance(file.content, DocumentSummary) else None
-    kind = (
-        wording.SET_ASIDE[file.content.reason]
-        if isinstance(file.content, Problem)
-        else document.kind
-        if document
-        else ""
-    )
-    name = {} if page.mask.on else {"Name": page.mask.person(document.id, document.name) if document else ""}
-    seen = local_time(document.first_seen) if document else ""
-    return {"File": page.mask.file(file), **name, "Kind": wording.label(kind), "First seen": seen}
+    content, name, kind, seen = file.content, "", "", ""
+    if isinstance(content, DocumentSummary):
+        name, kind, seen = page.mask.person(content.id, content.name), content.kind, local_time(content.first_seen)
+    elif isinstance(content, Problem):
+        kind = wording.SET_ASIDE[content.reason]
+    named = {} if page.mask.on else {"Name": name}
+    return {"File": page.mask.file(file), **named, "Kind": wording.label(kind), "First seen": seen}
 
 
 def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
@@ -105,9 +90,10 @@ def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
         note("warning", page.mask.text(resume))
         return
     found, masked = sections(resume), page.mask.on and not is_job
-    counts = [wording.count(len(found), "section"), wording.count(sum(len(each.chunks) for each in found), "chunk")]
+    total = sum(len(each.statements) for each in found)
+    counts = f"{wording.count(len(found), 'section')}, {wording.count(total, 'statement')}."
     with st.container(horizontal=True, vertical_alignment="center"):
-        html("heading", title, ", ".join(counts) + ". Chunks are what retrieval sees: no name or contact details.")
+        html("heading", title, f"{counts} {_USE_OF_A_JOB if is_job else _USE_OF_A_RESUME}")
         hint = "Show names to edit a resume." if masked else None
         key = f"edit-{file.source}-{st.session_state.get('saves', 0)}"
         editing = st.toggle("Edit", key=key, disabled=masked, help=hint, on_change=_drop_draft)
@@ -120,8 +106,8 @@ def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
         return
     ranges = [(each.span.start, each.span.end) for each in found]
     texts = page.mask.excerpts(resume, file.path, ranges, None) if masked else [resume.text[a:b] for a, b in ranges]
-    chunks = [[page.mask.text(chunk.text) if masked else chunk.text for chunk in each.chunks] for each in found]
-    parts = list(zip([each.span.kind for each in found], texts, chunks, strict=True))
+    statements = [[page.mask.text(text) if masked else text for text in each.statements] for each in found]
+    parts = list(zip([each.span.kind for each in found], texts, statements, strict=True))
     html("sections", parts, page.mask.hidden_text(resume, file.path))
 
 
