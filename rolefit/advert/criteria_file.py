@@ -179,7 +179,7 @@ def _cells(row: SheetRow, columns: list[str], delimiter: str) -> dict[str, str]:
         if is_prose and not cells[at].strip().isdigit():
             cells = [*cells[:at], delimiter.join([cells[at], *rest]).rstrip(delimiter), *use]
     for index, cell in enumerate(cells):
-        if cell.strip() and not any(columns[index : index + 1]) and (index or not cell.strip().isdigit()):
+        if cell.strip() and not any(columns[index : index + 1]) and (index or not cell.strip("# ").isdigit()):
             quotes = f', or put a text or a weight that has "{delimiter}" in quotes' if delimiter else ""
             raise RolefitError(f'{row.place}: "{clip(cell, 40)}" is in a column with no name. Name the column{quotes}.')
     # Typed on an East Asian keyboard, a word or a number may be in full-width characters.

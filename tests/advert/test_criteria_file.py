@@ -91,6 +91,8 @@ def test_a_line_that_was_passed_over_is_added_by_one_edit():
     [
         "Criteria, spring round\n\nImportance;Weight (1-5);Requirement\nEssential;2,5;SAP\n;;\nDesirable;;Xero\n",
         "Criteria\nJob:,Clerk\n#,Criterion,E/D,Weighting,Notes\n1,SAP,E,2.5,ask Kim\n2,Xero,D,1,\nTotal,,,3.5,\n",
+        "#, Criterion, E/D, Weighting\n#1, SAP, E, 2.5\n# 2, Xero, D, 1\n# A note, of 2 parts\n",
+        ",Criterion,E/D,Weighting\n#1,SAP,E,2.5\n#2,Xero,D,1\n",
         "Skill,Essential,Desirable,Points\nSAP,✓,,2.5\nXero,,x,\n",
         "Requirement,Required?,Weight\nSAP,Yes,250%\nXero,,100%\n",
         "Requirement,Weight\nMust-haves\nSAP,2.5\nNice to have:\nXero\n",
@@ -101,6 +103,11 @@ def test_a_line_that_was_passed_over_is_added_by_one_edit():
 )
 def test_titles_subheadings_ticks_and_other_column_names_are_read(text):
     assert read(text) == [("must", 2.5, "SAP", "score"), ("nice", 1, "Xero", "score")]
+
+
+def test_a_number_sign_before_a_number_makes_no_comment():
+    assert read("Text,Priority\n#1 in sales,nice\n") == [("nice", 1, "#1 in sales", "score")]
+    assert read(workbook([["#", None, "Text"], ["#1", None, "SAP"]])) == [("must", 1, "SAP", "score")]
 
 
 def test_a_workbook_is_read_from_its_first_visible_table_with_merged_cells_and_numbers():
