@@ -1,5 +1,6 @@
 """Loads the labelled adverts: the corpus with its model-made labels, and the fictional ones."""
 
+import random
 import re
 import zlib
 from collections import Counter
@@ -75,3 +76,12 @@ def fictional_parts() -> dict[str, list[str]]:
     text = re.sub(r"(?m)^#.*", "", (HERE / "fictional/parts.txt").read_text(encoding="utf-8"))
     _, *found = re.split(r"(?m)^\[(.+)\]$", text)
     return {name: re.split(r" \| |\n", body.strip()) for name, body in zip(found[::2], found[1::2], strict=True)}
+
+
+def drawn(pool: list[str], chance: random.Random) -> str:
+    """Draws one of the fictional parts. One with choices in it stands for many, so it is drawn more often."""
+    return filled(chance.choices(pool, [1 + 6 * text.count("{") for text in pool])[0], chance)
+
+
+def filled(text: str, chance: random.Random) -> str:
+    return re.sub(r"\{([^{}]*)\}", lambda choice: chance.choice(choice[1].split("/")), text).strip() or text

@@ -8,16 +8,17 @@ import random
 import re
 import string
 from dataclasses import replace
+from itertools import pairwise
 
 from rolefit.advert.lines import AdvertLine
 from rolefit.advert.wording import heading_kind
-from training.advert_data import Example, fictional_parts
+from training.advert_data import Example, drawn, fictional_parts, filled
 
 _SAYS_PRIORITY = re.compile(
     r"(?i)prefer|plus\b|desir|ideal|bonus|advantag|asset|nice|helpful|benefici|"
     r"requir|must|essential|minimum|least|:|good to"
 )
-_LIST_ODDS = {"duty": 2, "must": 1, "nice": 2, "perk": 2, "other": 4}
+_LIST_ODDS = {"duty": 2, "must": 1, "nice": 2, "learning": 12, "perk": 2, "other": 4}
 """The lists of an advert in their usual order. Each is in one composed advert of so many."""
 
 
@@ -55,6 +56,10 @@ class Variants:
                 for line, kind in example
                 if kind != "heading"
             ]
+        if self._one_in(6):
+            example = _with_headings_run_in(example)
+        if self._one_in(8):
+            example = _without_breaks(example, but_for_headings=self._one_in(2))
         if self._one_in(8):
             example = [(line, kind) for line, kind in example if kind != "title"]
         elif self._one_in(8):
@@ -76,11 +81,15 @@ class Variants:
         example = self._draw(self.items["title"], "title", 1, 1) + self._draw(self.items["nothing"], "nothing", 0, 1)
         if self._one_in(4):
             example.append((AdvertLine(f"{self._part('employers')} {self._part('boasts')}"), "nothing"))
-        for kind in kinds:
-            heading = self._part(f"{kind} headings")
-            if in_usual_order and self._one_in(6):
+        pools = self._heading_pools(kinds)
+        for above, kind in pairwise(["", *kinds]):
+            heading = self._part(pools[kind])
+            if in_usual_order and self._one_in(8):
                 heading = self._garbled(heading)
-            example.append((AdvertLine(style(heading) + colon * heading[-1].isalpha(), breaks=gap), "heading"))
+            line = AdvertLine(style(heading) + colon * heading[-1].isalpha(), breaks=gap)
+            if (above, kind) == ("must", "nice") and self._one_in(3):  # a subheading, set as the items are
+                line = AdvertLine(heading + self.chance.choice([":", ""]) * heading[-1].isalpha(), bullet=bullet)
+            example.append((line, "heading"))
             example += [(replace(line, bullet=bullet), label) for line, label in self._list(kind)]
         return self.restyled(example)
 
@@ -98,11 +107,7 @@ class Variants:
         for kind in kinds:
             text = self._part({"duty": "duties", "perk": "perks"}.get(kind, "skills"))
             if as_prose or kind == "nice":
-                sentence = self._part(f"{kind} sentences")
-                text = sentence.replace(
-                    "*",
-                    text if sentence[0] == "*" else re.sub(r"^[A-Z](?=[a-z ])", lambda first: first[0].lower(), text),
-                )
+                text = self._sentence(kind, text)
             text = text if as_prose else text[0].upper() + text[1:].rstrip(".")
             line = AdvertLine(text, breaks=int(not as_prose or not example or self._one_in(3)))
             example.append((line, "nothing" if kind == "perk" else kind))
@@ -117,6 +122,20 @@ class Variants:
             self._with_bullets(skills) if self._one_in(2) else skills
         )
 
+    def _heading_pools(self, kinds: list[str]) -> dict[str, str]:
+        """Names the pool of each list's heading. A loose one heads wishes only after a list that is plainly needed."""
+        pools = {kind: f"{kind} headings" for kind in kinds}
+        if ("must", "nice") in pairwise(kinds) and self._one_in(6):
+            pools |= {"must": "strict headings", "nice": "loose headings"}
+        elif self._one_in(15):
+            pools["must"] = "loose headings"
+        return pools
+
+    def _sentence(self, pool: str, text: str) -> str:
+        sentence = self._part(f"{pool} sentences")
+        lowered = re.sub(r"^[A-Z](?=[a-z ])", lambda first: first[0].lower(), text)
+        return sentence.replace("*", (text if sentence[0] == "*" else lowered).rstrip("."))
+
     def _list(self, kind: str) -> Example:
         if kind in ("must", "nice"):
             items = [(AdvertLine(self._qualification()), kind) for _ in range(self.chance.randint(1, 4))]
@@ -128,12 +147,24 @@ class Variants:
             extras += [(self.items["must"], "must", 4), (self.parts["waivers"], "nothing", 10)] * (kind == "must")
             for pool, label, times in extras:
                 items += self._draw(pool, label, 1, 1) if self._one_in(times) else []
+            for pool, label, times in (("nice", "nice", 3), ("remark", "nothing", 8)):
+                items += [(AdvertLine(self._sentence(pool, self._qualification())), label)] * self._one_in(times)
             self.chance.shuffle(items)
+            items = [pair for item in items for pair in self._continued(*item)]
+        elif kind == "learning":
+            items = self._draw(self.parts["skills"], "nothing", 2, 4)
         elif kind == "duty":
             items = self._draw(self.items["duty"], "duty", 1, 4)
         else:
             items = self._draw(self.parts["perks" if kind == "perk" else "other items"], "nothing", 1, 5)
         return items
+
+    def _continued(self, line: AdvertLine, kind: str) -> Example:
+        """Returns an item, now and then with a second sentence that has the priority of the first."""
+        if kind not in ("must", "nice") or not self._one_in(12):
+            return [(line, kind)]
+        further = AdvertLine(self._sentence("further", self._qualification()), breaks=0)
+        return [(replace(line, text=f"{line.text.rstrip('.')}."), kind), (further, kind)]
 
     def _qualification(self) -> str:
         if self._one_in(12):  # a product or a certificate that no vocabulary has
@@ -177,15 +208,30 @@ class Variants:
 
     def _draw(self, pool: list[str], kind: str, least: int, most: int) -> Example:
         texts = self.chance.sample(pool, self.chance.randint(least, most))
-        return [(AdvertLine(self._filled(text)), kind) for text in texts]
+        return [(AdvertLine(filled(text, self.chance)), kind) for text in texts]
 
     def _part(self, name: str) -> str:
-        """Draws an entry of a pool. One with choices in it stands for many, so it is drawn more often."""
-        pool = self.parts[name]
-        return self._filled(self.chance.choices(pool, [1 + 6 * text.count("{") for text in pool])[0])
-
-    def _filled(self, text: str) -> str:
-        return re.sub(r"\{([^{}]*)\}", lambda choice: self.chance.choice(choice[1].split("/")), text).strip() or text
+        return drawn(self.parts[name], self.chance)
 
     def _one_in(self, times: int) -> bool:
         return self.chance.randrange(times) == 0
+
+
+def _with_headings_run_in(example: Example) -> Example:
+    """Puts each heading on the row of its first item, as in "Nice to have: Spanish"."""
+    joined: Example = []
+    for line, kind in example:
+        if joined and joined[-1][1] == "heading" and kind != "heading" and not joined[-1][0].text.endswith("."):
+            heading, _ = joined.pop()
+            joined.append((replace(heading, text=f"{heading.text.rstrip(':')}: {line.text}", marked=False), kind))
+        else:
+            joined.append((line, kind))
+    return joined
+
+
+def _without_breaks(example: Example, *, but_for_headings: bool) -> Example:
+    """Returns the lines as they are read from an advert that has lost its line breaks and its bullets."""
+    return example[:2] + [
+        (line if kind == "heading" and but_for_headings else replace(line, breaks=0, bullet="", marked=False), kind)
+        for line, kind in example[2:]
+    ]

@@ -3,8 +3,9 @@
 CORPUS_DIR holds adverts.jsonl.gz, with an `id` and a `text` a row. labels/adverts.jsonl gives, for each id, the ranges
 of that text that are a must, a nice, a duty, something to ask, a heading or the title. They are model-labelled.
 
-The networks are first fitted without one fold of the adverts, and the whole reader is measured on that fold. They are
-then fitted on everything, and written to rolefit/advert/data/classifier.npz.
+The weights that find lost line breaks come first, since they decide what the lines are. They are fitted on everything,
+and written to rolefit/advert/data/breaks.json. The networks are then fitted without one fold of the adverts, and the
+whole reader is measured on that fold. Last, they are fitted on everything, and written to classifier.npz beside it.
 """
 
 import argparse
@@ -24,11 +25,13 @@ from rolefit.hub import model_file
 from rolefit.matching.wording import DATA as MATCHING_DATA
 from rolefit.retrieval.keywords import STOP_WORDS
 from rolefit.retrieval.local import REPOSITORY, REVISION, LocalEmbedder
+from training.advert_breaks import fit_breaks
 from training.advert_data import HERE, Example, LabelledAdvert, corpus, fictional, fictional_parts
 from training.advert_figures import figures
 from training.advert_network import fit_network
 
 WEIGHTS = HERE.parent / "rolefit/advert/data/classifier.npz"
+BREAKS = WEIGHTS.with_name("breaks.json")
 HELD_OUT_FOLD = 0
 NETWORKS = 5
 FICTIONAL_REPEATS = 3
@@ -116,6 +119,8 @@ def main() -> None:
         parser.error(f"{options.corpus} has no adverts.jsonl.gz. Give the folder that holds the corpus.")
     torch.set_num_threads(1)  # more threads add in another order, and give other weights
     adverts = corpus(options.corpus)
+    if not options.measure_only:
+        BREAKS.write_text(json.dumps(fit_breaks(adverts + fictional()), separators=(",", ":")), encoding="utf-8")
     held_out = [advert for advert in adverts if advert.fold == HELD_OUT_FOLD]
     classifier = LineClassifier(fit([advert for advert in adverts if advert.fold != HELD_OUT_FOLD]))
     shares = ", ".join(f"{name} {value:.3f}" for name, value in figures(held_out, classifier).items())

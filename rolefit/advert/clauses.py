@@ -26,7 +26,7 @@ _SHORT_ITEM_WORDS = 6
 
 
 def one_requirement_each(lines: Sequence[AdvertLine]) -> list[AdvertLine]:
-    return [part for line in _joined_alternatives(lines) for part in _wishes_apart(line)]
+    return [part for line in _joined_alternatives(_with_their_wishes(lines)) for part in _wishes_apart(line)]
 
 
 def stated_priority(text: str) -> Priority | None:
@@ -62,6 +62,18 @@ def _wished_last_item(text: str) -> tuple[str, str] | None:
         last
     )
     return None if in_one_list else (found["head"], found["tail"])
+
+
+def _with_their_wishes(lines: Sequence[AdvertLine]) -> list[AdvertLine]:
+    """Joins a remark such as "Preferred, but not required." to the sentence before it, which it is about."""
+    joined: list[AdvertLine] = []
+    for line in lines:
+        is_remark = not line.breaks and line.text.endswith((".", ")")) and pattern("priority.nice").search(line.text)
+        if joined and is_remark and not _wishes_for_something(line.text):
+            above = joined.pop()
+            line = replace(above, text=f"{above.text.rstrip('.')} ({line.text.strip('().')})", end=line.end)
+        joined.append(line)
+    return joined
 
 
 def _wishes_apart(line: AdvertLine) -> Iterator[AdvertLine]:

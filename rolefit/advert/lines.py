@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from rolefit.advert.breaks import break_probability
 from rolefit.advert.wording import heading_kind, pattern
 
 _ROW = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
@@ -17,16 +18,23 @@ _BULLET = re.compile(
 _MARKED = re.compile(r"#+\s|(\*\*|__)[^*_]+\1:?$|==")
 _MARKUP = re.compile(r"^#+\s+|\*{2,}|__|^=+\s*|\s*=+$|[\u200b\u2060\ufeff\ufe0f]")
 _DECORATION = re.compile(r"^[^\w(\[$£€₹\"“'.#<©]+")
-# Where a row may hold another line: at a bullet or a number, after a full stop, after a bold label, before ", and you
-# will", and at a capital or a count of years where a list has lost its line breaks. `_pieces` vets each place.
+# Where a row may hold another line: at a bullet or a number, after a full stop, after a bold label, and before
+# ", and you will". `_pieces` vets each place.
 _CUT = re.compile(
-    rf"""(?P<bullet> \s*[·{_SYMBOLS}]\s* | (?<=[.:])\s*[-*o]\ (?=[A-Z]) | (?<=\*\*)\s*-\ (?=[A-Z])
-        | (?<=[a-z)])[-*]\ (?=[A-Z]) | (?:(?<=[a-z)][.:;])\s*|(?<=[a-z]{{3}}))\d\d?[.)]\s+(?=[A-Z]) )
+    rf"""(?P<bullet> \s*[·{_SYMBOLS}]\s* | (?<=[.:])\s*[-*o]\ (?=[A-Z\d]) | (?<=\*\*)\s*-\ (?=[A-Z])
+        | (?<=[a-z)])[-*]\ (?=[A-Z]) | (?<=[a-z)][.:])-(?=[A-Z]) | \s*§\ (?=[A-Z][a-z])
+        | (?:(?<=[a-z)][.:;])\s*|(?<=[a-z]{{3}}))\d\d?[.)]\s+(?=[A-Z]) )
     | (?P<stop> (?<=[.!?])\s+(?=[A-Z0-9*(\"“]) | (?<=[a-z)]{{2}}[.!?])(?=[A-Z][a-z]+\ |A\ ) )
     | (?<=:\*\*) (?=\S)
     | ,\s+and\s+(?=you(?:\ will|.ll|\ must|\ should)\b)
-    | (?P<run_on> (?<=[\w)%+]);?\s+(?=[A-Z]) | (?<=[a-z)]),(?=[A-Z]) | (?<=[\w)]{{2}})(?=[A-Z][a-z]{{3}}) )
     | (?<=[a-z]{{3}})(?=\d\d?(?:\+|\ ?[-–]\ ?\d\d?)?\ years)""",
+    re.VERBOSE,
+)
+# Where a line break may have been lost: before a capital or a number, with a space, a dash or nothing in its place.
+_GAP = re.compile(
+    r"""(?P<dash> (?<=[\w)%+])(?:\s+[-–*]\s*|-(?=[A-Z][a-z]))(?=[A-Z\d]) )
+    | (?<=[\w)%+]);?\s+(?=[A-Z\d]) | (?<=[a-z)]),(?=[A-Z])
+    | (?P<glued> (?<=[a-z)]{2})(?=[A-Z]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{3}|An?\ [a-z]) )""",
     re.VERBOSE,
 )
 _LABEL = re.compile(r"[A-Z][^:.,]{2,45}(?=:)")
@@ -34,8 +42,11 @@ MAX_LINE_LENGTH = 1500
 """Longer than any requirement. Some patterns take time by the square of a line's length."""
 _WRAP_WIDTH = 60
 """A shorter row was ended by its writer, not by a margin."""
-_RUN_ON_LENGTH = 90
-"""A shorter row is one item, whatever capitals it has."""
+_RUN_ON_LENGTH = 50
+"""A shorter piece is one item, whatever capitals it has."""
+_SURE_BREAK, _LIKELY_BREAK, _BREAK_AFTER_HEADING = 0.92, 0.5, 0.25
+"""How likely a lost line break must be. A few sure ones show a list that lost them all, where the lower bars hold."""
+_Gap = tuple[re.Match[str], float]
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,7 @@ def read_lines(text: str) -> list[AdvertLine]:
     lines = []
     for row in _unwrapped(list(_rows(text))):
         breaks = row.breaks
-        for start, end, bullet in _pieces(text, row):
+        for start, end, bullet in _items(text, row):
             words = _DECORATION.sub("", " ".join(_MARKUP.sub("", text[start:end][:MAX_LINE_LENGTH]).split()))
             if any(character.isalpha() for character in words):
                 lines.append(replace(row, text=words, start=start, end=end, bullet=bullet, breaks=breaks))
@@ -117,7 +128,7 @@ def _is_rest_of(first: AdvertLine, above: AdvertLine, row: AdvertLine, margin: f
         return False
     if heading_kind(above.text) or (heading_kind(row.text) and not row.text[0].islower()):
         return False
-    if first.bullet and row.indent > first.indent:
+    if (first.bullet and row.indent > first.indent) or (_in_brackets(above.text) and re.match(r"[^(]*\)", row.text)):
         return True
     long = len(above.text) >= _WRAP_WIDTH
     if _goes_on(above, row) and not first.text[0].islower():
@@ -133,15 +144,10 @@ def _pieces(text: str, row: AdvertLine) -> Iterator[tuple[int, int, str]]:
     start, bullet = row.start, row.bullet
     is_lead_in = row.end - row.start < _WRAP_WIDTH and row.text.endswith(":") and "? " in row.text
     for cut in _CUT.finditer(text, row.start, row.end):
-        before, after = (
-            text[max(start, cut.start() - 200) : cut.start()],
-            text[cut.end() : min(row.end, cut.end() + 60)],
-        )
-        if before.rfind("(") > before.rfind(")") and not cut["bullet"]:
+        before, after = _around(cut, start, row.end)
+        if _in_brackets(before) and not cut["bullet"]:
             continue
         if cut["stop"] is not None and (is_lead_in or _is_abbreviation(before, after)):
-            continue
-        if cut["run_on"] is not None and not (row.end - row.start > _RUN_ON_LENGTH and _starts_item(before, after)):
             continue
         yield start, cut.start(), bullet
         start, bullet = cut.end(), _style(cut["bullet"] or bullet)
@@ -156,12 +162,52 @@ def _is_abbreviation(before: str, after: str) -> bool:
     return bool(pattern("lines.abbreviation").search(before[-20:]))
 
 
-def _starts_item(before: str, after: str) -> bool:
-    """Whether a capital starts another item, in a list that lost its line breaks when it was copied."""
-    if pattern("lines.unfinished").search(before[-20:]) or heading_kind(f"{before} {after.partition(':')[0]}"):
-        return False
-    in_title_case = before.rpartition(" ")[2][:1].isupper()
-    if (label := _LABEL.match(after)) and heading_kind(label[0]):
-        return not in_title_case
-    opens = pattern("lines.opener").match(after) or (pattern("lines.verb").match(after) and not in_title_case)
-    return bool(opens and re.match(r"\S+ [a-z\d]", after)) and (len(before.split()) > 2 or bool(heading_kind(before)))
+def _items(text: str, row: AdvertLine) -> Iterator[tuple[int, int, str]]:
+    """Yields the pieces of a row, cut again wherever a list lost its line breaks when it was copied."""
+    pieces = [(start, end, bullet, _gaps(text, start, end)) for start, end, bullet in _pieces(text, row)]
+    row_is_list = sum(_sure_breaks(gaps) for *_, gaps in pieces) > 2
+    for start, end, bullet, gaps in pieces:
+        is_list = _sure_breaks(gaps) > 1 or (row_is_list and (_sure_breaks(gaps) or text[end - 1] != "."))
+        for gap, chance in gaps:
+            ends_heading = chance > _BREAK_AFTER_HEADING and heading_kind(_around(gap, start, end)[0])
+            if (chance > _LIKELY_BREAK or ends_heading) if is_list else (chance > _SURE_BREAK and not gap["dash"]):
+                yield start, gap.start(), bullet
+                start = gap.end()
+        yield start, end, bullet
+
+
+def _gaps(text: str, start: int, end: int) -> list[_Gap]:
+    found = _GAP.finditer(text, start, end) if end - start > _RUN_ON_LENGTH else ()
+    return [(gap, _break_chance(gap, *_around(gap, start, end))) for gap in found]
+
+
+def _sure_breaks(gaps: list[_Gap]) -> int:
+    return sum(chance > _SURE_BREAK for _, chance in gaps)
+
+
+def _break_chance(gap: re.Match[str], before: str, after: str) -> float:
+    if _in_brackets(before) or pattern("lines.unfinished").search(before[-20:]):
+        return 0
+    last_word, label = before.rpartition(" ")[2], _LABEL.match(after)
+    if heading_kind(f"{before} {after.partition(':')[0]}"):
+        return 0
+    if label and heading_kind(label[0]) and not last_word[:1].isupper():
+        return 1
+    plain = pattern("lines.plain_heading")
+    if plain.match(after) or (plain.fullmatch(" ".join(before.split()[-2:])) and not after.startswith("And ")):
+        return 1
+    if gap["glued"] is None:
+        return break_probability(before, after)
+    if heading_kind(before) or pattern("lines.opener").match(after) or re.fullmatch(r"[a-z]{8,}|.*\)", last_word):
+        return 1
+    # A capital inside a name, as in "SharePoint" or "mongoDB", looks the same, so it is never a sure break.
+    return _SURE_BREAK * (break_probability(before, after) > _SURE_BREAK)
+
+
+def _around(place: re.Match[str], start: int, end: int) -> tuple[str, str]:
+    text = place.string
+    return text[max(start, place.start() - 200) : place.start()], text[place.end() : min(end, place.end() + 60)]
+
+
+def _in_brackets(before: str) -> bool:
+    return before.rfind("(") > before.rfind(")")

@@ -23,8 +23,8 @@ MANY_MUSTS = 20
 MANY_REQUIREMENTS = 50
 # How sure the classifier must be that a resume cannot show a requirement. A question moves no score, so the bar is
 # higher where there is less to go by: in a short line, and higher still without the advert around it.
-ASK_IN_SENTENCE = 0.55
-ASK_IN_SHORT_LINE = 0.8
+ASK_IN_SENTENCE = 0.5
+ASK_IN_SHORT_LINE = 0.65
 ASK_BY_WORDING = 0.92
 _SHORT_WORDS = 8
 

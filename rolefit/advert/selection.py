@@ -22,6 +22,7 @@ Kind = Literal["must", "nice", "duty"]
 QUALIFICATION_BAR = 0.55
 DUTY_BAR = 0.75
 QUESTION_BAR = 0.88
+"""For what a resume cannot show, unless it stands under a heading for qualifications."""
 PITCH_BAR = 0.8
 AMONG_DUTIES_BAR = 0.75
 """For a qualification that stands under a heading for duties."""
@@ -33,6 +34,8 @@ LEAST_DUTY = 0.3
 """A line that falls short as a qualification is a duty only if it is this likely to be one."""
 NICE_ODDS = 0.5
 """A line is nice when that is this likely beside must: a wrong must-have marks down everyone who lacks it."""
+SUBHEADING_BAR = 0.9
+"""How likely a line must be to be a heading, if it is a bullet in a usual list or could be a wish itself."""
 MENU_LINES = 30
 """More short lines in a row than this are a menu."""
 LISTED_DUTIES = 3
@@ -62,11 +65,12 @@ class ClassifiedLine:
 def under_headings(lines: Sequence[AdvertLine], kinds: Sequence[KindProbabilities]) -> Iterator[ClassifiedLine]:
     """Tells the headings from the other lines, and places each line under the last of them."""
     under: Kind | None = None
-    in_specification = by_label = False
-    for line, chance in zip(lines, kinds, strict=True):
+    in_specification = by_label = in_wishing_row = False
+    for line, guess in zip(lines, kinds, strict=True):
+        chance = guess._replace(nice=guess.nice + guess.heading, heading=0) if _is_short_wish(line, guess) else guess
         usual, label = heading_kind(line.text), _LISTS.get(label_kind(line.text))
         if line.bullet and not line.text.endswith(":"):
-            is_heading = not under and chance.heading > 0.5
+            is_heading = chance.heading > 0.5 and (not under or usual == "nice" or chance.heading > SUBHEADING_BAR)
         else:
             is_heading = chance.heading > 0.5 or (bool(usual) and (chance.requirement < 0.9 or line.text.endswith(":")))
         if is_heading:
@@ -75,8 +79,26 @@ def under_headings(lines: Sequence[AdvertLine], kinds: Sequence[KindProbabilitie
         elif label and not line.bullet and (by_label or (label == "nice" and " " in line.text.partition(":")[0])):
             # "Preferred skills: Excel" is a heading that shares a row with its first item, up to the next label.
             under, by_label = label, label == "nice"
+        elif under == "nice" and label == "must" and pattern("priority.needed").search(line.text.partition(":")[0]):
+            under = label
         in_specification = in_specification and (is_heading or bool(line.bullet))
-        yield ClassifiedLine(line, chance, under if under and label != "nice" else label, is_heading, in_specification)
+        if ":" in line.text or line.breaks or is_heading:
+            in_wishing_row = _opens_wishes(line.text, chance)
+        kind = "nice" if in_wishing_row or label == "nice" else under or label
+        yield ClassifiedLine(line, chance, kind, is_heading, in_specification)
+
+
+def _opens_wishes(text: str, chance: KindProbabilities) -> bool:
+    """Whether a label makes a wish of what follows its colon, and so of the rest of a row that lost its line breaks."""
+    _, _, item = text.partition(":")
+    return bool(item) and chance.nice > 0.5 and not stated_priority(item) and label_kind(text) in (None, "nice")
+
+
+def _is_short_wish(line: AdvertLine, chance: KindProbabilities) -> bool:
+    """Whether a line such as "BSN strongly preferred" is an item. As a heading, it would make wishes of all below."""
+    is_set_as_heading = line.marked or line.text.endswith(":") or heading_kind(line.text)
+    ends_in_wish = any(wish.end() == len(line.text) for wish in pattern("priority.nice").finditer(line.text))
+    return ends_in_wish and not is_set_as_heading and chance.heading < SUBHEADING_BAR
 
 
 def _heads_wishes(heading: str) -> bool:
@@ -153,7 +175,8 @@ def _as_classified(each: ClassifiedLine) -> Kind | None:
         return None
     if _is_paperwork(each) or pattern("requirement.process").search(text):
         return None
-    bar = LISTED_BAR if listed else QUESTION_BAR if is_question else QUALIFICATION_BAR
+    is_stray_question = is_question and each.under not in ("must", "nice")
+    bar = LISTED_BAR if listed else QUESTION_BAR if is_stray_question else QUALIFICATION_BAR
     if chance.requirement - chance.duty > max(bar, chance.duty, AMONG_DUTIES_BAR * (each.under == "duty")):
         if pattern("requirement.pitch").search(text) and (is_question or not _is_specific(each)):
             return None

@@ -16,6 +16,7 @@ def texts(advert):
         "U.S. GAAP, e.g. Revenue recognition",
         "Min. 3 yrs. Java (incl. Spring. Boot too)",
         "Node.js and ASP.NET",
+        "Two years of building services with nodeJS, mongoDB and javaScript frameworks",
         "Current Pediatric Advanced Life Support certification from an approved provider, renewed every two years",
     ],
 )
@@ -54,6 +55,29 @@ def test_a_list_that_lost_its_line_breaks_is_cut_again(joint):
     assert [text.rstrip(".") for text in texts(joint.join(items))] == items
 
 
+@pytest.mark.parametrize("joint", [" ", "", " - "])
+def test_lost_line_breaks_are_found_before_any_word_and_not_before_a_name(joint):
+    items = [
+        "Associate degree in Business Administration or a related field",
+        "Competence with SharePoint and Microsoft Excel reporting",
+        "Background in residential lending",
+        "Current notary commission in the state of Ohio preferred",
+        "Reconcile escrow accounts every month",
+    ]
+    assert texts(joint.join(items)) == items
+
+
+def test_a_plain_heading_is_cut_from_the_names_around_it():
+    items = ["Four years of drafting in Civil 3D", "Preferred Qualifications", "Professional Engineer license"]
+    assert texts(" ".join(items)) == items
+
+
+def test_a_bracket_that_is_open_at_the_end_of_a_row_joins_the_next():
+    assert texts("Design tools (such as Adobe\nIllustrator) and print") == [
+        "Design tools (such as Adobe Illustrator) and print"
+    ]
+
+
 @pytest.mark.parametrize(
     ("advert", "joined"),
     [
@@ -79,6 +103,9 @@ def test_one_of_the_following_is_one_line(advert, joined):
         ("Word, Excel or Visio preferred", ["nice"]),
         ("Dispatching, 2 years (Preferred)", ["nice"]),
         ("Welding is a plus, but we will train you", ["nice"]),
+        ("Two years of dispatching. Preferred, but not required.", ["nice"]),
+        ("Prefer a degree in history", ["nice"]),
+        ("Spanish and Korean are pluses", ["nice"]),
         ("Excel, Power BI a plus", [None, "nice"]),
         ("Diploma required, degree preferred", ["must", "nice"]),
     ],

@@ -284,3 +284,31 @@ def test_the_classifier_is_small_and_needs_only_numpy():
 def test_a_wishing_heading_makes_all_of_its_list_nice(heading):
     text = f"Clerk\n\nRequirements\nTwo years of payroll\n{heading}Experience with ADP\nKnowledge of pension rules\n"
     assert [priority for priority, *_ in listed(text)] == ["must", "nice", "nice"]
+
+
+@pytest.mark.parametrize(
+    "advert",
+    [
+        "Requirements\n- {}\n- Nice to have\n- {}\n- {}",
+        "Requirements\n{}\nThe skills that follow are not needed, though they would help.\n{}\n{}",
+        "Required qualifications\n{}\nOur ideal candidate will also have\n{}\n{}",
+        "Requirements: {} Preferred: {} {}",
+        "What you need: {} What would give you the edge: {} {}",
+    ],
+)
+def test_wishes_that_follow_the_needs_are_nice(advert):
+    items = ["Two years of payroll in a large company", "Experience with union contracts", "Knowledge of pension rules"]
+    found = listed(f"Payroll Clerk\n\n{advert.format(*items)}\n")
+    assert [priority for priority, *_ in found] == ["must", "nice", "nice"]
+
+
+@pytest.mark.parametrize("heading", ["Additional requirements\n", "Required education: "])
+def test_needs_that_follow_the_wishes_are_musts(heading):
+    text = f"Clerk\n\nPreferred skills\nExperience with ADP\n{heading}Associate degree in accounting\n"
+    assert listed(text) == [("must", 1, "Associate degree in accounting"), ("nice", 1, "Experience with ADP")]
+
+
+@pytest.mark.parametrize("wish", ["Some college coursework desired", "BSN strongly preferred", "Spanish a plus"])
+def test_a_short_wish_is_no_heading(wish):
+    found = listed(f"Supervisor\n\nRequirements\nHigh school diploma\n{wish}\nTwo years of leading a team\n")
+    assert [priority for priority, *_ in found] == ["must", "must", "nice"] and found[-1][-1] == wish
