@@ -8,8 +8,10 @@ functions, so that `--help` and the file server start quickly.
 prints results, and `console` shows a run as it goes.
 """
 
+import atexit
 import gc
 import importlib
+import os
 import sys
 
 from rolefit import __version__
@@ -55,5 +57,7 @@ def run_command(name: str, words: list[str], program: str) -> int:
     """Run one command, and return its exit status. Its help calls it `program`."""
     from rolefit.cli.command import execute
 
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin on the cores
     gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
+    atexit.register(gc.freeze)  # and a third of a second on looking for them at the exit
     return execute(importlib.import_module(f"rolefit.cli.{name}").run, words, program)
