@@ -56,6 +56,6 @@ def any_of(source: str | list[str], parts: Mapping[str, Any]) -> str:
     return "(?:" + re.sub(r"\{([a-z_]+)\}", lambda part: any_of(parts[part[1]], parts), joined) + ")"
 
 
-def whole_words(expression: str) -> re.Pattern[str]:
-    """Compile an expression to match whole words, in any case."""
-    return re.compile(rf"(?<!\w){expression}(?:(?!\w)|(?<!\w))", re.IGNORECASE)
+def whole_words(expression: str, flags: re.RegexFlag = re.IGNORECASE) -> re.Pattern[str]:
+    """Compile an expression to match whole words, by default in any case."""
+    return re.compile(rf"(?<!\w){expression}(?:(?!\w)|(?<!\w))", flags)

@@ -1,172 +1,230 @@
-"""Fits the adapter, which turns MiniLM's vectors into ones whose product says whether a statement proves a requirement.
+"""Fits the adapter of rolefit/matching/adapter.py, in two steps.
 
-It learns from the labelled statuses and proofs and from the grades. One adapter is
-fitted for each fold as well, so that the judge is fitted on similarities of jobs that its adapter has not seen.
+The vectors of words are first fitted alone, to bring together texts that belong together (pairs.py). They are then
+fitted with MiniLM's vectors and the query network, on the labelled statuses, proofs and grades.
 """
 
-import itertools
 import random
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rolefit.matching.fitted import Adapter
+from rolefit.matching.adapter import terms_of
 from rolefit.matching.statements import gist
 from rolefit.retrieval.chunking import statements
-from training.corpus import FOLDS, Corpus, LabelledJob, cached_vectors
+from rolefit.retrieval.keywords import tokenize
+from training.corpus import FOLDS, Corpus, LabelledJob, cached_vectors, overlaps, resume_fold
+from training.pairs import Source
 
-_IGNORED = -100
-_HIDDEN, _DROPOUT = 512, 0.1
-_EPOCHS, _RATE, _DECAY = 6, 5e-3, 0.1
-_PROOF, _GRADE = 0.5, 0.3
-"""What those two losses weigh beside that of the statuses."""
+Stored = dict[str, np.ndarray]
 
-
-class Pool(NamedTuple):
-    """Axes: r is a resume, s a statement, q a requirement and j a job."""
-
-    statements: Tensor
-    """r, s, and the vector. A resume with fewer statements is padded with zeros."""
-    requirements: Tensor
-    titles: Tensor
-    status: Tensor
-    """r, q: 0 missing, 1 partial, 2 met."""
-    proof: Tensor
-    """r, q, s."""
-    grade: Tensor
-    """r, j."""
+_WIDTH, _HIDDEN = 128, 512
+_LEAST_FOR_A_WORD, _LEAST_FOR_A_PAIR = 5, 12
+"""A term is kept only if so many different resumes, adverts or entries have it, which keeps out names."""
+_PAIR_STEPS, _PAIRS_A_STEP = 6000, 512
+_EPOCHS, _WORD_RATE, _RATE = 4, 5e-3, 1e-2
+_RESUMES_A_CHUNK, _CHUNKS_A_STEP = 4, 3
+_PROOF, _GRADE = 0.5, 0.15
+"""What those losses weigh beside that of the statuses."""
+_LINES_OF_A_JOB = 5
+_LEVELS = {"N": 0, "P": 1, "M": 2, "-": -100}
 
 
-def read_pool(corpus: Corpus, jobs: Sequence[LabelledJob]) -> Pool:
-    vectors, ids = cached_vectors(), list(jobs[0].resumes)
-    rows, proofs = [], []
-    for id in ids:
-        resume = corpus.resume(id).resume
-        parts = statements(resume, resume.blind)
-        gists = [gist(resume, part) for part in parts]
-        distinct = list(dict.fromkeys(gists))
-        rows.append(torch.tensor(vectors.of_passages(id, distinct)))
-        spans = [each for job in jobs for each in job.resumes[id].proof]
-        proof = torch.zeros(len(distinct), len(spans), dtype=torch.bool)
-        for column, labelled in enumerate(spans):
-            for (start, end), (part, text) in itertools.product(labelled, zip(parts, gists, strict=True)):
-                if min(end, part.end) - max(start, part.start) > 2:
-                    proof[distinct.index(text), column] = True
-        proofs.append(proof)
-    marks = {"N": 0, "P": 1, "M": 2, "-": _IGNORED}
-    return Pool(
-        nn.utils.rnn.pad_sequence(rows, batch_first=True),
-        torch.tensor(vectors.of_queries([text for job in jobs for text in job.judged])),
-        torch.tensor(vectors.of_queries([job.title for job in jobs])),
-        torch.tensor([[marks[mark] for job in jobs for mark in job.resumes[id].status] for id in ids]),
-        nn.utils.rnn.pad_sequence(proofs, batch_first=True).transpose(1, 2),
-        torch.tensor([[job.resumes[id].grade for job in jobs] for id in ids]),
-    )
+class Words(nn.Module):
+    """The sum of the vectors of a text's terms, over the root of their number."""
 
-
-class Side(nn.Module):
-    """The same arithmetic as `rolefit.matching.fitted.Adapter`."""
-
-    def __init__(self) -> None:
+    def __init__(self, terms: Sequence[str]) -> None:
         super().__init__()
-        self.up, self.down = nn.Linear(384, _HIDDEN), nn.Linear(_HIDDEN, 384)
-        self.dropout = nn.Dropout(_DROPOUT)
-        nn.init.normal_(self.up.weight, std=1.0)
-        nn.init.zeros_(self.down.weight)
-        nn.init.zeros_(self.down.bias)
+        self.terms, self.vectors = terms, nn.EmbeddingBag(len(terms), _WIDTH, mode="sum")
+        nn.init.normal_(self.vectors.weight, std=0.02)
+        rows = {term: row for row, term in enumerate(terms)}
+        self._rows = cache(lambda text: np.array([rows[t] for t in terms_of(tokenize(text)) if t in rows], np.int64))
 
-    def forward(self, vectors: Tensor) -> Tensor:
-        change = self.down(self.dropout(functional.relu(self.up(self.dropout(vectors)))))
-        return functional.normalize(vectors + change / 32, dim=-1)
+    def forward(self, texts: Sequence[str], dropout: float) -> Tensor:
+        rows = list(map(self._rows, texts))
+        sizes = torch.tensor(list(map(len, rows)))
+        shares = functional.dropout(sizes.float().rsqrt().repeat_interleave(sizes), dropout, self.training)
+        sums: Tensor = self.vectors(torch.tensor(np.concatenate(rows)), sizes.cumsum(0) - sizes, shares)
+        return sums
+
+
+def _descend(groups: list[dict[str, Any]], steps: int, loss_at: Callable[[int], Tensor]) -> None:
+    optimizer = torch.optim.AdamW(groups, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min((n + 1) / (0.06 * steps), 1 - n / steps))
+    for step in range(steps):
+        optimizer.zero_grad()
+        loss_at(step).backward()
+        optimizer.step()
+        schedule.step()
+
+
+def choose_terms(documents: Iterable[Iterable[str]]) -> list[str]:
+    counts = Counter(term for texts in documents for term in {t for text in texts for t in terms_of(tokenize(text))})
+    return sorted(term for term, n in counts.items() if n >= (_LEAST_FOR_A_PAIR if " " in term else _LEAST_FOR_A_WORD))
+
+
+def fit_words(terms: Sequence[str], sources: Sequence[Source]) -> Tensor:
+    """Each text of a pair has to pick out the other from among the pairs of that step."""
+    torch.manual_seed(0)
+    chance, words = random.Random(0), Words(terms)
+
+    def loss_at(step: int) -> Tensor:
+        chosen = chance.choices(sources, [source.weight for source in sources], k=2)
+        groups = [group for source in chosen for group in chance.sample(source.groups, _PAIRS_A_STEP // 2)]
+        left, right = (
+            functional.normalize(words([chance.choice(group[side]) for group in groups], 0.1)) for side in (0, 1)
+        )
+        odds, own = 12 * left @ right.T, torch.arange(len(groups))
+        return functional.cross_entropy(odds, own) + functional.cross_entropy(odds.T, own)
+
+    _descend([{"params": words.parameters(), "lr": 1e-2, "weight_decay": 0.05}], _PAIR_STEPS, loss_at)
+    return words.vectors.weight.detach()
+
+
+class Judged(NamedTuple):
+    """One resume against the jobs of one pool."""
+
+    jobs: list[LabelledJob]
+    resume: str
+    statements: list[str]
+    status: Tensor
+    grade: Tensor
+    proof: Tensor
+    """A row for each requirement, and a column for each statement."""
+
+
+def read_judged(corpus: Corpus) -> list[list[Judged]]:
+    """A list for each pool."""
+    return [[_judged(corpus, jobs, id) for id in jobs[0].resumes] for jobs in corpus.pools]
+
+
+def _judged(corpus: Corpus, jobs: list[LabelledJob], id: str) -> Judged:
+    resume, labels = corpus.resume(id).resume, [job.resumes[id] for job in jobs]
+    places: dict[str, list[tuple[int, int]]] = {}
+    for part in statements(resume, resume.blind):
+        places.setdefault(gist(resume, part), []).append((part.start, part.end))
+    proof = [
+        [any(overlaps(place, spans) for place in its) for its in places.values()]
+        for label in labels
+        for spans in label.proof
+    ]
+    status = [_LEVELS[mark] for label in labels for mark in label.status]
+    grades = [label.grade for label in labels]
+    return Judged(jobs, id, list(places), torch.tensor(status), torch.tensor(grades), torch.tensor(proof))
 
 
 class AdapterNetwork(nn.Module):
-    def __init__(self) -> None:
+    """The same arithmetic as `rolefit.matching.adapter.Adapter`, and the cuts that turn similarities into labels."""
+
+    def __init__(self, terms: Sequence[str], vectors: Tensor) -> None:
         super().__init__()
-        self.query = Side()
-        self.statement = Side()
+        self.words, self.projection = Words(terms), nn.Linear(_WIDTH, 384, bias=False)
+        self.words.vectors.weight.data = 0.1 * vectors / vectors.std()
+        nn.init.orthogonal_(self.projection.weight, gain=0.4)
+        self.up, self.down, self.dropout = nn.Linear(384, _HIDDEN), nn.Linear(_HIDDEN, 384), nn.Dropout(0.1)
+        nn.init.normal_(self.up.weight)
+        nn.init.zeros_(self.down.weight)
+        nn.init.zeros_(self.down.bias)
         self.pooling, self.slope = nn.Parameter(torch.zeros(3)), nn.Parameter(torch.tensor(0.7))
         self.status_cuts = nn.Parameter(torch.tensor([0.5, 0.65]))
         self.grade_cuts = nn.Parameter(torch.tensor([0.45, 0.6, 0.75]))
 
-    def similarities(self, pool: Pool, chosen: Tensor) -> Tensor:
-        """r, then the requirements followed by the titles, then s."""
-        raw = pool.statements[chosen]
-        real = raw.any(-1)
-        adapted = torch.zeros_like(raw).index_put((real,), self.statement(raw[real]))
-        found: Tensor = self.query(torch.cat([pool.requirements, pool.titles])) @ adapted.transpose(1, 2)
-        return found.masked_fill(~real[:, None], -0.2)
+    def _shifted(self, vectors: np.ndarray, texts: Sequence[str]) -> Tensor:
+        return functional.normalize(torch.tensor(vectors) + self.projection(self.words(texts, 0.3)))
 
-    def ordinal(self, similarities: Tensor, cuts: Tensor) -> Tensor:
+    def loss(self, chunks: Sequence[Sequence[Judged]], chance: random.Random) -> Tensor:
+        """Each chunk has a few resumes of one pool. All texts are shifted at once, which is much quicker."""
+        lines = [[chance.choices(job.lines, k=_LINES_OF_A_JOB) for job in chunk[0].jobs] for chunk in chunks]
+        asked = [
+            [text for job in chunk[0].jobs for text in job.judged]
+            + [text for job, some in zip(chunk[0].jobs, its, strict=True) for text in (job.title, *some)]
+            for chunk, its in zip(chunks, lines, strict=True)
+        ]
+        resumes, texts = [each for chunk in chunks for each in chunk], [text for some in asked for text in some]
+        vectors = [_statement_vectors(each.resume, tuple(each.statements)) for each in resumes]
+        rows = self._shifted(
+            np.concatenate([cached_vectors().of_queries(texts), *vectors]),
+            texts + [text for each in resumes for text in each.statements],
+        )
+        queries, *shown = rows.split([len(texts), *map(len, vectors)])
+        queries = functional.normalize(queries + self.down(self.dropout(self.up(self.dropout(queries)).relu())) / 32)
+        own = iter(shown)
+        losses = [
+            self._loss(each, its, next(own))
+            for chunk, its in zip(chunks, queries.split(list(map(len, asked))), strict=True)
+            for each in chunk
+        ]
+        return torch.stack(losses).mean()
+
+    def _loss(self, judged: Judged, queries: Tensor, shown: Tensor) -> Tensor:
+        requirements, jobs = (
+            queries[: len(judged.status)],
+            queries[len(judged.status) :].view(len(judged.jobs), -1, 384),
+        )
+        similar, proved = requirements @ shown.T, judged.proof.any(1)
+        of_jobs = torch.cat([jobs[:, 0], functional.normalize(jobs.sum(1))]) @ shown.T
+        found = (20 * similar).log_softmax(1).masked_fill(~judged.proof, -1e4).logsumexp(1)[proved]
+        return (
+            functional.nll_loss(self._ordinal(similar, self.status_cuts), judged.status)
+            + 2 * _GRADE * functional.nll_loss(self._ordinal(of_jobs, self.grade_cuts), judged.grade.repeat(2))
+            - _PROOF * 2 * found.sum() / len(similar)  # about half of the verdicts have a proof
+        )
+
+    def _ordinal(self, similarities: Tensor, cuts: Tensor) -> Tensor:
         """The log probability of each level, from a mix of the best one, three and ten statements."""
-        best = similarities.topk(10).values
-        pooled = torch.stack([best[..., 0], best[..., :3].mean(-1), best.mean(-1)], -1) @ self.pooling.softmax(0)
-        at_least = torch.sigmoid(20 * self.slope * pooled[..., None] - 10 * cuts)
+        best = functional.pad(similarities, (0, 10), value=-0.2).topk(10).values
+        pooled = torch.stack([best[:, 0], best[:, :3].mean(1), best.mean(1)], 1) @ self.pooling.softmax(0)
+        at_least = torch.sigmoid(20 * self.slope * pooled[:, None] - 10 * cuts)
         edges = functional.pad(functional.pad(at_least, (1, 0), value=1.0), (0, 1))
         return (-edges.diff()).clamp(min=1e-6).log()
 
+    @torch.no_grad()
+    def stored(self) -> Stored:
+        vectors = self.words.vectors.weight
+        step = vectors.abs().max() / 127
+        up, down = (torch.cat([layer.weight.T, layer.bias[None]]) for layer in (self.up, self.down))
+        return {
+            "terms": np.frombuffer("\n".join(self.words.terms).encode(), np.uint8),
+            "vectors": (vectors / step).round().to(torch.int8).numpy(),
+            "projection": (step * self.projection.weight.T).numpy(),
+            "up": up.half().numpy(),
+            "down": (down / 32).half().numpy(),
+        }
 
-def fit(pools: Sequence[Pool]) -> AdapterNetwork:
+
+@cache
+def _statement_vectors(id: str, texts: tuple[str, ...]) -> np.ndarray:
+    return cached_vectors().of_passages(id, texts)
+
+
+def fit_adapter(pools: Sequence[list[Judged]], terms: Sequence[str], vectors: Tensor, fold: int) -> Stored:
+    """Fit on all but the held-out jobs, and but a fold's jobs and resumes. Fold number `FOLDS` is empty."""
+    assert 0 <= fold <= FOLDS
     torch.manual_seed(0)
-    chance, network = random.Random(0), AdapterNetwork()
-    batches = [(pool, chosen) for pool in pools for chosen in torch.arange(len(pool.grade)).split(8)]
-    optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
-    steps = _EPOCHS * len(batches)
-    for step in range(steps):
-        if step % len(batches) == 0:
-            chance.shuffle(batches)
-        pool, chosen = batches[step % len(batches)]
-        similarities, proof = network.similarities(pool, chosen), pool.proof[chosen]
-        asked, titles = similarities.split([len(pool.requirements), len(pool.titles)], 1)
-        loss = functional.nll_loss(
-            network.ordinal(asked, network.status_cuts).flatten(0, 1), pool.status[chosen].flatten()
-        )
-        loss += _GRADE * functional.nll_loss(
-            network.ordinal(titles, network.grade_cuts).flatten(0, 1), pool.grade[chosen].flatten()
-        )
-        loss -= _PROOF * (20 * asked).log_softmax(-1).masked_fill(~proof, -1e4).logsumexp(-1)[proof.any(-1)].mean()
-        optimizer.param_groups[0]["lr"] = _RATE * min((step + 1) / 20, 1 - step / steps)
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
-    return network.eval()
+    chance, network = random.Random(0), AdapterNetwork(terms, vectors)
+    pools = [
+        [each for each in pool if resume_fold(each.resume) != fold]
+        for pool in pools
+        if not pool[0].jobs[0].held_out and pool[0].jobs[0].fold != fold
+    ]
+    chunks = [chunk for _ in range(_EPOCHS) for chunk in _shuffled_chunks(pools, chance)]
+    others = [each for name, each in network.named_parameters() if not name.startswith(("words", "projection"))]
+    groups = [
+        {"params": [network.words.vectors.weight, network.projection.weight], "lr": _WORD_RATE, "weight_decay": 0.01},
+        {"params": others, "lr": _RATE, "weight_decay": 0.1},
+    ]
+    size = _CHUNKS_A_STEP
+    _descend(groups, len(chunks) // size, lambda step: network.loss(chunks[step * size : (step + 1) * size], chance))
+    return network.stored()
 
 
-@torch.no_grad()
-def measure(network: AdapterNetwork, pools: Sequence[Pool]) -> str:
-    odds, truth, hits = [], [], []
-    for pool in pools:
-        asked = network.similarities(pool, torch.arange(len(pool.grade)))[:, : len(pool.requirements)]
-        odds.append(network.ordinal(asked, network.status_cuts)[pool.status >= 0])
-        truth.append(pool.status[pool.status >= 0])
-        hits.append(pool.proof.gather(-1, asked.argmax(-1, keepdim=True))[pool.proof.any(-1)])
-    exact, loss = (
-        (torch.cat(odds).argmax(1) == torch.cat(truth)).float().mean(),
-        functional.nll_loss(torch.cat(odds), torch.cat(truth)),
-    )
-    return f"exact {exact:.3f}, log loss {loss:.3f}, first statement is the proof {torch.cat(hits).float().mean():.3f}"
-
-
-def exported(network: AdapterNetwork) -> Adapter:
-    def matrix(layer: nn.Linear) -> Tensor:
-        return torch.cat([layer.weight.T, layer.bias[None]]).detach()
-
-    layers = [each for side in (network.query, network.statement) for each in (matrix(side.up), matrix(side.down) / 32)]
-    return Adapter(*(each.half().float().numpy() for each in layers))
-
-
-def fit_adapters(corpus: Corpus) -> list[Adapter]:
-    """An adapter without each fold, and last the one to ship, which is fitted on all but the held-out jobs."""
-    jobs = [job for job in corpus.jobs if not job.held_out]
-    pools = {pool: read_pool(corpus, list(its)) for pool, its in itertools.groupby(jobs, lambda job: job.pool)}
-    adapters = []
-    for fold in range(FOLDS + 1):
-        network = fit([each for pool, each in pools.items() if pool % FOLDS != fold])
-        if fold < FOLDS:
-            unseen = [each for pool, each in pools.items() if pool % FOLDS == fold]
-            print(f"The adapter without fold {fold}, on that fold: {measure(network, unseen)}")
-        adapters.append(exported(network))
-    return adapters
+def _shuffled_chunks(pools: Sequence[list[Judged]], chance: random.Random) -> list[list[Judged]]:
+    shuffled = [chance.sample(pool, len(pool)) for pool in pools]
+    chunks = [pool[n : n + _RESUMES_A_CHUNK] for pool in shuffled for n in range(0, len(pool), _RESUMES_A_CHUNK)]
+    return chance.sample(chunks, len(chunks))

@@ -3,12 +3,17 @@
 The labels in labels/verdicts.jsonl are a model's. Each line is one job: the offsets of the advert's lines that were
 judged and, for each resume, a grade from 0 to 3, a status for each line (M met, P partial, N missing, - not counted)
 and the offsets of what proves it. The jobs of one pool share their resumes, so a pool is never split.
+
+An advert may be in several pools, on other lines or resumes. Their numbers differ by a multiple of 140, so they fall in
+the same fold. Resumes recur across pools, and the adapter remembers those that it has seen, so they have folds too.
 """
 
 import datetime
 import gzip
+import itertools
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -36,6 +41,8 @@ class Label(NamedTuple):
 class LabelledJob(NamedTuple):
     pool: int
     text: str
+    lines: list[str]
+    """All of the advert's qualifications and duties."""
     judged: list[str]
     resumes: dict[str, Label]
 
@@ -51,6 +58,19 @@ class LabelledJob(NamedTuple):
     @property
     def fold(self) -> int:
         return self.pool % FOLDS
+
+    @property
+    def unseen(self) -> dict[str, Label]:
+        """The resumes whose fold's adapter was fitted neither on them nor on this job."""
+        return {id: label for id, label in self.resumes.items() if self.held_out or resume_fold(id) == self.fold}
+
+
+def resume_fold(id: str) -> int:
+    return zlib.crc32(id.encode()) % FOLDS
+
+
+def overlaps(place: tuple[int, int], proof: Sequence[tuple[int, int]]) -> bool:
+    return any(min(end, place[1]) - max(start, place[0]) > 2 for start, end in proof)
 
 
 def read_jsonl(path: Path) -> Iterator[Any]:
@@ -68,12 +88,17 @@ class Corpus:
 
     @cached_property
     def jobs(self) -> list[LabelledJob]:
-        jobs = []
+        jobs, kinds = [], {row["id"]: row for row in read_jsonl(LABELS / "adverts.jsonl")}
         for row in read_jsonl(LABELS / "verdicts.jsonl"):
             text, resumes = self._adverts[row["advert"]], {id: Label(**each) for id, each in row["resumes"].items()}
-            judged = [" ".join(text[start:end].split()) for start, end in row["judged"]]
-            jobs.append(LabelledJob(row["pool"], text, judged, resumes))
+            spans = [span for kind in ("must", "nice", "duty") for span in kinds[row["advert"]].get(kind, ())]
+            lines, judged = ([" ".join(text[a:b].split()) for a, b in each] for each in (spans, row["judged"]))
+            jobs.append(LabelledJob(row["pool"], text, lines or judged, judged, resumes))
         return jobs
+
+    @property
+    def pools(self) -> list[list[LabelledJob]]:
+        return [list(jobs) for _, jobs in itertools.groupby(self.jobs, lambda job: job.pool)]
 
     def _parse(self, id: str) -> BlindResume:
         if (stored := DiskCache().get_one(id, "resume")) is None:

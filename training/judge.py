@@ -1,7 +1,7 @@
 """Fits the built-in judge for each mode: word rarities, the choice of quotes, years, and the network for the status.
 
-The features come from the real `Matcher`. In the tuned mode each job is seen through the adapter that was fitted
-without its fold, so that the network learns how far to trust the adapter on new jobs.
+The features come from the real `Matcher`. Each verdict is seen through an adapter that was fitted on neither its job
+nor its resume, so that the network learns how far to trust the adapter on new ones.
 """
 
 import datetime
@@ -17,28 +17,39 @@ import torch
 from torch import nn
 
 from rolefit.documents.model import Document
+from rolefit.matching.adapter import Adapter
 from rolefit.matching.features import features
 from rolefit.matching.findings import Bounds
-from rolefit.matching.fitted import STATUSES, Adapter, Mode, Numbers, Weights
+from rolefit.matching.fitted import STATUSES, Mode, Numbers, Weights
 from rolefit.matching.judge import bounds_of, choose
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume
 from rolefit.matching.pair import Pair
-from rolefit.matching.statements import Statement
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import Requirement
 from rolefit.parsing import parse_resume
 from rolefit.retrieval.keywords import tokenize
-from training.corpus import AS_OF, FOLDS, Corpus, Label, LabelledJob, Readings, cached_vectors, read_jsonl
+from training.corpus import (
+    AS_OF,
+    Corpus,
+    Label,
+    LabelledJob,
+    Readings,
+    cached_vectors,
+    overlaps,
+    read_jsonl,
+    resume_fold,
+)
 
 CASES = Path("tests/matching/cases/development.jsonl")
 """Short fictional cases of negation, intent and the like, which real resumes seldom have."""
 _CASES_AS_OF = datetime.date(2026, 12, 1)
 _LEAST_RESUMES = 8
 """A rarer word is not listed, so that no resume's own words are shipped."""
-_UNTITLED = 8
-"""One resume in so many is judged without the job's title, since some jobs have none."""
+_ONE_IN = 8
 _FICTIONAL_COPIES = 5
+_SHORTENED = 2
+"""One job in so many also gives shortened resumes. More would make the network unsure of whole ones."""
 _ALLOWED = {"N": (True, False, False), "P": (False, True, False), "M": (False, False, True)}
 
 
@@ -71,22 +82,29 @@ def matcher(mode: Mode, weights: Weights, adapter: Adapter | None, as_of: dateti
     return Matcher(vectors, load_vocabulary(), as_of, Readings(), (weights, adapter if mode == "tuned" else None))
 
 
-def pair_of(judge: Matcher, blind: BlindResume, text: str, title: str = "") -> Pair:
-    blind.job_title = title
+def pair_of(judge: Matcher, blind: BlindResume, text: str, title: str = "", lines: Sequence[str] = ()) -> Pair:
+    blind.job_title, blind.advertised = title, tuple(lines)
     requirement = Requirement(id="R1", text=text, priority="must")
     return judge.pair(blind, requirement, judge.decide_retrieval(blind, [requirement], 1)[0])
+
+
+def _as_advertised(job: LabelledJob, chance: random.Random) -> tuple[str, list[str]]:
+    """The job's title and lines. Some jobs have no title or only a few words, so now and then this one has too."""
+    kind = chance.randrange(_ONE_IN)
+    brief = sorted(job.judged, key=len)[: chance.randint(0, 4)]
+    return job.title if kind else "", brief if kind == 1 else job.lines
 
 
 def labelled_pairs(
     corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequence[Matcher]
 ) -> Iterator[tuple[LabelledJob, Label, int, Pair]]:
-    """`judges` has a matcher for each fold, and then one for the held-out jobs."""
+    """`judges` has a matcher for each fold."""
     for job in jobs:
-        judge = judges[FOLDS if job.held_out else job.fold]
-        for number, (id, label) in enumerate(job.resumes.items()):
-            title = job.title if number % _UNTITLED else ""
+        for id, label in job.unseen.items():
+            title, lines = _as_advertised(job, random.Random(id + job.title))
             for line, text in enumerate(job.judged):
-                if label.status[line] != "-" and (pair := pair_of(judge, corpus.resume(id), text, title)).asked.clauses:
+                pair = pair_of(judges[resume_fold(id)], corpus.resume(id), text, title, lines)
+                if label.status[line] != "-" and pair.asked.clauses:
                     yield job, label, line, pair
 
 
@@ -95,7 +113,7 @@ def fit_quotes(corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequence[Mat
     rows, proofs = [], []
     for _, label, line, pair in labelled_pairs(corpus, jobs, judges):
         parts = [pair.analysis.statements[place] for place in pair.retrieved]
-        proof = [_is_proof(each, label.proof[line]) for each in parts]
+        proof = [overlaps((each.start, each.end), label.proof[line]) for each in parts]
         if any(proof):
             rows.append(torch.tensor(pair.quote_features(pair.closeness)[pair.retrieved]))
             proofs.append(torch.tensor(proof))
@@ -112,13 +130,12 @@ def fit_quotes(corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequence[Mat
 
 def fit_relevance(corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequence[Matcher]) -> Numbers:
     """The closeness from which a position's years count. A wrong refusal weighs double, since no model can undo it."""
-    asking = [job._replace(judged=[text if "year" in text else "" for text in job.judged]) for job in jobs]
     pairs = [
         (pair_of(judges[job.fold], corpus.resume(id), text), label.status[line] == "M")
-        for job in asking
-        for id, label in job.resumes.items()
+        for job in jobs
+        for id, label in job.unseen.items()
         for line, text in enumerate(job.judged)
-        if text and label.status[line] in "MP"
+        if "year" in text and label.status[line] in "MP"
     ]
 
     def cost(threshold: float) -> int:
@@ -141,9 +158,11 @@ def example(job: LabelledJob | None, pair: Pair, allowed: tuple[bool, bool, bool
 def fictional_examples(judge: Matcher) -> Iterator[Example]:
     for number, case in enumerate(read_jsonl(CASES)):
         resume = parse_resume(Document("txt", f"Sam Taylor\nsam@example.com\n\n{case['resume']}"), f"case {number}")
-        pair = pair_of(judge, BlindResume(resume=resume), case["requirement"], "Open Role" * (number % 3 > 0))
+        text = case["requirement"]
+        pair = pair_of(judge, BlindResume(resume=resume), text, "Open Role" * (number % 3 > 0), [text])
         if pair.asked.parsed.alternatives:
-            yield example(None, pair, (not case["met"], not case["met"], case["met"]))
+            may_be_partial = not case["met"] and bounds_of(pair).most.status != "missing"
+            yield example(None, pair, (not case["met"], may_be_partial, case["met"]))
 
 
 def shortened_examples(corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequence[Matcher]) -> Iterator[Example]:
@@ -153,29 +172,26 @@ def shortened_examples(corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequ
     """
     for job in jobs:
         judge, chance = judges[job.fold], random.Random(job.text)
-        for id, label in job.resumes.items():
+        for id, label in job.unseen.items():
             line = chance.randrange(len(job.judged))
-            whole = pair_of(judge, corpus.resume(id), job.judged[line], job.title)
+            whole = pair_of(judge, corpus.resume(id), job.judged[line], job.title, job.lines)
             if label.status[line] == "-" or not whole.asked.skills or any(each.months for each in whole.asked.skills):
                 continue
             parts = whole.analysis.statements
-            proof = [n for n, each in enumerate(parts) if _is_proof(each, label.proof[line])]
+            proof = [n for n, each in enumerate(parts) if overlaps((each.start, each.end), label.proof[line])]
             kept = {*(proof or whole.retrieved[: chance.randint(1, 2)]), *whole.analysis.titles[:1]}
             dropped = [(each.start, each.end) for place, each in enumerate(parts) if place not in kept]
+            lines = chance.choice([job.lines, sorted(job.judged, key=len)[:3]])
             blind = BlindResume(resume=corpus.resume(id).resume, ignored=dropped)
             yield example(
                 None,
-                pair_of(judge, blind, job.judged[line], chance.choice([job.title, ""])),
+                pair_of(judge, blind, job.judged[line], chance.choice([job.title, job.title, ""]), lines),
                 _ALLOWED[label.status[line]],
             )
 
 
-def _is_proof(statement: Statement, proof: Sequence[tuple[int, int]]) -> bool:
-    return any(min(end, statement.end) - max(start, statement.start) > 2 for start, end in proof)
-
-
 def fit_network(
-    examples: Sequence[Example], hidden: int = 32, members: int = 3, epochs: int = 10
+    examples: Sequence[Example], hidden: int = 48, members: int = 4, epochs: int = 14
 ) -> tuple[Numbers, Numbers]:
     """Several small networks, averaged into one. The features' scaling is folded into the first layer."""
     given = torch.tensor([each.features for each in examples], dtype=torch.float32)
@@ -211,12 +227,11 @@ def examples_of(corpus: Corpus, mode: Mode, adapters: Sequence[Adapter]) -> tupl
         for judge in judges:
             judge.weights = judge.weights._replace(**fitted)
 
-    use(quote=fit_quotes(corpus, fitting[::6], judges))
-    use(relevant=fit_relevance(corpus, fitting[::2], judges))
-    jobs = corpus.jobs if mode == "tuned" else [job for n, job in enumerate(corpus.jobs) if job.held_out or n % 2]
+    use(quote=fit_quotes(corpus, fitting[::5], judges))
+    use(relevant=fit_relevance(corpus, fitting, judges))
     real = [
         example(job, pair, _ALLOWED[label.status[line]])
-        for job, label, line, pair in labelled_pairs(corpus, jobs, judges)
+        for job, label, line, pair in labelled_pairs(corpus, corpus.jobs, judges)
     ]
     return judges[-1].weights, real
 
@@ -224,7 +239,7 @@ def examples_of(corpus: Corpus, mode: Mode, adapters: Sequence[Adapter]) -> tupl
 def invented_examples(corpus: Corpus, mode: Mode, weights: Weights, adapters: Sequence[Adapter]) -> list[Example]:
     """The fictional cases, several times over since they are few, and the shortened resumes."""
     fictional = list(fictional_examples(matcher(mode, weights, adapters[-1], _CASES_AS_OF)))
-    jobs = [job for job in corpus.jobs if not job.held_out][:: 1 if mode == "tuned" else 2]
+    jobs = [job for job in corpus.jobs if not job.held_out][:: _SHORTENED if mode == "tuned" else 1]
     return [
         *fictional * _FICTIONAL_COPIES,
         *shortened_examples(corpus, jobs, [matcher(mode, weights, each) for each in adapters]),
@@ -254,10 +269,3 @@ def figures(weights: Weights, examples: Sequence[Example]) -> str:
         f"recall {right[truth == 'met'].mean():.3f}, opposite {opposite.mean():.3f}, "
         f"calibration error {miscalibration:.3f}"
     )
-
-
-def learning_curve(weights: Weights, examples: Sequence[Example]) -> Iterator[str]:
-    """The held-out figures of networks that were fitted on more and more of the pools, behind the same adapter."""
-    for step in 16, 8, 4, 2, 1:
-        some = [each for each in examples if each.job and not each.job.held_out and each.job.pool % step == 0]
-        yield f"{len(some):,} labels: {figures(fitted_on(weights, some), [each for each in examples if each.held_out])}"

@@ -11,7 +11,7 @@ from rolefit.advert.phrasing import keywords, spaced_keywords, trimmed
 from rolefit.advert.selection import ClassifiedLine, Kind, is_bare_list, select, under_headings
 from rolefit.advert.tables import without_tables
 from rolefit.advert.title import find_title
-from rolefit.advert.wording import heading_kind, pattern
+from rolefit.advert.wording import heading_kind, is_condition, pattern
 from rolefit.model.job import Job, Requirement, Use
 from rolefit.resume.language import detect_language
 
@@ -47,7 +47,15 @@ def parse_jd(text: str, classifier: LineClassifier | None = None) -> Job:
         warnings.append("The advert does not seem to be in English, so it was read by its layout. Check the criteria.")
     warnings += _count_warnings(requirements, passed_over)
     title = find_title(lines, probabilities, {each.line for each in chosen}, classifier)
-    return Job(title=title, text=text, requirements=requirements, warnings=warnings, passed_over=passed_over)
+    advertised = tuple(sorted(each.text for each in requirements if each.use != "ask"))
+    return Job(
+        title=title,
+        text=text,
+        requirements=requirements,
+        warnings=warnings,
+        passed_over=passed_over,
+        advertised=advertised,
+    )
 
 
 def default_use(text: str, classifier: LineClassifier | None = None) -> Use:
@@ -58,8 +66,7 @@ def default_use(text: str, classifier: LineClassifier | None = None) -> Use:
 def _use(text: str, chance: KindProbabilities, bar: float) -> Use:
     if pattern("ask.showable").search(text):
         return "score"
-    is_condition = pattern("ask.condition").search(text) or pattern("ask.right_to_work").search(text)
-    return "ask" if is_condition or chance.ask > bar * chance.requirement else "score"
+    return "ask" if is_condition(text) or chance.ask > bar * chance.requirement else "score"
 
 
 def _before_other_jobs(lines: list[AdvertLine]) -> list[AdvertLine]:

@@ -45,3 +45,12 @@ def label_kind(text: str) -> str | None:
 @cache
 def _tables() -> dict[str, Any]:
     return tomllib.loads((DATA / "wording.toml").read_text(encoding="utf-8"))
+
+
+def is_right_to_work(text: str) -> bool:
+    return bool(pattern("ask.right_to_work").search(text))
+
+
+def is_condition(text: str) -> bool:
+    """Whether it is a term of the job that no resume can show, such as travel, shifts or the right to work."""
+    return bool(pattern("ask.condition").search(text)) or is_right_to_work(text)

@@ -34,9 +34,8 @@ class Evaluator:
         if (case := self._case(document.id, stages)) is None:
             return None
         opened, job = self._opened, self._opened.job
-        basis = digest(
-            self._models.fingerprint, document.text_hash, document.parser_version, case.blind.ignored, job.title
-        )
+        seen = case.blind.ignored, job.title, job.advertised
+        basis = digest(self._models.fingerprint, document.text_hash, document.parser_version, *seen)
         known = {} if self._fresh else self._store.evaluations.reusable(document.id, opened.id, basis)
         earlier = [
             known[r.text].model_copy(update={"requirement": r.id})

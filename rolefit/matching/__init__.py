@@ -7,8 +7,8 @@ position that was held from 2019 to 2024.
    preferred, and is dropped. degrees.py and languages.py parse the other two kinds of clause.
 2. statements.py cuts the resume into statements. It notes each phrase under its aliases (vocabulary.py), so that "pay
    runs" shows payroll, and what is only denied or wished for (assertion.py). analysis.py stores that for every job.
-3. matcher.py retrieves the statements that come closest, by BM25 and by meaning (closeness.py, similarity.py), and
-   puts them with the requirement in a `Pair`.
+3. matcher.py retrieves the statements that come closest, by BM25 and by meaning (closeness.py, similarity.py,
+   adapter.py), and puts them with the requirement in a `Pair`.
 4. The rules bound the status. literal.py finds the item in the line, skills.py checks that it is claimed, and years.py
    adds up the position's five years. So the status can be as high as met; with two years it could only be partial.
 5. features.py describes the pair in named numbers, and the network in fitted.py gives each status a probability.
@@ -19,5 +19,5 @@ screen.py estimates that score cheaply for a big pool. manipulation.py blanks te
 stages.py offers the steps to the graph. All fitted numbers are in data/, and come from the scripts in training/.
 """
 
-SCORING_VERSION = 2
+SCORING_VERSION = 3
 """Raised whenever a change of rules, word lists or weights can move a score, so that stored results are made again."""

@@ -25,6 +25,7 @@ Selection = NDArray[np.bool_]
 """True for some of a resume's statements."""
 
 _DISOWNING = ("negated", "intended", "lapsed", "referee", "pastime")
+_STILL_RELEVANT = ("others", "received", "slight")
 
 
 class ReadingCache(Protocol):
@@ -57,6 +58,17 @@ class Analysis:
             for row in (row for key in sorted(keys) for row in self._stored_mentions.get(key, ())):
                 found.setdefault(row[0], []).append(Mention._make(row))
         return self._mentions[keys]
+
+    def claiming(self, keys: frozenset[str]) -> list[int]:
+        """The statements that mention any of the keys, other than to deny or wish for it. One may come twice."""
+        return [
+            row[0]
+            for key in keys
+            for row in self._stored_mentions.get(key, ())
+            if not self.statements[row[0]].scopes
+            or not (scope := self.scope_of(Mention._make(row)))
+            or scope.assertion in _STILL_RELEVANT
+        ]
 
     @cached_property
     def keywords(self) -> KeywordIndex:

@@ -1,6 +1,8 @@
 """How close each statement of a resume comes to a piece of a requirement, by meaning and by words."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -60,21 +62,22 @@ def highest(values: Numbers, count: int) -> list[float]:
     return sorted([*values.tolist(), *[0.0] * count], reverse=True)[:count]
 
 
+def _lengths(rows: Matrix) -> Numbers:
+    return np.asarray(np.maximum(np.linalg.norm(rows, axis=1), 1), np.float64)
+
+
 class EmbeddedResume:
     """An analysis with its statements' vectors."""
 
     def __init__(self, analysis: Analysis, similarity: Similarity | None) -> None:
         self.analysis, self._similarity = analysis, similarity
-        gists = [each.gist for each in analysis.statements]
-        self._rows = (
-            similarity.vectors.of_passages(analysis.resume.sha256, gists)
-            if similarity
-            else np.zeros((len(gists), 0), np.float32)
-        )
-        self._vectors = similarity.statements(self._rows) if similarity else None
+        self._plain = self._vectors = None
+        if similarity:
+            rows = similarity.vectors.of_passages(analysis.resume.sha256, [each.gist for each in analysis.statements])
+            self._plain = rows.astype(np.float64)
+            self._vectors = similarity.statements(rows, [each.tokens for each in analysis.statements])
         self._closeness: dict[Query, Closeness] = {}
         self.embedded = similarity is not None
-        self._claims: dict[Keys, Selection] = {}
 
     def meaning(self, vectors: Numbers | None) -> Numbers:
         """A row for each vector."""
@@ -82,16 +85,30 @@ class EmbeddedResume:
             return np.zeros((1, len(self.analysis.statements)))
         return self._beyond_chance(self._similarity.between(vectors, self._vectors))
 
-    def plain_meaning(self, vectors: Matrix | None) -> Numbers:
-        """The same from the embedder's own vectors, which know more words than the adapter was fitted on."""
-        if self._similarity is None or vectors is None:
-            return np.zeros((1, len(self._rows)))
-        return self._beyond_chance(
-            self._similarity.plain.between(vectors.astype(np.float64), self._rows.astype(np.float64))
-        )
+    def plain_meaning(self, vector: Numbers | None) -> Numbers:
+        """The same for one of the embedder's own vectors, which one shared word misleads less than the adapter's."""
+        if self._similarity is None or self._plain is None or vector is None:
+            return np.zeros(len(self.analysis.statements))
+        return np.asarray(self._beyond_chance(self._similarity.plain.between(vector, self._plain))[0])
 
     def _beyond_chance(self, similarities: Numbers) -> Numbers:
         return np.maximum(similarities - _CHANCE, 0) * self.analysis.owned
+
+    def nearest_words(self, words: Matrix | None) -> Numbers:
+        """For each of the adapter's vectors for words, how far above chance the resume's nearest word is."""
+        if words is None or self._words is None:
+            return np.zeros(1)
+        rows, lengths = self._words
+        cosines = (words @ rows.T / lengths).max(axis=1, initial=0) / _lengths(words)
+        return np.asarray(np.maximum(cosines - _CHANCE, 0))
+
+    @cached_property
+    def _words(self) -> tuple[Matrix, Numbers] | None:
+        if not (self._similarity and self._similarity.adapter):
+            return None
+        owned = compress(self.analysis.statements, self.analysis.owned)
+        rows = self._similarity.adapter.words(list({token for each in owned for token in each.tokens}))
+        return rows, _lengths(rows)
 
     def closeness(self, query: Query) -> Closeness:
         if query not in self._closeness:
@@ -99,19 +116,9 @@ class EmbeddedResume:
         return self._closeness[query]
 
     def _measure(self, query: Query) -> Closeness:
-        claimed = np.array([self._claimed(keys) for keys in query.words], bool).reshape(
-            len(query.words), len(self.analysis.statements)
-        )
+        claimed = np.zeros((len(query.words), len(self.analysis.statements)), bool)
+        for row, keys in enumerate(query.words):
+            for place in self.analysis.claiming(keys):
+                claimed[row, place] = True
         shares = np.array(list(query.words.values()))
         return Closeness(self.meaning(query.vector)[0], shares @ claimed, claimed, shares)
-
-    def _claimed(self, keys: Keys) -> Selection:
-        if keys not in self._claims:
-            analysis, row = self.analysis, np.zeros(len(self.analysis.statements), bool)
-            for place, mentions in analysis.mentions(keys).items():
-                row[place] = any(
-                    not (scope := analysis.scope_of(m)) or scope.assertion in ("others", "received", "slight")
-                    for m in mentions
-                )
-            self._claims[keys] = row
-        return self._claims[keys]

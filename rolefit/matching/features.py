@@ -7,15 +7,14 @@ them, so a longer resume gains nothing unless the new text is new evidence.
 import math
 from functools import lru_cache
 
-import numpy as np
-
-from rolefit.matching.closeness import highest
+from rolefit.matching.closeness import EmbeddedResume, highest
 from rolefit.matching.degrees import DegreeClause
 from rolefit.matching.findings import Bounds
 from rolefit.matching.fitted import rarity
 from rolefit.matching.items import is_named
 from rolefit.matching.languages import LanguageClause
 from rolefit.matching.pair import Pair, PreparedRequirement
+from rolefit.matching.role import ROLE_FEATURES, JobQuery, role_features
 from rolefit.matching.terms import read_words, weight_of
 
 
@@ -26,7 +25,7 @@ def features(pair: Pair, bounds: Bounds) -> dict[str, float]:
         | _word_by_word(pair)
         | _by_words(pair)
         | _by_rules(pair, bounds)
-        | _of_role(pair)
+        | _of_role(pair.resume, pair.job)
     )
 
 
@@ -60,6 +59,7 @@ def _of_requirement(asked: PreparedRequirement) -> dict[str, float]:
 def _by_meaning(pair: Pair) -> dict[str, float]:
     meaning, analysis = pair.closeness.meaning, pair.analysis
     best = highest(meaning[analysis.distinct], 10)
+    plain = highest(pair.plain_meaning[analysis.distinct], 5)
     items = pair.resume.meaning(pair.asked.item_vectors).max(axis=1, initial=0)
     return {
         "closest statement": best[0],
@@ -68,6 +68,8 @@ def _by_meaning(pair: Pair) -> dict[str, float]:
         "closest five": sum(best[:5]) / 5,
         "closest ten": sum(best) / 10,
         **{f"closest {kind}": meaning.max(where=chosen, initial=0) for kind, chosen in analysis.kinds.items()},
+        "plain closest statement": plain[0],
+        "plain closest five": sum(plain) / 5,
         "latest title": meaning[analysis.titles[0]] if analysis.titles else 0,
         "best shown item": items.max(),
         "worst shown item": items.min(),
@@ -77,28 +79,17 @@ def _by_meaning(pair: Pair) -> dict[str, float]:
 
 def _word_by_word(pair: Pair) -> dict[str, float]:
     """Evidence adds up across a resume: each word of the requirement may be shown by another statement."""
-    meaning = pair.resume.plain_meaning(pair.asked.plain_vectors)
-    whole, words = highest(meaning[0, pair.analysis.distinct], 5), meaning[1:].max(axis=1, initial=0)
-    weights = np.array(list(pair.asked.words.values())) if len(words) else np.zeros(0)
-    shares = weights / max(weights.sum(), 1e-9)
-    return {
-        "plain closest statement": whole[0],
-        "plain closest five": sum(whole) / 5,
-        "mean word": shares @ words,
-        "rarest word": words[weights.argmax()] if len(words) else 0,
-        "worst shown word": min(words.tolist(), default=0),
-    }
+    nearest, shares = pair.resume.nearest_words(pair.asked.word_vectors), pair.asked.word_shares
+    return {"mean word": (nearest * shares).sum(), "worst shown word": nearest.min()}
 
 
-def _of_role(pair: Pair) -> dict[str, float]:
+@lru_cache(maxsize=4)
+def _of_role(resume: EmbeddedResume, job: JobQuery | None) -> dict[str, float]:
     """Someone who has held this very job has done its ordinary duties."""
-    title, analysis = pair.job_title, pair.analysis
-    meaning, words = (title.meaning, title.words) if title else (np.zeros(len(analysis.statements)),) * 2
-    return {
-        "the job has a title": title is not None,
-        "title held": max(meaning[analysis.titles].tolist(), default=0),
-        "words of the title held": max(words[analysis.titles].tolist(), default=0),
-        "closest five to the title": sum(highest(meaning[analysis.distinct], 5)) / 5,
+    found = role_features(job, resume) if job else {}
+    size = math.log1p(len(job.whole.words)) if job else 0
+    return {"the job has a title": job is not None, "length of the job": size} | {
+        name: found.get(name, 0) for name in ROLE_FEATURES
     }
 
 

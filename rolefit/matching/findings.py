@@ -20,6 +20,8 @@ class Finding(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
     topic: str = ""
     """A short name for what it is about, for the reason of a requirement with several parts. May be empty."""
+    firm: bool = False
+    """The resume says outright how little is claimed, so the model may not lower it."""
 
 
 class Bounds(NamedTuple):

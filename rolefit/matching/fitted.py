@@ -1,4 +1,4 @@
-"""The judge's fitted numbers, which the scripts in training/ write to data/, and the networks that use them."""
+"""The judge's fitted numbers, which the scripts in training/ write to data/, and the network that uses them."""
 
 import json
 from collections.abc import Sequence
@@ -18,34 +18,13 @@ Mode = Literal["tuned", "generic", "words"]
 STATUSES: tuple[Status, ...] = ("missing", "partial", "met")
 
 
-class Adapter(NamedTuple):
-    """Two small networks that shift MiniLM's vectors, so that a requirement lies close to what proves it."""
-
-    query_up: Numbers
-    query_down: Numbers
-    statement_up: Numbers
-    statement_down: Numbers
-
-    def query(self, vectors: Matrix) -> Numbers:
-        return _shifted(vectors, self.query_up, self.query_down)
-
-    def statement(self, vectors: Matrix) -> Numbers:
-        return _shifted(vectors, self.statement_up, self.statement_down)
-
-
-def _layers(rows: Numbers | Matrix, first: Numbers, second: Numbers) -> Numbers:
+def two_layers(rows: Numbers | Matrix, first: Numbers | Matrix, second: Numbers | Matrix) -> Numbers:
     """A network with one hidden layer. The last row of each matrix is its bias."""
     return np.asarray(np.maximum(rows @ first[:-1] + first[-1], 0) @ second[:-1] + second[-1])
 
 
-def _shifted(vectors: Matrix, up: Numbers, down: Numbers) -> Numbers:
-    rows = (vectors + _layers(vectors, up, down)).astype(np.float64)
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
-
-
 class Weights(NamedTuple):
     hidden: Numbers
-
     output: Numbers
     """The network from the features to the log odds of `STATUSES`."""
     quote: Numbers
@@ -56,7 +35,7 @@ class Weights(NamedTuple):
     screen: Numbers
 
     def probabilities(self, features: Sequence[float]) -> dict[Status, float]:
-        odds = _layers(np.array(features, np.float64), self.hidden, self.output)
+        odds = two_layers(np.array(features, np.float64), self.hidden, self.output)
         shares = np.exp(odds - odds.max())
         return dict(zip(STATUSES, (shares / shares.sum()).tolist(), strict=True))
 
@@ -65,12 +44,6 @@ class Weights(NamedTuple):
 def weights(mode: Mode) -> Weights:
     with (DATA / "judge.npz").open("rb") as file, np.load(file) as stored:
         return Weights(*(stored[f"{mode}.{name}"].astype(np.float64) for name in Weights._fields))
-
-
-@cache
-def adapter() -> Adapter:
-    with (DATA / "adapter.npz").open("rb") as file, np.load(file) as stored:
-        return Adapter(*(stored[name].astype(np.float32) for name in Adapter._fields))
 
 
 def rarity(token: str) -> float:

@@ -17,8 +17,7 @@ _MONTHS_FOR_A_LEVEL = 24
 """Where experience may stand in for a degree: four years for a bachelor's, and six for a master's."""
 _UNCLEAR_CONFIDENCE = 0.5
 _UNBELIEVED = 0.3
-_FAVOUR_MET = 1.2
-"""To miss what is met costs an applicant most. This finds 70% of it in training, and makes no more errors in all."""
+_TOO_LITTLE = 0.5
 
 
 def judge(pair: Pair, requirement_id: str) -> Assessment:
@@ -72,13 +71,14 @@ def _judge_clause(clause: Clause, pair: Pair) -> Bounds:
 def choose(bounds: Bounds, probabilities: dict[Status, float]) -> Finding:
     """Take the likeliest status within the bounds. What lies beyond a bound counts towards that bound."""
     least, most = bounds
-    if least.status == "met" and probabilities["met"] < _UNBELIEVED:  # the rules have probably misread a long line
+    # The model may claim less than the rules, which can misread a long line, and never more.
+    if least.status == "partial" and not least.firm and probabilities["missing"] > _TOO_LITTLE:
+        return least._replace(status="missing", reason=f"{least.reason} That is too little to count.")
+    if least.status == "met" and probabilities["met"] < _UNBELIEVED:
         return least._replace(status="partial", reason=f"{least.reason} That may not be all that is asked.")
     shares = dict.fromkeys(ORDER.values(), 0.0)
     for each, probability in probabilities.items():
-        shares[min(max(ORDER[each], ORDER[least.status]), ORDER[most.status])] += probability * (
-            _FAVOUR_MET if each == "met" else 1
-        )
+        shares[min(max(ORDER[each], ORDER[least.status]), ORDER[most.status])] += probability
     status = next(each for each in ORDER if ORDER[each] == max(shares, key=shares.__getitem__))
     if ORDER[status] <= ORDER[least.status] or least.status == most.status:
         return least

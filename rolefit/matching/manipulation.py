@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rolefit.matching.model import BlindResume
-from rolefit.matching.wording import pattern
+from rolefit.matching.wording import expand, pattern, table
 from rolefit.model import Job
 from rolefit.resume.lines import Range
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import sentences
+from rolefit.text import whole_words
 
 _WORD = re.compile(r"\w+")
+_ORDERS = whole_words(expand("cues", table("cues")["tricks"]["orders"]), re.NOFLAG)
+"""For text in lower case, which is searched three times as fast as text in any case."""
 _RUN = 5
 """Words in a row that the resume has to share with the job before they are looked at."""
 _PASTED_WORDS = 25
@@ -30,15 +33,14 @@ def inspect(resume: Resume, job: Job) -> BlindResume:
         "instructions_to_ai": orders(resume.text),
     }
     ignored = sorted(span for spans in found.values() for span in spans)
-    return BlindResume(
-        resume=resume, job_title=job.title, ignored=ignored, flags=[flag for flag, spans in found.items() if spans]
-    )
+    flags = [flag for flag, spans in found.items() if spans]
+    return BlindResume(resume=resume, job_title=job.title, advertised=job.advertised, ignored=ignored, flags=flags)
 
 
 @lru_cache(maxsize=256)
 def orders(text: str) -> tuple[Range, ...]:
     """Each order, from the start of its sentence to the end of its line."""
-    found = list(pattern("cues", "tricks.orders").finditer(" ".join(text.split())))
+    found = list(_ORDERS.finditer(" ".join(text.lower().split())))
     words = [word.span() for word in re.finditer(r"\S+", text)] if found else []
     ranges: list[Range] = []
     for order in found:

@@ -7,9 +7,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from rolefit.matching.adapter import Adapter, load_adapter
 from rolefit.matching.analysis import Analysis, ReadingCache
 from rolefit.matching.closeness import EmbeddedResume
-from rolefit.matching.fitted import Adapter, Mode, Weights, adapter, weights
+from rolefit.matching.fitted import Mode, Weights, weights
 from rolefit.matching.judge import judge, to_ask
 from rolefit.matching.model import BlindResume, Passage, Retrieval
 from rolefit.matching.pair import Pair, PreparedRequirement
@@ -43,7 +44,7 @@ class Matcher:
     ) -> None:
         self.vocabulary, self.as_of, self._cache = vocabulary, as_of, cache
         mode: Mode = "words" if vectors is None else "tuned" if vectors.name == LocalEmbedder.name else "generic"
-        self.weights, adapted = fitted or (weights(mode), adapter() if mode == "tuned" else None)
+        self.weights, adapted = fitted or (weights(mode), load_adapter() if mode == "tuned" else None)
         self._similarity = Similarity(vectors, adapted) if vectors else None
         self._title_words = TitleWords(vectors) if vectors else None
         self._resumes: OrderedDict[object, EmbeddedResume] = OrderedDict()
@@ -57,8 +58,12 @@ class Matcher:
         """For each requirement, the resume's best statements by keywords and by meaning, fused by reciprocal rank."""
         resume, k = self.embedded(blind), PASSAGES * 3 ** (attempt - 1)
         return [
-            Retrieval(requirement=r.id, attempt=attempt, passages=_passages(self._prepared(r.text), resume, k))
-            for r in requirements
+            Retrieval(
+                requirement=each.id,
+                attempt=attempt,
+                passages=[] if each.use == "ask" else _passages(self._prepared(each.text), resume, k),
+            )
+            for each in requirements
         ]
 
     def compare_resume_jd(
@@ -95,8 +100,8 @@ class Matcher:
 
     def pair(self, blind: BlindResume, requirement: Requirement, retrieval: Retrieval) -> Pair:
         retrieved = [passage.statement for passage in retrieval.passages]
-        title = self._job_query(blind.job_title, ()).title if blind.job_title else None
-        return Pair(self._prepared(requirement.text), self.embedded(blind), retrieved, self.weights, title)
+        job = self._job_query(blind.job_title, blind.advertised) if blind.job_title else None
+        return Pair(self._prepared(requirement.text), self.embedded(blind), retrieved, self.weights, job)
 
     def _assess(self, blind: BlindResume, requirement: Requirement, retrieval: Retrieval) -> Assessment:
         if requirement.use == "ask":

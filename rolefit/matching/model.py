@@ -12,6 +12,8 @@ class BlindResume(BaseModel):
 
     resume: Resume
     job_title: str = ""
+    advertised: tuple[str, ...] = ()
+    """As in `Job`."""
     ignored: list[tuple[int, int]] = []
     """Ranges that count for nothing: text pasted from the job, and orders to a model."""
     flags: list[str] = []

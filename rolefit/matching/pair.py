@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from rolefit.matching.analysis import Selection
-from rolefit.matching.closeness import Closeness, EmbeddedResume, Query, prepare
+from rolefit.matching.closeness import Closeness, EmbeddedResume, prepare
 from rolefit.matching.fitted import Numbers, Weights, rarity
 from rolefit.matching.literal import occurrences
 from rolefit.matching.requirement import SkillClause, parse_requirement
+from rolefit.matching.role import JobQuery
 from rolefit.matching.similarity import Similarity
-from rolefit.matching.terms import read_words, weight_of
+from rolefit.matching.terms import weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.model import Evidence
 from rolefit.retrieval.keywords import tokenize
@@ -36,10 +37,11 @@ class PreparedRequirement:
         }
         items = list(dict.fromkeys(item.text for group in self.groups for item in group)) or [text]
         self.item_vectors = similarity.queries(items) if similarity else None
-        words = {text[w.start : w.end].lower(): weight_of(w.token) * rarity(w.token) for w in read_words(text)}
-        self.words = {word: weight for word, weight in words.items() if weight} or {text: 1.0}
-        self.plain_vectors = similarity.vectors.of_queries([text, *self.words]) if similarity else None
-        """The whole text, and then each of `words`."""
+        self.plain_vector = similarity.plain.queries([text]) if similarity else None
+        words = sorted(self.tokens) or ["-"]
+        self.word_vectors = similarity.adapter.words(words) if similarity and similarity.adapter else None
+        weights = np.array([weight_of(word) * rarity(word) for word in words])
+        self.word_shares = weights / max(weights.sum(), 1e-9)
 
 
 class Pair:
@@ -49,13 +51,15 @@ class Pair:
         resume: EmbeddedResume,
         retrieved: Sequence[int],
         weights: Weights,
-        job_title: Query | None,
+        job: JobQuery | None,
     ) -> None:
         self.asked, self.resume, self.analysis, self.weights = asked, resume, resume.analysis, weights
         self.retrieved = list(retrieved)
         """The indexes of the statements that retrieval found. Only these are quoted for a paraphrase."""
         self.closeness = resume.closeness(asked.query)
-        self.job_title = resume.closeness(job_title) if job_title else None
+        self.plain_meaning = resume.plain_meaning(asked.plain_vector)
+        self.job = job
+        """The job as it was advertised, or None if it has no title."""
         self.occurrences = {group: occurrences(group, self.analysis) for group in asked.groups}
         self.years_shown: list[float] = []
         """Filled by the rules: for each clause that asks for years, the share of them that is shown."""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from rolefit.advert.wording import is_right_to_work
 from rolefit.matching.degrees import DegreeClause, degree_marks, read_degree_clause
 from rolefit.matching.durations import duration, stated_months
 from rolefit.matching.items import Group, is_named, read_groups
@@ -66,7 +67,7 @@ class ParsedRequirement:
 
 
 def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
-    right_to_work = bool(pattern("cues", "need.right_to_work").search(text))
+    right_to_work = is_right_to_work(text)
     text = _PREFERRED_DETAIL.sub("", text)
     if right_to_work:
         text = "; ".join(filter(_is_other_demand, _AND.split(text)))
@@ -106,7 +107,7 @@ def _describe_clause(clause: Clause) -> str:
 def _is_other_demand(text: str) -> bool:
     """Of the pieces of "US citizen with a clearance, now and in future", the one that a resume can answer."""
     demands = _OTHER_DEMAND.search(text) or _is_measured(text) or read_language_clause(text)
-    return bool(demands) and not pattern("cues", "need.right_to_work").search(text)
+    return bool(demands) and not is_right_to_work(text)
 
 
 def _readings(text: str, vocabulary: Vocabulary) -> list[str]:

@@ -13,8 +13,13 @@ from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern, table
 from rolefit.model import ScorePart
 
-ROLE_POINTS = 35.0
-"""The grades alone would give it about half. It is held to a third, so that the verdicts carry the score."""
+ROLE_POINTS = 45.0
+"""The grades alone would give it more than half. It is held below that, so that the verdicts carry the score."""
+ROLE_FEATURES = (
+    "title's words",
+    "job's words",
+    *(f"{name}: {part}" for name in ("title", "job", "words") for part in ("latest", "best title", "best five")),
+)
 _LEVELS_APART = 3
 
 
@@ -39,12 +44,12 @@ def read_job_query(
 def role_features(query: JobQuery, resume: EmbeddedResume) -> dict[str, float]:
     """How long ago a position was held plays no part, only the order of the positions."""
     analysis, title, whole = resume.analysis, resume.closeness(query.title), resume.closeness(query.whole)
-    found = {"title's words": title.cover(analysis.owned), "job's words": whole.cover(analysis.owned)}
-    for name, values in ("title", title.meaning), ("job", whole.meaning), ("words", title.words):
+    found = [title.cover(analysis.owned), whole.cover(analysis.owned)]
+    for values in title.meaning, whole.meaning, title.words:
         best = highest(values[analysis.distinct], 5)
         titles = values[analysis.titles].tolist() or best[:1]
-        found |= {f"{name}: latest": titles[0], f"{name}: best title": max(titles), f"{name}: best five": sum(best) / 5}
-    return found
+        found += [titles[0], max(titles), sum(best) / 5]
+    return dict(zip(ROLE_FEATURES, found, strict=True))
 
 
 def closeness_of_role(query: JobQuery, resume: EmbeddedResume, weights: Weights) -> ScorePart:

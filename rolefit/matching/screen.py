@@ -20,7 +20,7 @@ from rolefit.matching.vocabulary import Vocabulary
 from rolefit.model import Job
 from rolefit.model.score import importance
 from rolefit.resume.model import Resume, blank
-from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem
+from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem, tokenize
 from rolefit.retrieval.vectors import Matrix, Vectors
 
 _REMEMBERED_WORDS = 30_000
@@ -142,9 +142,8 @@ class Screen:
     def _title_closeness(self, titles: list[str]) -> list[float]:
         wanted = self._query.title
         if titles and self._similarity and self._title_words and wanted.vector is not None:
-            return list(
-                self._similarity.between(wanted.vector, self._similarity.statements(self._title_words.of(titles)))[0]
-            )
+            held = self._similarity.statements(self._title_words.of(titles), list(map(tokenize, titles)))
+            return list(self._similarity.between(wanted.vector, held)[0])
         return [
             sum(share for keys, share in wanted.words.items() if keys & shown) for shown in map(self._shown_in, titles)
         ]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from rolefit.matching.analysis import Selection
 from rolefit.matching.findings import Bounds, Finding, nothing_shows
 from rolefit.matching.items import Group, is_named
@@ -17,6 +19,8 @@ from rolefit.retrieval.keywords import tokenize
 from rolefit.text import listing
 
 _MOST_WORDS_OF_A_TOPIC = 4
+_SAME_SUBJECT = 0.6
+"""In a line that is less close than this, one word from a list of examples is labelled met only a third of the time."""
 _ASSERTIONS: dict[str, tuple[Status, str]] = {
     "negated": ("missing", "Mentions {} only to deny it."),
     "intended": ("missing", "Mentions {} only as a plan, or as still under way."),
@@ -86,8 +90,8 @@ def _is_one_example(shown: list[Occurrence], clause: SkillClause) -> bool:
 
 def _is_by_chance(shown: list[Occurrence], clause: SkillClause, pair: Pair) -> bool:
     """Whether an ordinary word from a list of examples stands in a line about something else, as "ports" may."""
-    meaning = pair.closeness_to(clause).meaning
-    far = pair.resume.embedded and all(meaning[each.statement] < pair.weights.relevant[0] for each in shown)
+    meaning = np.minimum(pair.closeness_to(clause).meaning, pair.plain_meaning)
+    far = pair.resume.embedded and all(meaning[each.statement] < _SAME_SUBJECT for each in shown)
     return far and _is_one_example(shown, clause)
 
 
@@ -173,7 +177,7 @@ def _disowned(found: Occurrence, pair: Pair) -> Finding:
         quote = pair.analysis.exact_quote(start, end)
     else:
         quote = pair.analysis.quote(found.statement, start, end)
-    return Finding(status, reason.format(found.item.topic), (quote,), found.item.topic)
+    return Finding(status, reason.format(found.item.topic), (quote,), found.item.topic, firm=True)
 
 
 def _topic(groups: Sequence[Group]) -> str:

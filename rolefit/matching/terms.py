@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from rolefit.advert.wording import is_condition
 from rolefit.matching.wording import pattern, stems, words
 from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem, tokenize
 
@@ -85,7 +86,7 @@ def weight_of(token: str) -> float:
 
 def is_personal_quality(text: str) -> bool:
     """Whether a requirement is a trait or a condition of the job, on which a resume's silence says nothing."""
-    if pattern("cues", "need.condition").search(text) or pattern("cues", "need.right_to_work").search(text):
+    if is_condition(text):
         return True
     tokens = [token for token in tokenize(text) if weight_of(token)]
     traits = sum(token in stems("qualities") for token in tokens)

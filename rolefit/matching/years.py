@@ -34,7 +34,7 @@ def judge_career(wanted: int, pair: Pair, *, since_qualifying: bool = False, rel
     found = _count(wanted, range(len(analysis.tenures)), claims, Finding("met", "", (), "work"), pair)
     if since_qualifying and found.status == "met":
         found = found._replace(status="unclear", reason="Has the years of work. Check how many came after qualifying.")
-    return Bounds(nothing_shows("years of relevant work") if relevant and pair.job_title is not None else found, found)
+    return Bounds(nothing_shows("years of relevant work") if relevant and pair.job else found, found)
 
 
 def judge_years(clause: SkillClause, pair: Pair, skill: Bounds) -> Bounds:

@@ -32,6 +32,11 @@ class Job(BaseModel):
     warnings: list[str] = []
     passed_over: list[str] = []
     """The advert's lines that gave no requirement, so that a person can add one that was missed."""
+    advertised: tuple[str, ...] = ()
+    """The scored requirements that were read from the text, which tell the judge what kind of job this is.
+
+    They stay when a person edits the criteria, so that an edit of one criterion changes no verdict on another.
+    """
 
 
 class ReportJob(BaseModel):

@@ -13,7 +13,7 @@ from rolefit.model.judgement import Assessment, Evidence, Status
 Verdict = Literal["strong_match", "possible_match", "weak_match"]
 
 # Round numbers, chosen by hand near those that `python -m training` fits to the grades and prints.
-STRONG, POSSIBLE = 65.0, 50.0
+STRONG, POSSIBLE = 70.0, 50.0
 MUST_FACTOR = 2.0
 
 CREDIT: dict[Status, tuple[float, float, float]] = {
@@ -25,7 +25,7 @@ CREDIT: dict[Status, tuple[float, float, float]] = {
 """The least, the usual and the most of a requirement's points that each status earns."""
 DOUBTFUL = 0.7
 """An assessment with less confidence than this is worth a person's look, where something turns on it."""
-_BELOW_A_CEILING = 10.0
+_BELOW_A_CEILING = 5.0
 """Scores that may not pass a ceiling are pressed into so many points below it, which keeps their order."""
 _MOST_DOUBTS = 3
 

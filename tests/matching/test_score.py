@@ -7,6 +7,7 @@ from rolefit.advert.reader import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
+from rolefit.matching.role import ROLE_POINTS
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import Assessment, Requirement, ScorePart
 from rolefit.model.score import STRONG, doubts_at_the_cut
@@ -245,3 +246,23 @@ def test_closeness_of_role_quotes_what_it_rests_on(judge):
 def test_a_clear_mismatch_of_level_is_flagged(job, held, flags):
     resume = CONTACT + job_with("Kept the ledger in Sage.", title=held)
     assert scorecard(f"{job}\n\nRequirements\n- Sage\n", resume).flags == flags
+
+
+def test_a_close_role_with_no_requirement_met_is_weak_and_costs_the_requirements_nothing():
+    asked = [Requirement(id=f"R{n}", text="Payroll", priority="must") for n in range(3)]
+    missing = [Assessment(requirement=each.id, status="missing", reason="", confidence=1) for each in asked]
+    card = scorecard_of(asked, missing, [ScorePart(name="Closeness of role", weight=ROLE_POINTS, points=ROLE_POINTS)])
+    assert (card.verdict, card.parts[0].points) == ("weak_match", 0)
+
+
+def test_a_question_for_the_interview_retrieves_nothing(judge):
+    asked = [Requirement(id="R1", text="Python", priority="must", use=use) for use in ("ask", "score")]
+    question, scored = judge.decide_retrieval(BlindResume(resume=parsed(GOOD)), asked, 1)
+    assert not question.passages and scored.passages
+
+
+def test_a_verdict_does_not_depend_on_which_other_criteria_a_person_keeps(judge):
+    job = parse_jd(JOB)
+    edited = job.model_copy(update={"requirements": job.requirements[:1]})
+    first, second = (assess(judge, inspect(parsed(NEAR), each), each.requirements)[0] for each in (job, edited))
+    assert first == second and job.advertised == tuple(sorted(each.text for each in job.requirements))
