@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from rolefit.hashing import text_hash
+from rolefit.model.profile import Career
 from rolefit.resume.model import Resume
 
 
@@ -24,12 +25,13 @@ class DocumentSummary(BaseModel):
     ocr: bool
     hidden_text: str
     warnings: list[str]
+    career: Career = Career()
 
     @classmethod
     def of(cls, resume: Resume, first_seen: str) -> Self:
         shared = resume.model_dump(include=set(cls.model_fields))
-        ocr = any(page.ocr for page in resume.pages)
-        return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, ocr=ocr, **shared)
+        shared |= {"ocr": any(page.ocr for page in resume.pages), "career": Career.of(resume.profile)}
+        return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, **shared)
 
 
 @dataclasses.dataclass(frozen=True)

@@ -4,5 +4,5 @@
 history. `skills`, `kind` and `language` read the rest. `lexicon` loads the word lists, and `model` holds the result.
 """
 
-PARSER_VERSION = 3
+PARSER_VERSION = 4
 """Raise it whenever the same text would parse differently, here or in `privacy`: stored results are keyed by it."""

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -70,6 +70,14 @@ class Period(NamedTuple):
     """A dash follows with no second date: the range goes on in the next line, or is still open."""
 
 
+class Dates(NamedTuple):
+    """When a position was held, as in `Position`."""
+
+    began: str | None
+    ended: str | None
+    stated_months: int | None
+
+
 class _Point(NamedTuple):
     start: int
     end: int
@@ -82,7 +90,7 @@ class _Point(NamedTuple):
         return f"{self.year}-{self.months[side]:02}" if self.months else str(self.year)
 
 
-def months(position: Position, as_of: datetime.date) -> tuple[int, int] | None:
+def months(position: Position | Dates, as_of: datetime.date) -> tuple[int, int] | None:
     """The half-open range of month numbers (12 × year + month - 1) that a position covers, or None where unknown."""
     if position.began is None or position.ended is None:
         return None
@@ -109,6 +117,13 @@ def _bounds(date: str) -> tuple[int, int]:
 def union_months(ranges: Iterable[tuple[int, int]]) -> int:
     """How many months the ranges cover. Positions held at the same time count once."""
     return sum(end - start for start, end in merged(ranges))
+
+
+def total_months(held: Sequence[Position | Dates], as_of: datetime.date) -> int:
+    """The months that the positions cover. One that states only its length adds that."""
+    ranges = [months(each, as_of) for each in held]
+    stated = sum(each.stated_months or 0 for each, dated in zip(held, ranges, strict=True) if not dated)
+    return union_months(filter(None, ranges)) + stated
 
 
 def find_period(folded: str) -> Period | None:

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from rolefit.resume.lines import Range, merged
+from rolefit.resume.profile import Profile
 
 SectionKind = Literal["summary", "experience", "education", "skills", "projects", "certifications", "other"]
 DocumentKind = Literal["resume", "cover_letter", "certificate", "other"]
@@ -35,6 +36,8 @@ class Position(BaseModel, frozen=True):
     """YYYY-MM, or YYYY where the resume gives no month. None where it gives no date."""
     ended: str | None = None
     """The same, or "present"."""
+    stated_months: int | None = None
+    """Its length, where the resume gives that in place of dates: "Duration: 8 years"."""
 
 
 class Resume(BaseModel):
@@ -55,6 +58,7 @@ class Resume(BaseModel):
     spans: list[Span] = []
     """Ordered by start. The section spans cover the whole text and do not overlap."""
     positions: list[Position] = []
+    profile: Profile = Profile()
 
     @cached_property
     def blind(self) -> str:
