@@ -16,7 +16,8 @@ from rolefit.resume.layout import find_positions
 from rolefit.resume.lexicon import WORD, fold
 from rolefit.resume.lines import Range, TextLine, merged, row_at, split_lines
 from rolefit.resume.model import PageSpan, Position, Resume, SectionKind, Span, blank
-from rolefit.resume.profile import Employment, Fact, Profile
+from rolefit.resume.positions import employments
+from rolefit.resume.profile import Profile
 from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills
 
@@ -35,10 +36,13 @@ def parse_resume(document: Document, sha256: str) -> Resume:
     language = detect_language(blank(text, identity))
     identity = merged([*identity, *pronouns(text, language)])
     blind = split_lines(blank(text, identity), blank(folded, identity))
-    layout, positions = find_positions(sections, blind)
-    kind = detect_kind(lines, sections, positions, has_owner=bool(likely or (name and phones)))
-    if kind == "resume" and not positions:
-        layout, positions = find_positions(sections, blind, in_prose=True)
+    layout, entries = find_positions(sections, blind)
+    kind = detect_kind(
+        lines, sections, [entry.position for entry in entries], has_owner=bool(likely or (name and phones))
+    )
+    if kind == "resume" and not entries:
+        layout, entries = find_positions(sections, blind, in_prose=True)
+    positions = [entry.position for entry in entries]
 
     email, own_numbers = own_contacts(emails, phones, lines, name.text if name else "", kind == "resume")
     return Resume(
@@ -58,15 +62,8 @@ def parse_resume(document: Document, sha256: str) -> Resume:
         pages=[PageSpan(start=page.start, end=page.end, ocr=page.ocr) for page in document.pages],
         spans=_spans(layout, positions, identity),
         positions=positions,
-        profile=Profile(positions=[_employment(text, position) for position in positions]),
+        profile=Profile(positions=employments(entries)),
     )
-
-
-def _employment(text: str, position: Position) -> Employment:
-    at = text.find(position.title, position.start, position.heading_end) if position.title else -1
-    title = Fact.of(text, at, at + len(position.title)) if at >= 0 else None
-    dates = Fact.of(text, position.start, position.heading_end) if position.began else None
-    return Employment(title=title, dates=dates, began=position.began, ended=position.ended)
 
 
 def _kind(topic: str) -> SectionKind:

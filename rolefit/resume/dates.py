@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rolefit.resume.lexicon import either, fold, table, terms
-from rolefit.resume.lines import merged
+from rolefit.resume.lexicon import GARBLED_DASH, either, fold, table, terms
+from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Position
 
 PRESENT = "present"
@@ -21,6 +21,7 @@ _MONTHS = {
     for name in names
 }
 MONTH = either(_MONTHS)
+_COUNTS = {word: count for count, word in enumerate(table("dates", "counts")["en"], 1)}
 _YEAR = r"(?:19[5-9]\d|20[0-4]\d)"
 _NUMBER = r"(?:1[0-2]|0?[1-9])"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
@@ -44,10 +45,11 @@ FULL_DATE = re.compile(
     rf"|{MONTH}\.? {_DAY},? \d{{4}}"
 )
 _HAS_YEAR = re.compile(r"\d\d")
-_DASH = r"(?:-{1,3}>?|[~～→>/|]|\bt/m\b)"
+_DASH = rf"(?:-{{1,3}}>?|[~～→>/|]|\bt/m\b|{GARBLED_DASH})"
 _UNTIL = rf"(?:\s{{0,4}}(?:r\.|г\.|\.)?\s{{0,12}}(?:{_DASH}\s{{0,12}})?(?:{either(terms('dates', 'until'))}\s{{1,4}})?)"
-_LINK = re.compile(rf"{_UNTIL}|\s?,?\s?(?:to|end date|end):\s{{0,4}}")
-_TO_PRESENT = re.compile(rf"{_UNTIL}\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
+_END_LABEL = rf"[\s,;|/-]{{0,40}}{either(terms('dates', 'until', 'end_labels'))} ?:[\s-]{{0,20}}"
+_LINK = re.compile(rf"{_UNTIL}|{_END_LABEL}")
+_TO_PRESENT = re.compile(rf"(?:{_END_LABEL}|{_UNTIL})\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
 _TO_SHORT_YEAR = re.compile(r"\s?[-/]\s?(\d\d)(?![\w%+/]|[.,]\d| (?:years|yrs|months|hours))")
 _FROM_MONTH = re.compile(
     rf"(?<![\w/.])(?:({MONTH})\.?|({_NUMBER})[./]?) ?(?:[-/]|{either(terms('dates', 'until'))}) ?$"
@@ -55,6 +57,11 @@ _FROM_MONTH = re.compile(
 _SINCE = re.compile(rf"(?<!\w){either(terms('dates', 'since'))} (?:le |el |dem )?$")
 _DANGLING = re.compile(r"\s{0,3}(?:-|to\b|bis\b)")
 _STANDARD = re.compile(r"(?:\b(?:iso|windows|server|office|excel|sql|autocad|suite|room|no\.?)|\d:) ?$")
+_LENGTH = re.compile(
+    rf"(?:{either(terms('dates', 'length_labels'))} ?[:-]\s*|[(,|\t] ?| - |^)(?:about |approx\.? |over )?(?P<length>(?=\w)"
+    rf"(?:(?P<years>\d\d?(?:\.\d\d?)?|{either(_COUNTS)})\+? ?(?:years?|yrs?)\.?)?(?:,? (?:and |& )?)?"
+    rf"(?:(?P<months>\d\d?|{either(_COUNTS)}) ?(?:months?|mos?|mths?))?)(?<=[a-z.]) ?(?:$|[.),|\t])"
+)
 _ONLY_PRESENT = re.compile(rf"{_UNTIL}{either(terms('dates', 'present'))}(?=$|\t|  )")
 
 
@@ -149,6 +156,15 @@ def _find_period(line: str) -> Period | None:
     return lone
 
 
+def find_length(folded: str) -> tuple[int, Range] | None:
+    """The months that a line of a heading states, as in "Duration: 8 years 4 months", and where it does."""
+    found = _LENGTH.search(folded, 0, _LONGEST_LINE)
+    if not found or not (found["years"] or found["months"]):
+        return None
+    years, more = (float(_COUNTS.get(found[unit], found[unit] or 0)) for unit in ("years", "months"))
+    return round(12 * years + more), found.span("length")
+
+
 def closing_date(folded: str) -> str | None:
     """The second half of a wrapped range, where a line starts with one."""
     if _ONLY_PRESENT.match(folded):
@@ -162,7 +178,8 @@ def closing_date(folded: str) -> str | None:
 def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
     since = _SINCE.search(line, max(0, point.start - 14), point.start)
     start = since.start() if since else point.start
-    if following and _LINK.fullmatch(line, point.end, following.start):
+    between = line.endswith("between ", 0, point.start) and following and line[point.end : following.start] == " and "
+    if following and (between or _LINK.fullmatch(line, point.end, following.start)):
         began, ended = point.written(0), following.written(1)
         if began[: len(ended)] <= ended[: len(began)]:
             return Period(start, following.end, began, ended, True)

@@ -1,7 +1,6 @@
 """Decides which sections hold positions, and gives positions and degrees a section where they have no heading."""
 
 from rolefit.resume.lines import TextLine
-from rolefit.resume.model import Position
 from rolefit.resume.positions import SectionEntry, find_entries
 from rolefit.resume.sections import UNTITLED, Section, lines_of
 
@@ -11,13 +10,13 @@ _MAY_HIDE_POSITIONS = (UNTITLED, "summary", "skills", "languages", "contact", "i
 
 def find_positions(
     sections: list[Section], lines: list[TextLine], in_prose: bool = False
-) -> tuple[list[Section], list[Position]]:
+) -> tuple[list[Section], list[SectionEntry]]:
     """Returns the sections and the positions. `in_prose` also reads untitled sentences, which is wrong for a letter."""
     headed = any(section.topic == "experience" for section in sections)
     layout, positions = [], []
     for section in sections:
         entries = _entries(section, lines, headed, in_prose)
-        positions += [entry.position for entry in entries if not entry.is_study]
+        positions += [entry for entry in entries if not entry.is_study]
         layout += _divided(section, entries)
     return layout, positions
 

@@ -11,6 +11,8 @@ from itertools import groupby
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PLAIN = dict(zip("łøđıæœ’‘´ʼ：，｜／（）ς", "lodiao'''':,|/()σ", strict=True))
 WORD = re.compile(r"[^\W\d_]+")
+GARBLED_DASH = r"i¼\S?|a€\S"
+"""A dash, folded, that a resume builder saved as UTF-8 and read back in another encoding."""
 UNSPACED_SCRIPTS = "\u0e00"
 """From Thai on, most scripts put no spaces between words, and their marks are part of the letter, not accents."""
 

@@ -3,22 +3,27 @@
 import re
 from typing import NamedTuple
 
-from rolefit.resume.dates import PRESENT, Period, closing_date, find_period
+from rolefit.resume.dates import PRESENT, Period, closing_date, find_length, find_period
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import TextLine
 from rolefit.resume.model import Position
-from rolefit.resume.work import find_title, has_degree, has_occupation, is_occupation, is_study
+from rolefit.resume.profile import Employment, Fact
+from rolefit.resume.titles import Row, read_naming
+from rolefit.resume.work import has_degree, has_occupation, is_occupation, is_study
 
 _MOST_LINES = 3  # of a heading, above or below its dates
 _MOST_WORDS = 14  # in a line of a heading
 _OPENERS = terms("work", "prose_openers")
 _PARTICIPLES = terms("work", "participles")
-_LABEL = re.compile(rf"\W*{either(terms('work', 'title_labels', 'heading_labels'))}\W{{0,3}}:")
+_LABEL = re.compile(rf"\W*{either(terms('work', 'title_labels', 'employer_labels', 'heading_labels'))}\W{{0,3}}:")
 _NOT_A_POSITION = phrases("work", "not_positions")
 _ABBREVIATION = re.compile(r"(?:\b(?:inc|ltd|co|corp|llc|plc|jr|sr|etc)|[ .][a-z]|\d|\))\.$")
 _DESCRIPTION = re.compile(r": | - |\. ")
 _SET_APART = re.compile(r"[ ).\]*]*(?:$|[\t|:,•·-]|  )")
 _SEPARATOR = re.compile(r"(?:[\t|,(\[•·:-]|  )\s*$")
+_DASH_NEXT = re.compile(r" ?-\s")
+_OPEN_END = re.compile(r"- ?(?:$|[)\]\t…|]|\.\.|  )")
+_AWARD = re.compile(r" of the (?:year|month|quarter)\b")
 _AS_A = re.compile(r"(?:^(?:worked|employed|served)\b| ?\bas )")
 
 
@@ -26,6 +31,7 @@ class SectionEntry(NamedTuple):
     """A position or a course of study."""
 
     position: Position
+    employment: Employment
     is_study: bool
     is_certain: bool
     """It has a date range and a known title, so it is a position wherever it stands."""
@@ -38,8 +44,8 @@ class _EntryLine(NamedTuple):
     below: int
     """The row where its dates end."""
     period: Period | None
-    rest: str
-    """The line without its bullet and its dates."""
+    has_words: bool
+    """Besides its dates."""
     listed: bool
 
 
@@ -59,7 +65,7 @@ def find_entries(lines: list[TextLine], end: int, titled: bool) -> list[SectionE
         blocks = sorted(blocks + _undated(lines, blocks), key=lambda block: block.first)
     ends = [lines[block.first].start for block in blocks[1:]] + [end]
     entries = (_entry(lines, block, stop, titled) for block, stop in zip(blocks, ends, strict=False))
-    return [entry for entry in entries if entry]
+    return _rejoined([entry for entry in entries if entry])
 
 
 def _dated(lines: list[TextLine], titled: bool) -> list[_EntryLine]:
@@ -69,11 +75,30 @@ def _dated(lines: list[TextLine], titled: bool) -> list[_EntryLine]:
         if row <= below or not (period := find_period(line.folded)):
             continue
         period, below = (period, row) if period.is_range else _join_wrapped(lines, row, period)
-        rest = f"{line.text[line.marker : period.start]}\t{line.text[period.end :]}"
+        has_words = bool(WORD.search(line.text, line.marker, period.start) or WORD.search(line.text, period.end))
         above_title = line.after_gap and any(_may_head(b) and _has_title([b]) for b in lines[row + 1 : row + 2])
         if _heads_entry(line, period, titled, anchors[-1] if anchors else None, above_title):
-            anchors.append(_EntryLine(row, below, period, rest, line.marker > 0))
-    return anchors
+            anchors.append(_EntryLine(row, below, period, has_words, line.marker > 0))
+    return _opened(lines, anchors)
+
+
+def _opened(lines: list[TextLine], anchors: list[_EntryLine]) -> list[_EntryLine]:
+    """Reads "2019– Professor" as still held, unless the section puts a dash between every date and its title."""
+    periods = [(anchor, anchor.period) for anchor in anchors if anchor.period]
+    dashed = [(anchor, period) for anchor, period in periods if _DASH_NEXT.match(lines[anchor.row].folded, period.end)]
+    has_range = any(period.is_range for _, period in periods)
+    if any(period.is_range for _, period in dashed) or (len(dashed) > 1 and not has_range):
+        return anchors
+    opened = {
+        anchor.row: anchor._replace(period=period._replace(ended=PRESENT, is_range=True))
+        for anchor, period in dashed
+        if not WORD.search(lines[anchor.row].folded, 0, period.start)
+        and (
+            lines[anchor.row].folded[period.end] == "-"
+            or (has_range and all(period.began[:4] >= (other.ended or "")[:4] for _, other in periods))
+        )
+    }
+    return [opened.get(anchor.row, anchor) for anchor in anchors]
 
 
 def _join_wrapped(lines: list[TextLine], row: int, period: Period) -> tuple[Period, int]:
@@ -87,7 +112,7 @@ def _join_wrapped(lines: list[TextLine], row: int, period: Period) -> tuple[Peri
         if closing and closing >= period.began[: len(closing)]:
             return period._replace(ended=closing, is_range=True), below
     after = lines[row].folded[period.end :].strip(" ")
-    if after in ("-", "-)") or after.startswith(("-\t", "-   ")):
+    if _OPEN_END.match(after):
         return period._replace(ended=PRESENT, is_range=True), row
     return period, row
 
@@ -103,19 +128,24 @@ def _heads_entry(line: TextLine, period: Period, titled: bool, previous: _EntryL
     inside = above is not None and above.began[:4] <= period.began[:4] < (above.ended or "")[:4]
     demoted = bool(line.marker and previous and not previous.listed)  # a bullet, under a heading that has none
     if not period.is_range:
-        set_apart = _SET_APART.match(after) and (opens or named or "-" in period.began or _SEPARATOR.search(before))
+        set_apart = bool(
+            _SET_APART.match(after) and (opens or named or "-" in period.began or _SEPARATOR.search(before))
+        )
+        # A month and year can also stand between a title and an employer with only a space.
+        spaced = "-" in period.began and line.text[period.end : period.end + 2].strip().isupper() and not line.marker
+        set_apart = set_apart or (spaced and (opens or has_occupation(line.folded[:100])) and not inside)
         wrapped = line.text[0].islower() or (opens and after.startswith("."))
         return (
             titled
-            and bool(set_apart)
+            and set_apart
             and len(lead.split()) <= _MOST_WORDS
             and not (prose or demoted or wrapped)
             and (named or not (line.marker or (inside and not above_title)))
         )
     if prose:
         employed = named or _AS_A.search(before) or _AS_A.match(after)
-        if inside:
-            return titled and not demoted and bool(employed and _AS_A.search(line.folded))
+        if inside or demoted:
+            return titled and not (inside and demoted) and bool(employed and _AS_A.search(line.folded))
         return titled and bool(employed or previous is None)
     if inside and demoted:
         return named and len(line.text.split()) <= _MOST_WORDS
@@ -191,7 +221,7 @@ def _headings(lines: list[TextLine], anchors: list[_EntryLine]) -> list[_Block]:
 def _first_row(lines: list[TextLine], anchor: _EntryLine, floor: int, usual: int) -> int:
     """Returns the row where a heading starts. `usual` is how many lines the first position has above its dates."""
     first = anchor.row
-    if anchor.listed and WORD.search(anchor.rest) and not _LABEL.match(lines[first].folded):
+    if anchor.listed and anchor.has_words and not _LABEL.match(lines[first].folded):
         return first
     while first > floor and anchor.row - first < _MOST_LINES and _may_head(lines[first - 1]):
         lacks = not _has_title(lines[first : anchor.row + 1])
@@ -264,7 +294,7 @@ def _undated(lines: list[TextLine], blocks: list[_Block]) -> list[_Block]:
             and _may_head(head)
             and has_occupation(head.folded)
         ):
-            anchor = _EntryLine(row, row, None, line.text[line.marker :], line.marker > 0)
+            anchor = _EntryLine(row, row, None, True, line.marker > 0)
             ceiling = next((below for below in range(row + 1, row + _MOST_LINES) if below in firsts), row + 2)
             last = _last_row(lines, row, anchor, min(ceiling, len(lines)))
             taken.update(range(row, last + 1))
@@ -274,25 +304,85 @@ def _undated(lines: list[TextLine], blocks: list[_Block]) -> list[_Block]:
 
 def _entry(lines: list[TextLine], block: _Block, end: int, titled: bool) -> SectionEntry | None:
     first, last, anchor = block
-    rows = [
-        anchor.rest if row == anchor.row else lines[row].text[lines[row].marker :] for row in range(first, last + 1)
-    ]
-    heading = "\t".join(line.folded[:300] for line in lines[first : last + 1])
-    title, period = find_title([row[:300] for row in rows]), anchor.period
+    heading, period = "\t".join(line.folded[:300] for line in lines[first : last + 1]), anchor.period
     named = has_occupation(heading)
-    if not named and _NOT_A_POSITION.search(heading):
+    if (not named and _NOT_A_POSITION.search(heading)) or _AWARD.search(lines[anchor.row].folded, 0, 100):
         return None
-    position = Position(
-        start=lines[first].start,
-        heading_end=_heading_end(lines[last], period) if last == anchor.row else lines[last].end,
-        end=end,
-        title=title,
-        began=period.began if period else None,
-        ended=period.ended if period else None,
-    )
+    heading_end = _heading_end(lines[last], period) if last == anchor.row else lines[last].end
+    dates = _dates(lines, anchor)
+    stated, dates = (None, dates) if dates else _length([line for line in lines[first : last + 2] if line.start < end])
+    naming = read_naming([_row(line, dates, heading_end) for line in lines[first : last + 1]])
+    began, ended = (period.began, period.ended) if period else (None, None)
     return SectionEntry(
-        position, (has_degree(heading) or not titled) and is_study(heading), named and bool(period and period.is_range)
+        Position(
+            start=lines[first].start,
+            heading_end=heading_end,
+            end=end,
+            title=naming.likeliest_title,
+            began=began,
+            ended=ended,
+            stated_months=stated,
+        ),
+        Employment(
+            title=naming.title, employer=naming.employer, dates=dates, began=began, ended=ended, stated_months=stated
+        ),
+        (has_degree(heading) or not titled) and is_study(heading),
+        named and bool(period and period.is_range),
     )
+
+
+def _dates(lines: list[TextLine], anchor: _EntryLine) -> Fact | None:
+    """The dates as written. A range that is wrapped around other words is quoted up to the end of its first half."""
+    if not (period := anchor.period):
+        return None
+    line, text = lines[anchor.row], lines[anchor.row].text[period.start : period.end]
+    end = line.start + period.end
+    if anchor.below > anchor.row and len(line.text) - period.end <= len(" to"):
+        closing, last = find_period(lines[anchor.below].folded), lines[anchor.below]
+        end = last.start + (closing.end if closing else len(re.split(r"\t|  ", last.text)[0]))
+        halves = [
+            line.text[period.start :],
+            *(each.text[: end - each.start] for each in lines[anchor.row + 1 : anchor.below + 1]),
+        ]
+        text = " ".join(halves)
+    return Fact(text=text, start=line.start + period.start, end=end)
+
+
+def _length(lines: list[TextLine]) -> tuple[int | None, Fact | None]:
+    for line in lines:
+        if (not line.marker or line is lines[0] or _LABEL.match(line.folded)) and (found := find_length(line.folded)):
+            count, (start, end) = found
+            return count, Fact(text=line.text[start:end], start=line.start + start, end=line.start + end)
+    return None, None
+
+
+def _row(line: TextLine, dates: Fact | None, heading_end: int) -> Row:
+    """The line without its bullet, any description, and the dates, whose second half may stand alone."""
+    start, text, folded = line.start, line.text[:300], line.folded[:300]
+    left, right = (max(dates.start - start, 0), min(dates.end - start, len(text))) if dates else (0, 0)
+    if left >= right and closing_date(folded):
+        left, right = 0, len(re.split(r"\t|  ", text)[0]) if "\t" in text or "  " in text else 0
+    if left < right:
+        text, folded = (each[:left] + "\t" * (right - left) + each[right:] for each in (text, folded))
+    return Row(start + line.marker, text[line.marker : heading_end - start], folded[line.marker : heading_end - start])
+
+
+def _rejoined(entries: list[SectionEntry]) -> list[SectionEntry]:
+    """Joins a title without dates to the dates without a title beside it, where another column came between them."""
+    joined: list[SectionEntry] = []
+    for entry in entries:
+        pair = sorted([*joined[-1:], entry], key=lambda each: each.position.began is not None)
+        titled, dated = pair[0], pair[-1]
+        if titled.employment.dates or not titled.employment.title or dated.position.title or not dated.position.began:
+            joined.append(entry)
+            continue
+        when = {"began": dated.position.began, "ended": dated.position.ended}
+        joined[-1] = titled._replace(
+            position=titled.position.model_copy(update=when | {"end": entry.position.end}),
+            employment=titled.employment.model_copy(update=when | {"dates": dated.employment.dates}),
+            is_certain=dated.position.ended is not None,
+        )
+    return joined
 
 
 def _heading_end(line: TextLine, period: Period | None) -> int:
@@ -303,3 +393,23 @@ def _heading_end(line: TextLine, period: Period | None) -> int:
         if named and sum(word.islower() for word in line.text[found.end() : found.end() + 200].split()) > 2:
             return line.start + found.start()
     return line.end
+
+
+def employments(entries: list[SectionEntry]) -> list[Employment]:
+    """The positions of a profile. Where several stand under one employer's heading, each gets that employer."""
+    held: list[Employment] = []
+    above: Employment | None = None
+    for each in (entry.employment for entry in entries):
+        if above and each.title and not each.employer and _is_within(each, above):
+            held = [other for other in held if other is not above]
+            each = each.model_copy(update={"employer": above.employer})
+        else:
+            above = None if each.title else each
+        held.append(each)
+    return held
+
+
+def _is_within(inner: Employment, outer: Employment) -> bool:
+    if not (inner.began and inner.ended and outer.began and outer.ended):
+        return False
+    return outer.began[:4] <= inner.began[:4] and inner.ended[:4] <= outer.ended[:4]
