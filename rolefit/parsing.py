@@ -6,10 +6,12 @@ from rolefit.documents import READER_VERSION
 from rolefit.documents.model import Document
 from rolefit.privacy.contact import clean_email, email_ranges, phone_ranges
 from rolefit.privacy.identity import find_identity, top_lines
+from rolefit.privacy.location import find_location
 from rolefit.privacy.mentions import pronouns
 from rolefit.privacy.names import Name, find_name
 from rolefit.privacy.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume import PARSER_VERSION
+from rolefit.resume.background import certificates_in, degrees_in, languages_in
 from rolefit.resume.kind import detect_kind
 from rolefit.resume.language import detect_language
 from rolefit.resume.layout import find_positions
@@ -35,7 +37,8 @@ def parse_resume(document: Document, sha256: str) -> Resume:
     # From here on the text is blind, so that nothing that is judged can depend on who wrote it.
     language = detect_language(blank(text, identity))
     identity = merged([*identity, *pronouns(text, language)])
-    blind = split_lines(blank(text, identity), blank(folded, identity))
+    blind_text = blank(text, identity)
+    blind = split_lines(blind_text, blank(folded, identity))
     layout, entries = find_positions(sections, blind)
     kind = detect_kind(
         lines, sections, [entry.position for entry in entries], has_owner=bool(likely or (name and phones))
@@ -44,6 +47,14 @@ def parse_resume(document: Document, sha256: str) -> Resume:
         layout, entries = find_positions(sections, blind, in_prose=True)
     positions = [entry.position for entry in entries]
 
+    bodies = [(part, lines_of(part, blind)) for part in layout]
+    profile = Profile(
+        positions=employments(entries),
+        degrees=degrees_in(bodies),
+        certificates=certificates_in(text, bodies),
+        languages=languages_in(blind_text, bodies),
+        location=find_location(text, folded, _personal(lines, sections, likely), identity, name.ranges if name else ()),
+    )
     email, own_numbers = own_contacts(emails, phones, lines, name.text if name else "", kind == "resume")
     return Resume(
         sha256=sha256,
@@ -54,16 +65,21 @@ def parse_resume(document: Document, sha256: str) -> Resume:
         name=name.text if name else None,
         email=email,
         phones=own_numbers,
-        skills=find_skills(
-            [line for part in layout if _kind(part.topic) == "skills" for line in lines_of(part, blind)]
-        ),
+        skills=find_skills([line for part, body in bodies if _kind(part.topic) == "skills" for line in body]),
         kind=kind,
         language=language,
         pages=[PageSpan(start=page.start, end=page.end, ocr=page.ocr) for page in document.pages],
         spans=_spans(layout, positions, identity),
         positions=positions,
-        profile=Profile(positions=employments(entries)),
+        profile=profile,
     )
+
+
+def _personal(lines: list[TextLine], sections: list[Section], email: Contact | None) -> list[TextLine]:
+    """The lines at the top, and those beside the applicant's e-mail address where a sidebar has it."""
+    top = top_lines(lines, sections)
+    is_apart = email and email.topic not in ("experience", "education") and lines[email.row] not in top
+    return top + lines[max(0, email.row - 2) : email.row + 3] if email and is_apart else top
 
 
 def _kind(topic: str) -> SectionKind:

@@ -1,4 +1,4 @@
-"""Degrees: the level and field that a requirement asks for, and those that a resume holds."""
+"""Degrees: the level and field that a requirement asks for, and whether a resume's profile has them."""
 
 import re
 from dataclasses import dataclass
@@ -13,23 +13,16 @@ from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern, table
 from rolefit.model import Evidence, Status
+from rolefit.resume.degree_titles import Mark, implied_field, is_doubtful, levelled_marks
+from rolefit.resume.profile import DEGREE_LEVELS, Degree
+from rolefit.resume.subjects import spelled_out
 from rolefit.text import listing
 
-LEVELS: list[str] = list(table("degrees")["levels"])
-_BACHELOR = 2
+LEVELS = ["a school diploma", "an associate degree", "a bachelor's degree", "a master's degree", "a doctorate"]
+_BACHELOR = DEGREE_LEVELS.index("bachelor")
 _BARE_DEGREE = re.compile(r"(?<!high )(?<!360[ -])\bdegree\b(?! of)", re.IGNORECASE)
 _OF_FACULTY = re.compile(r"^\W*of (?:applied )?(?:science|arts|philosophy)\b", re.IGNORECASE)
 _FIELD_SEPARATOR = re.compile(r"[,/()]|\b(?:or|and)\b")
-_STILL_STUDYING = re.compile(
-    r"(?:[-–—]|to)\s*(?:present|current|now)\b|^(?:[\w.'’]+ ){1,4}(?:student|candidate)(?=\W*$|,| in | at | with )",
-    re.IGNORECASE,
-)
-
-
-class Mark(NamedTuple):
-    start: int
-    end: int
-    level: int
 
 
 @dataclass(frozen=True)
@@ -57,12 +50,8 @@ _HELD: WeakKeyDictionary[Analysis, list[Held]] = WeakKeyDictionary()
 
 
 def degree_marks(text: str) -> list[Mark]:
-    marks = [
-        Mark(*found.span(), level)
-        for level, name in enumerate(LEVELS)
-        for found in pattern("degrees", f"levels.{name}").finditer(text)
-    ]
-    return sorted(marks) or [Mark(*found.span(), _BACHELOR) for found in _BARE_DEGREE.finditer(text)]
+    """The degrees that an advert names. "A degree" alone is a bachelor's."""
+    return levelled_marks(text) or [Mark(*found.span(), _BACHELOR) for found in _BARE_DEGREE.finditer(text)]
 
 
 def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None:
@@ -70,7 +59,7 @@ def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None
     marks = degree_marks(text)
     if not marks or any(weight_of(word.key) >= 1 for word in read_words(text[: marks[0].start])[:-3]):
         return None
-    if all(pattern("degrees", "doubtful").fullmatch(text[m.start : m.end]) for m in marks) and not re.search(
+    if all(is_doubtful(text[m.start : m.end]) for m in marks) and not re.search(
         r"(?i)\b(?:degree|in|or|required)\b|/|^\W*\w+\W*$", text
     ):
         return None
@@ -81,15 +70,11 @@ def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None
     fields = [item for piece in named if (item := read_item(piece, vocabulary)).terms]
     fields = [item for item in fields if not pattern("degrees", "no_field").fullmatch(item.text)]
     level = min(mark.level for mark in marks)
-    implied = [_implied_field(text[mark.start : mark.end]) for mark in marks]
+    implied = [implied_field(text[mark.start : mark.end]) for mark in marks]
     if not fields and all(implied):
         fields = [read_item(field, vocabulary) for field in implied]
     related = bool(pattern("degrees", "any_related").search(rest))
     return DegreeClause(level, tuple(fields) if level else (), related, bool(or_experience))
-
-
-def _implied_field(short_form: str) -> str:
-    return str(table("degrees")["fields"].get(re.sub(r"\W", "", short_form).lower(), ""))
 
 
 def judge_degree(clause: DegreeClause, analysis: Analysis) -> Bounds:
@@ -165,105 +150,31 @@ def _keys(text: str, vocabulary: Vocabulary) -> frozenset[str]:
 
 def _degrees(analysis: Analysis) -> list[Held]:
     if analysis not in _HELD:
-        _HELD[analysis] = [held for place in range(len(analysis.statements)) for held in _held_in(place, analysis)]
+        _HELD[analysis] = [held for degree in analysis.resume.profile.degrees if (held := _held(degree, analysis))]
     return _HELD[analysis]
 
 
-def _held_in(place: int, analysis: Analysis) -> list[Held]:
-    statement, text = analysis.statements[place], analysis.text_of(place)
-    schooling = statement.section == "education"
-    if (
-        statement.position is not None
-        and not schooling
-        and not re.search(r"(?i)\b(?:earned|completed|obtained|graduated)\b", text)
-    ):
-        return []
-    marks = [mark for mark in degree_marks(text) if _is_a_degree(text, mark, schooling)]
-    found = []
-    for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        start, end = 0 if mark is marks[0] else mark.start, following.start if following else len(text)
-        below = _rest_of_entry(place, analysis) if schooling and not following else []
-        more = ", ".join(map(analysis.text_of, below))
-        # The line below may be another entry, such as "CPA Candidate", which says nothing of this degree.
-        dated = bool(re.search(r"\b(?:19|20)\d\d\b", text[mark.end : end]))
-        scope = analysis.scope_at(place, statement.start + mark.start)
-        if not scope or scope.assertion != "others":
-            finished = not scope and not _is_unfinished(f"{text[mark.start : end]} {'' if dated else more}", analysis)
-            subjects, length = _subjects(
-                text[start:end], mark.start - start, mark.end - start, more, analysis.vocabulary
-            )
-            reach = len(text) if not finished else start + length
-            quote = analysis.quote(place, statement.start + mark.start, statement.start + max(mark.end, reach))
-            field_below = _field_lines(below, analysis) if subjects and start + length == mark.end else ()
-            found.append(Held(mark.level, subjects, finished, (quote, *field_below)))
-    return found
+def _held(degree: Degree, analysis: Analysis) -> Held | None:
+    """None for a degree that has no level, is someone else's, or stands in text that counts for nothing."""
+    name, field = degree.name, degree.field
+    place, marks = _statement_at(name.start, analysis), degree_marks(name.text)
+    if place is None or not (degree.level or marks) or not analysis.text[name.start : name.end].strip():
+        return None
+    scope = analysis.scope_at(place, name.start)
+    if scope and scope.assertion == "others":
+        return None
+    finished = not scope and degree.is_finished(analysis.as_of)
+    end, below = analysis.statements[place].end, _statement_at(field.start, analysis) if field else None
+    reach = min(end, max(name.end, field.end) if field and below == place else name.end)
+    quotes = [analysis.quote(place, name.start, reach if finished else end)]
+    if field and below is not None and below != place:
+        quotes.append(analysis.quote(below, field.start, min(field.end, analysis.statements[below].end)))
+    faculty = _OF_FACULTY.sub("", name.text[marks[0].end :] if marks else "")
+    fields = [implied_field(name.text[mark.start : mark.end]) for mark in marks] + [faculty]
+    fields += [field.text, spelled_out(field.text)] if field else []
+    subjects = _keys(pattern("degrees", "wording").sub(" ", f" {', '.join(fields)}"), analysis.vocabulary)
+    return Held(DEGREE_LEVELS.index(degree.level) if degree.level else _BACHELOR, subjects, finished, tuple(quotes))
 
 
-def _field_lines(places: list[int], analysis: Analysis) -> tuple[Evidence, ...]:
-    """The quote of a field that has a line of its own."""
-    for place in places:
-        opening = re.split(r"[,;|\t]", analysis.text_of(place))[0]
-        if not pattern("degrees", "institution").search(opening) and _field_keys(opening, analysis.vocabulary):
-            start = analysis.statements[place].start
-            return (analysis.quote(place, start, start + len(opening)),)
-    return ()
-
-
-def _is_a_degree(text: str, mark: Mark, schooling: bool) -> bool:
-    word, before, after = text[mark.start : mark.end], text[: mark.start], text[mark.end :]
-    if pattern("degrees", "doubtful").fullmatch(word):
-        is_state = before.rstrip().endswith(",") and word in ("MA", "MS", "MD") and not re.match(r",? +[A-Za-z]", after)
-        return not is_state and (schooling or after.startswith(" in "))
-    if word.lower() == "degree":
-        return (schooling or after.startswith(" in ")) and not re.search(r"(?i)\b(?:no|non|associate\S*)\W*$", before)
-    return True
-
-
-def _rest_of_entry(place: int, analysis: Analysis) -> list[int]:
-    """The places of the lines right under a degree, which may hold its field or its dates."""
-    lines = []
-    for later in range(place + 1, min(place + 3, len(analysis.statements))):
-        above, statement = analysis.statements[later - 1], analysis.statements[later]
-        apart = analysis.text.count("\n", above.end, statement.start) > 1
-        if apart or statement.section != "education" or degree_marks(analysis.text_of(later)):
-            break
-        lines.append(later)
-    return lines
-
-
-def _is_unfinished(entry: str, analysis: Analysis) -> bool:
-    years = [int(year) for year in re.findall(r"\b20\d\d\b", entry)]
-    said = any(pattern("cues", f"formal.{assertion}").search(entry) for assertion in ("intended", "negated"))
-    return said or bool(_STILL_STUDYING.search(entry)) or max(years, default=0) > analysis.as_of.year
-
-
-def _subjects(text: str, start: int, end: int, more: str, vocabulary: Vocabulary) -> tuple[frozenset[str], int]:
-    """The keys of a degree's field, and where the field ends. The name of the school is no part of it."""
-    after = pattern("degrees", "minor").sub(_spaces, _OF_FACULTY.sub(_spaces, text[end:]))
-    more = pattern("degrees", "minor").sub(" ", more)
-    keys, reach = _keys(_implied_field(text[start:end]), vocabulary), end
-    for piece in re.finditer(r"(?:(?! from | at | [-–—] )[^,;|\t])+", after):
-        if own := _field_keys(_before_the_school(piece[0]), vocabulary):
-            keys, reach = keys | own, reach if reach > end else end + piece.end()
-    faculty_only = reach == end or after.lstrip().lower().startswith("of ")  # the field may be on the next line
-    for piece_text in re.split(r"[,;|\t]", f"{text[:start]},{more}") if faculty_only else ():
-        if not pattern("degrees", "institution").search(piece_text):
-            keys |= _field_keys(piece_text, vocabulary)
-    return keys, reach
-
-
-def _before_the_school(piece: str) -> str:
-    """The field, where a school's name follows it with no comma, as in "Accounting Lakeview University"."""
-    school = pattern("degrees", "institution").search(piece)
-    if not school:
-        return piece
-    words = piece[: school.start()].split()
-    return " ".join(words if piece[school.end() :].lstrip().startswith("of ") and len(words) > 1 else words[:-1])
-
-
-def _spaces(found: re.Match[str]) -> str:
-    return " " * len(found[0])
-
-
-def _field_keys(text: str, vocabulary: Vocabulary) -> frozenset[str]:
-    return _keys(pattern("degrees", "wording").sub(" ", f" {text}"), vocabulary)
+def _statement_at(offset: int, analysis: Analysis) -> int | None:
+    return next((place for place, each in enumerate(analysis.statements) if each.start <= offset < each.end), None)

@@ -4,9 +4,12 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from importlib.resources import files
 from itertools import groupby
+from typing import Any
+
+from rolefit.text import any_of, whole_words
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PLAIN = dict(zip("łøđıæœ’‘´ʼ：，｜／（）ς", "lodiao'''':,|/()σ", strict=True))
@@ -36,7 +39,7 @@ def _plain(character: str) -> str:
 
 
 @cache
-def _load(file: str) -> dict[str, dict[str, str]]:
+def load(file: str) -> dict[str, Any]:
     """Reads "dates" from resume/data/, and "privacy/names" from privacy/data/."""
     package, _, name = file.rpartition("/")
     return tomllib.loads(
@@ -46,7 +49,7 @@ def _load(file: str) -> dict[str, dict[str, str]]:
 
 def table(file: str, name: str) -> dict[str, list[str]]:
     """One table of a data file: each key's comma-separated entries, as written."""
-    rows = _load(file)[name].items()
+    rows = load(file)[name].items()
     return {key: [entry.strip() for entry in row.split(",") if entry.strip()] for key, row in rows}
 
 
@@ -72,3 +75,10 @@ def either(entries: Iterable[str]) -> str:
 def phrases(file: str, *names: str) -> re.Pattern[str]:
     """Finds any entry of these tables, as whole words, in folded text."""
     return re.compile(rf"(?<!\w){either(terms(file, *names))}(?!\w)")
+
+
+@cache
+def pattern(file: str, *keys: str) -> re.Pattern[str]:
+    """Finds any of these lists of regular expressions, as whole words, in any case. A key may be dotted."""
+    lists = [reduce(dict.__getitem__, key.split("."), load(file)) for key in keys]
+    return whole_words(any_of([each for entries in lists for each in entries], load(file).get("parts", {})))

@@ -1,5 +1,6 @@
 """What a resume says of a person. Each part is a `Fact` cut from the text, and a part that is not known is None."""
 
+import datetime
 from typing import Literal, Self, get_args
 
 from pydantic import BaseModel
@@ -42,6 +43,9 @@ class Degree(BaseModel, frozen=True):
     ended: str | None = None
     unfinished: bool = False
     """The resume says that it is under way, or was given up."""
+
+    def is_finished(self, as_of: datetime.date) -> bool:
+        return not self.unfinished and (self.ended or "") <= f"{as_of:%Y-%m}"
 
 
 class SpokenLanguage(BaseModel, frozen=True):

@@ -24,7 +24,7 @@ _LEGAL_FORMS = terms("work", "legal_forms")
 _TERMS = re.compile(rf"(?:{either(terms('work', 'terms_of_work'))}\W*)+|(?:\d+\+? ?(?:years?|yrs?|months?|mos?) ?)+")
 _AT = ("at", "bei", "chez", "presso", "bij", "hos", "@")
 _BREAK = re.compile(
-    rf"{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*#]|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
+    rf"{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·\[\]\t*]|(?<!c)#|\((?!\w{{2,5}}\) [a-z])|(?<!\(\w\w)(?<!\(\w{{3}})(?<!\(\w{{4}})(?<!\(\w{{5}})\)|\)(?! [a-z])|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
     r"|(?<=\s)(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as)(?=\s)"
 )
 _CONTENT = re.compile(r"""(?:and )?((?:\.net|[^\s\-/"“”.,])(?:.*[^\s\-/"“”.])?)""")

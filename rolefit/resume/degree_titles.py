@@ -1,0 +1,38 @@
+"""Finds the titles of degrees in a line of a resume or of an advert."""
+
+import re
+from typing import NamedTuple
+
+from rolefit.resume.lexicon import load, pattern
+from rolefit.resume.profile import DEGREE_LEVELS
+
+_KEYS = [f"levels.{level}" for level in DEGREE_LEVELS]
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    level: int
+    """Its place in DEGREE_LEVELS."""
+
+
+def levelled_marks(text: str) -> list[Mark]:
+    """Each title whose level is known, in order. Of two that overlap, the longer counts."""
+    if not pattern("degrees", *_KEYS).search(text):
+        return []
+    marks = [
+        Mark(*found.span(), level)
+        for level, key in enumerate(_KEYS)
+        for found in pattern("degrees", key).finditer(text)
+    ]
+    return sorted(a for a in marks if not any(b[:2] != a[:2] and b.start <= a.start and a.end <= b.end for b in marks))
+
+
+def is_doubtful(title: str) -> bool:
+    """True for a short form that is also something else, such as MA or MS."""
+    return bool(pattern("degrees", "doubtful").fullmatch(title))
+
+
+def implied_field(title: str) -> str:
+    """The field that a title names by itself, as BSN names nursing, or an empty string."""
+    return str(load("degrees")["fields"].get(re.sub(r"\W", "", title).lower(), ""))
