@@ -1,5 +1,7 @@
 """An applicant and their evaluation, as a candidate in the report."""
 
+import datetime
+
 from rolefit.agent.accounting import Applicant
 from rolefit.documents.model import is_partly_read
 from rolefit.model import Candidate, Evaluation
@@ -14,7 +16,9 @@ _DOUBTS = {
 _PARTLY_READ = "Part of the file could not be read, so its score may be too low. Open the original."
 
 
-def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int, cut: float | None = None) -> Candidate:
+def candidate(
+    applicant: Applicant, evaluation: Evaluation | None, rank: int, as_of: datetime.date, cut: float | None = None
+) -> Candidate:
     """Without an evaluation, make one who was only screened.
 
     `cut` is the score at the end of the shortlist. Where there is one, only doubts that could cross it need a review.
@@ -34,6 +38,7 @@ def candidate(applicant: Applicant, evaluation: Evaluation | None, rank: int, cu
         source=file.source,
         name=document.name,
         email=document.email,
+        profile=document.career.on(as_of),
         document_id=document.id,
         status="screened",
         flags=flags,

@@ -68,7 +68,7 @@ class Ranker:
         report = self._report(folder, applicants, aside)
         if (line := cut_score(report)) is not None:
             report.candidates = [
-                candidate(each, evaluation, found.rank, line)
+                candidate(each, evaluation, found.rank, self._workspace.settings.as_of, line)
                 if (evaluation := self._evaluations.get(each.document.id))
                 else found
                 for each, found in zip(applicants, report.candidates, strict=True)
@@ -143,7 +143,8 @@ class Ranker:
             ),
             job=self._opened.for_report,
             candidates=[
-                candidate(a, self._evaluations.get(a.document.id), rank) for rank, a in enumerate(applicants, 1)
+                candidate(a, self._evaluations.get(a.document.id), rank, settings.as_of)
+                for rank, a in enumerate(applicants, 1)
             ],
             set_aside=aside,
         )

@@ -20,6 +20,7 @@ COMMANDS = {
     "match": "Rank resumes against a job.",
     "criteria": "Write a job's requirements as a file that you can edit.",
     "explain": "Show where a score comes from, or why one person is above another.",
+    "profile": "Show who a resume is about, or print it as JSON Resume.",
     "search": "Search the resumes and jobs that rolefit has read.",
     "review": "Open the reviewer app.",
     "pack": "Write a job's shortlist and its resumes as one ZIP, for the hiring manager.",

@@ -102,6 +102,7 @@ server = click.option(
     metavar="auto|stdio|HOST:PORT",
     help="the file server; auto takes yours on TCP if it serves these folders, and else starts one on stdio",
 )
+as_of = click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means')
 vocabulary = click.option("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills")
 
 RANKING = (
@@ -141,7 +142,7 @@ MODELS = (
         help="a small model that is downloaded once, none, or a model of the endpoint",
     ),
     vocabulary,
-    click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means'),
+    as_of,
     click.option("--trace", is_flag=True, help="allow LangSmith tracing, which sends resume text away"),
 )
 _DATA = (

@@ -4,7 +4,8 @@ A `Job` has `Requirement`s (job.py). Each judge gives a `Judgement` on a require
 all, with the one that counts on top (judgement.py). A `Scorecard` is derived from the assessments (score.py), and both
 are stored as an `Evaluation` (evaluation.py). A `Report` lists the `Candidate`s in order (report.py), and shortlist.py
 lays the reviewers' `Decision`s over it. knockout.py says who lacks a knock-out, and notices.py what a ranking shows
-about its criteria. document.py describes the files that the candidates came in, and profile.py who they are.
+about its criteria. document.py describes the files that the candidates came in,
+and profile.py who they are.
 """
 
 from rolefit.model.decision import Decision, PastDecision
@@ -13,7 +14,7 @@ from rolefit.model.evaluation import Evaluation
 from rolefit.model.job import Job, JobError, OpenJob, ReportJob, Requirement
 from rolefit.model.judgement import Assessment, Evidence, Judgement, Source, Status
 from rolefit.model.profile import ProfileSummary
-from rolefit.model.report import Candidate, PastResult, PastRun, Report, ReportSettings, SetAside
+from rolefit.model.report import Candidate, OtherJob, PastResult, PastRun, Report, ReportSettings, SetAside
 from rolefit.model.score import Scorecard, ScorePart, Verdict
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "JobError",
     "Judgement",
     "OpenJob",
+    "OtherJob",
     "PastDecision",
     "PastResult",
     "PastRun",

@@ -1,12 +1,13 @@
 """Who a candidate is, in a line: the part of a resume's `Profile` that reports show."""
 
 import datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
 from rolefit.resume.dates import Dates, total_months
-from rolefit.resume.profile import DEGREE_LEVELS, Degree, Employment, Fact, Profile
+from rolefit.resume.lines import Range
+from rolefit.resume.profile import DEGREE_LEVELS, Degree, Employment, Profile
 
 
 class ProfileSummary(BaseModel):
@@ -20,50 +21,59 @@ class ProfileSummary(BaseModel):
     location: str | None = None
     degree: str | None = None
     """The highest that is finished, with its field."""
-    offsets: dict[str, list[tuple[int, int]]] = {}
+    offsets: dict[str, list[Range]] = {}
     """For each field that is known, where in the resume's text it was read."""
+
+
+class _Field(NamedTuple):
+    text: str
+    offsets: list[Range]
 
 
 class Career(BaseModel):
     """A profile cut down to what its summary needs on any day, so that a large pool loads quickly."""
 
-    summary: ProfileSummary = ProfileSummary()
-    dates: list[Dates] = []
+    fields: dict[str, _Field] = {}
+    dates: list[tuple[Dates, Range]] = []
+    degrees: list[tuple[str, _Field]] = []
+    """Highest first, each with the date on which it ends."""
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
-        latest, degree = _latest(profile.positions), _highest(profile.degrees)
-        dated = [each for each in profile.positions if each.dates]
-        read: dict[str, list[Fact | None]] = {
-            "title": [latest and latest.title],
-            "employer": [latest and latest.employer],
-            "location": [profile.location],
-            "degree": [degree.name, degree.field] if degree else [],
-            "years": [each.dates for each in dated],
-        }
-        facts = {key: known for key, found in read.items() if (known := [fact for fact in found if fact])}
-        summary = ProfileSummary.model_validate(
-            {key: ", ".join(fact.text for fact in known) for key, known in facts.items() if key != "years"}
-            | {"offsets": {key: [(fact.start, fact.end) for fact in known] for key, known in facts.items()}}
+        latest = _latest(profile.positions)
+        facts = {"title": latest.title, "employer": latest.employer, "location": profile.location}
+        degrees = sorted((each for each in profile.degrees if not each.unfinished), key=_height, reverse=True)
+        return cls(
+            fields={key: _Field(fact.text, [fact.span]) for key, fact in facts.items() if fact},
+            dates=[
+                (Dates(each.began, each.ended, each.stated_months), each.dates.span)
+                for each in profile.positions
+                if each.dates
+            ],
+            degrees=[(each.ended or "", _Field(each.text, [fact.span for fact in each.named_by])) for each in degrees],
         )
-        return cls(summary=summary, dates=[Dates(each.began, each.ended, each.stated_months) for each in dated])
 
     def on(self, as_of: datetime.date) -> ProfileSummary:
-        months = total_months(self.dates, as_of)
-        return self.summary.model_copy(update={"years": round(months / 12, 1) if months else None})
+        degree = next((field for ended, field in self.degrees if ended <= f"{as_of:%Y-%m}"), None)
+        fields = self.fields | ({"degree": degree} if degree else {})
+        offsets = {key: field.offsets for key, field in fields.items()}
+        if months := total_months([dates for dates, _ in self.dates], as_of):
+            offsets["years"] = [span for _, span in self.dates]
+        texts = {key: field.text for key, field in fields.items()}
+        return ProfileSummary(**texts, years=round(months / 12, 1) if months else None, offsets=offsets)
 
 
 def summarize_profile(profile: Profile, as_of: datetime.date) -> ProfileSummary:
     return Career.of(profile).on(as_of)
 
 
-def _latest(positions: list[Employment]) -> Employment | None:
-    """The position that ended last, and of several the first that is listed. An undated one leads if it stands first."""
+def _latest(positions: list[Employment]) -> Employment:
+    """The position that ended last, and of several the first listed. One without dates counts if it stands first."""
     if positions and not positions[0].began:
         return positions[0]
-    return max(positions, key=lambda each: each.ended or each.began or "", default=None)
+    return max(positions, key=lambda each: each.ended or each.began or "", default=Employment())
 
 
-def _highest(degrees: list[Degree]) -> Degree | None:
-    finished = [each for each in degrees if not each.unfinished]
-    return max(finished, key=lambda each: DEGREE_LEVELS.index(each.level) if each.level else 0.5, default=None)
+def _height(degree: Degree) -> float:
+    """A diploma of no known level comes just above school."""
+    return DEGREE_LEVELS.index(degree.level) if degree.level else 0.5

@@ -7,11 +7,21 @@ from pydantic import BaseModel, field_validator
 from rolefit.model.decision import Decision
 from rolefit.model.job import ADVERT_EDITED, ReportJob
 from rolefit.model.judgement import Assessment
+from rolefit.model.profile import ProfileSummary
 from rolefit.model.score import ScorePart, Verdict
 
 FORMATS = ("md", "json", "html", "csv", "xlsx")
 _ADVICE_IN_OLD_RUNS = "The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."
 _EDITED_IN_OLD_RUNS = f"{_ADVICE_IN_OLD_RUNS} The job has been edited since they were saved."
+
+
+class OtherJob(BaseModel):
+    """Another open job that suits a candidate, with their result for it."""
+
+    path: str
+    title: str
+    score: float
+    verdict: Verdict
 
 
 class Candidate(BaseModel):
@@ -20,6 +30,7 @@ class Candidate(BaseModel):
     source: str
     name: str | None
     email: str | None
+    profile: ProfileSummary = ProfileSummary()
     document_id: str
     evaluation_id: str | None = None
     score: float | None = None
@@ -36,6 +47,8 @@ class Candidate(BaseModel):
     """After the reviewers' decisions. Possible duplicates share one place; one that was rejected is left out."""
     possible_duplicates: list[str] = []
     """The paths of the other resumes with this e-mail address or phone number."""
+    other_job: OtherJob | None = None
+    """For someone who is not shortlisted: the open job that suits them best, if any does."""
     first_seen: str | None = None
     doubts: list[str] = []
     """Why the candidate was escalated."""

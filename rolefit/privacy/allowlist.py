@@ -5,7 +5,17 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from rolefit.model import Assessment, Candidate, Decision, Evidence, Judgement, Report, ScorePart, SetAside
+from rolefit.model import (
+    Assessment,
+    Candidate,
+    Decision,
+    Evidence,
+    Judgement,
+    ProfileSummary,
+    Report,
+    ScorePart,
+    SetAside,
+)
 from rolefit.privacy.redaction import Redactor
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -17,12 +27,13 @@ ALLOWED: dict[type, dict[Treatment, str]] = {
     Report: {"keep": "format run_id created settings job", "replace": "candidates set_aside", "scrub": "notices"},
     Candidate: {
         "keep": "rank document_id evaluation_id score llm_score verdict confidence status summary_by flags shortlisted "
-        "first_seen requirement_points",
+        "first_seen requirement_points other_job",
         "replace": "name path source possible_duplicates",
-        "scrub": "review assessments parts",
+        "scrub": "profile review assessments parts",
         "scrub_own": "warnings hidden_text",
         "scrub_judged": "summary doubts",
     },
+    ProfileSummary: {"keep": "years offsets", "scrub_judged": "title employer degree"},
     Judgement: {"keep": "source status", "scrub": "evidence", "scrub_judged": "reason"},
     Assessment: {"keep": "requirement confidence credit", "scrub": "built_in llm", "scrub_judged": "llm_error"},
     ScorePart: {"keep": "name weight points", "scrub": "evidence"},

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable
 
-from rolefit.model import Candidate, Decision, DocumentSummary, PoolFile, Report, ReportJob, SetAside
+from rolefit.model import Candidate, Decision, DocumentSummary, PoolFile, ProfileSummary, Report, ReportJob, SetAside
 from rolefit.privacy.allowlist import allowed
 from rolefit.privacy.anonymous import anonymous_candidate, labels_by_path
 from rolefit.privacy.redaction import KnownNames, Redactor, job_words
@@ -26,6 +26,12 @@ class Mask:
 
     def name(self, candidate: Candidate) -> str:
         return self.person(candidate.document_id, candidate.name, candidate.path)
+
+    def profile(self, candidate: Candidate) -> ProfileSummary:
+        if not self.on:
+            return candidate.profile
+        redactor = Redactor.of_applicant(candidate, [candidate.path], None, frozenset(), KnownNames())
+        return allowed(candidate.profile, redactor)
 
     def path(self, path: str, document_id: str | None = None) -> str:
         if self.on:

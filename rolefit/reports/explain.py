@@ -16,7 +16,7 @@ WIDTH = 80
 
 def explain_one(job: ReportJob, candidate: Candidate) -> str:
     view = CandidateView(job, candidate)
-    lines = [_wrap(f"{view.name} ({candidate.path}) for {job.title}"), "", *_score(view)]
+    lines = [_wrap(f"{view.name} ({candidate.path}) for {job.title}"), *_who(view), "", *_score(view)]
     if view.requirements:
         lines += ["", "Points by requirement"]
     for each in view.requirements:
@@ -36,7 +36,7 @@ def explain_pair(job: ReportJob, a: Candidate, b: Candidate) -> str:
     compared = compare(job, a, b)
     lines = [_wrap(compared.headline), *_llm_differences(compared), *_differences(compared)]
     for view, name in zip((compared.above, compared.below), compared.names, strict=True):
-        lines += ["", _wrap(name), *_score(view), *_remarks(view, f"To notice about {name}")]
+        lines += ["", _wrap(name), *_who(view), *_score(view), *_remarks(view, f"To notice about {name}")]
     return "\n".join([*lines, *_about_the_job(job)])
 
 
@@ -45,6 +45,10 @@ def _about_the_job(job: ReportJob) -> Iterator[str]:
         yield from ("", f"{wording.TO_ASK} (not scored)", *(_wrap(text, f"  {id:<4}") for id, text in questions))
     if job.edited_since_saved:
         yield from ("", _wrap(f"{ADVERT_EDITED} {wording.SEE_THE_DIFFERENCE}", "Notice: "))
+
+
+def _who(view: CandidateView) -> list[str]:
+    return [_wrap(view.who)] if view.who else []
 
 
 def _score(view: CandidateView) -> Iterator[str]:

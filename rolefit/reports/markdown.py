@@ -13,6 +13,7 @@ _MARKUP = re.compile(r"[\\*\[\]<>|~$]|&(?=#?\w+(?:;|$))|(?<![^\W_])[_#]|_(?![^\W
 _SUSPECT = re.compile(r"[\\*\[\]<>|~$&_#`]")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+](?:[- ]|$)))")
 _ADDRESS = re.compile(r"@|://|www\.", re.IGNORECASE)
+_CAREER = ("Latest position", "In all")
 _TOKEN = re.compile(r"([^\s`|\\<>\[\]()“”,;]+)")
 
 
@@ -65,6 +66,8 @@ def _shortlist(outline: Outline) -> Iterator[str]:
         [
             view.place,
             outline.name(view),
+            view.position,
+            view.years,
             view.candidate.rank,
             *_result(outline, view),
             view.musts_met,
@@ -72,7 +75,7 @@ def _shortlist(outline: Outline) -> Iterator[str]:
         ]
         for view in outline.shortlisted
     ]
-    header = ["Place", "Candidate", "Rank", *outline.score_titles, "Verdict", "Must-haves met", "Notes"]
+    header = ["Place", "Candidate", *_CAREER, "Rank", *outline.score_titles, "Verdict", "Must-haves met", "Notes"]
     yield _table(header, rows) if rows else "Nobody is on the shortlist."
     yield wording.TWO_SCORES if rows and outline.has_llm_scores else ""
 
@@ -138,6 +141,7 @@ def _facts(view: CandidateView) -> list[tuple[str, str]]:
     if parts := "; ".join(f"{wording.label(p.name)} {p.points:.2f} of {p.weight:g}" for p in candidate.parts):
         scores["Score"] += f" ({parts})"
     facts = [
+        ("Profile", view.who),
         ("Verdict", ", ".join(filter(None, [view.full_verdict, view.confidence, f"rank {candidate.rank}"]))),
         *scores.items(),
         *((wording.label(part.name), " ".join(map(wording.quote, part.evidence))) for part in candidate.parts),
@@ -165,14 +169,14 @@ def _others(outline: Outline) -> Iterator[str]:
         yield f"## Everyone else ({len(outline.others):,})"
         yield "The JSON report has the reasons and quotes for each of them; `rolefit explain` prints them for one."
         yield _table(
-            ["Rank", "Candidate", "File", *outline.score_titles, "Verdict", "Gaps", "Notes"],
+            ["Rank", "Candidate", *_CAREER, "File", *outline.score_titles, "Verdict", "Gaps", "Notes"],
             ([*_who(view), *_result(outline, view), _gap_ids(view), ", ".join(view.tags)] for view in outline.others),
         )
         yield from _notes(outline.others)
 
 
 def _who(view: CandidateView) -> list[object]:
-    return [view.candidate.rank, view.name, view.candidate.path]
+    return [view.candidate.rank, view.name, view.position, view.years, view.candidate.path]
 
 
 def _gap_ids(view: CandidateView) -> str:
@@ -198,7 +202,7 @@ def _screened(outline: Outline) -> Iterator[str]:
     if outline.screened:
         yield f"## Only screened ({len(outline.screened):,})"
         yield wording.SCREENED
-        yield _table(["Rank", "Candidate", "File"], map(_who, outline.screened))
+        yield _table(["Rank", "Candidate", *_CAREER, "File"], map(_who, outline.screened))
         yield from _notes(outline.screened)
 
 

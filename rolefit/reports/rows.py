@@ -39,8 +39,13 @@ LEADING: list[Field] = [
     (Column("Decision"), lambda view: view.decision_tag),
     (Column("Status"), lambda view: _standing(view.candidate)),
     (Column("Must-haves met", 12), lambda view: view.musts_met),
+    (Column("Latest title", 28), lambda view: view.candidate.profile.title),
+    (Column("Latest employer", 24), lambda view: view.candidate.profile.employer),
+    (Column("Years in all", 9, "0.0"), lambda view: view.candidate.profile.years),
 ]
 _TRAILING: list[Field] = [
+    (Column("Highest degree", 30), lambda view: view.candidate.profile.degree),
+    (Column("Location", 20), lambda view: view.candidate.profile.location),
     (Column("E-mail", 30), lambda view: view.candidate.email),
     (Column("Reference"), lambda view: view.reference if view.candidate.assessments or view.place else None),
     (Column("Confidence", 13, "0%"), lambda view: view.candidate.confidence),

@@ -104,6 +104,8 @@ def _profile(console: Console, view: CandidateView) -> None:
     scores.append(f"  LLM {view.scores['LLM score']}" if "LLM score" in view.scores else "")
     heading = [_text(view.name, "bold cyan"), scores, _text(view.full_verdict, _COLOURS.get(view.verdict, ""))]
     _say(console, Text("  ").join(heading), Text(f"{view.place:>2}. ", "bold"))
+    if view.who:
+        _say(console, _text(view.who), Text("    "))
     rank = f"rank {candidate.rank}" if candidate.rank != view.place else ""
     facts = [candidate.path, view.musts_met and f"{view.musts_met} must-haves met", rank]
     _say(console, _text(", ".join(filter(None, facts)), "dim"), Text("    "))

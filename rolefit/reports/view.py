@@ -111,6 +111,19 @@ class CandidateView:
         return reference(self.candidate.document_id)
 
     @property
+    def position(self) -> str:
+        """Their latest title and employer."""
+        return wording.position(self.candidate.profile.title, self.candidate.profile.employer)
+
+    @property
+    def years(self) -> str:
+        return wording.years(self.candidate.profile.years)
+
+    @property
+    def who(self) -> str:
+        return wording.who(self.candidate.profile)
+
+    @property
     def about(self) -> list[str]:
         """The line under the name. Where names are hidden, the name is the reference, and says all there is."""
         if self.reference in self.candidate.path:
@@ -202,10 +215,15 @@ class CandidateView:
         return f"{done} (stale)" if review.stale else done
 
     @property
+    def other_job_tag(self) -> str:
+        return f"suits {clip(job.title or job.path, 40)}" if (job := self.candidate.other_job) else ""
+
+    @property
     def tags(self) -> list[str]:
         """A word or two for each thing that a reviewer should notice."""
         waiting = "needs review" if self.candidate.status == "escalated" else ""
-        return [tag for tag in (self.decision_tag or waiting, *map(flag_tag, self.candidate.flags)) if tag]
+        tags = (self.decision_tag or waiting, *map(flag_tag, self.candidate.flags), self.other_job_tag)
+        return [tag for tag in tags if tag]
 
     @property
     def remarks(self) -> list[tuple[str, str]]:
@@ -214,6 +232,9 @@ class CandidateView:
         found = [("Decision", _decision(review))] if review else []
         found += [("Doubt" if review else "Needs review", doubt) for doubt in candidate.doubts]
         found += [(wording.label(flag_tag(flag)), self._flag(flag)) for flag in candidate.flags]
+        if job := candidate.other_job:
+            suits = f"{wording.label(job.verdict)} for {job.title or job.path}"
+            found.append(("Other job", f"{suits}, with a score of {wording.score(job.score)}."))
         return found + [("File", warning) for warning in candidate.warnings]
 
     @property

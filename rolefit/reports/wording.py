@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
-from rolefit.model import Decision, Evidence, Report, ReportJob, Requirement, SetAside
+from rolefit.model import Decision, Evidence, ProfileSummary, Report, ReportJob, Requirement, SetAside
 from rolefit.model.criteria import AdvertChange, AdvertChanges
 from rolefit.model.job import Use
 from rolefit.text import clip
 
 QUOTE_LIMIT = 600
 """Far above a real quote. It keeps one odd file from swamping a page; the JSON has every text whole."""
+FACT_LIMIT = 80
 
 MARKS = {"met": "✓", "partial": "½", "missing": "✗", "unclear": "?"}
 PRIORITIES = {"must": "must-have", "nice": "nice to have"}
@@ -49,6 +50,23 @@ def priority(requirement: Requirement) -> str:
     if requirement.weight != 1 and requirement.use != "ask":
         words.append(f"weight {requirement.weight:g}")
     return ", ".join(words)
+
+
+def position(title: str | None, employer: str | None) -> str:
+    """Such as "Accountant at Orme Steel", or as much of it as is known."""
+    return " at ".join(clip(text, FACT_LIMIT) for text in (title, employer) if text)
+
+
+def years(number: float | None) -> str:
+    """Rounded down, so that too little never reads as enough."""
+    return "" if number is None else "under a year" if number < 1 else count(int(number), "year")
+
+
+def who(profile: ProfileSummary) -> str:
+    """A person in a line: "Accountant at Orme Steel · 11 years in all · BSc, Accounting · Leeds, UK"."""
+    total = years(profile.years)
+    facts = [position(profile.title, profile.employer), total and f"{total} in all", profile.degree, profile.location]
+    return " · ".join(clip(fact, 2 * FACT_LIMIT) for fact in facts if fact)
 
 
 def changes_heading(changes: AdvertChanges) -> str:

@@ -126,7 +126,7 @@ def _is_held(line: TextLine, mark: _Title, schooling: bool) -> bool:
     if not mark.level and re.search(r"(?i)\b(?:no|non)\W*$", before):
         return False
     if schooling:
-        return True
+        return not (is_doubtful(word) and re.search(r"\b[a-z]+, $", before) and re.match(", [a-z]", after))  # in a list
     if pattern("degrees", "of_others").match(after.lstrip(" -")):
         return False
     in_field = after.startswith((" in ", " of ", " degree")) or word.lower().endswith(" of")

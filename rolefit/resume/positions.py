@@ -24,6 +24,7 @@ _SEPARATOR = re.compile(r"(?:[\t|,(\[•·:-]|  )\s*$")
 _DASH_NEXT = re.compile(r" ?-\s")
 _OPEN_END = re.compile(r"- ?(?:$|[)\]\t…|]|\.\.|  )")
 _AWARD = re.compile(r" of the (?:year|month|quarter)\b")
+_RUN_ON = re.compile(r"(?=.{0,100}Company Name).+?(?= [A-Z][a-z]*,? (?!(?:of|and|in|to|for) [A-Z])[a-z]+\b.{20})")
 _AS_A = re.compile(r"(?:^(?:worked|employed|served)\b| ?\bas )")
 
 
@@ -262,7 +263,7 @@ def _continues(line: TextLine, length: int, named: bool) -> bool:
         return False
     if not named:  # The title is sometimes the first bullet.
         short = len(line.text.split()) <= 6 and not _is_prose(line.text[line.marker :], line.folded[line.marker :])
-        return _may_head(line) or (short and has_occupation(line.folded.rpartition(" ")[2]))
+        return _may_head(line) or bool(_run_on(line)) or (short and has_occupation(line.folded.rpartition(" ")[2]))
     return _may_head(line) and (
         bool(_LABEL.match(line.folded)) or (length < _MOST_LINES and not _has_small_words(line))
     )
@@ -308,7 +309,7 @@ def _entry(lines: list[TextLine], block: _Block, end: int, titled: bool) -> Sect
     named = has_occupation(heading)
     if (not named and _NOT_A_POSITION.search(heading)) or _AWARD.search(lines[anchor.row].folded, 0, 100):
         return None
-    heading_end = _heading_end(lines[last], period) if last == anchor.row else lines[last].end
+    heading_end = _heading_end(lines[last], period) if last == anchor.row else _run_on(lines[last]) or lines[last].end
     dates = _dates(lines, anchor)
     stated, dates = (None, dates) if dates else _length([line for line in lines[first : last + 2] if line.start < end])
     naming = read_naming([_row(line, dates, heading_end) for line in lines[first : last + 1]])
@@ -393,6 +394,12 @@ def _heading_end(line: TextLine, period: Period | None) -> int:
         if named and sum(word.islower() for word in line.text[found.end() : found.end() + 200].split()) > 2:
             return line.start + found.start()
     return line.end
+
+
+def _run_on(line: TextLine) -> int | None:
+    """Where a title and a template's placeholders end, in a line that goes on with the description."""
+    found = None if line.marker else _RUN_ON.match(line.text, 0, 300)
+    return line.start + found.end() if found and has_occupation(line.folded[: found.end()]) else None
 
 
 def employments(entries: list[SectionEntry]) -> list[Employment]:

@@ -17,6 +17,10 @@ class Fact(BaseModel, frozen=True):
     start: int
     end: int
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
     @classmethod
     def of(cls, text: str, start: int, end: int) -> Self:
         return cls(text=" ".join(text[start:end].split()), start=start, end=end)
@@ -43,6 +47,16 @@ class Degree(BaseModel, frozen=True):
     ended: str | None = None
     unfinished: bool = False
     """The resume says that it is under way, or was given up."""
+
+    @property
+    def named_by(self) -> list[Fact]:
+        """Its name, and its field unless the name holds that, as "Master of Public Health" does."""
+        apart = self.field and not self.name.start <= self.field.start < self.name.end
+        return [self.name, self.field] if self.field and apart else [self.name]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(fact.text for fact in self.named_by)
 
     def is_finished(self, as_of: datetime.date) -> bool:
         return not self.unfinished and (self.ended or "") <= f"{as_of:%Y-%m}"

@@ -32,7 +32,7 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
     }
     with st.container(horizontal=True, vertical_alignment="center"):
         view = choose_one("Show", list(views), "view", persist_state="session")
-        wanted = page.find_box("Find", "find", "Find a name, file or flag")
+        wanted = page.find_box("Find", "find", "Find a name, title, file or flag")
         needed = st.multiselect(
             "Must meet",
             report.job.scored,
@@ -44,7 +44,7 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
     def fits(each: Candidate) -> bool:
         view = CandidateView(report.job, each)
         known = [page.mask.name(each), page.mask.path(each.path, each.document_id), *view.tags, view.reference]
-        return wanted in fold(" ".join(known))
+        return wanted in fold(" ".join([*known, wording.who(page.mask.profile(each))]))
 
     ids = {each.id for each in needed}
     return [
@@ -60,21 +60,27 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on
     """`on_open` is given the document of the row that was clicked."""
     requirements, places = standing.report.job.scored, place_numbers(standing.report)
     views = [CandidateView(standing.report.job, each) for each in candidates]
+    profiles = [page.mask.profile(each) for each in candidates]
     columns: dict[str, list[Any]] = {
         "open": ["Open"] * len(candidates),
         "Place": [places.get(each.path) for each in candidates],
         "Candidate": [page.mask.name(each) for each in candidates],
+        "Latest position": [wording.position(each.title, each.employer) for each in profiles],
+        "Years": [each.years for each in profiles],
         "Rank": [each.rank for each in candidates],
         "Score": [each.score for each in candidates],
         "LLM score": [each.llm_score for each in candidates],
         "Verdict": [each.verdict_label + "*" * bool(each.override_note) for each in views],
         "Review": [each.decision_tag or ("needs review" if each.candidate.doubts else "not yet") for each in views],
     }
-    columns["Flags"] = [_flags(each, standing) for each in candidates]
+    columns["Flags"] = [_flags(each, standing) for each in views]
     columns |= {asked.id: [_marks(each.by_requirement.get(asked.id)) for each in views] for asked in requirements}
+    columns["Degree"] = [each.degree for each in profiles]
+    columns["Location"] = [each.location for each in profiles]
     columns["First seen"] = [each.first_seen and local_time(each.first_seen) for each in candidates]
     columns["File"] = [page.mask.path(each.path, each.document_id) for each in candidates]
-    unused = {"LLM score": not standing.report.settings.llm, "Flags": not any(columns["Flags"]), "File": page.mask.on}
+    unused = {name: not any(columns[name]) for name in ("Latest position", "Years", "Flags", "Degree", "Location")}
+    unused |= {"LLM score": not standing.report.settings.llm, "File": page.mask.on}
     pinned = len(requirements) > _COLUMNS_IN_VIEW
     # A click gives a row's number, so the key is of these very rows: one on an older table opens nobody else.
     click = f"open-{digest([each.document_id for each in candidates])}"
@@ -96,6 +102,8 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on
             ),
             "Place": st.column_config.NumberColumn(width=52, pinned=pinned, format="%d", help="On the shortlist"),
             "Candidate": st.column_config.TextColumn(width=140, pinned=pinned),
+            "Latest position": st.column_config.TextColumn(width=170),
+            "Years": st.column_config.NumberColumn(width=52, format="%.1f", help="Of all positions together"),
             "Rank": st.column_config.NumberColumn(width=50, help="As computed. No decision changes it."),
             "Score": st.column_config.ProgressColumn(width=100, format="%.2f", min_value=0, max_value=100),
             "Verdict": st.column_config.TextColumn(width=105),
@@ -108,10 +116,12 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], on
     )
 
 
-def _flags(candidate: Candidate, standing: Standing) -> str:
+def _flags(view: CandidateView, standing: Standing) -> str:
     """The column is narrow, so the longest and mildest comes last."""
+    candidate = view.candidate
     flags = sorted(candidate.flags, key=lambda flag: flag == "possible_duplicate")
-    return ", ".join(["new"] * (candidate.document_id in standing.newcomers) + [*map(flag_tag, flags)])
+    tags = ["new"] * (candidate.document_id in standing.newcomers) + [*map(flag_tag, flags)]
+    return ", ".join(filter(None, [*tags, view.other_job_tag]))
 
 
 def _marks(judged: RequirementView | None) -> list[str]:

@@ -71,4 +71,4 @@ def test_the_list_names_real_fields_and_leaves_out_only_these():
     for model in ALLOWED:
         listed = " ".join(names for base in model.__mro__ for names in ALLOWED.get(base, {}).values()).split()
         differing |= {f"{model.__name__}.{name}" for name in set(listed) ^ set(model.model_fields)}
-    assert differing == {"Report.resumes", "Candidate.email", "SetAside.source"}
+    assert differing == {"Report.resumes", "Candidate.email", "ProfileSummary.location", "SetAside.source"}
