@@ -29,7 +29,7 @@ async def load_job_desc(state: RunState, runtime: Runtime[Run]) -> RunState:
     if request.job_text is None:
         if run.workspace.files.locate(request.jd) == run.workspace.files.locate(request.resumes):
             raise RolefitError("--jd and --resumes name the same place. Give --jd the job's own file.")
-        paths = await job_paths(run.workspace, request.jd, [request.resumes, request.out, *request.own_files])
+        paths = await job_paths(run.workspace, request.jd, request.not_jobs)
     if request.criteria and len(paths) > 1:
         raise RolefitError("--criteria is for one job, and --jd names a folder of them. Give --jd the job's file.")
     jobs, failures = [], []

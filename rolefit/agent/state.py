@@ -28,6 +28,11 @@ class RunRequest:
     own_files: tuple[str, ...] = ()
     """The data folder and other files of rolefit's own, which are never candidates."""
 
+    @property
+    def not_jobs(self) -> list[str]:
+        """What may lie in a folder of jobs without being one."""
+        return [self.resumes, self.out, *self.own_files]
+
 
 @dataclasses.dataclass(frozen=True)
 class Run:

@@ -19,8 +19,9 @@ from rolefit import __version__
 COMMANDS = {
     "match": "Rank resumes against a job.",
     "criteria": "Write a job's requirements as a file that you can edit.",
-    "explain": "Show where a score comes from, or why one person is above another.",
+    "explain": "Show where a score comes from, why one person is above another, or which job suits them.",
     "profile": "Show who a resume is about, or print it as JSON Resume.",
+    "people": "Find people with a Boolean search, such as: accountant AND (SAP OR Oracle) NOT payroll.",
     "search": "Search the resumes and jobs that rolefit has read.",
     "review": "Open the reviewer app.",
     "pack": "Write a job's shortlist and its resumes as one ZIP, for the hiring manager.",

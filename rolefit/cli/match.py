@@ -57,24 +57,14 @@ async def _match(
 ) -> None:
     from rolefit.agent.state import RunRequest
     from rolefit.cli.console import MatchTerminal
-    from rolefit.service.ranking import rank
+    from rolefit.service.ranking import for_server, rank
 
     edited = read_criteria_file(criteria) if criteria else None
     readable = [resumes, jd] if job_text is None else [resumes]
     terminal = MatchTerminal(as_json=as_json, watching=watch)
     async with options.workspace(settings, *readable, writable=[out], terminal=terminal) as workspace:
-        path = workspace.files.for_server
-        request = RunRequest(
-            jd=path(jd),
-            resumes=path(resumes),
-            out=path(out),
-            formats=formats,
-            job_text=job_text,
-            criteria=edited,
-            reset_criteria=reset_criteria,
-            watch=watch,
-            own_files=tuple(path(str(each)) for each in (settings.data_dir, criteria, settings.vocabulary) if each),
-        )
+        typed = RunRequest(jd, resumes, out, formats, job_text, edited, reset_criteria, watch=watch)
+        request = for_server(workspace, typed, criteria)
         if evaluate:
             from rolefit.cli.match_eval import rank_and_score
 

@@ -40,7 +40,7 @@ class SearchIndex:
 
     async def hold(self, documents: Collection[str], progress: Progress) -> None:
         """Store the documents' words and vectors, and leave Chroma to the next `add`."""
-        await _in_batches("Indexing", sorted({*documents} - self.held()), _EMBED_BATCH, self._store_rows, progress)
+        await in_batches("Indexing", sorted({*documents} - self.held()), _EMBED_BATCH, self._store_rows, progress)
 
     async def add(self, documents: Collection[str], progress: Progress, *, check: bool = False) -> None:
         """Index the documents that are new. Each batch is kept, so an interrupted call goes on where it stopped.
@@ -53,7 +53,7 @@ class SearchIndex:
         if dense := self._dense:
             for _ in range(2):  # writing may find the folder damaged, and empty it
                 lacking = {*documents} & self.held() - {*await asyncio.to_thread(dense.held, check=check)}
-                await _in_batches("Storing vectors", sorted(lacking), _CHROMA_BATCH, dense.add, progress)
+                await in_batches("Storing vectors", sorted(lacking), _CHROMA_BATCH, dense.add, progress)
                 if not lacking:
                     break
 
@@ -117,7 +117,7 @@ def _within(
         limit *= 4
 
 
-async def _in_batches(
+async def in_batches(
     step: str, documents: list[str], size: int, work: Callable[[list[str]], None], progress: Progress
 ) -> None:
     for first in range(0, len(documents), size):

@@ -9,6 +9,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.cluster.connection import Cluster, connect
 from rolefit.cluster.indexing import embed_on, read_on
 from rolefit.errors import RolefitError
+from rolefit.index.people.index import index_people
 from rolefit.model import DocumentSummary, PoolFile, Problem
 from rolefit.retrieval.local import LocalEmbedder
 
@@ -35,6 +36,7 @@ async def index_folder(workspace: Workspace, path: str, ray_address: str | None 
         documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if cluster:
             await _embed_ahead(cluster, workspace, documents - index.held())
+    await index_people(workspace.store, documents, workspace.observer.progress)
     await index.add(documents, workspace.observer.progress, check=True)
     return Indexed(len(pool), len(documents - held), [file for file in pool if isinstance(file.content, Problem)])
 

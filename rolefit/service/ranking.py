@@ -1,12 +1,13 @@
 """Ranking a pool, and judging one resume."""
 
 import dataclasses
+from pathlib import Path
 from typing import NamedTuple
 
 from rolefit.agent.evaluator import Evaluator
 from rolefit.agent.events import EventLog
 from rolefit.agent.graph import run_agent
-from rolefit.agent.jobs import read_job
+from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.observer import Observer, Outcome
 from rolefit.agent.pool import read_resume
 from rolefit.agent.ranker import Ranker
@@ -18,7 +19,8 @@ from rolefit.errors import RolefitError
 from rolefit.hashing import digest
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import BlindResume
-from rolefit.model import Candidate, Evidence, OpenJob, ReportJob, Requirement
+from rolefit.model import Candidate, Evidence, JobError, OpenJob, ReportJob, Requirement
+from rolefit.model.knockout import lacks_knockout
 
 
 class Ranked(NamedTuple):
@@ -37,6 +39,13 @@ class SingleResult(NamedTuple):
 
 class ScoredEvidence(Evidence):
     score: float
+
+
+def for_server(workspace: Workspace, typed: RunRequest, criteria_file: Path | None = None) -> RunRequest:
+    """A request with the user's paths as the file server takes them, and with rolefit's own files kept out."""
+    path, settings = workspace.files.for_server, workspace.settings
+    own = tuple(path(str(each)) for each in (settings.data_dir, criteria_file, settings.vocabulary) if each)
+    return dataclasses.replace(typed, jd=path(typed.jd), resumes=path(typed.resumes), out=path(typed.out), own_files=own)
 
 
 async def rank(workspace: Workspace, request: RunRequest, observer: Observer | None = None) -> Ranked:
@@ -58,14 +67,20 @@ def _start_log(workspace: Workspace) -> EventLog:
 
 
 async def compare(
-    workspace: Workspace, resume: str, job: str | OpenJob, *, fresh: bool = False, observer: Observer | None = None
+    workspace: Workspace,
+    resume: str,
+    job: str | OpenJob,
+    *,
+    fresh: bool = False,
+    observer: Observer | None = None,
+    use_llm: bool = True,
 ) -> SingleResult:
     """One resume against one job. If a run had the same result, the candidate is as in that run's report."""
     store, files = workspace.store, workspace.files
     opened = await read_job(workspace, job) if isinstance(job, str) else job
     opened.check()
     file, document = await read_resume(workspace, resume)
-    models, llm, events = await workspace.models(), await workspace.llm(), _start_log(workspace)
+    models, llm, events = await workspace.models(), await workspace.llm() if use_llm else None, _start_log(workspace)
     assessed = Evaluator(store, models, opened, events, fresh=fresh).stored(document) is not None
     ranking = Ranker(workspace, models, llm, opened, events, observer or workspace.observer, top=1)
     report = await ranking.run("", [file], None, Workers(None, models.local, workspace.observer.notice), fresh=fresh)
@@ -80,6 +95,24 @@ async def compare(
         store.runs.save(report, opened.location, opened.text_hash, files.locate, "comparison")
     [candidate] = store.current_results(opened.id, report.candidates)
     return SingleResult(report.job, candidate, assessed and (llm is None or bool(earlier)))
+
+
+async def compare_with_jobs(
+    workspace: Workspace, resume: str, folder: str, observer: Observer | None = None
+) -> tuple[list[SingleResult], list[str]]:
+    """One resume against each job of a folder, best first, and why any job could not be used.
+
+    The built-in judge alone is asked, as its score is the one that chooses a shortlist.
+    """
+    results, failures = [], []
+    for path in await job_paths(workspace, folder, [resume]):
+        try:
+            results.append(await compare(workspace, resume, path, observer=observer, use_llm=False))
+        except JobError as error:
+            failures.append(str(error))
+    if not results:
+        raise JobError("\n".join(failures))
+    return sorted(results, key=lambda each: (lacks_knockout(each.candidate), -(each.candidate.score or 0))), failures
 
 
 async def retrieve_evidence(workspace: Workspace, path: str, requirement: str, top_k: int) -> list[ScoredEvidence]:

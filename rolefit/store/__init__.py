@@ -21,6 +21,7 @@ from rolefit.store.erasure import Erasure
 from rolefit.store.evaluations import Evaluations
 from rolefit.store.jobs import Jobs
 from rolefit.store.passages import Passages
+from rolefit.store.people import People
 from rolefit.store.runs import Runs
 
 
@@ -46,6 +47,7 @@ class Store:
         self.decisions = Decisions(self.database)
         self.runs = Runs(self.database)
         self.passages = Passages(self.database)
+        self.people = People(self.database)
         self.erasure = Erasure(self.database)
 
     @staticmethod

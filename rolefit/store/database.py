@@ -80,7 +80,8 @@ class Database:
                 raise sqlite3.DatabaseError(" ".join(faults[0][0].split()))
 
     def scrub(self) -> bool:
-        """Rewrite the file without its free pages, and empty the write-ahead log. False if a reader kept the log."""
+        """Rewrite the file without what was deleted, and empty the write-ahead log. False if a reader kept the log."""
+        self.rows("INSERT INTO people_words (people_words) VALUES ('rebuild')")  # FTS5 only marks words as deleted
         self.rows("VACUUM")
         [(busy, _, _)] = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         return not busy

@@ -1,0 +1,158 @@
+"""Finding people in a resume folder by a Boolean query."""
+
+import asyncio
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from rolefit.agent.accounting import Applicant, account
+from rolefit.agent.observer import Observer
+from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
+from rolefit.index.people.aliases import Aliases
+from rolefit.index.people.index import Quote, Search, index_people
+from rolefit.index.people.query import Query
+from rolefit.model import Problem, ProfileSummary
+from rolefit.reports.wording import count
+from rolefit.service.folder import ResumeFolder
+from rolefit.text import listing
+
+_LISTED_EACH_TIME = 500
+"""Up to so many files, each search lists the folder. Past it that takes too long, so the watch is asked for changes."""
+
+
+class Person(BaseModel):
+    path: str
+    """Within the resume folder."""
+    source: str
+    """The path that tools take."""
+    document_id: str
+    name: str | None
+    profile: ProfileSummary
+    possible_duplicates: list[str]
+    quotes: list[Quote]
+
+
+class FoundPeople(BaseModel):
+    query: str
+    """As it was understood, with every operator and bracket written out."""
+    aliases: dict[str, list[str]]
+    """The other names that were searched for, by term."""
+    people: list[Person]
+    total: int
+    """How many match."""
+    searched: int
+    notices: list[str]
+    """What may have kept someone off the list."""
+
+    @property
+    def headline(self) -> str:
+        if self.total:
+            return f"{self.total:,} of {count(self.searched, 'resume')} {'matches' if self.total == 1 else 'match'}."
+        return f"Nobody matches, of {count(self.searched, 'resume')}."
+
+    @property
+    def explanation(self) -> list[str]:
+        others = [f"{term} also finds {', '.join(names)}." for term, names in self.aliases.items()]
+        return [f"Read as: {self.query}", *others, *self.notices]
+
+
+class _Roster(NamedTuple):
+    """The folder's applicants by their rows in the index."""
+
+    version: object
+    applicants: dict[int, Applicant]
+    years: dict[int, float | None]
+    unread: int
+
+
+class PeopleSearch:
+    """It searches the folder as that was last read. Copies and attachments are left out, as in a ranking."""
+
+    def __init__(self, workspace: Workspace, folder: ResumeFolder) -> None:
+        self.folder = folder
+        self._workspace = workspace
+        self._turn = asyncio.Lock()
+        self._aliases: Aliases | None = None
+        self._roster = _Roster(None, {}, {}, 0)
+        self._watch_token: str | None = None
+
+    async def refresh(self, observer: Observer) -> None:
+        """Read what has changed in the folder, where nothing follows it."""
+        files, path = self._workspace.files, self.folder.path
+        info = await files.find(path)
+        if info is None or info.type == "file":
+            raise RolefitError(f"There is no resume folder at {files.for_user(path)}. Give a folder or a ZIP.")
+        token = None
+        if len(self._roster.applicants) > _LISTED_EACH_TIME or not self.folder.revision:
+            token, paths, reset = await files.changes(path, self._watch_token)
+            if self._watch_token and not paths and not reset:
+                self._watch_token = token
+                return
+        await self.folder.refresh(observer)
+        self._watch_token = token
+
+    async def find(
+        self, query: Query, observer: Observer, *, limit: int | None = None, offset: int = 0, blind: bool = False
+    ) -> FoundPeople:
+        """A `blind` search cannot find anyone by their name, address or other details that Hide names hides."""
+        store, settings = self._workspace.store, self._workspace.settings
+        async with self._turn:
+            self._aliases = self._aliases or Aliases(settings.vocabulary)
+            if self._roster.version != self._version():
+                self._roster = await self._enrol(observer)
+        roster = self._roster
+        search = Search(store, self._aliases, query, roster.years, blind=blind)
+        if blind and "location" in search.fields:
+            raise RolefitError("Hide names hides where people live. Turn it off to search with location:.")
+        rows = search.matches()
+        listed = {row: roster.applicants[row] for row in rows[offset:][:limit]}
+        people = [
+            Person(
+                path=each.file.path,
+                source=each.file.source,
+                document_id=each.document.id,
+                name=each.document.name,
+                profile=each.document.career.on(settings.as_of),
+                possible_duplicates=each.possible_duplicates,
+                quotes=search.quotes(row, resume),
+            )
+            for row, each in listed.items()
+            if (resume := store.documents.resume(each.document.id))
+        ]
+        return FoundPeople(
+            query=str(query),
+            aliases={term.text: names for term, names in search.aliases.items() if names},
+            people=people,
+            total=len(rows),
+            searched=len(roster.applicants),
+            notices=_notices(search, roster.unread),
+        )
+
+    def _version(self) -> tuple[object, ...]:
+        store = self._workspace.store
+        return self.folder.revision, store.revision().erasures, store.jobs.locations(), store.people.version()
+
+    async def _enrol(self, observer: Observer) -> _Roster:
+        store, locate = self._workspace.store, self._workspace.files.locate
+        before, jobs = self._version(), store.jobs.locations()
+        pool = [file for file in self.folder.files() if locate(file.source) not in jobs]
+        applicants, _ = account(pool, ())
+        await index_people(store, [each.document.id for each in applicants], observer.progress)
+        version, rows = (*before[:-1], store.people.version()), store.people.rows()
+        applicants.sort(key=lambda each: each.document.text_hash)  # an order that favours no name
+        by_row = {rows[each.document.id]: each for each in applicants if each.document.id in rows}
+        years = {row: each.document.career.on(self._workspace.settings.as_of).years for row, each in by_row.items()}
+        return _Roster(version, by_row, years, sum(isinstance(file.content, Problem) for file in pool))
+
+
+def _notices(search: Search, unread: int) -> list[str]:
+    notices = []
+    if absent := search.absent():
+        notices.append(f"No resume has {listing([str(term) for term in absent], 'or')}.")
+    for field in search.fields:
+        if unknown := search.unknown(field):
+            notices.append(f"No {field} could be read in {count(unknown, 'resume')}, so {field}: finds nothing there.")
+    if unread:
+        notices.append(f"Not searched: {count(unread, 'file')} that cannot be read. A ranking lists them.")
+    return notices
