@@ -18,6 +18,7 @@ from rolefit.agent.workers import Workers
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import DocumentSummary, JobError, OpenJob, PoolFile, Problem, Report
+from rolefit.model.other_jobs import with_other_jobs
 
 _WATCH_SECONDS = 30
 _RETRY_SECONDS = 1
@@ -154,8 +155,9 @@ async def save_report(state: RunState, runtime: Runtime[Run]) -> RunState:
     async with run.workspace.store.publishing():
         if (remaining := _without_erased(pool, run.workspace.store.documents.erased())) != pool:
             pool, reports = remaining, await _rank(run, state, remaining)
+        decided = list(map(run.workspace.store.current, reports)) if reports[1:] else reports
         for number, (opened, report) in enumerate(zip(state["jobs"], reports, strict=True)):
-            outcomes.append(await _publish(run, opened, report, earlier[number] if earlier else None, reports))
+            outcomes.append(await _publish(run, opened, report, earlier[number] if earlier else None, decided))
             run.observer.outcome(outcomes[-1])
     await _index(run, reports)
     return {"pool": pool, "outcomes": outcomes}
@@ -177,7 +179,7 @@ async def _publish(
     if previous:  # the first run stays as its dated report has it; every update replaces one other
         report = report.model_copy(update={"run_id": f"{report.run_id}-latest"})
     workspace.store.runs.save(report, opened.location, opened.text_hash, workspace.files.locate)
-    report = workspace.store.current(report)
+    report = with_other_jobs(workspace.store.current(report), together)
     contents = await render_all(report, request.formats)
     files = [] if previous else await write_dated(workspace, report, request.out, contents)
     if request.watch:

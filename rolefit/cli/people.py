@@ -31,12 +31,11 @@ async def run(settings: Settings, words: tuple[str, ...], resumes: str, limit: i
     \b
         rolefit people 'title:accountant AND (SAP OR Oracle) NOT "accounts payable" years:5'
     """
-    from rolefit.index.people.query import parse
     from rolefit.reports.wording import who
     from rolefit.service.folder import ResumeFolder
-    from rolefit.service.people import PeopleSearch
+    from rolefit.service.people import PeopleSearch, parse_query
 
-    query = parse(_as_typed(words))
+    query = parse_query(_as_typed(words))
     async with options.workspace(settings, resumes) as workspace:
         path = workspace.files.for_server
         own = [path(str(each)) for each in (settings.data_dir, settings.vocabulary) if each]
@@ -55,7 +54,7 @@ async def run(settings: Settings, words: tuple[str, ...], resumes: str, limit: i
             show(textwrap.fill(line(text), 100, initial_indent="   ", subsequent_indent="    "))
         show()
     more = f" The first {len(found.people)} are listed, and --limit lists more." * (len(found.people) < found.total)
-    show("\n".join([found.headline + more, *found.explanation]))
+    show("\n".join([found.headline + more, *found.reading, *found.notices]))
 
 
 def _as_typed(words: Sequence[str]) -> str:

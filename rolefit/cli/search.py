@@ -30,6 +30,7 @@ async def run(
 ) -> None:
     """Search the resumes and the jobs for WORDS, by keyword and by meaning."""
     from rolefit.service.library import CATCH_UP_FILES, Library
+    from rolefit.service.relevance import checked
     from rolefit.service.workspaces import known_folders
 
     folders = [resumes] if resumes else [options.resume_folder(), *known_folders(settings)]
@@ -38,7 +39,8 @@ async def run(
         path = workspace.files.for_server
         only["path"] = only["path"] and path(only["path"])
         library = Library(workspace, [path(folder) for folder in folders], [path(jd)])
-        results = await library.search(" ".join(words), top_k, **only)
+        query = " ".join(words)
+        results = checked(await library.search(query, top_k, **only), query)
     if not results.indexed + results.not_indexed:
         raise RolefitError(f"There is nothing to search in {', '.join(folders)}. Give the folder with --resumes.")
     if results.not_indexed:
@@ -53,4 +55,4 @@ async def run(
         ranks = f"keyword rank {hit.keyword_rank or '-'}, dense rank {hit.dense_rank or '-'}"
         show(line(f"{hit.rank}. {hit.path} ({hit.section}; {ranks})"))
         show(textwrap.fill(line(hit.text), 100, initial_indent="   ", subsequent_indent="   ") + "\n")
-    show(f"Hits: {len(results.hits)}. Files searched: {results.indexed}.")
+    show("\n".join([f"Hits: {len(results.hits)}. Files searched: {results.indexed}.", *results.notices]))

@@ -8,6 +8,7 @@ from typing import Any
 
 from rolefit.agent.files import is_within
 from rolefit.agent.observer import Observer
+from rolefit.agent.pool import read_resume
 from rolefit.agent.state import RunRequest
 from rolefit.agent.workspace import Workspace
 from rolefit.files.roots import Roots
@@ -16,10 +17,14 @@ from rolefit.mcp.errors import CODES, MCPToolError, ToolError
 from rolefit.mcp.server import Server
 from rolefit.mcp.tools import Tool
 from rolefit.model.job import ADVERT_EDITED
+from rolefit.reports.json_resume import json_resume
 from rolefit.servers import shapes
 from rolefit.servers.truncation import brief, shortlist_of, to_ask
 from rolefit.service import ranking, review
-from rolefit.service.library import Library, Results
+from rolefit.service.folder import ResumeFolder
+from rolefit.service.library import Library
+from rolefit.service.people import FoundPeople, PeopleSearch, QueryError, parse_query
+from rolefit.service.relevance import CheckedResults, checked
 
 _Handler = Callable[[Any, Context], Awaitable[Any]]
 _INSTRUCTIONS = (
@@ -50,6 +55,8 @@ class MatchingTools:
         jobs, logs = (os.path.join(roots.base, name) for name in ("job_descriptions", "logs"))
         self._resume_folders = [root.path for root in roots.served if root.path not in (jobs, logs)]
         self._job_folders = [jobs] * self._is_served(jobs)
+        self._not_resumes = [jobs, logs]
+        self._people: PeopleSearch | None = None
 
     async def open(self) -> None:
         """Hosts start every server at launch, so the data folder is made or migrated only when a tool is called."""
@@ -78,11 +85,43 @@ class MatchingTools:
             self._library.outdate()
         return shortlist_of(outcome.report, outcome.files)
 
-    async def search_documents(self, given: shapes.SearchDocuments, context: Context) -> Results:
+    async def search_documents(self, given: shapes.SearchDocuments, context: Context) -> CheckedResults:
         """Search resumes and job descriptions by words and by meaning. Gives the best passages. A hit is not a
         verdict: use compare_resume_to_job for that."""
         filters = given.model_dump(exclude={"query", "top_k"})
-        return await self._library.search(given.query, given.top_k, **filters, observer=_Progress(context))
+        results = await self._library.search(given.query, given.top_k, **filters, observer=_Progress(context))
+        return checked(results, given.query)
+
+    async def find_people(self, given: shapes.FindPeople, context: Context) -> FoundPeople:
+        """Find the people whose resumes match a Boolean query, with the lines that match. Words match exactly, and a
+        skill also by its other names. Use AND, OR, NOT, brackets, "phrases", a trailing *, and the fields title:,
+        employer:, skill:, degree:, location: and years: (years:5 is five or more). A total of 0 means nobody."""
+        try:
+            query = parse_query(given.query)
+        except QueryError as error:
+            raise ToolError("invalid_arguments", str(error)) from error
+        folder, progress = (await self._workspace.files.info(given.resumes or self._resumes)).path, _Progress(context)
+        if self._people is None or self._people.folder.path != folder:
+            self._people = PeopleSearch(self._workspace, ResumeFolder(self._workspace, folder, self._not_resumes))
+        search = self._people
+        await search.refresh(progress)
+        return await search.find(query, progress, limit=given.limit, offset=given.offset)
+
+    async def get_profile(self, given: shapes.GetProfile, context: Context) -> shapes.PersonProfile:
+        """Say who a person is, from their resume: the latest title and employer, total years, location and highest
+        degree, and the whole career as JSON Resume. What the resume does not say is null or left out."""
+        file, document = await read_resume(self._workspace, given.resume)
+        if (resume := self._workspace.store.documents.resume(document.id)) is None:
+            raise ToolError("unreadable", f"{given.resume} has just been erased.")
+        as_of = self._workspace.settings.as_of
+        return shapes.PersonProfile(
+            source=file.source,
+            document_id=document.id,
+            name=document.name,
+            profile=document.career.on(as_of),
+            json_resume=json_resume(resume, as_of),
+            warnings=document.warnings,
+        )
 
     async def retrieve_evidence(self, given: shapes.RetrieveEvidence, context: Context) -> shapes.EvidenceList:
         """Give the passages of one resume that come closest to a requirement. They need not prove it."""
@@ -155,6 +194,8 @@ def matching_server(open_workspace: Callable[[], Awaitable[Workspace]], roots: R
     offered = [
         Tool(_served(tools, tools.rank_resumes), read_only=False),
         Tool(_served(tools, tools.search_documents)),
+        Tool(_served(tools, tools.find_people)),
+        Tool(_served(tools, tools.get_profile)),
         Tool(_served(tools, tools.retrieve_evidence)),
         Tool(_served(tools, tools.compare_resume_to_job)),
         Tool(_served(tools, tools.capture_reviewer_feedback), read_only=False),

@@ -1,11 +1,11 @@
 """The arguments and results of the matching server's tools."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from rolefit.mcp.tools import Arguments
-from rolefit.model import Candidate, Decision, Report, Requirement, Verdict
+from rolefit.model import Candidate, Decision, ProfileSummary, Report, Requirement, Verdict
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType
 from rolefit.service.ranking import ScoredEvidence
@@ -54,6 +54,30 @@ class SearchDocuments(Arguments):
     path: str | None = None
     """Only this file or folder."""
     section: SectionKind | None = None
+
+
+class FindPeople(Arguments):
+    query: Text
+    """Such as: title:accountant AND (SAP OR Oracle) NOT "accounts payable" years:5"""
+    resumes: str | None = None
+    """A folder or a ZIP. By default, the resume folder."""
+    limit: int = Field(10, ge=1, le=50)
+    offset: int = Field(0, ge=0)
+
+
+class GetProfile(Arguments):
+    resume: Path
+
+
+class PersonProfile(BaseModel):
+    source: str
+    document_id: str
+    name: str | None
+    profile: ProfileSummary
+    json_resume: dict[str, Any]
+    """Positions, degrees, certificates, languages and skills, in the JSON Resume schema."""
+    warnings: list[str]
+    """What the reader noticed in the file."""
 
 
 class RetrieveEvidence(Arguments):

@@ -32,8 +32,9 @@ from rolefit.service.documents import read_original
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
+from rolefit.service.people import PeopleSearch
 from rolefit.service.ranking import rank
-from rolefit.service.standings import Standings
+from rolefit.service.standings import Standing, Standings
 from rolefit.service.workspaces import open_workspace
 from rolefit.settings import Settings
 from rolefit.store import StoreVersion
@@ -153,6 +154,9 @@ class Backend(Progress):
         places, runs = list(map(self.workspace.files.locate, jobs)), self.workspace.store.runs.rankings(limit=1)
         return places.index(runs[0].job_location) if runs and runs[0].job_location in places else 0
 
+    def standing(self, job_id: str, open_jobs: list[str]) -> Standing | None:
+        return self.standings.of(job_id, set(map(self.workspace.files.locate, open_jobs)))
+
     def people(self) -> list[DocumentSummary]:
         return self.workspace.store.documents.summaries()
 
@@ -256,6 +260,7 @@ class Backend(Progress):
             self.request = dataclasses.replace(typed, jd=jd, resumes=resumes, out=out, own_files=own)
             self.folder = ResumeFolder(self.workspace, resumes, [out, *own])
             self.library = Library(self.workspace, [resumes], [jd])
+            self.people_search = PeopleSearch(self.workspace, self.folder)
             self.standings = Standings(self.workspace.store)
             self._erasures = self.workspace.store.revision().erasures
             self._opened.set_result(None)

@@ -12,6 +12,8 @@ from rolefit.errors import RolefitError
 from rolefit.index.people.aliases import Aliases
 from rolefit.index.people.index import Quote, Search, index_people
 from rolefit.index.people.query import Query
+from rolefit.index.people.query import QueryError as QueryError
+from rolefit.index.people.query import parse_query as parse_query
 from rolefit.model import Problem, ProfileSummary
 from rolefit.reports.wording import count
 from rolefit.service.folder import ResumeFolder
@@ -52,9 +54,10 @@ class FoundPeople(BaseModel):
         return f"Nobody matches, of {count(self.searched, 'resume')}."
 
     @property
-    def explanation(self) -> list[str]:
+    def reading(self) -> list[str]:
+        """How the query was understood, in sentences."""
         others = [f"{term} also finds {', '.join(names)}." for term, names in self.aliases.items()]
-        return [f"Read as: {self.query}", *others, *self.notices]
+        return [f"Read as: {self.query}.", *others]
 
 
 class _Roster(NamedTuple):

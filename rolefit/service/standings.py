@@ -1,10 +1,11 @@
 """Where a job stands: its latest ranking, what has changed around it, and who waits for a reviewer."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from rolefit.model import Candidate, DocumentSummary, PastRun, PoolFile, Report
+from rolefit.model.other_jobs import with_other_jobs
 from rolefit.model.shortlist import cut_score
 from rolefit.service.review import noting_an_edit
 from rolefit.store import Store
@@ -58,22 +59,34 @@ class Standings:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._load = functools.lru_cache(maxsize=4)(store.runs.report)
+        self._load_assessed = functools.cache(functools.partial(store.runs.report, assessments=False, screened=False))
         self._loaded_at = store.revision()._replace(decisions=0)
 
-    def of(self, job_id: str) -> Standing | None:
+    def of(self, job_id: str, open_jobs: Collection[str] = ()) -> Standing | None:
+        """`open_jobs` are the locations of the jobs that may suit someone who is not shortlisted for this one."""
         self.drop_outdated()
         runs = self._store.runs.rankings(job_id)
         if not runs or (stored := self._load(runs[0].head.run_id)) is None:
             return None
         report = noting_an_edit(self._store, self._store.current(stored))
+        report = with_other_jobs(report, self._other_rankings(job_id, open_jobs))
         earlier = self._load(runs[1].head.run_id, assessments=False) if runs[1:] else None
         before = earlier and self._store.current(earlier)
         movement = _movement(before, report) if before else None
         return Standing(report, runs[0].job_text_hash, movement, _newcomers(report, before, runs[1:]))
 
+    def _other_rankings(self, job_id: str, locations: Collection[str]) -> Iterator[Report]:
+        """The latest ranking of each other job, unless the job has been edited since."""
+        for run in self._store.runs.latest_rankings(locations):
+            other = run.head.job.id
+            is_current = other != job_id and run.job_text_hash == self._store.jobs.text_hash(other)
+            if is_current and (stored := self._load_assessed(run.head.run_id)):
+                yield self._store.current(stored)
+
     def drop_outdated(self) -> None:
         if (revision := self._store.revision()._replace(decisions=0)) != self._loaded_at:
             self._load.cache_clear()
+            self._load_assessed.cache_clear()
             self._loaded_at = revision
 
 

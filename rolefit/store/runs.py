@@ -69,16 +69,26 @@ class Runs(Table):
         )
         return [PastRun(Report.model_validate_json(head), *rest) for head, *rest in rows]
 
-    def report(self, run_id: str, *, assessments: bool = True) -> Report | None:
-        """The run as it was computed, without the reviewers' decisions."""
+    def latest_rankings(self, job_locations: Collection[str]) -> list[PastRun]:
+        """The latest ranking of the job at each of these locations."""
+        rows = self._database.rows(
+            "SELECT job_id FROM runs WHERE number IN (SELECT max(number) FROM runs WHERE kind = 'ranking' "
+            "AND job_location IN (SELECT value FROM json_each(?)) GROUP BY job_location) GROUP BY job_id",
+            [json.dumps(list(job_locations))],
+        )
+        return [run for (job_id,) in rows for run in self.rankings(job_id, limit=1)]
+
+    def report(self, run_id: str, *, assessments: bool = True, screened: bool = True) -> Report | None:
+        """The run as it was computed, without the reviewers' decisions. Without `screened`, only the assessed."""
         heads = self._database.rows("SELECT number, head FROM runs WHERE id = ?", [run_id])
         if not heads:
             return None
         report = Report.model_validate_json(heads[0][1])
         for kind, body, evaluation in self._database.rows(
             "SELECT kind, e.body, evaluations.body FROM run_entries e "
-            "LEFT JOIN evaluations ON ? AND evaluations.id = evaluation_id WHERE run = ? ORDER BY position",
-            [assessments, heads[0][0]],
+            "LEFT JOIN evaluations ON ? AND evaluations.id = evaluation_id "
+            "WHERE run = ? AND (? OR evaluation_id IS NOT NULL) ORDER BY position",
+            [assessments, heads[0][0], screened],
         ):
             if kind == "candidate":
                 report.candidates.append(_candidate(body, evaluation))

@@ -11,17 +11,18 @@ from rolefit.service.backend import Backend
 from rolefit.text import line
 from rolefit.ui.page import AppPage, html, note, progress_bar
 from rolefit.ui.saving import finish_upload
-from rolefit.ui.tabs import documents, history, queue, retrieval, score, shortlist
+from rolefit.ui.tabs import documents, history, people, queue, retrieval, score, shortlist
 
 _TABS = {
     "Shortlist": shortlist,
     "Queue": queue,
     "Score": score,
     "Documents": documents,
+    "People": people,
     "Retrieval": retrieval,
     "History": history,
 }
-_STYLE = files("rolefit.ui").joinpath("templates/app.css").read_text(encoding="utf-8")
+_STYLE = "".join(files("rolefit.ui").joinpath(f"templates/{name}.css").read_text("utf-8") for name in ("app", "search"))
 # For an emoji or a named icon, the browser would ask another host.
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#1f4e8c"/>'

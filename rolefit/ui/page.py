@@ -40,7 +40,11 @@ class AppPage:
 
     @functools.cached_property
     def standing(self) -> Standing | None:
-        return self.backend.standings.of(self.job.id) if self.job else None
+        return self.backend.standing(self.job.id, self.job_paths) if self.job else None
+
+    @functools.cached_property
+    def files_by_source(self) -> dict[str, PoolFile]:
+        return {file.source: file for file in self.files}
 
     def key(self, name: str) -> str:
         """For a box that may hold a name. The browser keeps a box's text until its key changes."""

@@ -104,7 +104,7 @@ def leaves(query: Query, wanted: bool = True) -> Iterator[tuple[Term | Years, bo
         yield query, wanted
 
 
-def parse(query: str) -> Query:
+def parse_query(query: str) -> Query:
     return _Parser(line(query)).whole()
 
 

@@ -9,8 +9,10 @@ from rolefit.model import DocumentSummary
 from rolefit.reports import wording
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType, Hit, Results
+from rolefit.service.relevance import checked
 from rolefit.text import line
-from rolefit.ui.page import AppPage, announce, html
+from rolefit.ui.hits import applicant_at, show_hit, show_opened
+from rolefit.ui.page import AppPage, announce, html, note
 
 
 def show(page: AppPage) -> None:
@@ -36,10 +38,13 @@ def show(page: AppPage) -> None:
         lambda progress: library.search(query, top_k, doc_type=doc_type, path=path, section=section, observer=progress)
     )
     _coverage(page, results, whole=path is None and doc_type != "job")
-    if hits := [shown for hit in results.hits if (shown := _shown(page, hit))]:
-        html("hits", hits)
-    else:
+    for notice in checked(results, query).notices:
+        note("warning", notice)
+    for hit in results.hits:
+        _show_hit(page, hit)
+    if not results.hits:
         html("empty", "Nothing was found", "Try other words, or clear the filters.")
+    show_opened(page)
 
 
 def _places(page: AppPage) -> dict[str, str]:
@@ -64,17 +69,12 @@ def _coverage(page: AppPage, results: Results, *, whole: bool) -> None:
             announce()
 
 
-def _shown(page: AppPage, hit: Hit) -> Hit | None:
-    if hit.doc_type == "job":
-        return hit.model_copy(update={"path": posixpath.basename(hit.path)})
-    file = next((file for file in page.files if file.source == hit.path), None)
-    if file is None or not isinstance(document := file.content, DocumentSummary):
-        return None if page.mask.on else hit
-    text = hit.text
-    if page.mask.on:
-        resume = page.backend.resume(document.id)
-        if resume is None or (start := resume.text.find(text)) < 0:
-            return None
-        [text] = page.mask.excerpts(resume, file.path, [(start, start + len(text))], None)
-    name = page.mask.person(document.id, document.name, file.path)
-    return hit.model_copy(update={"path": page.mask.file(file), "name": name, "text": text})
+def _show_hit(page: AppPage, hit: Hit) -> None:
+    ranks = f"Fused rank {hit.rank} · keyword rank {hit.keyword_rank or '–'} · dense rank {hit.dense_rank or '–'}"
+    key, where = str(hit.rank), f"{hit.doc_type} · {hit.section}"
+    person = applicant_at(page, hit.path) if hit.doc_type == "resume" else None
+    if person and (start := person.resume.text.find(hit.text)) >= 0:
+        span, facts = (start, start + len(hit.text)), [*person.facts(page), where, ranks]
+        show_hit(key, person.name(page), facts, [person.pieces(page, span, [])], (hit.path, [span]))
+    elif hit.doc_type == "job" or not page.mask.on:
+        show_hit(key, hit.name or posixpath.basename(hit.path), [where, ranks], [[(hit.text, False)]], None)
