@@ -104,7 +104,6 @@ server = click.option(
 )
 as_of = click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means')
 vocabulary = click.option("--vocabulary", type=home_path, metavar="FILE", help="your own aliases for skills")
-as_of = click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means')
 
 RANKING = (
     click.option("--top", type=count, default=Settings.top, metavar="N", help="the shortlist's size"),

@@ -22,7 +22,7 @@ _TABS = {
     "Retrieval": retrieval,
     "History": history,
 }
-_STYLE = "".join(files("rolefit.ui").joinpath(f"templates/{name}.css").read_text("utf-8") for name in ("app", "search"))
+_STYLE = files("rolefit.ui").joinpath("templates/app.css").read_text(encoding="utf-8")
 # For an emoji or a named icon, the browser would ask another host.
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#1f4e8c"/>'

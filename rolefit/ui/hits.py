@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.model import DocumentSummary, OpenJob, PoolFile
+from rolefit.model import DocumentSummary, OpenJob, PoolFile, ProfileSummary
 from rolefit.reports import wording
 from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Resume
@@ -34,7 +34,12 @@ class Applicant(NamedTuple):
         """Their profile and their file."""
         profile = self.document.career.on(page.backend.settings.as_of)
         if page.mask.on:
-            return [page.mask.text(wording.who(profile.model_copy(update={"location": None})))]
+            shown = {
+                field: ", ".join(page.mask.excerpts(self.resume, self.file.path, spans, None))
+                for field, spans in profile.offsets.items()
+                if field in ("title", "employer", "degree")
+            }
+            return [wording.who(ProfileSummary.model_validate({**shown, "years": profile.years}))]
         return [wording.who(profile), page.mask.file(self.file) * bool(self.document.name)]
 
     def pieces(self, page: AppPage, whole: Range, marks: Sequence[Range]) -> Pieces:

@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
 
 
 def render(macro: str, *arguments: object) -> str:
-    return str(_macros()[macro](*arguments)).strip()
+    return str(getattr(_macros(), macro)(*arguments)).strip()
 
 
 def stretches(candidate: Candidate, length: int) -> Iterator[Stretch]:
@@ -49,7 +49,7 @@ def local_time(timestamp: str) -> str:
 
 
 @cache
-def _macros() -> dict[str, Any]:
+def _macros() -> Any:
     environment = templates("rolefit.ui")
     environment.filters.update(local_time=local_time)
-    return vars(environment.get_template("app.html").module) | vars(environment.get_template("search.html").module)
+    return environment.get_template("app.html").module

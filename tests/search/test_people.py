@@ -38,7 +38,8 @@ FILES = {
     "pool/omar letter.txt": letter("Omar Reyes", "omar@example.com"),
     "pool/cy.txt": resume("Cy Park", "Wrote C++17 and Go on k8s.", "Met each goal in R&D.", title="Developer"),
     "pool/dee.txt": resume("Dee Shaw", "Wrote C# and ASP.NET with HTML5 for the accounting team.", title="Developer"),
-    "pool/eli.txt": "Eli Moss\n\nSummary\nRN who mends a sewing machine, learning Welsh and C.\n\nSkills\nLevain\n",
+    "pool/eli.txt": "Eli Moss\n\nSummary\nRN who mends a sewing machine, learning Welsh and C.\n\nSkills\nLevain\n\n"
+    "Education\nBSN, Lakeview College, 2010\n",
     "pool/broken.pdf": b"%PDF-1.4 cut short",
 }
 ANSWERS = {
@@ -72,6 +73,7 @@ ANSWERS = {
     "title:(developer OR payroll)": "cy dee",
     "degree:accounting": "ines",
     "degree:bachelor's degree:bsc": "ines",
+    "degree:nursing": "eli",
     "degree:(mba OR masters)": "",
     'location:"leeds uk"': "ines",
     "years:10": "ines",

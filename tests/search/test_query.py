@@ -12,7 +12,7 @@ from rolefit.index.people.query import QueryError, parse_query
         ("accountant and not payroll", "accountant AND NOT payroll"),
         ("accountant -payroll", "accountant AND NOT payroll"),
         ("a b OR c NOT d", "(a AND b) OR (c AND NOT d)"),
-        ("sap|oracle && cpa", "sap OR (oracle AND cpa)"),
+        ("sap|oracle&&cpa", "sap OR (oracle AND cpa)"),
         ("NOT (a OR b)", "NOT (a OR b)"),
         ("“head chef”, android; notary\norigami", '"head chef" AND android AND notary AND origami'),
         ('Title: (chef OR "line cook*")', 'title:chef OR title:"line cook*"'),

@@ -33,6 +33,13 @@ async def test_the_official_client_does_a_recruiters_whole_job(workdir):
         assert (best["path"], report["counts"]["candidates"], len(report["report_files"])) == ("odile.txt", 3, 3)
         found = await call("search_documents", query="Airflow", doc_type="job")
         assert {hit["path"] for hit in found["hits"]} == {"job.txt"}
+        assert "Nothing really matched" in (await call("search_documents", query="phlebotomist"))["notices"][0]
+        [odile] = (await call("find_people", query="airflow k8s"))["people"]
+        assert (odile["source"], len(odile["quotes"])) == ("pool/odile.txt", 2)
+        profile = await call("get_profile", resume=odile["source"])
+        assert profile["profile"] == odile["profile"] and profile["json_resume"]["work"][0]["name"] == "Harbour Systems"
+        malformed = await client.call_tool("find_people", {"query": "airflow AND"})
+        assert json.loads(malformed.content[0].text)["error"]["kind"] == "invalid_arguments"
         passages = await call("retrieve_evidence", resume=best["source"], requirement="k8s", top_k=1)
         assert "Kubernetes" in passages["evidence"][0]["quote"]
         baker = await call("compare_resume_to_job", resume="pool/tess.txt", job="job.txt")
@@ -91,7 +98,10 @@ async def test_it_shows_only_what_lies_inside_its_roots(workdir):
     async with keywords_only(workdir / "other") as client:
         assert (await client.call_tool("lookup_evaluation_result", {"evaluation_id": outside}))["evaluations"] == []
         assert (await client.call_tool("search_documents", {"query": "Quillfeather"}))["hits"] == []
+        assert (await client.call_tool("find_people", {"query": "Quillfeather"}))["people"] == []
         for tool, arguments, code in [
+            ("find_people", {"query": "Quillfeather", "resumes": "../pool"}, -32002),
+            ("get_profile", {"resume": "../pool/odile.txt"}, -32002),
             ("capture_reviewer_feedback", {"evaluation_id": outside, "decision": "reject", "reviewer": "Kim"}, -32001),
             ("retrieve_evidence", {"resume": "../pool/odile.txt", "requirement": "Python"}, -32002),
             ("rank_resumes", {"job": "../job.txt"}, -32002),

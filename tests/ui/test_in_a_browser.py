@@ -169,12 +169,12 @@ def test_search_and_scores_follow_an_edit(review, workdir):
     robin.tab("Retrieval", "Search every")
     robin.type("Search", "zither", "Enter")
     robin.sees("Fused rank")
-    fused, keyword, dense, who, passage = robin.page.locator(".hits tbody tr").first.locator("td").all_inner_texts()
-    assert (fused, keyword) == ("1", "1") and dense.isdigit() and "Odile" in who and "zither" in passage
+    who, passage = robin.page.locator(".hit").first.locator("> div").all_inner_texts()
+    assert re.search(r"Fused rank 1 · keyword rank 1 · dense rank \d", who) and "Odile" in who and "zither" in passage
     robin.choose("Type", "Job")
     robin.press("Search")
     robin.sees("Searched 1 file.")
-    assert "Odile" not in robin.page.locator(".hits").inner_text()
+    assert "Odile" not in " ".join(robin.page.locator(".hit").all_inner_texts())
 
 
 def tour(robin, query):
@@ -199,6 +199,14 @@ def tour(robin, query):
     robin.type("Search", query, "Enter")
     robin.sees("Fused rank")
     yield
+    robin.tab("People", "Find people")
+    robin.type("Find people", query, "Enter")
+    robin.sees("Read as")
+    yield
+    robin.press("Open")
+    robin.page.get_by_role("dialog").locator(".resume mark").first.wait_for()
+    yield
+    robin.close_dialog()
     robin.tab("History", "via app")
     yield
 

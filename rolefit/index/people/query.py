@@ -21,12 +21,12 @@ _DEEPEST = 40
 _SHOWN_AROUND = 36
 
 _QUOTES = '"“”„«»'
+_LETTER = rf"(?:(?!&&)[^\s,;|(){_QUOTES}])"
 _PART = re.compile(
     rf"""(?P<open>\() | (?P<close>\))
     | (?P<phrase>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]\*?) | (?P<unclosed>[{_QUOTES}])
-    | (?P<AND>(?:and|&&?)(?![^\s,;(){_QUOTES}])) | (?P<OR>or(?![^\s,;(){_QUOTES}])|\|\|?)
-    | (?P<NOT>not(?![^\s,;(){_QUOTES}])|[-–](?=[^\s,;)]))
-    | (?P<field>[a-z]+:(?!//)) | (?P<word>[^\s,;|(){_QUOTES}]+)""",
+    | (?P<AND>&&|(?:and|&)(?!{_LETTER})) | (?P<OR>\|\|?|or(?!{_LETTER})) | (?P<NOT>not(?!{_LETTER})|[-–](?=[^\s,;)]))
+    | (?P<field>[a-z]+:(?!//)) | (?P<word>{_LETTER}+)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NUMBER = r"(\d{1,3}(?:\.\d+)?)"
@@ -53,7 +53,7 @@ class Term:
 
     def __str__(self) -> str:
         text = self.text + "*" * self.prefix
-        quoted = self.literal or not re.fullmatch(r"[^\s,;:|()]+", text)
+        quoted = self.literal or not re.fullmatch(rf"(?![-–]|\w+:){_LETTER}+", text)
         return (f"{self.field}:" if self.field else "") + (f'"{text}"' if quoted else text)
 
 
@@ -192,10 +192,10 @@ class _Parser:
         written = part.text.rstrip(f"{_QUOTES}* ")
         if inner := re.search(r"\*|\?\w", written):
             raise self._error("The only wildcard is a * at the end of a word or a phrase.", part, inner.start())
-        text = written.lstrip(f"{_QUOTES} ")
+        text, prefix = written.lstrip(f"{_QUOTES} "), "*" in part.text
         if not (tokens := tokens_of(text)):
             raise self._error("There is no letter or digit here to search for. Remove it.", part)
-        return Term(text, field, "*" in part.text, part.kind == "phrase" and len(tokens) == 1)
+        return Term(text, field, prefix, part.kind == "phrase" and len(tokens) == 1 and not prefix)
 
     def _years(self, part: _Part) -> Years:
         text = part.text.strip(_QUOTES).replace(" ", "")

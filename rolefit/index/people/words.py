@@ -6,14 +6,17 @@ A change to the tokens or the columns needs a migration that empties the table `
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from rolefit.matching import wording
 from rolefit.matching.terms import name_key, read_words
+from rolefit.resume.degree_titles import implied_field
 from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Resume, blank
 from rolefit.resume.profile import Degree, Fact
+from rolefit.resume.subjects import spelled_out
 
 BREAK = "_"
 """The token that a phrase cannot cross, so that "sewing machine, learning Welsh" is not machine learning."""
@@ -113,15 +116,19 @@ def _facts(resume: Resume, facts: Iterable[Fact | None]) -> Iterator[Word]:
 
 
 def _finished(resume: Resume) -> list[Degree]:
-    return [each for each in resume.profile.degrees if not each.unfinished]
+    return [each for each in resume.profile.degrees if each.is_finished(date.today())]
 
 
 def _degrees(resume: Resume) -> Iterator[Word]:
+    """Each as it is written, and with its field in full: "Mech. Engg" is mechanical engineering, and a BSN nursing."""
     for degree in _finished(resume):
-        name, field, ranges = degree.name, degree.field, _ranges([degree.name, degree.field])
+        name, field, ranges = degree.name, degree.field, _ranges(degree.named_by)
         if field and 0 <= field.start - name.end <= len(" degree in "):
             ranges = [(name.start, field.end)]
         yield from words_in(resume.text, ranges, breaks=False)
+        in_full = spelled_out(field.text) if field else implied_field(name.text)
+        [(start, end)] = _ranges([field or name])
+        yield from (Word(token, start, end) for token in (*tokens_of(in_full, breaks=False), BREAK))
 
 
 COLUMNS: dict[str, Callable[[Resume], Iterable[Word]]] = {
