@@ -122,8 +122,10 @@ def _as_typed(value: object) -> str:
 @contextlib.contextmanager
 def _on_its_own_loop(work: Coroutine[Any, Any, Report]) -> Iterator["concurrent.futures.Future[Report]"]:
     """Run the work in a thread, since a notebook's own loop is running already. Leaving early cancels it and waits."""
-    # A notebook on Windows sets a kind of loop that cannot start the file server.
-    loop = asyncio.ProactorEventLoop() if sys.platform == "win32" else asyncio.new_event_loop()
+    if sys.platform == "win32":  # where a notebook sets a kind of loop that cannot start the file server
+        loop = asyncio.ProactorEventLoop()
+    else:
+        loop = asyncio.new_event_loop()
     task = loop.create_task(work)
 
     def run() -> Report:

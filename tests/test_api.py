@@ -34,7 +34,9 @@ def test_the_settings_are_the_flags_of_the_command():
 
 async def test_it_works_inside_a_running_loop_and_prints_and_writes_nothing(workdir, capfd, monkeypatch):
     monkeypatch.setenv("ROLEFIT_OUT", "elsewhere")
-    report = rolefit.match(workdir / "job.txt", "pool", top=1, depth="all", embeddings="off", as_of=datetime(2020, 5, 2))
+    report = rolefit.match(
+        workdir / "job.txt", "pool", top=1, depth="all", embeddings="off", as_of=datetime(2020, 5, 2)
+    )
     assert isinstance(report, rolefit.Report) and (report.settings.as_of, report.settings.depth) == ("2020-05", "all")
     assert [each.name for each in report.candidates if each.shortlisted] == ["Odile Vantongeren"]
     assert capfd.readouterr() == ("", "")

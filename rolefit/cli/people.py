@@ -49,7 +49,7 @@ async def run(settings: Settings, words: tuple[str, ...], resumes: str, limit: i
         return
     for person in found.people:
         show(line(f"{person.name} ({person.path})" if person.name else person.path))
-        duplicates = person.possible_duplicates and f"Perhaps the same person: {', '.join(person.possible_duplicates)}"
+        duplicates = f"Perhaps the same person: {twins}" if (twins := ", ".join(person.possible_duplicates)) else ""
         for text in filter(None, [who(person.profile), duplicates, *(f"“{each.quote}”" for each in person.quotes)]):
             show(textwrap.fill(line(text), 100, initial_indent="   ", subsequent_indent="    "))
         show()

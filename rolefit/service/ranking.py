@@ -45,7 +45,9 @@ def for_server(workspace: Workspace, typed: RunRequest, criteria_file: Path | No
     """A request with the user's paths as the file server takes them, and with rolefit's own files kept out."""
     path, settings = workspace.files.for_server, workspace.settings
     own = tuple(path(str(each)) for each in (settings.data_dir, criteria_file, settings.vocabulary) if each)
-    return dataclasses.replace(typed, jd=path(typed.jd), resumes=path(typed.resumes), out=path(typed.out), own_files=own)
+    return dataclasses.replace(
+        typed, jd=path(typed.jd), resumes=path(typed.resumes), out=path(typed.out), own_files=own
+    )
 
 
 async def rank(workspace: Workspace, request: RunRequest, observer: Observer | None = None) -> Ranked:

@@ -58,7 +58,9 @@ def applicant_at(page: AppPage, source: str) -> Applicant | None:
     return None
 
 
-def show_hit(key: str, name: str, facts: list[str], quotes: list[Pieces], opens: tuple[str, list[Range]] | None) -> None:
+def show_hit(
+    key: str, name: str, facts: list[str], quotes: list[Pieces], opens: tuple[str, list[Range]] | None
+) -> None:
     """`opens` is the resume's source, and what to highlight in it."""
     with st.container(horizontal=True, wrap=False, key=f"hit-{key}"):
         html("hit", name, facts, quotes)

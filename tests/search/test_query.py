@@ -57,7 +57,7 @@ def test_an_error_points_at_the_fault(before, fault, said):
 
 def test_any_text_is_either_refused_or_read_back_the_same():
     chance, read = random.Random(1), 0
-    parts = ["sap", "c++", "AND", "or", "NOT", "-", "(", ")", '"', "*", "title:", "years:", "5", "é", " ", " ", " ", "|"]
+    parts = ["sap", "c++", "AND", "or", "NOT", "title:", "years:", *'-()"*5é|&   ']
     for _ in range(3000):
         try:
             query = parse_query("".join(chance.choices(parts, k=chance.randint(1, 8))))

@@ -53,7 +53,7 @@ class Term:
 
     def __str__(self) -> str:
         text = self.text + "*" * self.prefix
-        quoted = self.literal or not re.fullmatch(rf"(?![-–]|\w+:){_LETTER}+", text)
+        quoted = self.literal or not re.fullmatch(rf"(?![-–]|[A-Za-z]+:){_LETTER}+", text)
         return (f"{self.field}:" if self.field else "") + (f'"{text}"' if quoted else text)
 
 

@@ -143,4 +143,4 @@ COLUMNS: dict[str, Callable[[Resume], Iterable[Word]]] = {
     "level": lambda resume: [Word(d.level, d.name.start, d.name.end) for d in _finished(resume) if d.level],
     "location": lambda resume: _facts(resume, [resume.profile.location]),
 }
-"""`body` lacks the person's identity, employers and schools. `names` has the ambiguous words that name a skill there."""
+"""`body` lacks the person's identity, employers and schools. `names` has the ambiguous words that are skills there."""
