@@ -8,7 +8,7 @@ from rolefit.privacy.contact import clean_email, email_ranges, phone_ranges
 from rolefit.privacy.identity import find_identity, top_lines
 from rolefit.privacy.location import find_location
 from rolefit.privacy.mentions import pronouns
-from rolefit.privacy.names import Name, find_name
+from rolefit.privacy.names import Clues, Name, find_name
 from rolefit.privacy.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume import PARSER_VERSION
 from rolefit.resume.background import certificates_in, degrees_in, languages_in
@@ -24,16 +24,21 @@ from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills
 
 
-def parse_resume(document: Document, sha256: str) -> Resume:
+def parse_resume(document: Document, sha256: str, file_name: str = "") -> Resume:
+    """`file_name` only helps to tell which words of the text are the applicant's name."""
     text, folded = document.text, fold(document.text)
     lines = split_lines(text, folded)
     sections = find_sections(lines, len(text))
     addresses, numbers = list(email_ranges(text)), list(phone_ranges(text))
     emails, phones = contacts_at(addresses, text, lines, sections), contacts_at(numbers, text, lines, sections)
     likely = own_email(emails, None)
-    name, sections = _named(lines, sections, document.headline, likely)
+    mailbox = WORD.findall(fold(clean_email(likely.written)).partition("@")[0]) if likely else []
+    rows = frozenset(contact.row for contact in (*emails, *phones))
+    name, sections = _named(lines, sections, Clues(document.headline, " ".join(mailbox), file_name, rows))
 
     identity = find_identity(text, folded, lines, sections, name, addresses + numbers)
+    location = find_location(text, folded, _personal(lines, sections, likely), identity, name.ranges if name else ())
+    identity += [location.span] if location else []
     # From here on the text is blind, so that nothing that is judged can depend on who wrote it.
     language = detect_language(blank(text, identity))
     identity = merged([*identity, *pronouns(text, language)])
@@ -53,7 +58,7 @@ def parse_resume(document: Document, sha256: str) -> Resume:
         degrees=degrees_in(bodies),
         certificates=certificates_in(text, bodies),
         languages=languages_in(blind_text, bodies),
-        location=find_location(text, folded, _personal(lines, sections, likely), identity, name.ranges if name else ()),
+        location=location,
     )
     email, own_numbers = own_contacts(emails, phones, lines, name.text if name else "", kind == "resume")
     return Resume(
@@ -88,12 +93,9 @@ def _kind(topic: str) -> SectionKind:
     return "skills" if topic == "languages" else "other"
 
 
-def _named(
-    lines: list[TextLine], sections: list[Section], headline: str, email: Contact | None
-) -> tuple[Name | None, list[Section]]:
+def _named(lines: list[TextLine], sections: list[Section], clues: Clues) -> tuple[Name | None, list[Section]]:
     """Finds the name. If it follows a sidebar, the sections that are returned have a new one starting at its line."""
-    mailbox = WORD.findall(fold(clean_email(email.written)).partition("@")[0]) if email else []
-    name = find_name(lines, top_lines(lines, sections), headline, " ".join(mailbox), may_be_letter=len(sections) == 1)
+    name = find_name(lines, top_lines(lines, sections), clues, may_be_letter=len(sections) == 1)
     if name and len((line := lines[row_at(lines, name.ranges[0][0])]).text) < 3 * len(name.text):
         return name, divided_at(sections, line)
     return name, sections

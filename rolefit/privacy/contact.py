@@ -9,6 +9,9 @@ from rolefit.resume.lines import Range
 
 _MAILBOX = re.compile(r"\w[\w.%+'-]{0,63} ?$")
 _DOMAIN = re.compile(r" ?(?:[^\W_][\w-]{0,62}\.){1,6}(?:[a-z]{2,24}|[A-Z]{2,24}|[A-Z][a-z]{1,23})")
+_WRAPPED = re.compile(r"(?P<head>[\w.-]{0,63}) ?\n *(?P<rest>[a-z\d.-]{1,63})(?= *(?:\n|$)| [(|])")
+_MAILBOX_ABOVE = re.compile(r"(?<![^\n\t: ])(?:[a-z\d]+[._][a-z\d._-]*)(?<=[\w.-]{14})\n\Z")
+_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|biz|dev|app|mail|email|[a-z]{2})$", re.IGNORECASE)
 _AT = re.compile(r"@|[\[(]at[\])]")
 _DIGITS = re.compile(r"[+(\d](?:[\d()+]|[ ./\-‐‑–\xa0]{1,3}(?=[\d(])){6,40}")
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?) ?\d{1,5}\b", re.IGNORECASE)
@@ -62,18 +65,32 @@ def find_emails(text: str) -> list[str]:
 
 
 def clean_email(written: str) -> str:
-    return _AT.sub("@", written).replace(" ", "")
+    return "".join(_AT.sub("@", written).split())
 
 
 def email_ranges(text: str) -> Iterator[Range]:
     for at in _AT.finditer(text):
         domain = _DOMAIN.match(text, at.end())
-        mailbox = domain and _MAILBOX.search(text, max(0, at.start() - 65), at.start())
-        if not domain or not mailbox or "\n" in text[mailbox.end() : at.start()]:
+        end = _wrapped_end(text, at.end(), domain) or (domain and domain.end())
+        mailbox = end and _MAILBOX.search(text, max(0, at.start() - 65), at.start())
+        if not end or not mailbox:
             continue
-        spaced = mailbox[0].endswith(" ") or domain[0].startswith(" ")
-        if not spaced or at[0] != "@" or (mailbox[0].islower() and "." in mailbox[0]):  # not "Engineer @ Shop.com"
-            yield mailbox.start(), domain.end()
+        start = at.start() if "\n" in text[mailbox.end() : at.start()] else mailbox.start()
+        above = _MAILBOX_ABOVE.search(text, max(0, start - 65), start)
+        start = above.start() if above and not _ENDING.search(above[0].strip()) else start
+        spaced = mailbox[0].endswith(" ") or text.startswith(" ", at.end())
+        is_address = not spaced or at[0] != "@" or (mailbox[0].islower() and "." in mailbox[0])  # not "Chef @ Inn.com"
+        if is_address and start < at.start():
+            yield start, end
+
+
+def _wrapped_end(text: str, start: int, domain: re.Match[str] | None) -> int | None:
+    """Where an address ends if a narrow column broke its domain: the next line has only the rest of it."""
+    found = _WRAPPED.match(text, start)
+    if not found or not _ENDING.search(whole := found["head"] + found["rest"]) or not _DOMAIN.fullmatch(whole):
+        return None
+    complete = domain and domain.end() == found.end("head") and _ENDING.search(found["head"])
+    return None if complete and len(found["rest"]) > 1 and found["rest"][0] != "." else found.end("rest")
 
 
 def phone_ranges(text: str) -> Iterator[Range]:

@@ -1,38 +1,41 @@
 """Finds the town and region where the applicant lives, among their contact details."""
 
 import re
+from collections.abc import Sequence
 
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import Range, TextLine
 from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.profile import Fact
+from rolefit.resume.work import is_occupation
 
 _LIVES = re.compile(
-    rf"(?<!\w)(?:(?:home|current|permanent|postal|mailing) )?{either(terms('privacy/identity', 'address_labels'))}(?: ?[:\t]|(?<= in) )\s*"
+    r"(?<!\w)(?:(?:home|current|permanent|postal|mailing) )?"
+    rf"{either(terms('privacy/identity', 'address_labels'))}(?: ?[:\t]|(?<= in) )\s*"
 )
 _ORIGIN = re.compile(
-    rf"{phrases('privacy/identity', 'private_labels', 'born').pattern}|\bhometown|\bcitizen|\bpassport|relocat|\bvisa"
+    rf"{phrases('privacy/identity', 'private_labels', 'born').pattern}|\b(?:hometown|citizen|passport|relocat|visa)"
 )
 _STREET = re.compile(
-    rf"(?<!\w){either(terms('places', 'street_words') - {'st'})}(?!\w)|\w{{3}}{either(terms('places', 'street_endings') - {'ring'})}\b|\bst\.?$"
+    rf"(?<!\w){either(terms('places', 'street_words') - {'st'})}(?!\w)|\bst\.?$"  # not "St Albans"
+    rf"|\w{{3}}{either(terms('places', 'street_endings') - {'ring'})}\b"
 )
 _CELL = re.compile(r"(?:[^|•·●▪◆♦⋄;\t \n]| (?![ \t]|[-/] )|(?<=,)\n)+")
 _PART = re.compile(r"[^\s,()](?:[^,()]*[^\s,()])?")
 _POSTCODE = r"(?:\d{4,6}(?:-\d{3,4})?|\d\d-\d{3}|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d)"
 _TOWN = re.compile(
-    rf"\W*(?P<before>{_POSTCODE}(?: [a-z]{{2}}(?= ))? )?(?P<town>[^\W\d_][^\d@:/\[\]_]*?)(?P<after>[ -]+{_POSTCODE})?\.?"
+    rf"\W*(?P<before>{_POSTCODE}(?: [a-z]{{2}}(?= ))? )?(?P<town>[^\W\d_][^\d@:/\[\]_]*?)"
+    rf"(?P<after>[ -]+{_POSTCODE})?\.?"
 )
 _MOST_WORDS = 4
 
 
 def find_location(
-    text: str, folded: str, lines: list[TextLine], identity: list[Range], name: tuple[Range, ...]
+    text: str, folded: str, lines: list[TextLine], identity: list[Range], name: Sequence[Range]
 ) -> Fact | None:
     """`lines` are those with personal details. Only what is blinded as an address counts, unless a label names it."""
     for line, above in zip(lines, [None, *lines], strict=False):
-        if above and (
-            above.text.endswith(",") or _ORIGIN.fullmatch(above.folded.rstrip(": ")) and "address" not in above.folded
-        ):
+        if above and (above.text.endswith(",") or _labels_an_origin(above)):
             continue
         for cell in _CELL.finditer(folded, line.start, min(len(folded), line.start + 400)):
             if cell.start() >= line.end:
@@ -51,7 +54,11 @@ def find_location(
     return None
 
 
-def _overlaps(span: Range, ranges: list[Range] | tuple[Range, ...]) -> bool:
+def _labels_an_origin(line: TextLine) -> bool:
+    return bool(_ORIGIN.fullmatch(line.folded.rstrip(": "))) and "address" not in line.folded
+
+
+def _overlaps(span: Range, ranges: Sequence[Range]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in ranges)
 
 
@@ -80,5 +87,9 @@ def _place(text: str, folded: str, parts: list[Range], labelled: bool) -> Range 
 def _may_be_place(shown: str, folded: str) -> bool:
     words = shown.split()
     return (
-        len(words) <= _MOST_WORDS and not words[0].islower() and not words[-1].islower() and not _STREET.search(folded)
+        len(words) <= _MOST_WORDS
+        and not is_occupation(folded.rpartition(" ")[2])
+        and not words[0].islower()
+        and not words[-1].islower()
+        and not _STREET.search(folded)
     )

@@ -1,6 +1,7 @@
 """Finds the applicant's name. In doubt it finds none, since a wrong name does more harm than a missing one."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,12 +10,14 @@ from rolefit.resume.kind import is_closing
 from rolefit.resume.lexicon import WORD, either, fold, phrases, terms
 from rolefit.resume.lines import Range, TextLine
 from rolefit.resume.places import is_place
+from rolefit.resume.subjects import is_subject
 from rolefit.resume.work import ORGANISATIONS, is_occupation
 
 TITLES = terms("privacy/identity", "titles")
 PARTICLES = terms("privacy/identity", "particles")
 SUFFIXES = terms("privacy/identity", "suffixes")
 NAMESAKES = terms("privacy/names", "namesakes")
+_MOSTLY_TITLES = terms("privacy/names", "mostly_titles")
 _CREDENTIALS = terms("privacy/identity", "credentials")
 _NEVER = (
     terms("privacy/names", "never_names")
@@ -23,12 +26,22 @@ _NEVER = (
 )
 _NO_PART_OF_IT = re.compile(
     rf"(?:'s )?{phrases('privacy/identity', 'document_titles').pattern}(?: (?:of|for|von|de|di)\b)?"
+    rf"|{phrases('privacy/identity', 'relations').pattern}[^|\t]*"
     r"|(?<!\S)[^\s@|]{1,64}@\S+|\b(?:e-?mail|phone|tel|mobile|cell) ?:"
 )
+_DOCUMENT_TITLE = phrases("privacy/identity", "document_titles")
+_TEMPLATE_WORDS = terms("privacy/names", "template_words")
+_OTHER_LABEL = re.compile(
+    rf"(?:{phrases('privacy/identity', 'private_labels', 'personal_labels', 'address_labels').pattern}"
+    r"|\b(?:father|mother|husband|wife|guardian|emergency|referee|reference|visa|kin)\b[^:\t|]{0,20})"
+    r"[ .*]*(?:[:\t-]\s*)*$"
+)
+_FACTS = terms("privacy/identity", "facts") | terms("places", "demonyms")
 _GREETING = re.compile(r"(?:(?:hi|hello)\W+)?(?:i am|i'm|my name is) ")
 _LABELS = {
     kind: re.compile(
-        rf"(?:^\W*|[|\t,;] *|  ){either(terms('privacy/identity', f'{kind}_labels'))}[* ]*(?::[*\s]*|\t\s*|  +|- |$)"
+        rf"(?:^\W*(?:\d\d?[.)] *)?|[|\t,;] *|  ){either(terms('privacy/identity', f'{kind}_labels'))}"
+        r"(?: ?\([^()]{1,40}\))?[* ]*(?::[*\s]*|\t\s*|  +|- |$)"
     )
     for kind in ("name", "given_name", "family_name")
 }
@@ -43,8 +56,10 @@ _PLACEHOLDER = re.compile(
 )
 _ABSTRACT = tuple(terms("privacy/names", "abstract_endings"))
 _TOP_LINES = 6
+_MOST_WORDS = 10  # with its particles
 _SEARCHED_LINES = 300
-# Points: up to 4 for agreeing with the e-mail address, 3 for the largest type, and up to 3 for standing first.
+# Points: up to 4 for agreeing with the e-mail address, 3 for the largest type, 2 for being in the
+# file's name, and up to 3 for standing first.
 _SURE = 5
 _SIGNED = 8  # A letter may open with its recipient's name and address, but it is signed by its writer.
 
@@ -55,39 +70,101 @@ class Name(NamedTuple):
     """Where it was found."""
 
 
-def find_name(
-    lines: list[TextLine], top: list[TextLine], headline: str, mailbox: str, may_be_letter: bool
-) -> Name | None:
-    """Finds the name. `top` is the lines where personal details stand, and `mailbox` the words before the @."""
+class Clues(NamedTuple):
+    """What may bear a name out, besides its place in the text."""
+
+    headline: str = ""
+    mailbox: str = ""
+    """The words before the @ of the applicant's address."""
+    file_name: str = ""
+    contacts: frozenset[int] = frozenset()
+    """The rows that have an e-mail address or a phone number."""
+
+
+def find_name(lines: list[TextLine], top: list[TextLine], clues: Clues, may_be_letter: bool) -> Name | None:
+    """Finds the name. `top` is the lines where personal details stand."""
+    mailbox, large = clues.mailbox, "".join(WORD.findall(fold(clues.headline)))
     if labelled := _labelled(top, mailbox):
         return labelled
-    places, large = _places(top), "".join(WORD.findall(fold(headline)))
+    places, filed = _places(top), _file_words(clues.file_name)
     best, best_score = None, 1.0
     for row, line in enumerate(lines[:_SEARCHED_LINES]):
         signs = may_be_letter and row > 0 and is_closing(lines[row - 1])
-        if line.start in places or signs or (best_score < _SURE and _echoes(line, large, mailbox)):
+        echoes = best_score < _SURE and (_echoes(line, large, mailbox) or _is_filed(line.folded[:80], filed))
+        if (line.start in places or signs or echoes) and not _is_about_another(lines, row):
             for name, weight in _candidates(line, lines[row + 1 : row + 2], mailbox):
-                score = _score(name, large, mailbox, weight * (places.get(line.start, 0) + _SIGNED * signs))
+                place = weight * (places.get(line.start, 0) + _SIGNED * signs)
+                score = _score(name, clues, large, place, _is_filed(fold(name.text), filed))
                 if score > best_score and _is_name(name.text, mailbox, alone=score >= _SURE):
                     best, best_score = name, score + name.text.count(" ") / 100
-    return best
+    return best or _single_word(lines, places, clues)
 
 
-def _score(name: Name, large: str, mailbox: str, place: float) -> float:
+def _score(name: Name, clues: Clues, large: str, place: float, filed: bool) -> float:
     words = WORD.findall(fold(name.text))
-    evidence = 2 * _agreement(words, mailbox) + 3 * (len("".join(words)) > 1 and "".join(words) in large)
-    if len(words) == 1 and not _UNSPACED_SCRIPT.fullmatch(name.text):
+    fields = [word for word in words if len(word) > 5 and is_subject(word) and word not in NAMESAKES]
+    abstract = any(map(_is_abstract, words))
+    evidence = 2 * _agreement(words, clues.mailbox) + 3 * (len("".join(words)) > 1 and "".join(words) in large)
+    evidence += 2 * (filed and not (fields or abstract))
+    if len(words) <= 1 and not _UNSPACED_SCRIPT.fullmatch(name.text):
         return evidence + min(place, 3) if evidence else 0
-    return 0 if evidence + place < 3 and any(map(_is_abstract, words)) else evidence + place
+    if not evidence and (fields or not _MOSTLY_TITLES.isdisjoint(words[-1:])):
+        return 0
+    return 0 if evidence + place < 3 and abstract else evidence + place
+
+
+def _single_word(lines: list[TextLine], places: dict[int, float], clues: Clues) -> Name | None:
+    """A name of one word, where it opens the resume alone, above the contact details."""
+    row = next((row for row, line in enumerate(lines[:_TOP_LINES]) if places.get(line.start) == 3), None)
+    if row is None or clues.contacts.isdisjoint(range(row + 1, row + 4)) or is_heading(lines[row].text):
+        return None
+    word = lines[row].folded[lines[row].marker :].strip("#* ")
+    if not word.isalpha() or len(word) < 3 or is_subject(word) or word.endswith(_ABSTRACT) or is_occupation(word):
+        return None
+    name = next(_cells(lines[row], 0), None)
+    return name if name and not name.text.islower() and _is_name(name.text, clues.mailbox, alone=True) else None
+
+
+def _file_words(file_name: str) -> frozenset[str]:
+    """The folded words of a name such as "CV_JaneDoe-2024.pdf"."""
+    stem = re.sub(r"\.\w{1,5}$", "", unicodedata.normalize("NFC", file_name))
+    return frozenset(WORD.findall(fold(f"{stem} {re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', stem)}")))
+
+
+def _is_filed(folded: str, filed: frozenset[str]) -> bool:
+    """True if the file's name has the first and the last of these words."""
+    words = WORD.findall(folded.partition(",")[0]) if filed else []
+    return 0 < len(words) <= _MOST_WORDS and ({words[0], words[-1]} <= filed or "".join(words) in filed)
+
+
+def _is_about_another(lines: list[TextLine], row: int) -> bool:
+    """True for the line under a label such as "Father's name", and for a template's title."""
+    return bool(row and len(lines[row - 1].text) < 30 and _OTHER_LABEL.match(lines[row - 1].folded)) or (
+        _is_template_title(lines[row])
+    )
+
+
+def _is_template_title(line: TextLine) -> bool:
+    if len(line.text) > 60 or not _DOCUMENT_TITLE.search(line.folded):
+        return False
+    words = set(WORD.findall(_DOCUMENT_TITLE.sub(" ", line.folded)))
+    return (
+        len(words - _TEMPLATE_WORDS) < 2 * bool(words & _TEMPLATE_WORDS)
+        or not words
+        or bool(words & {"sample", "template", "example"})
+    )
 
 
 def _places(top: list[TextLine]) -> dict[int, float]:
     """Scores each of the first lines as a place for the name. From a placeholder such as [NAME] on, none scores."""
     places = {}
-    for number, line in enumerate(top[:_TOP_LINES]):
+    for number, line in enumerate(
+        [line for line in top[: _TOP_LINES + 1] if not _is_template_title(line)][:_TOP_LINES]
+    ):
         if _PLACEHOLDER.search(line.folded, 0, 200):
             break
-        places[line.start] = 3 if number == 0 else 2 - number / 10
+        if not line.text.startswith(("•", "- ")) or number == 0:
+            places[line.start] = 3 if number == 0 else 2 - number / 10
     return places
 
 
@@ -151,6 +228,8 @@ def _candidates(line: TextLine, following: list[TextLine], mailbox: str) -> Iter
         return
     spaced = _spaced(line, 0, mailbox)
     cells = [spaced] if spaced else list(_cells(line, 0))[:4]
+    cells = [cell for cell in cells if not _OTHER_LABEL.search(line.folded, 0, cell.ranges[0][0] - line.start)]
+    cells = [cell for cell in cells if not line.text.endswith("(", 0, cell.ranges[0][0] - line.start)]
     for number, cell in enumerate(cells):
         yield cell, 1 if number == 0 else 0.6
     if cells and len(words := cells[0].text.split(" ")) > 2:  # a title may follow on the line, with nothing between
@@ -225,7 +304,9 @@ def _is_name(text: str, mailbox: str, alone: bool, labelled: bool = False) -> bo
         return False
     folded, tokens = fold(text), text.split()
     words = WORD.findall(folded)
-    if not (1 if alone else 2) <= len(tokens) <= 7 or not words or max(map(len, words)) < 2:
+    if not (1 if alone else 2) <= len(tokens) <= _MOST_WORDS or not words or max(map(len, words)) < 2:
+        return False
+    if _FACTS.issuperset(words):
         return False
     borne_out = _agreement(words, mailbox) >= 2
     proper = [token for token in tokens if fold(token) not in PARTICLES]

@@ -31,7 +31,7 @@ def profile_text(path: str, resume: Resume, as_of: datetime.date) -> str:
 
 def _position(held: Employment) -> str:
     title = held.title.text if held.title else "(no title)"
-    return _joined(wording.position(title, held.employer and held.employer.text), held.dates)
+    return _joined(wording.position(title, held.employer.text if held.employer else None), held.dates)
 
 
 def _degree(degree: Degree, as_of: datetime.date) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from rolefit.resume.dates import find_period
+from rolefit.resume.dates import without_period
 from rolefit.resume.degree_titles import levelled_marks
 from rolefit.resume.lexicon import GARBLED_DASH, WORD, phrases
-from rolefit.resume.lines import Range, TextLine
+from rolefit.resume.lines import Range, TextLine, between
 from rolefit.resume.places import is_place
 from rolefit.resume.profile import Fact
 from rolefit.resume.work import ORGANISATIONS, PLACEHOLDER
@@ -17,8 +17,8 @@ _SAYS_SO = re.compile(r"certif|licen[cs]|zertifi|accreditation")
 _KNOWN = phrases("work", "credentials")
 _NOT_HELD = phrases("work", "not_held")
 _DETAIL = re.compile(
-    r"(?:issued|expires?|expiry|valid|credential|id|no|number|since|present|current|active|completed|obtained|state of)\b"
-    r"|(?:licen[cs]e|certificate|certification)s? ?(?:$|#|no\b|number|id\b)"
+    r"(?:issued|expires?|expiry|valid|credential|id|no|number|since|present|current|active|completed|obtained)\b"
+    r"|state of |(?:licen[cs]e|certificate|certification)s? ?(?:$|#|no\b|number|id\b)"
 )
 _BREAK = re.compile(
     rf"{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·\t*:]|  +| - (?!\w+$)| (?:by|from) |(?<=\w{{4}})\.(?= |$)"
@@ -53,10 +53,8 @@ def _in_line(line: TextLine, listed: bool) -> Iterator[Fact]:
 
 
 def _cells(folded: str, start: int) -> Iterator[Range]:
-    if period := find_period(folded):
-        folded = folded[: period.start] + "\t" * (period.end - period.start) + folded[period.end :]
-    cuts = [start, *(edge for found in _BREAK.finditer(folded, start) for edge in found.span()), len(folded)]
-    for left, right in zip(cuts[::2], cuts[1::2], strict=True):
+    folded = without_period(folded)
+    for left, right in between(_BREAK.finditer(folded, start), start, len(folded)):
         cell = folded[left:right]
         if cell.count("(") > cell.count(")"):
             cell = cell[: cell.rindex("(")]

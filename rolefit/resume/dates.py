@@ -58,8 +58,8 @@ _SINCE = re.compile(rf"(?<!\w){either(terms('dates', 'since'))} (?:le |el |dem )
 _DANGLING = re.compile(r"\s{0,3}(?:-|to\b|bis\b)")
 _STANDARD = re.compile(r"(?:\b(?:iso|windows|server|office|excel|sql|autocad|suite|room|no\.?)|\d:) ?$")
 _LENGTH = re.compile(
-    rf"(?:{either(terms('dates', 'length_labels'))} ?[:-]\s*|[(,|\t] ?| - |^)(?:about |approx\.? |over )?(?P<length>(?=\w)"
-    rf"(?:(?P<years>\d\d?(?:\.\d\d?)?|{either(_COUNTS)})\+? ?(?:years?|yrs?)\.?)?(?:,? (?:and |& )?)?"
+    rf"(?:{either(terms('dates', 'length_labels'))} ?[:-]\s*|[(,|\t] ?| - |^)(?:about |approx\.? |over )?"
+    rf"(?P<length>(?=\w)(?:(?P<years>\d\d?(?:\.\d\d?)?|{either(_COUNTS)})\+? ?(?:years?|yrs?)\.?)?(?:,? (?:and |& )?)?"
     rf"(?:(?P<months>\d\d?|{either(_COUNTS)}) ?(?:months?|mos?|mths?))?)(?<=[a-z.]) ?(?:$|[.),|\t])"
 )
 _ONLY_PRESENT = re.compile(rf"{_UNTIL}{either(terms('dates', 'present'))}(?=$|\t|  )")
@@ -229,3 +229,10 @@ def _point(found: re.Match[str]) -> _Point | None:
         return None
     doubtful = len(digits) == 2 and not (name and "'" in found[0])
     return _Point(found.start(), found.end(), _year(digits), span, doubtful)
+
+
+def without_period(folded: str, start: int = 0) -> str:
+    """The line with tabs in the place of its first date or range from `start` on."""
+    period = find_period(folded[start:])
+    left, right = (start + period.start, start + period.end) if period else (0, 0)
+    return folded[:left] + "\t" * (right - left) + folded[right:]

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rolefit.resume.dates import PRESENT, Period, find_period
+from rolefit.resume.dates import PRESENT, Period, find_period, without_period
 from rolefit.resume.degree_titles import is_doubtful, levelled_marks
 from rolefit.resume.lexicon import GARBLED_DASH, WORD, pattern
-from rolefit.resume.lines import Range, TextLine
+from rolefit.resume.lines import Range, TextLine, between
 from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.profile import DEGREE_LEVELS, Degree, DegreeLevel, Fact
 from rolefit.resume.schools import find_school
@@ -23,7 +23,8 @@ _MOST_LINES = 200
 _REACH = 3  # lines from a degree to its school or dates
 _MOST_WORDS = 9  # in a field
 _BREAK = re.compile(
-    rf"{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|  +| [-/]+(?= |$)|(?<=\w)- |(?<=[a-z]{{5}})\.(?= |$)|(?<!\w)\d[\d./%+-]*"
+    rf"{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|  +| [-/]+(?= |$)|(?<=\w)- |(?<=[a-z]{{5}})\.(?= |$)"
+    r"|(?<!\w)\d[\d./%+-]*"
 )
 _CONTENT = re.compile(r"""[^\s\-/"“”.&#](?:.*[^\s\-/"“”&])?""")
 _OF = re.compile(r"(?:(?<=of)| of| de| en) ")
@@ -102,10 +103,10 @@ def _titles(line: TextLine, row: int, schooling: bool) -> list[_Title]:
         if (titles and mark.start < titles[-1].end) or not _is_held(line, mark, schooling):
             continue
         title = _whole(line, mark)
-        between = line.folded[titles[-1].end : title.start] if titles else ""
-        if titles and title.level in (None, titles[-1].level) and not WORD.search(between) and ";" not in between:
+        gap = line.folded[titles[-1].end : title.start] if titles else ""
+        if titles and title.level in (None, titles[-1].level) and not WORD.search(gap) and ";" not in gap:
             # "Master of Science (MSc)" is one degree.
-            end = title.end + line.text.startswith(")", title.end) * ("(" in between)
+            end = title.end + line.text.startswith(")", title.end) * ("(" in gap)
             titles[-1] = titles[-1]._replace(end=end, faculty=titles[-1].faculty or title.faculty)
         elif (
             title.level
@@ -118,11 +119,9 @@ def _titles(line: TextLine, row: int, schooling: bool) -> list[_Title]:
 
 def _is_held(line: TextLine, mark: _Title, schooling: bool) -> bool:
     word, before, after = line.text[mark.start : mark.end], line.text[line.marker : mark.start], line.text[mark.end :]
-    if word.lower() in REGION_CODES and word.isupper() and re.search(r"[a-z], ?$|[A-Z]{3}, ?$", before):
-        if not re.match(r" ?[,:]? +(?:in )?[A-Za-z]", after) or not any(
-            map(is_subject, WORD.findall(after.lower())[:3])
-        ):
-            return False  # the state, as in "Boston, MA"
+    after_a_town = word.isupper() and word.lower() in REGION_CODES and re.search(r"(?:[a-z]|[A-Z]{3}), ?$", before)
+    if after_a_town and not any(map(is_subject, WORD.findall(after.lower())[:3])):
+        return False  # the state, as in "Boston, MA"
     if not mark.level and re.search(r"(?i)\b(?:no|non)\W*$", before):
         return False
     if schooling:
@@ -157,11 +156,8 @@ def _whole(line: TextLine, mark: _Title) -> _Title:
 
 
 def _cells(line: TextLine, start: int, end: int) -> Iterator[Range]:
-    folded = line.folded[:end]
-    if (period := find_period(folded[start:])) is not None:
-        folded = folded[: start + period.start] + "\t" * (period.end - period.start) + folded[start + period.end :]
-    cuts = [start, *(edge for found in _BREAK.finditer(folded, start) for edge in found.span()), end]
-    for left, right in zip(cuts[::2], cuts[1::2], strict=True):
+    folded = without_period(line.folded[:end], start)
+    for left, right in between(_BREAK.finditer(folded, start), start, end):
         if (content := _CONTENT.search(folded, left, right)) and WORD.search(content[0]):
             yield content.span()
 
@@ -344,10 +340,10 @@ def _field_after(stretch: _Stretch, school: Fact | None, trusted: bool = False, 
             continue
         else:
             # Between a title and its school, any words are the field.
-            between = school is not None and school.start > line.start + cell[1] > school.start - 4
+            enclosed = school is not None and school.start > line.start + cell[1] > school.start - 4
             plain = gap.strip() in ("", ":") and "\t" not in gap and "  " not in gap and not words.isupper()
             found = _field_in(
-                line, cell, trusted or (guess and (between or (plain and (words[0].isupper() or ":" in gap))))
+                line, cell, trusted or (guess and (enclosed or (plain and (words[0].isupper() or ":" in gap))))
             )
             if not found or (re.search(r"\d", gap) and not _only_fields(line.folded[slice(*found)])):
                 return None

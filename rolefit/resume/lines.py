@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -56,3 +56,11 @@ def merged(ranges: Iterable[Range]) -> list[Range]:
         elif start < end:
             result.append((start, end))
     return result
+
+
+def between(breaks: Iterable[re.Match[str]], start: int, end: int) -> Iterator[Range]:
+    """The ranges from `start` to `end` that the matches leave between them."""
+    for found in breaks:
+        yield start, found.start()
+        start = found.end()
+    yield start, end

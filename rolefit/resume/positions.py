@@ -1,6 +1,7 @@
 """Finds each position: the lines of its heading, its title and its dates."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from rolefit.resume.dates import PRESENT, Period, closing_date, find_length, find_period
@@ -289,12 +290,9 @@ def _undated(lines: list[TextLine], blocks: list[_Block]) -> list[_Block]:
             continue
         lead = _DESCRIPTION.split(line.text[line.marker :], maxsplit=1)[0]
         head = line._replace(text=lead, folded=line.folded[line.marker : line.marker + len(lead)], marker=0)
-        if (
-            (numbered or not line.marker or not blocks)
-            and row + 1 not in firsts
-            and _may_head(head)
-            and has_occupation(head.folded)
-        ):
+        form = list(takewhile(lambda each: _LABEL.match(each.folded), lines[row : row + _MOST_LINES]))
+        is_titled = _has_title(form) if len(form) > 1 else _may_head(head) and has_occupation(head.folded)
+        if (numbered or not line.marker or not blocks) and row + 1 not in firsts and is_titled:
             anchor = _EntryLine(row, row, None, True, line.marker > 0)
             ceiling = next((below for below in range(row + 1, row + _MOST_LINES) if below in firsts), row + 2)
             last = _last_row(lines, row, anchor, min(ceiling, len(lines)))

@@ -18,6 +18,7 @@ _NAME_WORDS = {
 }
 _GRADE = re.compile(r"\b[ABC][12]\b")
 _SPOKEN_OF = re.compile(r"\blanguages?\b|\bspeak|lingual|tongue")
+_CLOSES = re.compile(r" ?(?:$|[^\w\s-]|\t|- |(?:and|or|speaker|languages?|fluently)\b)", re.IGNORECASE)
 _NOT_YET = re.compile(r"\b(?:no|not|never|plan\w*|hop\w+|want\w*|keen|willing|to learn)\b[^,;.]*$")
 _MOST_ROWS = 6  # of grades under one language
 _LONGEST = 400
@@ -41,9 +42,8 @@ def find_languages(text: str, lines: list[TextLine], listed: bool) -> list[Spoke
             level = level_below(text, start, end)
             if not level and (beside := level_of(line.text, *name.span())):
                 level = beside._replace(start=line.start + beside.start, end=line.start + beside.end)
-            entry = next(each[0] for each in ENTRY.finditer(line.text) if each.end() > name.start())
-            alone = _only_languages(_NOT_YET.sub("", entry.rpartition(":")[2]))
-            shown = listed or (alone and (level or _SPOKEN_OF.search(line.folded))) or (level and level.start >= end)
+            closes = _CLOSES.match(line.text, name.end())  # not "French polishing"
+            shown = listed or (closes and (level or _SPOKEN_OF.search(line.folded))) or (level and level.start >= end)
             if shown and not _NOT_YET.search(line.folded, 0, name.start()):
                 fact = level and Fact.of(text, level.start, level.end)
                 found.append(SpokenLanguage(name=Fact.of(text, start, end), level=fact))

@@ -6,10 +6,11 @@ continue it. Places, labels and a template's placeholders are struck out, and th
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from rolefit.resume.lexicon import GARBLED_DASH, WORD, either, terms
-from rolefit.resume.lines import Range
+from rolefit.resume.lines import Range, between
 from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.profile import Fact
 from rolefit.resume.subjects import is_subject, only_subjects
@@ -24,7 +25,8 @@ _LEGAL_FORMS = terms("work", "legal_forms")
 _TERMS = re.compile(rf"(?:{either(terms('work', 'terms_of_work'))}\W*)+|(?:\d+\+? ?(?:years?|yrs?|months?|mos?) ?)+")
 _AT = ("at", "bei", "chez", "presso", "bij", "hos", "@")
 _BREAK = re.compile(
-    rf"{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·\[\]\t*]|(?<!c)#|\((?!\w{{2,5}}\) [a-z])|(?<!\(\w\w)(?<!\(\w{{3}})(?<!\(\w{{4}})(?<!\(\w{{5}})\)|\)(?! [a-z])|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
+    rf"(?P<inner>\(\w{{2,5}}\)(?= [a-z]))"  # no break, as in "Information Technology (IT) Director"
+    rf"|{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|(?<!c)#|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
     r"|(?<=\s)(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as)(?=\s)"
 )
 _CONTENT = re.compile(r"""(?:and )?((?:\.net|[^\s\-/"“”.,])(?:.*[^\s\-/"“”.])?)""")
@@ -107,8 +109,7 @@ def _parts(row: Row) -> Iterator[Part]:
 
 
 def _pieces(folded: str) -> Iterator[Range]:
-    cuts = [0, *(edge for found in _BREAK.finditer(folded) for edge in found.span()), len(folded)]
-    for left, right in zip(cuts[::2], cuts[1::2], strict=True):
+    for left, right in between((found for found in _BREAK.finditer(folded) if not found["inner"]), 0, len(folded)):
         if content := _CONTENT.search(folded, left, right):
             start, end = content.span(1)
             if folded.startswith("\t", right) and (link := _BEFORE_DATES.search(folded, start, end)):
@@ -123,7 +124,8 @@ def _pieces(folded: str) -> Iterator[Range]:
 
 def _without_labels(parts: list[Part]) -> list[Part]:
     """Drops each label, and the values of those that name neither a title nor an employer."""
-    kept, label = [], ""
+    kept: list[Part] = []
+    label = ""
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         phrase, is_label = " ".join(part.words), bool(following and following.lead.startswith(":"))
         names_another = len(kept) > 0 and phrase in _OTHER_PEOPLE
@@ -215,7 +217,7 @@ def _employer(parts: list[Part], has_title: bool) -> list[Part]:
         for part in parts
         if part.label not in _TITLE_LABELS and len(part.words) <= _MOST_WORDS and _is_capitalised(part.text)
     ]
-    formed = {left: right for left, right in zip(names, names[1:], strict=False) if _is_legal_form(right, left)}
+    formed = {left: right for left, right in pairwise(names) if _is_legal_form(right, left)}
     names = [part for part in names if part not in formed.values()]
     plain = [part for part in names if part.label or part.lead in _AT] or [
         part

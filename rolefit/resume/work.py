@@ -15,7 +15,10 @@ _BREAK = re.compile(
     r"[,;:|•·()\[\]\t*#]|  +|(?<=\w{4})\. | [-/@]+ |(?<=\w)- "
     r"|\s(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as) "
 )
-PLACEHOLDER = r"\[[a-z_ ]{2,30}\]|\bcompany name\b(?! ?:)|\bcity ?, ?state\b|\bcity(?= ,)|(?:^|(?<=[-|¼“\t] )|(?<=name ))(?:city|state)(?= ?$| ?,)"
+PLACEHOLDER = (
+    r"\[[a-z_ ]{2,30}\]|\bcompany name\b(?! ?:)|\bcity ?, ?state\b|\bcity(?= ,)"
+    r"|(?:^|(?<=[-|¼“\t] )|(?<=name ))(?:city|state)(?= ?$| ?,)"
+)
 """What a template or an anonymiser leaves, in folded text, in the place of an employer, a school or a town."""
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 from benchmarks.pdfs import build, column, resume_pdf, text_at
 from rolefit.documents import limits, ocr
 from rolefit.documents.extract import extract
-from rolefit.documents.model import DocumentError
+from rolefit.documents.model import DocumentError, is_partly_read
 from tests.documents.builders import RESUME, docx, picture, saved, scan
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="tesseract is not installed")
@@ -28,7 +28,16 @@ def no_ocr(monkeypatch):
 
 def garbled():
     """It shows the resume, but its font's map gives each letter as the one 29 places before it."""
-    table = "/CIDInit /ProcSet findresource begin begincmap 1 beginbfrange <20> <7e> <0003> endbfrange endcmap"
+    return mapped("1 beginbfrange <20> <7e> <0003> endbfrange")
+
+
+def one_wrong_letter(drawn="p", read="q"):
+    letters = "".join(f"<{code:x}> <{ord(read) if chr(code) == drawn else code:04x}> " for code in range(32, 127))
+    return mapped(f"95 beginbfchar {letters}endbfchar")
+
+
+def mapped(entries):
+    table = f"/CIDInit /ProcSet findresource begin begincmap {entries} endcmap"
     data = build([column(RESUME)[0], table])
     return data.replace(b"/Encoding /WinAnsiEncoding", b"/ToUnicode 9 0 R".ljust(26)).replace(
         b"8 0 R] /Count 2", b"     ] /Count 1"
@@ -41,10 +50,11 @@ def garbled():
     [
         scan,
         garbled,
+        one_wrong_letter,
         lambda: saved(picture().rotate(91, expand=True, fillcolor=255), "JPEG"),
         lambda: docx("<w:p/>", extra={"word/media/image1.png": saved(picture(), "PNG")}),
     ],
-    ids=["scan", "garbled font", "photograph on its side", "picture in a DOCX"],
+    ids=["scan", "garbled font", "one wrong letter", "photograph on its side", "picture in a DOCX"],
 )
 def test_a_page_with_no_usable_text_is_read_by_ocr(make):
     document = extract(make())
@@ -72,6 +82,18 @@ def test_with_no_ocr_the_message_says_what_to_install(make, no_ocr):
     with pytest.raises(DocumentError, match="install tesseract") as caught:
         extract(make())
     assert caught.value.kind == "unsupported"
+
+
+@pytest.mark.parametrize(("drawn", "read"), [("p", "q"), ("K", "X"), ("e", "c")])
+def test_with_no_ocr_a_wrong_letter_sends_the_resume_to_review(drawn, read, no_ocr):
+    warnings = list(extract(one_wrong_letter(drawn, read)).warnings)
+    assert is_partly_read(warnings) and "wrong letter" in warnings[0]
+
+
+@needs_tesseract
+def test_a_typing_error_is_left_as_it_is_drawn():
+    document = extract(resume_pdf(RESUME.replace("Kubernetes", "Cubernetes")))
+    assert "Cubernetes" in document.text and not document.warnings
 
 
 def test_with_no_ocr_a_scanned_appendix_costs_only_a_warning(no_ocr):

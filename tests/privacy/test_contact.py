@@ -94,3 +94,16 @@ def test_a_sidebar_without_a_heading_is_known_by_its_profile_link():
 @pytest.mark.parametrize(("address", "own"), [("hello@example.com", True), ("jobs@example.com", False)])
 def test_a_personal_sites_mailbox_counts_and_an_agencys_does_not(address, own):
     assert (parse(f"Ana Ruiz\n{address}\n{BODY}").email == address) == own
+
+
+@pytest.mark.parametrize("cut", range(14, 32))
+def test_an_address_that_a_sidebar_wraps_is_joined(cut):
+    address = "anabela.vandenbosch@example.com"
+    resume = parse(f"Ana Ruiz\n\nContact\n{address[:cut]}\n{address[cut:]}\nwww.example.org/ana\n\nSkills\nSQL\n")
+    assert resume.email == address
+    assert resume.blind.split() == ["Skills", "SQL"]
+
+
+@pytest.mark.parametrize("around", ["{}\nanaruiz.dev", "{}\nwelder", "anaruizportfolio.com\n{}"])
+def test_a_whole_address_takes_nothing_from_the_lines_around_it(around):
+    assert parse(f"Ana Ruiz\n{around.format('ana@example.com')}\n").email == "ana@example.com"

@@ -1,5 +1,7 @@
 import pytest
 
+from rolefit.documents.model import Document
+from rolefit.parsing import parse_resume
 from tests.resume.parsing import BODY, parse
 
 
@@ -99,3 +101,47 @@ def test_after_a_sidebar_the_email_shows_the_name():
 
 def test_a_headline_that_is_no_name_is_ignored():
     assert parse(f"DATA ENGINEER\nAna Ruiz\n{BODY}", headline="DATA ENGINEER").name == "Ana Ruiz"
+
+
+WORK = "\n\nExperience\nWelder, Dock Works, 2012 - 2024\n- Welded pipe.\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("BIO-DATA\nName of the Applicant (in block letters) : ANA RUIZ\nFather's Name : Pedro Soto", "ANA RUIZ"),
+        ("RESUME\n1. Father's Name : Pedro Soto\n2. Name : Ana Ruiz", "Ana Ruiz"),
+        ("Husband's Name\tPedro Soto", None),
+        ("Father's name\nPedro Soto", None),
+        ("Emergency contact: Pedro Soto", None),
+        ("Ana Ruiz D/O Pedro Soto\nVisa Status: Transferable Iqama", "Ana Ruiz"),
+        ("Ana Ruiz, daughter of Pedro Soto", "Ana Ruiz"),
+        ("Visa: Golden Residency", None),
+        ("Green Card Holder", None),
+        ("Personal Information\nSex: Female / Status: Single", None),
+        ("Indian Hindu", None),
+        ("Reverse Chronological Resume Example\nAna Ruiz", "Ana Ruiz"),
+        ("Modern Minimalist CV\nAna Ruiz", "Ana Ruiz"),
+        ("Speech Therapy", None),
+        ("GUNNERY SERGEANT", None),
+        ("Wulandari\nPipe Fitter", "Wulandari"),
+        ("Welding", None),
+        ("Confidential", None),
+        ("Singapore", None),
+        ("María del Carmen de la Cruz y Villalobos", "María del Carmen de la Cruz y Villalobos"),
+    ],
+)
+def test_relatives_statuses_and_templates_are_not_the_name(top, name):
+    resume = parse(f"{top}\nxq77@example.org{WORK}", headline=top.partition("\n")[0] if "Resume" in top else "")
+    assert resume.name == name
+    assert not any(word in resume.blind for word in (name or "").split() if len(word) > 3)
+    assert "Soto" not in resume.blind or "Emergency" in top
+
+
+@pytest.mark.parametrize(
+    ("file_name", "name"),
+    [("CV_AnaRuiz-2026.pdf", "Ana Ruiz"), ("ruiz, ana.docx", "Ana Ruiz"), ("Pipe Welding.pdf", None), ("cv.pdf", None)],
+)
+def test_the_files_name_shows_a_name_below_a_sidebar(file_name, name):
+    text = f"Skills\nPipe Welding\nRigging\n\nLanguages\nSpanish\n\nAna Ruiz{WORK}"
+    assert parse_resume(Document("pdf", text), "", file_name).name == name

@@ -10,7 +10,7 @@ from PIL import ImageDraw, ImageFilter
 
 from rolefit.documents import limits, ocr
 from rolefit.documents.model import Document, DocumentError, part_missed
-from rolefit.documents.pdf import lines, spelling, visibility
+from rolefit.documents.pdf import font_map, lines, spelling, visibility
 from rolefit.documents.pdf.frame import PageFrame, frame_of
 from rolefit.documents.pdf.glyphs import glyphs_of
 from rolefit.documents.pdf.model import PageWord
@@ -49,7 +49,7 @@ class _PdfReader:
         self._pdf = pdf
         self._hidden: list[str] = []
         self._warnings: list[str] = []
-        self._ocr_pages = 0
+        self._ocr_pages = self._rereads = 0
 
     def read(self) -> Document:
         sheets = [self._sheet(index) for index in range(len(self._pdf))]
@@ -83,6 +83,9 @@ class _PdfReader:
                 if garbled or len(scanned) > 1.5 * len(seen) + 3:
                     self._note_hidden([] if _agree(hidden, scanned) or spelling.is_garbled(hidden) else hidden)
                     return PageLines(lines.pieces(scanned), frame.height, ocr=True)
+            elif scanned := self._reread(page, frame, index + 1, font_map.misread_words(seen)):
+                self._note_hidden(hidden)
+                return PageLines(lines.pieces(scanned), frame.height, ocr=True)
         self._note_hidden(hidden)
         return PageLines(lines.pieces(seen, picture), frame.height, words=seen)
 
@@ -107,9 +110,8 @@ class _PdfReader:
         self._ocr_pages += 1
         if self._ocr_pages > limits.OCR_PAGES:
             raise ocr.too_many_pages()
-        zoom = min(_OCR_ZOOM, (_OCR_PIXELS / (frame.width * frame.height)) ** 0.5)
         try:
-            words = ocr.recognise(render(page, frame, zoom, grey=True), zoom)
+            words = _by_ocr(page, frame)
             if garbled and not words:
                 raise DocumentError("OCR could not read it either. Ask for another copy.")
         except DocumentError as error:
@@ -122,11 +124,31 @@ class _PdfReader:
             self._warnings.append(part_missed(f"Page {number} is a picture in which no text could be read."))
         return words
 
+    def _reread(self, page: pypdfium2.PdfPage, frame: PageFrame, number: int, suspected: set[str]) -> list[PageWord]:
+        """Return the page as OCR reads it, if that shows the words which its font is suspected of misreporting."""
+        if not suspected:
+            return []
+        self._rereads += 1
+        try:
+            if self._rereads > limits.OCR_PAGES:
+                raise ocr.too_many_pages()
+            words = _by_ocr(page, frame)
+        except DocumentError as error:
+            self._warnings.append(part_missed(f"Page {number} has a font that may report a wrong letter. {error}"))
+            return []
+        drawn = set(re.findall("[a-z]+", " ".join(word.text for word in words).lower()))
+        return words if 2 * len(suspected & drawn) > len(suspected) else []
+
     def _note_hidden(self, words: list[PageWord]) -> None:
         for _, line in itertools.groupby(words, lambda word: round(word.baseline)):
             text = " ".join(without_icons(tidy(" ".join(word.text for word in line))).split())
             if has_words(text):
                 self._hidden.append(text)
+
+
+def _by_ocr(page: pypdfium2.PdfPage, frame: PageFrame) -> list[PageWord]:
+    zoom = min(_OCR_ZOOM, (_OCR_PIXELS / (frame.width * frame.height)) ** 0.5)
+    return ocr.recognise(render(page, frame, zoom, grey=True), zoom)
 
 
 def _letters(text: str) -> str:
