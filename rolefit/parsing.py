@@ -37,7 +37,8 @@ def parse_resume(document: Document, sha256: str, file_name: str = "") -> Resume
     name, sections = _named(lines, sections, Clues(document.headline, " ".join(mailbox), file_name, rows))
 
     identity = find_identity(text, folded, lines, sections, name, addresses + numbers)
-    location = find_location(text, folded, _personal(lines, sections, likely), identity, name.ranges if name else ())
+    others = [*addresses, *numbers, *(name.ranges if name else ())]
+    location = find_location(text, blank(folded, others, "\t"), _personal(lines, sections, likely), identity)
     identity += [location.span] if location else []
     # From here on the text is blind, so that nothing that is judged can depend on who wrote it.
     language = detect_language(blank(text, identity))

@@ -1,7 +1,6 @@
 """Finds the town and region where the applicant lives, among their contact details."""
 
 import re
-from collections.abc import Sequence
 
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import Range, TextLine
@@ -30,10 +29,11 @@ _TOWN = re.compile(
 _MOST_WORDS = 4
 
 
-def find_location(
-    text: str, folded: str, lines: list[TextLine], identity: list[Range], name: Sequence[Range]
-) -> Fact | None:
-    """`lines` are those with personal details. Only what is blinded as an address counts, unless a label names it."""
+def find_location(text: str, folded: str, lines: list[TextLine], identity: list[Range]) -> Fact | None:
+    """Only what is blinded as an address counts.
+
+    `lines` are those with personal details, and `folded` has tabs in the place of the name, e-mail address and phones.
+    """
     for line, above in zip(lines, [None, *lines], strict=False):
         if above and (above.text.endswith(",") or _labels_an_origin(above)):
             continue
@@ -45,21 +45,15 @@ def find_location(
             start = max(cell.start(), label.end()) if label and labelled else cell.start()
             if _ORIGIN.search(folded, start if labelled else max(line.start, cell.start() - 20), cell.end()):
                 continue
-            parts = [
-                part.span() for part in _PART.finditer(folded, start, cell.end()) if not _overlaps(part.span(), name)
-            ]
+            parts = [part.span() for part in _PART.finditer(folded, start, cell.end())]
             found = _place(text, folded, parts, labelled)
-            if found and _overlaps(found, identity):
+            if found and any(left < found[1] and found[0] < right for left, right in identity):
                 return Fact.of(text, *found)
     return None
 
 
 def _labels_an_origin(line: TextLine) -> bool:
     return bool(_ORIGIN.fullmatch(line.folded.rstrip(": "))) and "address" not in line.folded
-
-
-def _overlaps(span: Range, ranges: Sequence[Range]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in ranges)
 
 
 def _place(text: str, folded: str, parts: list[Range], labelled: bool) -> Range | None:

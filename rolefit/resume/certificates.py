@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rolefit.resume.dates import without_period
 from rolefit.resume.degree_titles import levelled_marks
+from rolefit.resume.headings import is_heading
 from rolefit.resume.lexicon import GARBLED_DASH, WORD, phrases
 from rolefit.resume.lines import Range, TextLine, between
 from rolefit.resume.places import is_place
@@ -35,12 +36,21 @@ def _in_line(line: TextLine, listed: bool) -> Iterator[Fact]:
     folded = line.folded[:400]
     if not (listed or _SAYS_SO.search(folded) or _KNOWN.search(folded)):
         return
+    if is_heading(line.text):
+        return
+    is_sentence = folded.endswith(".") and sum(word.islower() for word in line.text.split()) > 2
     cells = list(_cells(folded, line.marker))
     named = [bool(_SAYS_SO.search(folded, *cell) or _KNOWN.search(folded, *cell)) for cell in cells]
     for number, (start, end) in enumerate(cells):
         words = WORD.findall(folded, start, end)
         # What follows the first cell is mostly the issuer, the place or the date.
-        opens = listed and number == 0 and words[-1] not in ORGANISATIONS and not folded.startswith(":", end)
+        opens = (
+            listed
+            and not is_sentence
+            and number == 0
+            and words[-1] not in ORGANISATIONS
+            and not folded.startswith(":", end)
+        )
         reach = next((cells[later][0] for later in range(number + 1, len(cells)) if named[later]), len(folded))
         if (
             (named[number] or opens)

@@ -338,6 +338,10 @@ def _field_after(stretch: _Stretch, school: Fact | None, trusted: bool = False, 
         elif pattern("degrees", "before_field", "aside").fullmatch(words):
             trusted = trusted or bool(pattern("degrees", "before_field").fullmatch(words))
             continue
+        elif school and school.start == line.start + cell[0]:  # "PhD, Hill University, Physics"
+            rest = stretch._replace(start=cell[1])
+            named = (each for each in rest.cells()[:1] if _only_fields(line.folded[slice(*each)]))
+            return next(map(stretch.fact, named), None)
         else:
             # Between a title and its school, any words are the field.
             enclosed = school is not None and school.start > line.start + cell[1] > school.start - 4

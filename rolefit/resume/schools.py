@@ -22,6 +22,7 @@ def find_school(text: str, folded: str, cell: Range, after_title: bool) -> Range
     after = [word.span() for word in _WORD.finditer(folded, found.end(), cell[1])]
     end = _name_end(text, folded, after, found.end())
     leads = found.re is _KNOWN or (end > found.end() and folded[slice(*after[0])] in _LINKS)
+    leads = leads and found[0] not in ("institute", "academy")  # "Art Institute of Chicago"
     first = len(before)
     while first and _is_in_name(text, folded, before[first - 1]):
         first -= 1
@@ -65,7 +66,7 @@ def _field_length(words: list[str], school_leads: bool) -> int:
         if parts and word not in JOINTS and parts[-1] not in QUALIFIERS:
             count = number + 1
     if count == len(words) and not school_leads:
-        return count - 1 if count > 1 else 0
+        return max(count - 1, 0)
     if not count and len(words) > 1 and words[0].endswith(("ical", "civil")):  # "B.E. Mechanical Deccan College"
         return int(words[0] in QUALIFIERS)
     ends = (number + 1 for number, word in enumerate(words[:-1]) if is_subject(word) and word not in QUALIFIERS)
