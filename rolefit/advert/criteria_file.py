@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from rolefit.advert.checks import MAX_WEIGHT, check_criteria
 from rolefit.advert.reader import default_use
-from rolefit.advert.sheets import Sheet, SheetRow, read_sheets
+from rolefit.documents.sheets import Sheet, SheetRow, read_sheets
 from rolefit.advert.wording import DATA
 from rolefit.errors import RolefitError
 from rolefit.model import Requirement

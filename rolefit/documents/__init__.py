@@ -2,8 +2,9 @@
 
 `extract` tells the format (`formats`) and calls that format's reader, which returns a `model.Document`. The readers of
 DOCX, ODT, RTF and HTML collect styled text in a `flow.Flow`. PDFs and scans place words on pages, which `pdf` puts in
-reading order. `containers` opens ZIPs and e-mails. Readers parse untrusted files, so run them in a `pool.ReaderPool`.
+reading order. `containers` opens ZIPs and e-mails, and `parts` cuts one person out of a file that several share.
+Readers parse untrusted files, so run them in a `pool.ReaderPool`.
 """
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Goes up whenever a reader may give other text for the same bytes, so that stored readings are redone."""

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from rolefit.documents import limits
 from rolefit.documents.model import DocumentError, PackedFile
 
-CONTAINER_EXTENSIONS = frozenset({".zip", ".eml", ".mbox"})
+CONTAINER_EXTENSIONS = frozenset({".zip", ".eml", ".msg", ".mbox"})
+_MESSAGES = (".eml", ".msg")
 
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.(?!\.?/)|~\$|(?:thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f:\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NAME_CHARACTERS = 120
+_OLE = b"\xd0\xcf"
 
 
 class Member(NamedTuple):
@@ -45,6 +47,10 @@ def list_members(path: str | os.PathLike[str]) -> list[Member]:
     return [member for member, _, _ in _index(_identify(path)).values()]
 
 
+def has_member(path: str | os.PathLike[str], name: str) -> bool:
+    return name in _index(_identify(path))
+
+
 def read_member(path: str | os.PathLike[str], name: str) -> bytes:
     """Unpack one member. Raises DocumentError if that fails, and FileNotFoundError if there is no such member."""
     file = _identify(path)
@@ -68,13 +74,13 @@ def _identify(path: str | os.PathLike[str]) -> _ContainerFile:
 def _index(file: _ContainerFile) -> dict[str, tuple[Member, _Route, DocumentError | None]]:
     walk = _ContainerWalk(file)
     top = _open(file, ())
-    return {found[0].name: found for found in walk.members(top, (), "", "" if _kind(file.path) == ".eml" else None)}
+    return {found[0].name: found for found in walk.members(top, (), "", "" if _kind(file.path) in _MESSAGES else None)}
 
 
 @functools.lru_cache(maxsize=limits.CONTAINER_DEPTH + 1)
 def _open(file: _ContainerFile, route: _Route) -> list[PackedFile]:
     """List the container at `route`. The last few are cached, so that reading all their members takes one pass."""
-    from rolefit.documents import archives, mail
+    from rolefit.documents import archives, mail, outlook
 
     source: io.BufferedIOBase
     if route:
@@ -90,7 +96,7 @@ def _open(file: _ContainerFile, route: _Route) -> list[PackedFile]:
         return mail.split_mailbox(source)
     if not route and file.size > limits.NESTED_BYTES:
         raise _too_large(limits.NESTED_BYTES)
-    return mail.unpack(source.read())
+    return mail.unpack(outlook.to_email(source.read()) if start == _OLE else source.read())
 
 
 def _kind(name: str) -> str:
@@ -123,7 +129,7 @@ class _ContainerWalk:
             name, here = self._unique(prefix + names[position]), (*route, position)
             inner, error = self._look_into(packed, here)
             if inner:
-                is_message = packed.is_message or _kind(packed.name) == ".eml"
+                is_message = packed.is_message or _kind(packed.name) in _MESSAGES
                 yield from self.members(inner, here, f"{name}/", name if is_message else message)
             else:
                 yield Member(name, packed.size_bytes, message, error.message if error else None), here, error

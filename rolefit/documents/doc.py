@@ -54,7 +54,7 @@ def _require_word(data: bytes) -> None:
     if has("EncryptedPackage"):
         raise DocumentError("The document needs a password. Ask for a copy without one.")
     if has("__substg1.0_"):
-        raise DocumentError("This is an Outlook message. Save its attachments, or save it as .eml.", "unsupported")
+        raise DocumentError("This is an Outlook message. Rename it to end in .msg.", "unsupported")
     if has("Workbook") and not has("WordDocument"):
         raise DocumentError("This is a spreadsheet. Save it as a PDF.", "unsupported")
     if not has("WordDocument"):

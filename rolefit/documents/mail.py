@@ -106,7 +106,7 @@ def _parse(data: bytes) -> Message:
     except RecursionError:
         message = Message()
     if not any(field in message for field in ("from", "to", "subject", "date", "content-type", "received")):
-        raise DocumentError("The file is not an e-mail, or is damaged. Save it again as .eml from the mail program.")
+        raise DocumentError("The file is not an e-mail, or is damaged. Save it again from the mail program.")
     return message
 
 

@@ -38,6 +38,14 @@ def is_partly_read(warnings: list[str]) -> bool:
     return any(warning.endswith(_MISSED) for warning in warnings)
 
 
+MAY_HOLD_SEVERAL = "This may be more than one person's resume, and so may show skills that are another's."
+MAY_BE_CUT_WRONGLY = "This was cut from a file of several resumes, with no name to confirm where it starts and ends."
+
+
+def is_unsure_split(warnings: list[str]) -> bool:
+    return MAY_HOLD_SEVERAL in warnings or MAY_BE_CUT_WRONGLY in warnings
+
+
 class DocumentError(Exception):
     """A file that cannot be read. The message is for a recruiter: the cause, then the remedy."""
 
@@ -57,6 +65,14 @@ def require_text(document: Document) -> Document:
     if document.hidden_text:
         raise DocumentError("All the text in the file is hidden from view. Open it to check, or ask for another copy.")
     raise DocumentError("The file has no text in it. Ask for another copy.")
+
+
+class Part(NamedTuple):
+    """One person's part of a shared file, as a file of its own, and what was noticed in cutting it out."""
+
+    data: bytes
+    warnings: tuple[str, ...] = ()
+    hidden_text: str = ""
 
 
 class PackedFile(NamedTuple):

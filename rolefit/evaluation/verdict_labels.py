@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from rolefit.advert.sheets import read_sheets
+from rolefit.documents.sheets import read_sheets
 from rolefit.decoding import decode_text
 from rolefit.errors import RolefitError
 from rolefit.model import Status

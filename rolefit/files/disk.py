@@ -2,15 +2,18 @@
 
 import contextlib
 import errno
+import functools
 import os
 import stat
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from rolefit.documents.containers import read_member
+from rolefit.documents import parts
+from rolefit.documents.containers import has_member, read_member
 from rolefit.documents.limits import FILE_BYTES
-from rolefit.documents.model import DocumentError, file_too_large
+from rolefit.documents.model import DocumentError, Part, file_too_large
+from rolefit.files.names import is_container
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
 
@@ -59,7 +62,7 @@ def read_bytes(place: FileLocation, start: int = 0, count: int = FILE_BYTES) -> 
     """Return part or all of a file or a member, and its whole size."""
     require_readable(place)
     if place.member:
-        data = read_member(place.real, place.member)
+        data = part.data if (part := read_part(place)) else read_member(place.real, place.member)
         return data[start : start + count], len(data)
     descriptor = os.open(place.real, READ_FLAGS)
     try:
@@ -72,6 +75,28 @@ def read_bytes(place: FileLocation, start: int = 0, count: int = FILE_BYTES) -> 
         return data, status.st_size
     finally:
         os.close(descriptor)
+
+
+def is_part(place: FileLocation) -> bool:
+    """True if the path names one person's part of a shared file, which may itself lie in a container."""
+    return bool(place.member and parts.shared_file(f"{place.real}/{place.member}"))
+
+
+def read_part(place: FileLocation) -> Part | None:
+    """Cut out the person's part that the path names. Return None if it names no part."""
+    if not is_part(place):
+        return None
+    member, _, name = place.member.rpartition("/")
+    if is_container(place.real) and has_member(place.real, place.member):  # a folder that is named like a file
+        return None
+    return _cutter(place.real, member, settled_version(place.real, os.lstat(place.real))[0])(name)
+
+
+@functools.lru_cache(maxsize=2)
+def _cutter(real: str, member: str, version: str) -> Callable[[str], Part]:
+    """The last shared files stay open, so that reading all their people takes one pass."""
+    data, _ = read_bytes(FileLocation(os.path.basename(real), "", real, member))
+    return parts.cutter(data, member or real)
 
 
 def not_a_file(asked: str) -> ToolError:

@@ -82,10 +82,12 @@ class Lister:
         return [LocatedEntry(entry, container.place), *(_member(entry, container.place, member) for member in members)]
 
     async def _inside(self, top: FileLocation, item: DiskEntry) -> list[LocatedEntry]:
-        """Return the members at or under `top`, which is a container or a path in one."""
+        """Return the members at or under `top`, which is a container, a path in one or a person's part."""
         shown = top.shown.removesuffix(top.member).removesuffix("/") or "."
         container = item.place._replace(shown=shown, member="")
         entry = _entry(item._replace(place=container))
+        if disk.is_part(top):
+            return [_member(entry, container, Member(top.member, await self._reader.size(top)))]
         members = await self._reader.members(container)
         if top.member:
             members = [each for each in members if f"{each.name}/".startswith(f"{top.member}/")]

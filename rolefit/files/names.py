@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Callable
 
 from rolefit.documents.containers import CONTAINER_EXTENSIONS
-from rolefit.documents.extract import EXTENSIONS
+from rolefit.documents.parts import RESUME_EXTENSIONS
 
 TEXT_EXTENSIONS = frozenset({".txt", ".text", ".md", ".markdown", ".json", ".csv"})
-SERVED_EXTENSIONS = EXTENSIONS | CONTAINER_EXTENSIONS | TEXT_EXTENSIONS | {".xlsx"}
+SERVED_EXTENSIONS = RESUME_EXTENSIONS | CONTAINER_EXTENSIONS
 
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 _SPELT_BYTE = re.compile("\ufffd([89A-F][0-9A-F])")

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, DocumentError
+from rolefit.documents.parts import part_document
 from rolefit.files import disk, names
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
@@ -28,17 +29,38 @@ def _run(place: FileLocation, operations: Collection[Operation]) -> Fields | Too
         with disk.explained(place.asked):
             # Taken before the read: if the file changes meanwhile, the next listing shows another version.
             version, _ = disk.settled_version(place.real, os.lstat(place.real))
-            fields = apply(operations, *_read(place))
+            fields = apply(operations, *_read(place)) if set(operations) != {"parse_resume"} else {}
+            if "parse_resume" in operations:
+                fields |= _people(place) | {"version": disk.member_version(version, place.member)}
     except ToolError as error:
         return error
-    return fields | {"version": disk.member_version(version, place.member)} if "parse_resume" in operations else fields
+    return fields
+
+
+def _people(place: FileLocation) -> Fields:
+    """Return the fields of the file's one resume, or for a shared file the paths of its people."""
+    from rolefit import splitting
+    from rolefit.resume.sections import sections_of
+
+    if part := disk.read_part(place):
+        resume = splitting.read_part(part, place.member.rpartition("/")[2])
+    elif isinstance(found := splitting.read_people(data := _bytes(place), place.shown), list):
+        return {"people": [f"{place.shown}/{name}" for name in found], "sha256": hashlib.sha256(data).hexdigest()}
+    else:
+        resume = found
+    return resume.model_dump() | {"sections": sections_of(resume)}
 
 
 def _read(place: FileLocation) -> tuple[bytes, Document]:
+    if part := disk.read_part(place):
+        return part.data, part_document(part)
+    return (data := _bytes(place)), extract(data, place.shown)
+
+
+def _bytes(place: FileLocation) -> bytes:
     if names.is_container(place.shown) and not place.member and place.status:
         raise DocumentError("This is an archive or an e-mail. List it, and read the files in it.", "unsupported")
-    data, _ = disk.read_bytes(place)
-    return data, extract(data, place.shown)
+    return disk.read_bytes(place)[0]
 
 
 def apply(operations: Collection[Operation], data: bytes, document: Document) -> Fields:
@@ -55,12 +77,6 @@ def apply(operations: Collection[Operation], data: bytes, document: Document) ->
     if "summarize_stats" in operations:
         sha256 = hashlib.sha256(data).hexdigest()
         fields |= {"format": document.format, "size_bytes": len(data), "sha256": sha256, "words": len(text.split())}
-    if "parse_resume" in operations:
-        from rolefit.parsing import parse_resume
-        from rolefit.resume.sections import sections_of
-
-        resume = parse_resume(document, hashlib.sha256(data).hexdigest())
-        fields |= resume.model_dump() | {"sections": sections_of(resume)}
     return fields
 
 

@@ -90,6 +90,9 @@ class FileReader:
             members = await self.pool.run(list_members, container.real)
         return self._members.keep(key, members, (len(members) + 1) * _MEMBER_CHARS)
 
+    async def size(self, place: FileLocation) -> int:
+        return (await self._run(disk.read_bytes, place, 0, 0))[1]
+
     async def digest(self, place: FileLocation) -> str:
         return await self._run(operations.digest, place)
 

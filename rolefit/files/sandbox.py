@@ -6,6 +6,7 @@ import stat
 import sys
 from typing import NamedTuple
 
+from rolefit.documents.parts import shared_file
 from rolefit.files import limits, names
 from rolefit.files.roots import Roots
 from rolefit.mcp.errors import CODES, ToolError
@@ -21,7 +22,7 @@ class FileLocation(NamedTuple):
     shown: str
     """As results show it."""
     real: str
-    """On disk, with no symlink in it. For a member, its container."""
+    """On disk, with no symlink in it. For a member, its container, and for a person's part, the shared file."""
     member: str = ""
     writable: bool = False
     status: os.stat_result | None = None
@@ -88,7 +89,7 @@ class Sandbox:
         """Locate a file, and refuse it unless it may be written or deleted."""
         place = self.locate(path, bare_is_resume=False, follow=follow)
         if place.member:
-            raise ToolError("forbidden", f"{path} lies inside an archive or an e-mail, which is read-only.")
+            raise ToolError("forbidden", f"{path} lies inside another file, which is read-only.")
         if not place.writable or self._is_guarded(place.real):
             raise ToolError("forbidden", f"{path} is read-only on this server.{self._choices(writable=True)}")
         if is_folder(place) or self.is_root(place):
@@ -132,11 +133,11 @@ class Sandbox:
         anchor = self._anchor(full) or self._enter(asked, full := _resolve_outside(full))
         rest = _split(full)[anchor.depth :]
         spelt, real, writable, hops = anchor.path, anchor.real, anchor.writable, 0
-        status = None if rest and not names.is_container(real) else status_of(real)
+        status = None if rest and not _holds(real, rest) else status_of(real)
         if len(rest) > limits.PATH_DEPTH:
             raise ToolError("invalid_arguments", f"A path goes at most {limits.PATH_DEPTH} folders deep.")
         _require_ordinary(asked, rest)
-        while rest and not (status and stat.S_ISREG(status.st_mode) and names.is_container(real)):
+        while rest and not (status and stat.S_ISREG(status.st_mode) and _holds(real, rest)):
             name = names.spelling_on_disk(real, rest.pop(0))
             spelt, real = _join(spelt, name), _join(real, name)
             status = status_of(real)
@@ -185,6 +186,11 @@ class Sandbox:
         shown = [self.show(root.path) for root in self.roots.served if root.writable or not writable]
         relative = [path for path in shown if not os.path.isabs(path) and path != "."]
         return f" Use a path in: {', '.join(relative)}." if relative else ""
+
+
+def _holds(real: str, rest: list[str]) -> bool:
+    """True if a file at this path could have the rest of the path inside it."""
+    return names.is_container(real) or (len(rest) == 1 and shared_file(f"{real}/{rest[0]}") is not None)
 
 
 def is_folder(place: FileLocation) -> bool:

@@ -11,6 +11,7 @@ from rolefit.errors import RolefitError
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # XLSX and ODS are ZIP files, and XLS is an OLE file
 _DELIMITERS = ",;\t"
+_HEADER_LINES = 200
 # A lone # heads a column of numbers, "#1" is such a number, and Excel writes a formula that failed as #NAME? or #REF!.
 _COMMENT = re.compile(r'\s*"?#(?! *"?[,;\t][^\w\n]*\w|\d| \d+"?[,;\t]|[A-Z/0]+[?!])|\s*"?sep=.\W*$')
 
@@ -19,6 +20,8 @@ class SheetRow(NamedTuple):
     place: str
     """Such as "criteria.csv, line 4"."""
     cells: list[str]
+    number: int
+    """As a spreadsheet shows it."""
 
 
 class Sheet(NamedTuple):
@@ -29,15 +32,19 @@ class Sheet(NamedTuple):
     """Empty for a workbook."""
 
 
-def read_sheets(data: bytes, name: str, count_headings: Callable[[list[str]], int]) -> list[Sheet]:
+def read_sheets(
+    data: bytes, name: str, count_headings: Callable[[list[str]], int], *, comments: bool = True
+) -> list[Sheet]:
     """Return the visible sheets of a workbook, or a CSV file as one sheet.
 
     `count_headings` says how many of a row's cells are names of columns. That row shows a CSV file's delimiter.
+    Without `comments`, a line may start with #, as in a cell that holds Markdown.
     """
     if data.startswith(_WORKBOOKS):
         return _read_workbook(data, name)
-    lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(decode_text(data, name), newline=None)]
-    delimiter = _delimiter(lines, count_headings)
+    source = io.StringIO(decode_text(data, name), newline=None)
+    lines = ["\n" if comments and _COMMENT.match(line) else line for line in source]
+    delimiter = _delimiter(lines[:_HEADER_LINES], count_headings)
     return [Sheet(name, list(_csv_rows(lines, delimiter, name)), delimiter)]
 
 
@@ -52,9 +59,9 @@ def _delimiter(lines: list[str], count_headings: Callable[[list[str]], int]) -> 
 def _csv_rows(lines: list[str], delimiter: str, name: str) -> Iterator[SheetRow]:
     reader, number = csv.reader(lines, delimiter=delimiter, strict=True), 1
     try:
-        for cells in reader:
+        for row, cells in enumerate(reader, 1):
             if _has_content(cells):
-                yield SheetRow(f"{name}, line {number}", cells)
+                yield SheetRow(f"{name}, line {number}", cells, row)
             number = reader.line_num + 1
     except csv.Error as error:
         advice = 'Put the whole text in quotes, and write a quote inside it twice ("").'
@@ -85,7 +92,7 @@ def _read_workbook(data: bytes, name: str) -> list[Sheet]:
 def _workbook_rows(grid: list[list[str]], where: str) -> Iterator[SheetRow]:
     for number, cells in enumerate(grid, 1):
         if _has_content(cells) and not _COMMENT.match(",".join(cells)):
-            yield SheetRow(f"{where}, row {number}", cells)
+            yield SheetRow(f"{where}, row {number}", cells, number)
 
 
 def _has_content(cells: list[str]) -> bool:

@@ -1,0 +1,292 @@
+"""Finds the people in one file: the resumes of a resume book, or the records of an export.
+
+A resume book is cut only where two things agree. Something opens like a resume: a name with contact details, or a title
+above a first heading. And what follows repeats sections that the person before already had. A referee has the first
+without the second, and a long resume that says "Experience" again has the second without the first. Where the evidence
+falls short, nothing is cut and the resume carries a warning that sends it to review.
+"""
+
+import enum
+import hashlib
+import itertools
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rolefit.documents import parts
+from rolefit.documents.extract import extract
+from rolefit.documents.model import MAY_BE_CUT_WRONGLY, MAY_HOLD_SEVERAL, Document, Part
+from rolefit.parsing import parse_resume
+from rolefit.privacy.contact import email_ranges, phone_ranges
+from rolefit.resume.dates import find_period
+from rolefit.resume.headings import Heading, read_heading
+from rolefit.resume.lexicon import WORD, fold, phrases
+from rolefit.resume.lines import TextLine, row_at, split_lines
+from rolefit.resume.model import Resume
+
+_CORE = {"summary", "experience", "education", "skills"}
+_HISTORY = {"experience", "education"}
+_HEAD_LINES = 5
+"""How far a name may stand above its contact details, or a title above the first heading."""
+_FIRST_HEADING_LINES = 25
+"""Contact details, a summary with no heading and a sidebar may all come before a resume's first main heading."""
+_PAGE_LINES = 80
+_SHORT_WORDS = 10
+_TITLE = phrases("privacy/identity", "document_titles")
+_RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
+
+
+def read_people(data: bytes, path: str) -> Resume | list[str]:
+    """Return the file's one resume, or the names of the parts that hold its people. Raises DocumentError."""
+    if parts.holds_records(path):
+        records = parts.read_records(data, path)
+        [only, *others] = records.values()
+        if others or not path.lower().endswith(".json") or not isinstance(only, Part):
+            return list(records)
+        return _parsed(parts.part_document(only), data, [])
+    book = _Book(document := extract(data, path))
+    names, unsure = book.split()
+    return names or _parsed(document, data, [MAY_HOLD_SEVERAL] * unsure)
+
+
+def read_part(part: Part, name: str) -> Resume:
+    """Parse one person's part of a shared file. It is never cut again."""
+    document = parts.part_document(part)
+    resume = _parsed(document, part.data, [MAY_HOLD_SEVERAL] * any(_Book(document).split()))
+    if name.startswith(("page", "lines")) and not (resume.name or resume.email or resume.phones):
+        resume.warnings.append(MAY_BE_CUT_WRONGLY)
+    return resume
+
+
+def _parsed(document: Document, data: bytes, warnings: list[str]) -> Resume:
+    return parse_resume(document._replace(warnings=(*document.warnings, *warnings)), hashlib.sha256(data).hexdigest())
+
+
+class _Opening(NamedTuple):
+    """A line at which a resume may start, and whose it would be."""
+
+    row: int
+    name: frozenset[str]
+    email: str
+    phones: frozenset[str]
+
+    @property
+    def signs(self) -> int:
+        """How many of a name and contact details it has."""
+        return bool(self.name) + bool(self.email or self.phones)
+
+    @property
+    def mailbox_has_name(self) -> bool:
+        return any(len(word) > 2 and word in self.email.partition("@")[0] for word in self.name)
+
+    def is_same_person(self, other: "_Opening") -> bool:
+        """An agency puts one address on many resumes, and a family shares a phone, so a name outweighs both."""
+        if self.name and other.name:
+            own_address = self.email == other.email and (self.mailbox_has_name or other.mailbox_has_name)
+            namesakes = bool(self.email and other.email) and self.email != other.email and not self.phones & other.phones
+            return own_address or ((self.name <= other.name or other.name <= self.name) and not namesakes)
+        return bool(self.email and self.email == other.email) or bool(self.phones & other.phones)
+
+
+class _Verdict(enum.Enum):
+    CONTINUES = enum.auto()
+    UNSURE = enum.auto()
+    ANOTHER = enum.auto()
+
+
+class _Book:
+    """A document that may hold several resumes. A row is an index into its non-empty lines."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._text = document, document.text
+        self._lines = split_lines(document.text, fold(document.text))
+        self._headings = {row: found for row, line in enumerate(self._lines) if (found := _heading(line))}
+        self._core = [row for row, heading in self._headings.items() if heading.topic in _CORE]
+        self._pages: dict[int, int] = {}
+        """The number of the page that each of these rows is the first of."""
+        for number, page in enumerate(document.pages, 1):
+            if page.end > page.start:
+                self._pages[bisect_left(self._lines, page.start, key=lambda line: line.start)] = number
+
+    def split(self) -> tuple[list[str], bool]:
+        """Return the names of its people's parts, or none for one person's resume, and whether a doubt is left."""
+        topics = Counter(self._headings[row].topic for row in self._core)
+        if max(topics["experience"], topics["education"], topics["skills"], self._text.count("@")) < 2:
+            return [], False
+        openings = self._openings()
+        people, unsure = [self._opening(0, self._page_end(0))], False
+        for index, opening in enumerate(openings):
+            if len(people) == 1 and self._follows_front_matter(opening, self._end(opening, openings[index + 1 :])):
+                people = [opening]
+                continue
+            verdict = self._judge(people[-1], opening, self._end(opening, openings[index + 1 :]))
+            people += [opening] * (verdict is _Verdict.ANOTHER)
+            unsure |= verdict is _Verdict.UNSURE
+        if len(people) < 2:
+            return [], unsure
+        starts = [self._start(person, before) for before, person in itertools.pairwise([None, *people])]
+        return self._names(starts, people), unsure
+
+    def _openings(self) -> list[_Opening]:
+        found = {row: self._opening(row, self._page_end(row)) for row in self._pages if row}
+        found = {row: opening for row, opening in found.items() if opening.signs or self._is_titled(row)}
+        for opening in itertools.chain(self._above_contacts(), self._above_headings()):
+            if opening.row and not any(self._is_one_head(row, opening.row) for row in found):
+                found[opening.row] = opening
+        return sorted(found.values(), key=lambda opening: opening.row)
+
+    def _is_one_head(self, one: int, other: int) -> bool:
+        first, last = sorted((one, other))
+        rows = range(first, last)
+        return len(rows) <= _HEAD_LINES and not self._has_dates(first, last) and not self._main_headings(first, last)
+
+    def _opening(self, row: int, end: int) -> _Opening:
+        """Read whose resume would start at the row. A name counts only near the top, or with an address to match."""
+        text = self._text[self._lines[row].start : self._lines[end - 1].end]
+        head = parse_resume(Document("text", text, headline="" if row else self._document.headline), "")
+        name = frozenset(word for word in WORD.findall(fold(head.name or "")) if len(word) > 1)
+        return _Opening(row, name, fold(head.email or ""), frozenset(head.phones))
+
+    def _page_end(self, row: int) -> int:
+        """Where the lines end that may say whose resume starts at this row. A sidebar may come last on a page."""
+        if not self._pages:
+            return min(len(self._lines), row + 2 * _HEAD_LINES, *(each + 1 for each in self._core if each > row))
+        return min(len(self._lines), row + _PAGE_LINES, *(top for top in self._pages if top > row))
+
+    def _above_contacts(self) -> Iterator[_Opening]:
+        """Yield the names that stand over an e-mail address or a phone number."""
+        ranges = [*email_ranges(self._text), *phone_ranges(self._text)]
+        for contact in sorted({row_at(self._lines, start) for start, _ in ranges}):
+            end = min(len(self._lines), contact + 3)
+            named = [opening for row in self._head_above(contact + 1) if (opening := self._named(row, end))]
+            if named:
+                yield max(named, key=lambda each: (each.mailbox_has_name, self._lines[each.row].after_gap))
+
+    def _above_headings(self) -> Iterator[_Opening]:
+        """Yield the names and titles that stand over a heading."""
+        for heading in self._core:
+            head = [row for row in self._head_above(heading) if self._is_title(row)]
+            apart = [row for row in head if self._lines[row].after_gap or self._lines[row].text.isupper()]
+            if named := next(filter(None, (self._named(row, heading + 1) for row in apart)), None):
+                yield named
+            elif heading - 1 in apart and self._headings[heading].topic == "summary":
+                yield _Opening(heading - 1, frozenset(), "", frozenset())
+
+    def _head_above(self, end: int) -> list[int]:
+        """Return the rows above `end` that may be a resume's head, nearest first."""
+        rows = range(end - 1, max(-1, end - 2 - _HEAD_LINES), -1)
+
+        def in_head(row: int) -> bool:
+            is_section = row in self._headings and self._headings[row].topic != "contact"
+            return not is_section and len(self._lines[row].text) < 200 and not self._has_dates(row, row + 1)
+
+        return list(itertools.takewhile(in_head, rows))
+
+    def _named(self, row: int, end: int) -> _Opening | None:
+        line = self._lines[row]
+        if line.marker and not line.text.startswith("#"):
+            return None
+        opening = self._opening(row, end)
+        return opening if opening.name and opening.name <= set(WORD.findall(line.folded)) else None
+
+    def _is_title(self, row: int) -> bool:
+        line = self._lines[row]
+        short = len(line.text.split()) <= _SHORT_WORDS and not line.text.endswith((".", ",", ";"))
+        return short and not line.marker and row not in self._headings and not line.text[0].islower()
+
+    def _is_titled(self, row: int) -> bool:
+        """True if a page opens as a resume with no name does: with a title, and a heading right under it."""
+        head = list(itertools.takewhile(self._is_title, range(row, min(row + 3, len(self._lines)))))
+        heading = self._headings.get(row + len(head))
+        if not head or heading is None or self._has_dates(row, row + len(head)):
+            return False
+        return heading.topic == "summary" or self._lines[row].text.isupper()
+
+    def _has_dates(self, start: int, end: int) -> bool:
+        return any((period := find_period(line.folded)) and period.is_range for line in self._lines[start:end])
+
+    def _main_headings(self, start: int, end: int) -> list[Heading]:
+        return [self._headings[row] for row in self._core[bisect_left(self._core, start) : bisect_left(self._core, end)]]
+
+    def _end(self, opening: _Opening, later: list[_Opening]) -> int:
+        """Where the resume would end: at the next opening of someone else that may be one too."""
+        for other in later:
+            [following] = self._main_headings(other.row, other.row + _HEAD_LINES + 2)[:1] or [None]
+            seen = {heading.topic for heading in self._main_headings(opening.row, other.row)}
+            restarts = following is not None and following.topic in seen | {"summary"}
+            if (restarts or other.signs == 2 or not opening.signs) and not other.is_same_person(opening):
+                return other.row
+        return len(self._lines)
+
+    def _follows_front_matter(self, opening: _Opening, end: int) -> bool:
+        """True if only a cover, a list of contents or a letter comes before this opening."""
+        before = self._main_headings(0, opening.row) or self._has_dates(0, opening.row)
+        return not before and bool(self._main_headings(opening.row, end) or self._has_dates(opening.row, end))
+
+    def _judge(self, current: _Opening, opening: _Opening, end: int) -> _Verdict:
+        before, after = self._main_headings(current.row, opening.row), self._main_headings(opening.row, end)
+        topics = {each.topic for each in before} & {each.topic for each in after}
+        if opening.is_same_person(current):
+            return _Verdict.CONTINUES
+        if opening.signs == 2 and not (before and after):  # short resumes may have no headings
+            dated = self._has_dates(current.row, opening.row) and self._has_dates(opening.row, end)
+            alike = not before and not after and (opening.mailbox_has_name or opening.row in self._pages)
+            if dated and alike and current.signs == 2 and not self._is_referee(opening):
+                return _Verdict.ANOTHER
+            return _Verdict.UNSURE if dated and opening.row in self._pages else _Verdict.CONTINUES
+        if not topics or not self._main_headings(opening.row, opening.row + _FIRST_HEADING_LINES):
+            return _Verdict.CONTINUES
+        same_words = {each.key for each in before if each.topic in _HISTORY} & {each.key for each in after}
+        evidence = len(topics) + ("experience" in topics and (len(topics) > 1 or bool(same_words)))
+        if opening.signs == 2:
+            evidence += 1 + (opening.row in self._pages or (opening.mailbox_has_name and not self._is_referee(opening)))
+        elif opening.signs and current.signs:
+            evidence += opening.row in self._pages
+        elif opening.signs != current.signs:  # as when an agency puts its own profile before the person's resume
+            evidence -= 1
+        if evidence >= 4 or (evidence == 3 and opening.signs and current.signs):
+            return _Verdict.ANOTHER
+        return _Verdict.UNSURE if evidence == 3 or (evidence == 2 and opening.signs == 2) else _Verdict.CONTINUES
+
+    def _is_referee(self, opening: _Opening) -> bool:
+        above = [heading for row, heading in self._headings.items() if row < opening.row]
+        return bool(above) and above[-1].topic == "references"
+
+    def _start(self, person: _Opening, before: _Opening | None) -> int:
+        """Where a person's part starts: with the title above their name, and the letter or cover sheet before it."""
+        row, floor = person.row, before.row + 1 if before else 0
+        while row > floor and row not in self._pages and self._introduces(row - 1):
+            row -= 1
+        for top in sorted((top for top in self._pages if floor <= top < row and row in self._pages), reverse=True):
+            words = {word for line in self._lines[top:row] for word in WORD.findall(line.folded)}
+            if not person.name or not person.name <= words or self._main_headings(top, row):
+                break
+            if before and before.name and before.name <= words:
+                break
+            row = top
+        return row
+
+    def _introduces(self, row: int) -> bool:
+        line = self._lines[row]
+        return bool(_RULE.fullmatch(line.text) or (len(line.text) < 30 and _TITLE.match(line.folded.lstrip("#* "))))
+
+    def _names(self, starts: list[int], people: list[_Opening]) -> list[str]:
+        """Name the parts. What comes before the first resume is left out if it names the others, as contents do."""
+        front = {word for line in self._lines[: people[0].row] for word in WORD.findall(line.folded)}
+        if any(other.name and other.name <= front for other in people[1:]):
+            starts[0] = people[0].row
+        if self._document.format == "pdf" and all(row in self._pages for row in starts):
+            firsts = [self._pages[row] for row in starts] + [len(self._document.pages) + 1]
+            return [parts.pages_name(first, following - 1) for first, following in itertools.pairwise(firsts)]
+        firsts = [self._text.count("\n", 0, self._lines[row].start) + 1 for row in starts] + [self._text.count("\n") + 2]
+        return [parts.lines_name(first, following - 1) for first, following in itertools.pairwise(firsts)]
+
+
+def _heading(line: TextLine) -> Heading | None:
+    """Return the heading that the line is, unless it is only a label within a position or an item of a list."""
+    found = read_heading(line.text)
+    if found is None or found.guessed or (found.listed and not found.upper):
+        return None
+    return found if found.certain or not found.content else None
