@@ -34,6 +34,8 @@ _FIRST_HEADING_LINES = 25
 """Contact details, a summary with no heading and a sidebar may all come before a resume's first main heading."""
 _PAGE_LINES = 80
 _SHORT_WORDS = 10
+_SURE = 4
+"""The evidence for a cut: a point for each repeated section, one more for experience, and up to 3 for the opening."""
 _TITLE = phrases("privacy/identity", "document_titles")
 _RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
 
@@ -85,7 +87,9 @@ class _Opening(NamedTuple):
         """An agency puts one address on many resumes, and a family shares a phone, so a name outweighs both."""
         if self.name and other.name:
             own_address = self.email == other.email and (self.mailbox_has_name or other.mailbox_has_name)
-            namesakes = bool(self.email and other.email) and self.email != other.email and not self.phones & other.phones
+            namesakes = (
+                bool(self.email and other.email) and self.email != other.email and not self.phones & other.phones
+            )
             return own_address or ((self.name <= other.name or other.name <= self.name) and not namesakes)
         return bool(self.email and self.email == other.email) or bool(self.phones & other.phones)
 
@@ -124,9 +128,10 @@ class _Book:
             verdict = self._judge(people[-1], opening, self._end(opening, openings[index + 1 :]))
             people += [opening] * (verdict is _Verdict.ANOTHER)
             unsure |= verdict is _Verdict.UNSURE
-        if len(people) < 2:
-            return [], unsure
-        starts = [self._start(person, before) for before, person in itertools.pairwise([None, *people])]
+        if len(people) < 2:  # one person's resume in two languages starts over too, but under the same name
+            named_again = any(opening.name and opening.is_same_person(people[0]) for opening in openings)
+            return [], unsure or (self._starts_over(0, len(self._lines)) and not named_again)
+        starts = [self._start(person, before) for person, before in zip(people, [None, *people], strict=False)]
         return self._names(starts, people), unsure
 
     def _openings(self) -> list[_Opening]:
@@ -165,13 +170,14 @@ class _Book:
                 yield max(named, key=lambda each: (each.mailbox_has_name, self._lines[each.row].after_gap))
 
     def _above_headings(self) -> Iterator[_Opening]:
-        """Yield the names and titles that stand over a heading."""
-        for heading in self._core:
-            head = [row for row in self._head_above(heading) if self._is_title(row)]
-            apart = [row for row in head if self._lines[row].after_gap or self._lines[row].text.isupper()]
-            if named := next(filter(None, (self._named(row, heading + 1) for row in apart)), None):
+        """Yield the names and titles that stand apart, over a heading."""
+        for heading in self._headings:
+            head = [row for row in self._head_above(heading) if self._lines[row].after_gap and self._is_title(row)]
+            if named := next(filter(None, (self._named(row, heading + 1) for row in head)), None):
                 yield named
-            elif heading - 1 in apart and self._headings[heading].topic == "summary":
+            elif head and self._is_titled(head[0]):
+                yield _Opening(head[0], frozenset(), "", frozenset())
+            elif heading and self._headings[heading].topic == "summary" and self._is_titled(heading - 1):
                 yield _Opening(heading - 1, frozenset(), "", frozenset())
 
     def _head_above(self, end: int) -> list[int]:
@@ -197,7 +203,7 @@ class _Book:
         return short and not line.marker and row not in self._headings and not line.text[0].islower()
 
     def _is_titled(self, row: int) -> bool:
-        """True if a page opens as a resume with no name does: with a title, and a heading right under it."""
+        """True if the row opens as a resume with no name does: with a title, and a heading right under it."""
         head = list(itertools.takewhile(self._is_title, range(row, min(row + 3, len(self._lines)))))
         heading = self._headings.get(row + len(head))
         if not head or heading is None or self._has_dates(row, row + len(head)):
@@ -208,15 +214,18 @@ class _Book:
         return any((period := find_period(line.folded)) and period.is_range for line in self._lines[start:end])
 
     def _main_headings(self, start: int, end: int) -> list[Heading]:
-        return [self._headings[row] for row in self._core[bisect_left(self._core, start) : bisect_left(self._core, end)]]
+        return [
+            self._headings[row] for row in self._core[bisect_left(self._core, start) : bisect_left(self._core, end)]
+        ]
 
     def _end(self, opening: _Opening, later: list[_Opening]) -> int:
-        """Where the resume would end: at the next opening of someone else that may be one too."""
+        """Where the resume would end: at the next opening of someone else that is likely to be one too."""
         for other in later:
-            [following] = self._main_headings(other.row, other.row + _HEAD_LINES + 2)[:1] or [None]
             seen = {heading.topic for heading in self._main_headings(opening.row, other.row)}
-            restarts = following is not None and following.topic in seen | {"summary"}
-            if (restarts or other.signs == 2 or not opening.signs) and not other.is_same_person(opening):
+            following = self._main_headings(other.row, other.row + _HEAD_LINES + 2)
+            restarts = bool(following) and following[0].topic in seen | {"summary"}
+            is_surer = other.signs == 2 or other.row in self._pages or (not seen and self._is_referee(opening))
+            if (is_surer or (restarts and len(seen) > 1)) and not other.is_same_person(opening):
                 return other.row
         return len(self._lines)
 
@@ -240,18 +249,22 @@ class _Book:
             return _Verdict.CONTINUES
         same_words = {each.key for each in before if each.topic in _HISTORY} & {each.key for each in after}
         evidence = len(topics) + ("experience" in topics and (len(topics) > 1 or bool(same_words)))
+        on_new_page = opening.row in self._pages
         if opening.signs == 2:
-            evidence += 1 + (opening.row in self._pages or (opening.mailbox_has_name and not self._is_referee(opening)))
-        elif opening.signs and current.signs:
-            evidence += opening.row in self._pages
-        elif opening.signs != current.signs:  # as when an agency puts its own profile before the person's resume
-            evidence -= 1
-        if evidence >= 4 or (evidence == 3 and opening.signs and current.signs):
-            return _Verdict.ANOTHER
-        return _Verdict.UNSURE if evidence == 3 or (evidence == 2 and opening.signs == 2) else _Verdict.CONTINUES
+            evidence += 2 + (on_new_page or (opening.mailbox_has_name and not self._is_referee(opening)))
+        elif opening.signs and current.signs and on_new_page:
+            evidence += 1
+        elif (self._pages and not on_new_page) or current.signs - opening.signs == 2:
+            evidence = min(evidence, _SURE - 1)  # as when an agency puts its own profile beside the person's resume
+        return _Verdict.ANOTHER if evidence >= _SURE else _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
+
+    def _starts_over(self, start: int, end: int) -> bool:
+        """True if experience and education both come a second time, each after the other."""
+        topics = [heading.topic for heading in self._main_headings(start, end) if heading.certain]
+        return len(list(itertools.groupby(topic for topic in topics if topic in _HISTORY))) >= 4
 
     def _is_referee(self, opening: _Opening) -> bool:
-        above = [heading for row, heading in self._headings.items() if row < opening.row]
+        above = [heading for row, heading in self._headings.items() if row <= opening.row]
         return bool(above) and above[-1].topic == "references"
 
     def _start(self, person: _Opening, before: _Opening | None) -> int:
@@ -280,7 +293,9 @@ class _Book:
         if self._document.format == "pdf" and all(row in self._pages for row in starts):
             firsts = [self._pages[row] for row in starts] + [len(self._document.pages) + 1]
             return [parts.pages_name(first, following - 1) for first, following in itertools.pairwise(firsts)]
-        firsts = [self._text.count("\n", 0, self._lines[row].start) + 1 for row in starts] + [self._text.count("\n") + 2]
+        firsts = [self._text.count("\n", 0, self._lines[row].start) + 1 for row in starts] + [
+            self._text.count("\n") + 2
+        ]
         return [parts.lines_name(first, following - 1) for first, following in itertools.pairwise(firsts)]
 
 

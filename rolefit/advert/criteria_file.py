@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from rolefit.advert.checks import MAX_WEIGHT, check_criteria
 from rolefit.advert.reader import default_use
-from rolefit.documents.sheets import Sheet, SheetRow, read_sheets
 from rolefit.advert.wording import DATA
+from rolefit.documents.sheets import Sheet, SheetRow, read_sheets
 from rolefit.errors import RolefitError
 from rolefit.model import Requirement
 from rolefit.text import clip, listing

@@ -1,11 +1,13 @@
 """Every file is a candidate, or is set aside with a reason. Nobody is merged by name or by file name."""
 
 import dataclasses
+import itertools
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from rolefit.fingerprints import near_pairs
 from rolefit.model import DocumentSummary, PoolFile, Problem, SetAside
 from rolefit.store.erasure import ERASED
 
@@ -22,7 +24,9 @@ class Applicant:
     messages: set[str]
     """The e-mails in which this text came."""
     shares_contact: bool = False
+    near_copy: bool = False
     possible_duplicates: list[str] = dataclasses.field(default_factory=list)
+    """The paths of the resumes that may be the same person's, with which this one shares a place."""
 
 
 def account(pool: Sequence[PoolFile], decided: Collection[str]) -> tuple[list[Applicant], list[SetAside]]:
@@ -30,7 +34,8 @@ def account(pool: Sequence[PoolFile], decided: Collection[str]) -> tuple[list[Ap
     aside = [_unread(file, file.content) for file in pool if isinstance(file.content, Problem)]
     applicants = _without_duplicates(pool, decided, aside)
     applicants = _without_attachments(applicants, decided, aside)
-    _link_possible_duplicates(applicants)
+    _link_shared_contacts(applicants)
+    _link_near_copies(applicants)
     return applicants, sorted(aside, key=lambda each: (each.path is None, each.path or ""))
 
 
@@ -140,18 +145,63 @@ def _one_person(one: DocumentSummary, other: DocumentSummary) -> bool:
     return same_name(one.name, other.name) and not set(_contacts(one)).isdisjoint(_contacts(other))
 
 
-def _link_possible_duplicates(applicants: list[Applicant]) -> None:
+def _link_shared_contacts(applicants: list[Applicant]) -> None:
+    """Flag all who share an address or a number, and link those who may be one person."""
     by_contact: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
     for applicant in applicants:
         for contact in set(_contacts(applicant.document)):
             by_contact[contact].append(applicant)
-    for sharing in (group for group in by_contact.values() if len(group) > 1):
-        people: dict[str, list[str]] = defaultdict(list)
+    for (kind, _), sharing in by_contact.items():
         for applicant in sharing:
-            name = (applicant.document.name or applicant.document.id).casefold()
-            people[name if len(sharing) > _ONE_PERSON_FILES else ""].append(applicant.file.path)
-        person_of = {path: paths for paths in people.values() for path in paths}
-        for applicant in sharing:
-            applicant.shares_contact = True
-            linked = {*applicant.possible_duplicates, *person_of[applicant.file.path][:_LINKS_SHOWN]}
-            applicant.possible_duplicates = sorted(linked - {applicant.file.path})
+            applicant.shares_contact |= len(sharing) > 1
+        if len(sharing) > _ONE_PERSON_FILES:
+            namesakes: dict[str, list[Applicant]] = defaultdict(list)
+            for applicant in sharing:
+                namesakes[(applicant.document.name or applicant.document.id).casefold()].append(applicant)
+            for same in namesakes.values():
+                _link(same)
+        elif _has_one_owner([each.document for each in sharing], one_address=kind == "e-mail address"):
+            _link(sharing)
+        else:  # a resume with no name could be either person's, and would join the two
+            for one, other in itertools.combinations(sharing, 2):
+                if same_name(one.document.name, other.document.name):
+                    _link([one, other])
+
+
+def _has_one_owner(documents: list[DocumentSummary], *, one_address: bool = False) -> bool:
+    """Whether no two names differ. Bob and Robert Smith are one person at one address, and a family on one phone."""
+    pairs = itertools.combinations({each.name for each in documents if each.name}, 2)
+    return all(same_name(*names) or (one_address and not _are_strangers(*names)) for names in pairs)
+
+
+def _link_near_copies(applicants: list[Applicant]) -> None:
+    """Link resumes with nearly the same text, unless they say that they are different people's."""
+    groups = {index: [applicant] for index, applicant in enumerate(applicants)}
+    first = list(range(len(applicants)))
+    for one, other in sorted(near_pairs([each.document.fingerprint for each in applicants])):
+        kept, joined = _root(first, one), _root(first, other)
+        documents = [each.document for each in groups[kept] + groups[joined]]
+        named = all(each.name for each in documents)
+        if (
+            kept != joined
+            and _has_one_owner(documents)
+            and (named or len({each.email for each in documents} - {None}) < 2)
+        ):
+            first[joined] = kept
+            groups[kept] += groups.pop(joined)
+    for copies in (group for group in groups.values() if len(group) > 1):
+        _link(copies)
+        for applicant in copies:
+            applicant.near_copy = True
+
+
+def _root(parents: list[int], index: int) -> int:
+    while parents[index] != index:
+        index = parents[index]
+    return index
+
+
+def _link(applicants: list[Applicant]) -> None:
+    paths = {each.file.path for each in applicants[:_LINKS_SHOWN]}
+    for applicant in applicants:
+        applicant.possible_duplicates = sorted({*applicant.possible_duplicates, *paths} - {applicant.file.path})

@@ -26,6 +26,15 @@ class FileFailure(BaseModel):
     kind: str = ""
 
 
+class SharedFile(FileFailure):
+    """A file of several people, which is therefore no one resume."""
+
+    people: list[str]
+    """The path of each person's part."""
+    sha256: str
+    version: str
+
+
 class ListedFile(BaseModel):
     path: str
     type: str
@@ -127,12 +136,7 @@ class FileAccess:
             if len(paths) > 1:  # two names of one file, as in NFC and NFD, count as a repeat
                 return [result for path in paths for result in await self.parse([path])]
             raise RolefitError(f"The server gave no result for {paths[0]}. Use --server stdio.")
-        return [
-            Parsed(Resume.model_validate(result), result["version"])
-            if result["ok"]
-            else FileFailure.model_validate(result["error"])
-            for result in results
-        ]
+        return [_parsed(result) for result in results]
 
     async def write(self, path: str, content: bytes, *, overwrite: bool = False) -> str:
         """Write a file whole, in parts if it is big. Gives its path."""
@@ -157,6 +161,15 @@ class FileAccess:
         arguments = {"path": path, "timeout_seconds": wait} | ({"since": since} if since else {})
         result = await self._client.call_tool("watch_directory", arguments, timeout=wait + 120)
         return FolderChanges(result["token"], [event["path"] for event in result["events"]], bool(result.get("reset")))
+
+
+def _parsed(result: dict[str, Any]) -> Parsed | FileFailure:
+    if not result["ok"]:
+        return FileFailure.model_validate(result["error"])
+    if people := result.get("people"):
+        message = f"It holds {len(people):,} resume{'s' * (len(people) > 1)}. Name one, such as {people[0]}."
+        return SharedFile.model_validate(result | {"code": CODES["unreadable"], "message": message})
+    return Parsed(Resume.model_validate(result), result["version"])
 
 
 def is_remote(location: str) -> bool:

@@ -1,15 +1,20 @@
-"""The files of a resume folder, each with its document or with the reason why it has none."""
+"""The files of a resume folder, each with its document or with the reason why it has none.
+
+A file that holds several people is replaced in the pool by their parts. Each part's version is the file's and the
+number of its people, by which a later run knows from the store alone that it has them all.
+"""
 
 import contextlib
 import os
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 
-from rolefit.agent.files import FileFailure, FolderListing, ListedFile, Parsed
+from rolefit.agent.files import FileFailure, FolderListing, ListedFile, Parsed, SharedFile
 from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Workspace
-from rolefit.documents.extract import EXTENSIONS
 from rolefit.documents.model import is_partly_read
+from rolefit.documents.parts import RESUME_EXTENSIONS, shared_file
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.files.pacing import in_order
@@ -35,7 +40,8 @@ def is_report(path: str) -> bool:
 
 def resume_extensions() -> set[str]:
     chosen = setting("RESUME_EXTENSIONS") or ""
-    return {"." + word.strip().lstrip("*.").lower() for word in chosen.split(",") if word.strip()} or set(EXTENSIONS)
+    extensions = {"." + word.strip().lstrip("*.").lower() for word in chosen.split(",") if word.strip()}
+    return extensions or set(RESUME_EXTENSIONS)
 
 
 async def find_folder(workspace: Workspace, path: str) -> str:
@@ -44,8 +50,11 @@ async def find_folder(workspace: Workspace, path: str) -> str:
     shown = workspace.files.for_user(path)
     if info is None:
         raise RolefitError(f"There is no resume folder at {shown}. Give the folder, or a ZIP, with --resumes.")
-    if info.type == "file":
-        raise RolefitError(f"{shown} is one file. Give --resumes a folder or a ZIP, or use `rolefit explain` on it.")
+    if info.type == "file" and not workspace.store.documents.known_parts(workspace.files.locate(info.path)):
+        [read] = await workspace.files.parse([info.path])
+        if not isinstance(read, SharedFile):
+            advice = read.message if isinstance(read, FileFailure) else "Use `rolefit explain` on one resume."
+            raise RolefitError(f"{shown} is one file. Give --resumes a folder, a ZIP or an export. {advice}")
     workspace.store.passages.note_folder(workspace.files.locate(info.path))
     return info.path
 
@@ -60,6 +69,8 @@ async def survey(
     """List a folder without reading it. A file whose version is known gets its document from the store."""
     listing = await workspace.files.list(folder)
     prefix = "" if folder == "." else folder.rstrip("/") + "/"
+    if [(entry.path, entry.type) for entry in listing.entries] == [(folder, "file")]:  # a resume book or an export
+        prefix = folder.removesuffix(posixpath.basename(folder))
     pool = [
         PoolFile(entry.path, entry.path.removeprefix(prefix), entry.version, entry.message, _problem(entry, extensions))
         for entry in listing.entries
@@ -68,7 +79,7 @@ async def survey(
         and not excluded(entry.path)
     ]
     _recall(workspace, [file for file in pool if file.content is None], listing, before)
-    return pool
+    return [each for file in pool for each in _recalled_parts(workspace, file, listing) or [file]]
 
 
 def _failed(failure: FileFailure) -> Problem:
@@ -81,7 +92,7 @@ def _problem(entry: ListedFile, extensions: set[str]) -> Problem | None:
     extension = posixpath.splitext(entry.path)[1].lower()
     if extension in extensions:
         return None
-    if extension in EXTENSIONS:
+    if extension in RESUME_EXTENSIONS:
         return Problem("unsupported", f"RESUME_EXTENSIONS leaves out {extension} files. Add it there to rank them.")
     kind = f"{extension} files" if extension else "files with no extension"
     return Problem("unsupported", f"rolefit does not read {kind}. If it is a resume, save it as PDF, DOCX or TXT.")
@@ -101,13 +112,63 @@ def _recall(workspace: Workspace, pool: list[PoolFile], listing: FolderListing, 
             file.content = earlier
 
 
-async def read_new(workspace: Workspace, pool: Sequence[PoolFile], observer: Observer) -> None:
-    """Read and store every file that has no content yet."""
-    new = [file for file in pool if file.content is None]
+def _recalled_parts(workspace: Workspace, file: PoolFile, listing: FolderListing) -> list[PoolFile]:
+    """The people of a shared file, if the store has them all as the file is now."""
+    if file.content is not None:
+        return []
+    known = {
+        name: (version, document)
+        for name, (version, document) in workspace.store.documents.known_parts(
+            workspace.files.locate(file.source)
+        ).items()
+        if version.rpartition("/")[0] == file.version and document.parser_version == listing.parser_version
+    }
+    parts = _parts(file, list(known), file.version)
+    for part in parts:
+        version, document = known[posixpath.basename(part.source)]
+        if version != part.version:
+            return []
+        part.content = None if is_partly_read(document.warnings) else document
+    return parts
+
+
+def _parts(file: PoolFile, names: list[str], version: str | None) -> list[PoolFile]:
+    return [
+        PoolFile(f"{file.source}/{name}", f"{file.path}/{name}", f"{version}/{len(names)}", file.message)
+        for name in sorted(names, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])
+    ]
+
+
+async def read_new(workspace: Workspace, pool: list[PoolFile], observer: Observer) -> None:
+    """Read and store every file that has no content yet. A shared file is replaced in `pool` by its people."""
+    shared = await _read(workspace, [file for file in pool if file.content is None], observer)
+    if not shared:
+        return
+    erased, people = workspace.store.documents.erased(), dict[str, list[PoolFile]]()
+    for file, found in shared:
+        if found.sha256 in erased:  # as one resume, by an earlier release: which of its people asked is not known
+            file.content = Problem("erased")
+            continue
+        known = workspace.store.documents.known_parts(workspace.files.locate(file.source))
+        if not known and workspace.store.documents.has_decisions(found.sha256):
+            observer.notice(
+                f"{file.path} holds {len(found.people)} people, who are now ranked apart. "
+                "What was decided on it as one resume applies to none of them, so decide on each."
+            )
+        people[file.source] = _parts(file, [posixpath.basename(path) for path in found.people], found.version)
+    pool[:] = [each for file in pool for each in people.get(file.source, [file])]
+    await _read(workspace, [part for parts in people.values() for part in parts], observer)
+
+
+async def _read(workspace: Workspace, new: list[PoolFile], observer: Observer) -> list[tuple[PoolFile, SharedFile]]:
+    """Read and store these files. Gives those that turn out to be shared."""
+    shared: list[tuple[PoolFile, SharedFile]] = []
 
     async def read(first: int) -> int:
         batch = new[first : first + _BATCH]
-        store_results(workspace, batch, await workspace.files.parse([file.source for file in batch]))
+        results = await workspace.files.parse([file.source for file in batch])
+        store_results(workspace, batch, results)
+        shared.extend((file, each) for file, each in zip(batch, results, strict=True) if isinstance(each, SharedFile))
         return first + len(batch)
 
     if new:
@@ -116,6 +177,7 @@ async def read_new(workspace: Workspace, pool: Sequence[PoolFile], observer: Obs
         async for done in finished:
             observer.progress("Reading files", done, len(new))
     await _hide_erased(workspace, [file for file in new if isinstance(file.content, Problem)])
+    return shared
 
 
 async def _hide_erased(workspace: Workspace, unread: Sequence[PoolFile]) -> None:
@@ -134,7 +196,8 @@ def store_results(workspace: Workspace, batch: Sequence[PoolFile], results: Sequ
             file.content = _failed(result)
         else:
             read.append(file)
-            read_files.append(ReadFile(workspace.files.locate(file.source), result.version, result.resume))
+            version = (file.version or "") if shared_file(file.source) else result.version
+            read_files.append(ReadFile(workspace.files.locate(file.source), version, result.resume))
     for file, document in zip(read, workspace.store.documents.add(read_files), strict=True):
         file.content = document or Problem("erased")
 
@@ -143,7 +206,9 @@ async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, Docume
     """One resume as it is now. Raises the server's own error if there is no such file."""
     source = (await workspace.files.info(path)).path
     file = PoolFile(source, posixpath.basename(source))
-    await read_new(workspace, [file], Observer())
+    for _, found in await _read(workspace, [file], Observer()):
+        if len(found.people) == 1:  # an export of one row
+            return await read_resume(workspace, found.people[0])
     if isinstance(file.content, DocumentSummary):
         return file, file.content
     detail = (file.content and file.content.detail) or "this person has been erased."

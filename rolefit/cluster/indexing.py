@@ -6,12 +6,13 @@ import posixpath
 from collections.abc import AsyncIterator, Collection, Sequence
 
 from rolefit.agent.files import FileFailure, Parsed
-from rolefit.agent.pool import store_results
+from rolefit.agent.pool import read_new, store_results
 from rolefit.agent.workspace import Workspace
 from rolefit.cluster import tasks
 from rolefit.cluster.connection import Cluster
 from rolefit.documents.limits import MIB
 from rolefit.documents.model import DocumentError
+from rolefit.documents.parts import shared_file
 from rolefit.index.passages import passages_of, statement_texts
 from rolefit.mcp.errors import CODES, MCPToolError
 from rolefit.model import PoolFile, Problem
@@ -28,19 +29,21 @@ _Keys = dict[str, list[bytes]]
 """For each document, the cache's keys of the texts that were sent."""
 
 
-async def read_on(cluster: Cluster, workspace: Workspace, pool: Sequence[PoolFile]) -> None:
-    """Read and store every file that has no content yet."""
-    new = [file for file in pool if file.content is None]
+async def read_on(cluster: Cluster, workspace: Workspace, pool: list[PoolFile]) -> None:
+    """Read and store every file that has no content yet. Shared files are left to the file server, which cuts them."""
+    new = [file for file in pool if file.content is None and not shared_file(file.source)]
     done = 0
 
-    def keep(batch: list[PoolFile], outcomes: list[Resume | DocumentError]) -> None:
+    def keep(batch: list[PoolFile], outcomes: list[tasks.Outcome]) -> None:
         nonlocal done
-        store_results(workspace, batch, [_result(*pair) for pair in zip(batch, outcomes, strict=True)])
+        for_one = [(file, each) for file, each in zip(batch, outcomes, strict=True) if not isinstance(each, list)]
+        store_results(workspace, [file for file, _ in for_one], [_result(*pair) for pair in for_one])
         workspace.observer.progress("Reading files on Ray", done := done + len(batch), len(new))
 
     size = min(_FILES_PER_TASK, len(new) // max(cluster.cores(), 1) + 1)  # so that a small pool is shared out too
     await cluster.map(tasks.read_files, _fetched(workspace, new, size), keep)
     workspace.observer.progress("Reading files on Ray", len(new), len(new))
+    await read_new(workspace, pool, workspace.observer)
 
 
 def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | FileFailure:

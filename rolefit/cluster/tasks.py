@@ -2,23 +2,23 @@
 
 import asyncio
 import functools
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rolefit import __version__
 from rolefit.documents import READER_VERSION, limits
-from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError
 from rolefit.documents.pool import ReaderPool
 from rolefit.errors import RolefitError
-from rolefit.parsing import parse_resume
 from rolefit.resume import PARSER_VERSION
 from rolefit.resume.model import Resume
+from rolefit.splitting import read_people
 
 Result = TypeVar("Result")
 File = tuple[str, bytes]
 """An extension and the content. A file's name may be a person's, and the readers need no more of it."""
+Outcome = Resume | list[str] | DocumentError
+"""A list names the people of a shared file."""
 
 VERSION = f"{__version__} (parser {PARSER_VERSION + READER_VERSION})"
 
@@ -30,10 +30,10 @@ def run(version: str, task: Callable[..., Result], *arguments: object) -> Result
     return task(*arguments)
 
 
-def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[Resume | DocumentError]:
+def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[Outcome]:
     """Parse files in a child process under the usual limits, so that Ray never retries one that kills a parser."""
 
-    async def read_all() -> list[Resume | DocumentError]:
+    async def read_all() -> list[Outcome]:
         pool = ReaderPool(1, seconds=seconds)
         try:
             return [await _outcome(pool, file) for file in files]
@@ -43,7 +43,7 @@ def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[R
     return asyncio.run(read_all())
 
 
-async def _outcome(pool: ReaderPool, file: File) -> Resume | DocumentError:
+async def _outcome(pool: ReaderPool, file: File) -> Outcome:
     try:
         return await pool.run(_read, *file)
     except DocumentError as error:
@@ -52,8 +52,8 @@ async def _outcome(pool: ReaderPool, file: File) -> Resume | DocumentError:
         return DocumentError(f"The system of a Ray worker failed on it: {error.strerror}. Try again.")
 
 
-def _read(extension: str, data: bytes) -> Resume:
-    return parse_resume(extract(data, extension), hashlib.sha256(data).hexdigest())
+def _read(extension: str, data: bytes) -> Resume | list[str]:
+    return read_people(data, extension)
 
 
 def embed_texts(documents: Sequence[Sequence[str]]) -> list[list[bytes]]:

@@ -73,7 +73,9 @@ def _key(title: str) -> str:
 def _field(title: str) -> str:
     """A title of qualifiers alone, such as "Candidate", names the person."""
     key = _key(title)
-    return key and (_FIELDS.get(key) or _FIELDS.get(" ".join(w for w in key.split() if w not in _WORDS["qualifiers"]), ""))
+    return key and (
+        _FIELDS.get(key) or _FIELDS.get(" ".join(w for w in key.split() if w not in _WORDS["qualifiers"]), "")
+    )
 
 
 def _count_headings(cells: list[str]) -> int:
@@ -95,7 +97,9 @@ def _people(sheet: Sheet) -> Iterator[tuple[int, Part | DocumentError]]:
     for row in rows:
         cells = _cells(columns, [row])
         name, email = _name(cells), _all(cells, "email")
-        people[(name.casefold(), email.casefold()) if name and email and "resume" not in cells else row.number].append(row)
+        people[(name.casefold(), email.casefold()) if name and email and "resume" not in cells else row.number].append(
+            row
+        )
     for theirs in people.values():
         yield theirs[0].number, _person(columns, theirs)
 
@@ -108,7 +112,9 @@ def _columns(header: SheetRow, rows: list[SheetRow]) -> list[_Column]:
         if field == "position_or_vacancy":
             is_held = has_employer and not has_position and (len(set(values)) > 1 or len(values) < 2)
             fields[index] = "position" if is_held else ""
-        elif (field in ("start", "end") and not has_employer) or (field == "resume" and "resume" in fields[:index] and all(map(_TAG.search, values))):
+        elif (field in ("start", "end") and not has_employer) or (
+            field == "resume" and "resume" in fields[:index] and all(map(_TAG.search, values))
+        ):
             fields[index] = ""
         elif field == "experience" and all(_NUMBER.fullmatch(value.strip()) for value in values):
             fields[index] = "years"
@@ -134,7 +140,9 @@ def _all(cells: _Cells, field: str, between: str = "\n") -> str:
 
 def _name(cells: _Cells) -> str:
     """Systems that sort by surname write "Vance, Di". In German, "Name" beside "Vorname" is the surname."""
-    whole, given, family = (next(iter(cells.get(key, {}).values()), "") for key in ("name", "given_name", "family_name"))
+    whole, given, family = (
+        next(iter(cells.get(key, {}).values()), "") for key in ("name", "given_name", "family_name")
+    )
     if whole and not (given and family) and given in whole:
         surname, comma, rest = whole.partition(",")
         return f"{rest.strip()} {surname}" if comma and " " not in surname and not rest.isupper() else whole
@@ -163,8 +171,7 @@ def _person(columns: list[_Column], rows: list[SheetRow]) -> Part | DocumentErro
             elif "\n" not in value and value.count("\\n") > 1:  # line ends that were written out
                 values[place] = value.replace("\\r", "").replace("\\n", "\n")
     if cells.keys().isdisjoint({*_CAREER, "summary", "position"}):
-        who = f"The row of {name}" if (name := _name(cells)) else "The row"
-        return DocumentError(f"{who} has no resume's text, at most a link. Add the resume as a file.", "unsupported")
+        return DocumentError("The row has no resume's text, at most a link. Add the resume as a file.", "unsupported")
     warnings = [] if "resume" in cells else ["Made from the columns of an export, which may say less than the resume."]
     if unread := _unread(columns, rows):
         warnings.append(f"Not read: the column {listing(unread)}. To have one read, name it Resume or Summary.")

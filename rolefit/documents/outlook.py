@@ -69,7 +69,9 @@ def _message(folder: _Folder, depth: int) -> EmailMessage:
     message, received = EmailMessage(email.policy.SMTPUTF8), HeaderParser().parsestr(folder.text(_HEADERS))
     message["Subject"], address = folder.line(_SUBJECT), folder.line(*_SENDER_ADDRESSES)
     # Within one company, Exchange gives a directory's path in place of an address.
-    sender = email.utils.formataddr((folder.line(_SENDER_NAME), address if "@" in address and address.isascii() else ""))
+    sender = email.utils.formataddr(
+        (folder.line(_SENDER_NAME), address if "@" in address and address.isascii() else "")
+    )
     message["From"] = " ".join(str(received.get("From", sender)).split())
     if "Reply-To" in received:
         message["Reply-To"] = " ".join(str(received["Reply-To"]).split())

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from rolefit.documents.sheets import read_sheets
 from rolefit.decoding import decode_text
+from rolefit.documents.sheets import read_sheets
 from rolefit.errors import RolefitError
 from rolefit.model import Status
 from rolefit.text import clip, line
@@ -79,7 +79,7 @@ def _read_csv(data: bytes, name: str) -> Iterator[VerdictLabel]:
         if (count := headings.count(column)) != 1:
             raise RolefitError(f"{header.place}: the file needs one column {column}, and has {count}. {_CSV_FORM}")
     start = rows.index(header)
-    for index, (place, cells) in enumerate(rows):
+    for index, (place, cells, _) in enumerate(rows):
         named = dict(zip(headings, map(line, cells), strict=False))
         job, resume, requirement, word = values = [named.get(column, "") for column in COLUMNS]
         status = STATUSES.get(_keyword(word))

@@ -26,11 +26,16 @@ class DocumentSummary(BaseModel):
     hidden_text: str
     warnings: list[str]
     career: Career = Career()
+    fingerprint: str = ""
+    """Tells near copies. Empty for a short text."""
 
     @classmethod
     def of(cls, resume: Resume, first_seen: str) -> Self:
+        from rolefit.fingerprints import fingerprint  # it loads numpy, which most commands never need
+
         shared = resume.model_dump(include=set(cls.model_fields))
         shared |= {"ocr": any(page.ocr for page in resume.pages), "career": Career.of(resume.profile)}
+        shared["fingerprint"] = fingerprint(resume.text)
         return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, **shared)
 
 

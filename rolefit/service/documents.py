@@ -14,6 +14,7 @@ from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report
 from rolefit.agent.workspace import Workspace
 from rolefit.decoding import decode
+from rolefit.documents.parts import shared_file
 from rolefit.errors import RolefitError
 from rolefit.files.names import TEXT_EXTENSIONS, extension, is_container
 from rolefit.hashing import text_hash
@@ -161,7 +162,7 @@ def _bytes(text: str) -> bytes:
 
 
 def _is_packed(path: str) -> bool:
-    return any(map(is_container, path.split("/")[:-1]))
+    return bool(shared_file(path)) or any(map(is_container, path.split("/")[:-1]))
 
 
 def _file_name(given: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.observer import Observer
 from rolefit.agent.publishing import write_dated
 from rolefit.agent.workspace import Workspace
+from rolefit.documents.parts import holds_records
 from rolefit.errors import RolefitError
 from rolefit.model import Report
 from rolefit.privacy.anonymous import anonymize
@@ -37,6 +38,9 @@ async def export_pack(
                 f"{chosen[ids.index(document)].path} has been changed or moved since the ranking, "
                 "so the pack lacks it. Rank the job again to include it."
             )
+    # A JSON Resume is of no use to a hiring manager as it came.
+    records = [each.document_id for each in chosen if holds_records(each.path) and each.document_id in originals]
+    originals |= {id: resume.text.encode() for id, resume in workspace.store.documents.resumes(records).items()}
     identities = workspace.store.documents.resumes(ids) if anonymous else {}
     return await asyncio.to_thread(build_pack, report, originals, anonymous, identities)
 

@@ -46,7 +46,7 @@ class ResumeFolder:
         async with self._turn:
             erased, pool = workspace.store.documents.erased(), []
             info = await workspace.files.find(self.path)
-            if info and info.type != "file":
+            if info:
                 before = self._pool if erased == self._erased else []
                 pool = await survey(workspace, info.path, self._excluded, resume_extensions(), before)
                 await read_new(workspace, pool, observer)

@@ -8,14 +8,19 @@ from collections.abc import Collection
 
 from rolefit.agent.accounting import same_name
 from rolefit.agent.connect import connect_files, outer_file
-from rolefit.agent.files import FileAccess, Parsed, is_remote
+from rolefit.agent.files import FileAccess, Parsed, SharedFile, is_remote
 from rolefit.agent.workspace import Workspace
+from rolefit.documents.parts import shared_file
 from rolefit.errors import RolefitError
 from rolefit.index.dense import erase_vectors
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import DocumentSummary
 
 _UNFINISHED = "erasure.unfinished"
+
+
+class _HoldsOthersError(Exception):
+    message = "It holds other people too. Remove this person's part by hand."
 
 
 @dataclasses.dataclass
@@ -29,6 +34,10 @@ class Plan:
     reports: list[str]
     others: list[str]
     """Where there are documents with the same e-mail address or phone number, under another name or none."""
+    shared: list[str]
+    """Their parts of files that hold other people too. Such a file is never deleted."""
+    unsplit: set[str]
+    """The documents in which an earlier release stored such a file whole."""
 
 
 @dataclasses.dataclass
@@ -65,14 +74,35 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
         for id, document in documents.items()
         if id not in theirs and any(_shares_contact(s, document) for s in seeds)
     ]
+    places = sorted({*store.erasure.locations(theirs), *([location] if location and hashes else [])})
+    unsplit = _unsplit(workspace, places, list(theirs.values()))
+    theirs = {id: document for id, document in theirs.items() if id not in unsplit}
+    shared = {place: file for place in places if (file := _shared_file(place))}
     return Plan(
         documents=list(theirs.values()),
         hashes=hashes | theirs.keys() | {document.text_hash for document in theirs.values()},
         location=location,
-        originals=sorted({*store.erasure.locations(theirs), *([location] if location and hashes else [])}),
-        reports=store.erasure.reports(theirs, location),
-        others=store.erasure.locations(others),
+        originals=[place for place in places if place not in shared and place not in shared.values()],
+        reports=store.erasure.reports({*theirs, *unsplit}, location),
+        others=store.erasure.locations(set(others) - unsplit),
+        shared=list(shared),
+        unsplit=unsplit,
     )
+
+
+def _shared_file(location: str) -> str | None:
+    outer = shared_file(location.replace(os.sep, "/"))
+    return outer and location[: len(outer)]
+
+
+def _unsplit(workspace: Workspace, places: list[str], theirs: list[DocumentSummary]) -> set[str]:
+    """The documents that were stored from the person's shared files as a whole, and that name them."""
+    store = workspace.store
+    ids = {id for file in set(map(_shared_file, places)) if file for id in store.erasure.seen_at(file)}
+    signs = {sign.casefold() for document in theirs for sign in (document.name, document.email) if sign} or {""}
+    return {
+        id for id, whole in store.documents.resumes(ids).items() if any(sign in whole.text.casefold() for sign in signs)
+    }
 
 
 async def _at_path(
@@ -86,7 +116,10 @@ async def _at_path(
         raise RolefitError(f"{typed} holds many files. Give one resume in it, or the person's e-mail address.")
     location = files.locate(info.path if info else files.for_server(typed))
     past = [documents[id] for id in workspace.store.erasure.seen_at(location) if id in documents]
-    if info and isinstance(now := (await files.parse([info.path]))[0], Parsed):
+    now = (await files.parse([info.path]))[0] if info else None
+    if isinstance(now, SharedFile):
+        raise RolefitError(f"{typed} is not one person's file. {now.message} Or give the person's e-mail address.")
+    if isinstance(now, Parsed):
         past.append(DocumentSummary.of(now.resume, ""))
     # A path is not an identity: an earlier file there is the person's only if it has their name.
     seeds = [document for document in past if document is past[-1] or same_name(document.name, past[-1].name)]
@@ -105,7 +138,7 @@ def _is_same_person(one: DocumentSummary, other: DocumentSummary) -> bool:
 
 async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
     store, done = workspace.store, Erased()
-    ids = [document.id for document in plan.documents]
+    ids = [*(document.id for document in plan.documents), *plan.unsplit]
     async with store.publishing():
         # The files go first: if this is interrupted, the store still says where the rest are.
         reports = await _delete(workspace, store.erasure.reports(ids, plan.location), None, done.unreached)
@@ -119,7 +152,12 @@ async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
         if originals:
             done.originals = _shown(workspace, await _delete(workspace, plan.originals, plan.hashes, done.unreached))
         (store.folder / _UNFINISHED).touch(mode=0o600)
-        await asyncio.to_thread(store.erasure.erase, ids, plan.hashes, plan.location)
+        await asyncio.to_thread(store.erasure.erase, ids, plan.hashes, plan.location, plan.unsplit)
+    done.unreached += [
+        f"{_shared_file(place)} is kept, since it may hold other people. It still has this person at "
+        f"{os.path.splitext(os.path.basename(place))[0]}, which rolefit now sets aside. Remove that part by hand."
+        for place in plan.shared
+    ]
     done.unreached += await finish_erasures(workspace) or []
     return done
 
@@ -165,7 +203,7 @@ async def _delete(
                     unreached.append(f"{location}: it is on another file server. Delete it there.")
                 else:
                     deleted[location] = await _delete_one(files, path, hashes)
-            except MCPToolError as error:
+            except (MCPToolError, _HoldsOthersError) as error:
                 unreached.append(f"{location}: {error.message}")
     return deleted
 
@@ -174,5 +212,7 @@ async def _delete_one(files: FileAccess, path: str, hashes: Collection[str] | No
     info = await files.find(path)
     if info is None or (hashes is not None and info.sha256 not in hashes):
         return False
+    if hashes is not None and isinstance((await files.parse([path]))[0], SharedFile):
+        raise _HoldsOthersError
     await files.delete(path)
     return True

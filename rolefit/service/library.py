@@ -12,10 +12,10 @@ from rolefit.agent.files import is_within
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report, read_new, survey
 from rolefit.agent.workspace import Workspace
-from rolefit.documents.extract import EXTENSIONS
+from rolefit.documents.parts import RESUME_EXTENSIONS, holds_records
 from rolefit.errors import RolefitError
 from rolefit.index.index import SearchHit
-from rolefit.model import DocumentSummary, PoolFile
+from rolefit.model import DocumentSummary, PoolFile, Problem
 
 DocType = Literal["resume", "job"]
 
@@ -142,10 +142,10 @@ class Library:
         for watch in self._watches:
             watch.cancel()
         self._watches = []
-        self._shelf, tokens = await self._list()
-        pool = [each.file for each in self._shelf]
+        pool, job_folders, tokens = await self._list()
         if sum(file.content is None for file in pool) <= CATCH_UP_FILES:
             await read_new(workspace, pool, observer)
+        self._shelf = self._shelve(pool, job_folders)
         index = (await workspace.models()).index
         documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if len(documents - index.held()) > CATCH_UP_FILES:
@@ -160,8 +160,8 @@ class Library:
         if len(self._shelf) > _LISTED_EACH_TIME:
             self._watches = [asyncio.create_task(self._until_changed(*each)) for each in tokens.items()]
 
-    async def _list(self) -> tuple[list[Shelved], dict[str, str]]:
-        """And for each folder, the watch token from before its listing."""
+    async def _list(self) -> tuple[list[PoolFile], list[str], dict[str, str]]:
+        """The files, the job folders' locations, and for each folder the watch token from before its listing."""
         workspace, files = self._workspace, self._workspace.files
         before, found = [each.file for each in self._shelf], dict[str, PoolFile]()
         job_folders, tokens = [], {}
@@ -171,14 +171,20 @@ class Library:
             job_folders += [files.locate(info.path)] * (given in self._job_folders)
             if info.type == "directory":
                 tokens[info.path] = (await files.changes(info.path, None)).token
-            pool = await survey(workspace, info.path, _not_a_document, set(EXTENSIONS), before)
+            pool = await survey(workspace, info.path, _not_a_document, set(RESUME_EXTENSIONS), before)
             found |= {files.locate(file.source): file for file in pool}
-        jobs = workspace.store.jobs.locations()
+        return [file for _, file in sorted(found.items())], job_folders, tokens
+
+    def _shelve(self, pool: list[PoolFile], job_folders: list[str]) -> list[Shelved]:
+        """A spreadsheet or a JSON file that holds no resume is no document, so search does not count it as missed."""
+        jobs, locate = self._workspace.store.jobs.locations(), self._workspace.files.locate
         return [
             Shelved(file, "job" if place in jobs or any(is_within(place, f) for f in job_folders) else "resume", place)
-            for place, file in sorted(found.items())
-        ], tokens
+            for file in pool
+            if not (holds_records(file.source) and isinstance(file.content, Problem))
+            for place in [locate(file.source)]
+        ]
 
 
 def _not_a_document(path: str) -> bool:
-    return is_report(path) or not path.lower().endswith(tuple(EXTENSIONS))
+    return is_report(path) or not path.lower().endswith(tuple(RESUME_EXTENSIONS))

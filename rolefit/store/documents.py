@@ -1,6 +1,8 @@
 """Parsed documents by content hash, and the files in which they were seen."""
 
 import json
+import os
+import sqlite3
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from rolefit.store.database import Table, now
 class ReadFile(NamedTuple):
     location: str
     version: str
+    """Empty where it is not known. The file then keeps the version that it had, if it has the same document."""
     resume: Resume
 
 
@@ -26,6 +29,19 @@ class Documents(Table):
         return {
             location: (version, DocumentSummary.model_validate_json(document)) for location, version, document in rows
         }
+
+    def known_parts(self, location: str) -> dict[str, tuple[str, DocumentSummary]]:
+        """The same for the people's parts of a shared file, by their names in it."""
+        slash = "/" if "/" in location else os.sep
+        rows = self._database.rows(
+            "SELECT substr(location, length(:first) + 1), version, card FROM files "
+            "JOIN documents ON documents.id = document_id WHERE location > :first AND location < :past",
+            {"first": location + slash, "past": location + chr(ord(slash) + 1)},
+        )
+        return {name: (version, DocumentSummary.model_validate_json(document)) for name, version, document in rows}
+
+    def has_decisions(self, document_id: str) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM decisions WHERE document_id = ? LIMIT 1", [document_id]))
 
     def add(self, read_files: Iterable[ReadFile]) -> list[DocumentSummary | None]:
         """Store what was read. An erased document gives None, and nothing of it is stored."""
@@ -61,7 +77,14 @@ class Documents(Table):
                             body,
                         ],
                     )
-                connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", [location, version, document.id])
+                if version and not stored:
+                    _inherit_decisions(connection, location, version, document)
+                connection.execute(
+                    "INSERT INTO files VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET "
+                    "(version, document_id) = (excluded.version, excluded.document_id) "
+                    "WHERE excluded.version != '' OR document_id != excluded.document_id",
+                    [location, version, document.id],
+                )
                 documents.append(document)
         return documents
 
@@ -83,3 +106,13 @@ class Documents(Table):
 
     def erased(self) -> set[str]:
         return {hash for (hash,) in self._database.rows("SELECT hash FROM erased")}
+
+
+def _inherit_decisions(connection: sqlite3.Connection, location: str, version: str, document: DocumentSummary) -> None:
+    """A later release may cut other bytes from an unchanged shared file. They are still the same person's resume."""
+    connection.execute(
+        "INSERT INTO decisions (document_id, job_id, job_text_hash, body) SELECT ?, job_id, job_text_hash, body "
+        "FROM files JOIN decisions USING (document_id) JOIN documents ON documents.id = files.document_id "
+        "WHERE location = ? AND version = ? AND json_extract(card, '$.name') IS ? ORDER BY number",
+        [document.id, location, version, document.name],
+    )

@@ -54,8 +54,13 @@ class Erasure(Table):
         query = "SELECT DISTINCT document_id FROM run_entries WHERE document_id IS NOT NULL"
         return {id for (id,) in self._database.rows(query)}
 
-    def erase(self, ids: Collection[str], hashes: Collection[str], location: str | None) -> None:
-        """Delete the documents and keep the hashes. `Database.scrub` then clears their bytes from the files."""
+    def erase(
+        self, ids: Collection[str], hashes: Collection[str], location: str | None, shared: Collection[str] = ()
+    ) -> None:
+        """Delete the documents and keep the hashes. `Database.scrub` then clears their bytes from the files.
+
+        Those of `ids` that are `shared` hold other people too, so their files are not barred.
+        """
         values = _values(ids, location)
         with self._database.transaction(durable=True) as connection:
             connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(hash,) for hash in {*ids, *hashes}])
@@ -74,6 +79,7 @@ class Erasure(Table):
                 {**values, "erased": ERASED.model_dump_json()},
             )
             connection.execute(f"DELETE FROM documents WHERE id IN {_THESE}", values)
+            connection.execute(f"DELETE FROM erased WHERE hash IN {_THESE}", _values(shared))
             # FTS5 only marks a deleted row's words until its index is made again.
             connection.execute("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")
 
