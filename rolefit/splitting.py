@@ -57,7 +57,7 @@ def read_part(part: Part, name: str) -> Resume:
     """Parse one person's part of a shared file. It is never cut again."""
     document = parts.part_document(part)
     resume = _parsed(document, part.data, [MAY_HOLD_SEVERAL] * any(_Book(document).split()))
-    if name.startswith(("page", "lines")) and not (resume.name or resume.email or resume.phones):
+    if name.startswith(("page", "lines")) and not (resume.email or resume.phones):
         resume.warnings.append(MAY_BE_CUT_WRONGLY)
     return resume
 
@@ -122,30 +122,36 @@ class _Book:
         openings = self._openings()
         people, unsure = [self._opening(0, self._page_end(0))], False
         for index, opening in enumerate(openings):
-            if len(people) == 1 and self._follows_front_matter(opening, self._end(opening, openings[index + 1 :])):
+            end = self._end(opening, openings[index + 1 :])
+            if len(people) == 1 and self._follows_front_matter(people[0], opening, end):
                 people = [opening]
                 continue
-            verdict = self._judge(people[-1], opening, self._end(opening, openings[index + 1 :]))
+            verdict = self._judge(people[-1], opening, end)
             people += [opening] * (verdict is _Verdict.ANOTHER)
             unsure |= verdict is _Verdict.UNSURE
         if len(people) < 2:  # one person's resume in two languages starts over too, but under the same name
             named_again = any(opening.name and opening.is_same_person(people[0]) for opening in openings)
             return [], unsure or (self._starts_over(0, len(self._lines)) and not named_again)
-        starts = [self._start(person, before) for person, before in zip(people, [None, *people], strict=False)]
-        return self._names(starts, people), unsure
+        starts = [self._start(index, people) for index in range(len(people))]
+        if people[0].signs < 2 and not self._names_any(0, starts[0], people[1:]):
+            starts[0] = 0  # what comes before is left out only where it is surely a cover or the contents
+        return self._part_names(starts), unsure
 
     def _openings(self) -> list[_Opening]:
         found = {row: self._opening(row, self._page_end(row)) for row in self._pages if row}
         found = {row: opening for row, opening in found.items() if opening.signs or self._is_titled(row)}
         for opening in itertools.chain(self._above_contacts(), self._above_headings()):
-            if opening.row and not any(self._is_one_head(row, opening.row) for row in found):
+            if opening.row and not any(self._is_one_head(each, opening) for each in found.values()):
                 found[opening.row] = opening
         return sorted(found.values(), key=lambda opening: opening.row)
 
-    def _is_one_head(self, one: int, other: int) -> bool:
-        first, last = sorted((one, other))
-        rows = range(first, last)
-        return len(rows) <= _HEAD_LINES and not self._has_dates(first, last) and not self._main_headings(first, last)
+    def _is_one_head(self, one: _Opening, other: _Opening) -> bool:
+        """True for two lines of the same resume's head. The last referee of one may stand as near to the next."""
+        first, last = (one, other) if one.row < other.row else (other, one)
+        if last.row - first.row > _HEAD_LINES or self._has_dates(first.row, last.row):
+            return False
+        is_next = bool(last.name) and not first.is_same_person(last) and self._is_referee(first)
+        return first.row == last.row or not (is_next or self._main_headings(first.row, last.row))
 
     def _opening(self, row: int, end: int) -> _Opening:
         """Read whose resume would start at the row. A name counts only near the top, or with an address to match."""
@@ -161,13 +167,16 @@ class _Book:
         return min(len(self._lines), row + _PAGE_LINES, *(top for top in self._pages if top > row))
 
     def _above_contacts(self) -> Iterator[_Opening]:
-        """Yield the names that stand over an e-mail address or a phone number."""
+        """Yield the names that stand over contact details, and the paragraphs that have an address but no name."""
         ranges = [*email_ranges(self._text), *phone_ranges(self._text)]
         for contact in sorted({row_at(self._lines, start) for start, _ in ranges}):
             end = min(len(self._lines), contact + 3)
             named = [opening for row in self._head_above(contact + 1) if (opening := self._named(row, end))]
             if named:
                 yield max(named, key=lambda each: (each.mailbox_has_name, self._lines[each.row].after_gap))
+            elif "@" in self._lines[contact].text:
+                apart = [row for row in self._head_above(contact + 1) if self._lines[row].after_gap]
+                yield from (self._opening(row, end) for row in apart[:1])
 
     def _above_headings(self) -> Iterator[_Opening]:
         """Yield the names and titles that stand apart, over a heading."""
@@ -186,7 +195,9 @@ class _Book:
 
         def in_head(row: int) -> bool:
             is_section = row in self._headings and self._headings[row].topic != "contact"
-            return not is_section and len(self._lines[row].text) < 200 and not self._has_dates(row, row + 1)
+            if is_section or (row < end - 1 and "@" in self._lines[row].text and "@" in self._lines[end - 1].text):
+                return False  # a second address is someone else's, such as the last referee of the resume before
+            return len(self._lines[row].text) < 200 and not self._has_dates(row, row + 1)
 
         return list(itertools.takewhile(in_head, rows))
 
@@ -229,9 +240,11 @@ class _Book:
                 return other.row
         return len(self._lines)
 
-    def _follows_front_matter(self, opening: _Opening, end: int) -> bool:
+    def _follows_front_matter(self, first: _Opening, opening: _Opening, end: int) -> bool:
         """True if only a cover, a list of contents or a letter comes before this opening."""
-        before = self._main_headings(0, opening.row) or self._has_dates(0, opening.row)
+        before = self._main_headings(0, opening.row) or (first.signs == 2 and self._has_dates(0, opening.row))
+        if opening.signs <= first.signs and opening.signs < 2 and opening.row not in self._pages:
+            return False
         return not before and bool(self._main_headings(opening.row, end) or self._has_dates(opening.row, end))
 
     def _judge(self, current: _Opening, opening: _Opening, end: int) -> _Verdict:
@@ -251,7 +264,7 @@ class _Book:
         evidence = len(topics) + ("experience" in topics and (len(topics) > 1 or bool(same_words)))
         on_new_page = opening.row in self._pages
         if opening.signs == 2:
-            evidence += 2 + (on_new_page or (opening.mailbox_has_name and not self._is_referee(opening)))
+            evidence += 2 + ((on_new_page or opening.mailbox_has_name) and not self._is_referee(opening))
         elif opening.signs and current.signs and on_new_page:
             evidence += 1
         elif (self._pages and not on_new_page) or current.signs - opening.signs == 2:
@@ -267,29 +280,31 @@ class _Book:
         above = [heading for row, heading in self._headings.items() if row <= opening.row]
         return bool(above) and above[-1].topic == "references"
 
-    def _start(self, person: _Opening, before: _Opening | None) -> int:
+    def _start(self, index: int, people: list[_Opening]) -> int:
         """Where a person's part starts: with the title above their name, and the letter or cover sheet before it."""
-        row, floor = person.row, before.row + 1 if before else 0
+        person, others = people[index], people[:index] + people[index + 1 :]
+        row, floor = person.row, people[index - 1].row + 1 if index else 0
         while row > floor and row not in self._pages and self._introduces(row - 1):
             row -= 1
         for top in sorted((top for top in self._pages if floor <= top < row and row in self._pages), reverse=True):
-            words = {word for line in self._lines[top:row] for word in WORD.findall(line.folded)}
-            if not person.name or not person.name <= words or self._main_headings(top, row):
+            if self._main_headings(top, row) or self._names_any(top, row, others):
                 break
-            if before and before.name and before.name <= words:
+            if not self._names_any(top, row, [person]):
                 break
             row = top
         return row
 
+    def _names_any(self, start: int, end: int, people: list[_Opening]) -> bool:
+        lines = [set(WORD.findall(line.folded)) for line in self._lines[start:end]]
+        return any(person.name and person.name <= words for person in people for words in lines)
+
     def _introduces(self, row: int) -> bool:
         line = self._lines[row]
+        if row in self._headings:
+            return self._headings[row].topic == "contact" and not self._headings[row].content
         return bool(_RULE.fullmatch(line.text) or (len(line.text) < 30 and _TITLE.match(line.folded.lstrip("#* "))))
 
-    def _names(self, starts: list[int], people: list[_Opening]) -> list[str]:
-        """Name the parts. What comes before the first resume is left out if it names the others, as contents do."""
-        front = {word for line in self._lines[: people[0].row] for word in WORD.findall(line.folded)}
-        if any(other.name and other.name <= front for other in people[1:]):
-            starts[0] = people[0].row
+    def _part_names(self, starts: list[int]) -> list[str]:
         if self._document.format == "pdf" and all(row in self._pages for row in starts):
             firsts = [self._pages[row] for row in starts] + [len(self._document.pages) + 1]
             return [parts.pages_name(first, following - 1) for first, following in itertools.pairwise(firsts)]

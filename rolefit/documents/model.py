@@ -39,7 +39,7 @@ def is_partly_read(warnings: list[str]) -> bool:
 
 
 MAY_HOLD_SEVERAL = "This may be more than one person's resume, and so may show skills that are another's."
-MAY_BE_CUT_WRONGLY = "This was cut from a file of several resumes, with no name to confirm where it starts and ends."
+MAY_BE_CUT_WRONGLY = "This was cut from a file of several resumes, and no contact details confirm where it starts."
 
 
 def is_unsure_split(warnings: list[str]) -> bool:

@@ -127,3 +127,33 @@ async def test_a_file_that_is_read_only_in_part_goes_to_review(workdir):
 async def test_a_strangers_letter_from_the_same_agency_is_not_an_attachment(workdir):
     candidates, aside = await ranked(workdir, {"maya.txt": letter("Maya Patel", "ravi@example.com")})
     assert aside == {} and candidates["maya.txt"].status == "escalated"
+
+
+async def test_two_names_that_share_a_phone_are_two_people(workdir):
+    def with_phone(name, work):
+        return resume(name, work, email=f"{work[:3].lower()}@example.com | +44 20 7946 0958")
+
+    files = {
+        "ana.txt": with_phone("Ana Ruiz", "Ran Python and Airflow on Kubernetes."),
+        "ana 2.txt": with_phone("A. Ruiz", "Used Python and Airflow on Kubernetes."),
+        "bo.txt": with_phone("Bo Ruiz", "Drove a bus."),
+    }
+    candidates, _ = await ranked(workdir, files, top=2)
+    assert [candidates[path].possible_duplicates for path in files] == [["ana 2.txt"], ["ana.txt"], []]
+    assert [candidates[path].shortlisted for path in files] == [True, True, False]
+
+
+async def test_near_copies_share_a_place_unless_they_are_different_peoples(workdir):
+    def history(topic, changed=()):
+        bullets = [f"- Built {topic}{n} for client{n} with tool{n} in region{n}" for n in range(30) if n not in changed]
+        return "Experience\nData Engineer, Harbour Systems, 2018 - Present\n" + "\n".join(bullets)
+
+    files = {
+        "a.txt": history("feed"),
+        "b.txt": history("feed", changed=(3, 17)) + "\n- Also ran Airflow",
+        "other.txt": history("shop").replace("client", "buyer"),
+        "twin 1.txt": "Ana Ruiz\n\n" + history("bank").replace("tool", "kit").replace("region", "town"),
+        "twin 2.txt": "Bo Lind\n\n" + history("bank").replace("tool", "kit").replace("region", "town"),
+    }
+    candidates, _ = await ranked(workdir, files)
+    assert [candidates[path].possible_duplicates for path in files] == [["b.txt"], ["a.txt"], [], [], []]

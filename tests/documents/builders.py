@@ -1,6 +1,7 @@
 """Small documents and containers, made in memory. Everyone in them is fictional."""
 
 import io
+import struct
 import zipfile
 from email.message import EmailMessage
 
@@ -98,3 +99,49 @@ def scan(layer=""):
     pixels = image.tobytes().hex()
     inline = f"BI /W {image.width} /H {image.height} /CS /G /BPC 8 /F /AHx ID {pixels}> EI"
     return build([f"q {WIDTH} 0 0 {HEIGHT} 0 0 cm {inline} Q\n{layer}"])
+
+
+def compound_file(tree):
+    """An OLE file. A dict is a storage, and bytes are a stream, which must be under 4,096 bytes."""
+    entries, small, chain, end = [], b"", [], 0xFFFFFFFE
+
+    def add(name, content, kind):
+        nonlocal small
+        entry = [name, kind, 0xFFFFFFFF, 0xFFFFFFFF, end, 0]  # then the next sibling, first child, start and size
+        entries.append(entry)
+        if isinstance(content, dict):
+            link = entry, 3
+            for child in sorted(content, key=lambda name: (len(name), name.upper())):
+                link[0][link[1]] = len(entries)
+                link = add(child, content[child], 1 if isinstance(content[child], dict) else 2), 2
+        elif content:
+            entry[4:], count = (len(chain), len(content)), -(-len(content) // 64)
+            chain.extend([*range(len(chain) + 1, len(chain) + count), end])
+            small += content.ljust(count * 64, b"\0")
+        return entry
+
+    def directory():
+        return b"".join(
+            struct.pack("<64sHBB3I36xIQ", name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, 0xFFFFFFFF, *rest)
+            for name, kind, *rest in entries
+        )
+
+    root, table, body, starts = add("Root Entry", tree, 5), [0xFFFFFFFD], b"", []
+    for make in (lambda: small, lambda: struct.pack(f"<{len(chain)}I", *chain), directory):
+        data, root[4:] = make(), (1, len(small))
+        count = -(-len(data) // 512)
+        starts.append((len(table), count))
+        table += [*range(len(table) + 1, len(table) + count), end]
+        body += data.ljust(count * 512, b"\0")
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack("<16x5H10x", 62, 3, 0xFFFE, 9, 6)
+    header += struct.pack("<9I", 1, starts[2][0], 0, 4096, *starts[1], end, 0, 0)
+    return header.ljust(512, b"\xff") + struct.pack(f"<{len(table)}I", *table).ljust(512, b"\xff") + body
+
+
+def outlook_folder(texts, attachments=(), data=None):
+    """An Outlook message or attachment, for `compound_file`. `texts` are properties by id; `data` may be a message."""
+    folder = {f"__substg1.0_{id}001F": text.encode("utf-16-le") for id, text in texts.items()}
+    folder |= {f"__attach_version1.0_#{number:08X}": each for number, each in enumerate(attachments)}
+    if data is not None:
+        folder[f"__substg1.0_3701{'000D' if isinstance(data, dict) else '0102'}"] = data
+    return folder | {"__properties_version1.0": bytes(32)}

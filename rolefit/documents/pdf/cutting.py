@@ -16,7 +16,7 @@ _FILE_ID = re.compile(rb"(?<=/ID\[)<[0-9A-F]{32}><[0-9A-F]{32}>")
 
 def cut_pages(data: bytes, first: int, last: int) -> Part | None:
     """Return the pages from `first` to `last`, counted from 1, or None if the PDF lacks them."""
-    output = io.BytesIO()
+    draft, output = io.BytesIO(), io.BytesIO()
     try:
         with contextlib.closing(pypdfium2.PdfDocument(data)) as whole:
             if not first <= last <= len(whole):
@@ -25,7 +25,10 @@ def cut_pages(data: bytes, first: int, last: int) -> Part | None:
                 part.import_pages(whole, list(range(first - 1, last)))
                 for page in part:
                     _drop_unused_resources(page)
-                part.save(output)
+                part.save(draft)
+        # A new PDF is saved with every object that it ever had, and a loaded one only with those still in use.
+        with contextlib.closing(pypdfium2.PdfDocument(draft.getvalue())) as part:
+            part.save(output)
     except pypdfium2.PdfiumError:
         raise DocumentError("The PDF is damaged or needs a password. Ask for another copy.") from None
     undated = _CREATED.sub(b"20000101000000", output.getvalue())
