@@ -9,6 +9,7 @@ falls short, nothing is cut and the resume carries a warning that sends it to re
 import enum
 import hashlib
 import itertools
+import posixpath
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -50,7 +51,7 @@ def read_people(data: bytes, path: str) -> Resume | list[str]:
         return _parsed(parts.part_document(only), data, [])
     book = _Book(document := extract(data, path))
     names, unsure = book.split()
-    return names or _parsed(document, data, [MAY_HOLD_SEVERAL] * unsure)
+    return names or _parsed(document, data, [MAY_HOLD_SEVERAL] * unsure, path)
 
 
 def read_part(part: Part, name: str) -> Resume:
@@ -62,8 +63,9 @@ def read_part(part: Part, name: str) -> Resume:
     return resume
 
 
-def _parsed(document: Document, data: bytes, warnings: list[str]) -> Resume:
-    return parse_resume(document._replace(warnings=(*document.warnings, *warnings)), hashlib.sha256(data).hexdigest())
+def _parsed(document: Document, data: bytes, warnings: list[str], path: str = "") -> Resume:
+    document = document._replace(warnings=(*document.warnings, *warnings))
+    return parse_resume(document, hashlib.sha256(data).hexdigest(), posixpath.basename(path))
 
 
 class _Opening(NamedTuple):
@@ -269,7 +271,9 @@ class _Book:
             evidence += 1
         elif (self._pages and not on_new_page) or current.signs - opening.signs == 2:
             evidence = min(evidence, _SURE - 1)  # as when an agency puts its own profile beside the person's resume
-        return _Verdict.ANOTHER if evidence >= _SURE else _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
+        return (
+            _Verdict.ANOTHER if evidence >= _SURE else _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
+        )
 
     def _starts_over(self, start: int, end: int) -> bool:
         """True if experience and education both come a second time, each after the other."""

@@ -73,7 +73,8 @@ def test_people_who_share_an_agency_or_a_phone_are_cut_apart(contact):
 
 
 def test_short_resumes_need_no_headings():
-    book = "Di Vance\ndi.vance@example.org\nCashier, Elm Stores, 2018 - 2024\n\nEd Poole\npoole@example.org\nPorter, 2015 - 2024"
+    book = "Di Vance\ndi.vance@example.org\nCashier, Elm Stores, 2018 - 2024\n\n"
+    book += "Ed Poole\npoole@example.org\nPorter, 2015 - 2024"
     assert [each.name for each in people(book.encode())] == ["Di Vance", "Ed Poole"]
 
 

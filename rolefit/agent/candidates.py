@@ -3,13 +3,14 @@
 import datetime
 
 from rolefit.agent.accounting import Applicant
-from rolefit.documents.model import is_partly_read
+from rolefit.documents.model import is_partly_read, is_unsure_split
 from rolefit.model import Candidate, Evaluation
 from rolefit.model.evaluation import contradictions
 from rolefit.model.knockout import apply_knockouts
 from rolefit.model.score import doubts_at_the_cut
 
 _DOUBTS = {
+    "unsure_split": "It is not sure where this person's resume starts and ends in the file. Open the original.",
     "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",
     "other_language": "It is not in English, which the judge and the embedder need, so its score may be too low.",
 }
@@ -25,7 +26,8 @@ def candidate(
     """
     file, document = applicant.file, applicant.document
     raised = {
-        "possible_duplicate": applicant.shares_contact,
+        "possible_duplicate": applicant.shares_contact or applicant.near_copy,
+        "unsure_split": is_unsure_split(document.warnings),
         "hidden_text": bool(document.hidden_text),
         "ocr": document.ocr,
         "not_a_resume": document.kind != "resume",

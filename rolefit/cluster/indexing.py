@@ -64,7 +64,7 @@ async def _fetched(
             erased = workspace.store.documents.erased()
         if (data := await _bytes_of(workspace, file, erased)) is not None:
             batch.append(file)
-            sent.append((posixpath.splitext(file.source)[1], data))
+            sent.append((posixpath.basename(file.source), data))
         if len(batch) == size or sum(len(content) for _, content in sent) >= _BYTES_PER_TASK:
             yield batch, sent
             batch, sent = [], []

@@ -1,6 +1,7 @@
 """Read Word's XML: DOCX, and the single-file form of Word 2003."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Mapping
 
 from rolefit.documents import docx_styles
@@ -26,8 +27,8 @@ def read(
         found = [tree(target) for kind, target in relations.values() if kind in kinds]
         return [each for each in found if each is not None]
 
-    def margins(kind: str) -> list[Element]:
-        shown = [each for each in root.iter(f"{{*}}{kind}Reference") if _is_shown(each)]
+    def margins(kind: str, within: Element) -> list[Element]:
+        shown = [each for each in within.iter(f"{{*}}{kind}Reference") if _is_shown(each)]
         shown.sort(key=lambda each: attributes(each).get("type") != "first")
         targets = dict.fromkeys(relations.get(attributes(each).get("id", ""), ("", ""))[1] for each in shown)
         return [found for target in targets if (found := tree(target)) is not None]
@@ -35,7 +36,32 @@ def read(
     styles = next(iter(of_kind("styles")), None)
     reader = _DocxReader(DocxStyles(tree("word/styles.xml") if styles is None else styles), root)
     reader.embedded = lambda key: embedded(relations.get(key, ("", ""))[1])
-    return reader.read("docx", margins("header"), of_kind("footnotes", "endnotes"), margins("footer"))
+    notes, body = of_kind("footnotes", "endnotes"), child(root, "body")
+    sections = [
+        (blocks, margins("header", blocks[-1]), margins("footer", blocks[-1]))
+        for blocks in (_sections(body) if body is not None else [])
+    ]
+    if len({_addresses([*headers, *footers]) for _, headers, footers in sections} - {frozenset()}) < 2:
+        return reader.read("docx", margins("header", root), notes, margins("footer", root))
+    # Sections with different people in their margins are resumes that were merged. Each keeps its own margins.
+    for blocks, headers, footers in sections:
+        for header in _distinct(headers):
+            blocks[0].addprevious(header)
+        for footer in reversed(_distinct(footers)):
+            blocks[-1].addnext(footer)
+    return reader.read("docx", [], notes, [])
+
+
+def _sections(body: Element) -> list[list[Element]]:
+    """Return the blocks of each section. The last of them holds the section's properties."""
+    blocks = list(body)
+    ends = [index + 1 for index, block in enumerate(blocks) if next(block.iter("{*}sectPr"), None) is not None]
+    return [blocks[start:end] for start, end in itertools.pairwise([0, *ends])]
+
+
+def _addresses(parts: list[Element]) -> frozenset[str]:
+    lines = ("".join(each.text or "" for each in line.iter("{*}t")) for part in parts for line in part.iter("{*}p"))
+    return frozenset(word for line in lines for word in line.split() if "@" in word)
 
 
 def read_single_file(root: Element) -> Document:
@@ -80,6 +106,9 @@ class _DocxReader:
                 case "tbl":
                     own = shading(properties(child(element, "tblPr")))
                     self._rows(element, (*(own or behind), *self._styles.of_table(element)))
+                case "hdr" | "ftr":
+                    with self._flow.margin():
+                        self._blocks(element, behind)
                 case "altChunk":
                     self._chunk(attributes(element).get("id", ""))
                 case other if other not in _SKIPPED and not _is_prompt(element):

@@ -13,7 +13,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # XLSX and ODS are ZIP files,
 _DELIMITERS = ",;\t"
 _HEADER_LINES = 200
 # A lone # heads a column of numbers, "#1" is such a number, and Excel writes a formula that failed as #NAME? or #REF!.
-_COMMENT = re.compile(r'\s*"?#(?! *"?[,;\t][^\w\n]*\w|\d| \d+"?[,;\t]|[A-Z/0]+[?!])|\s*"?sep=.\W*$')
+_COMMENT = re.compile(r'\s*"?#(?! *"?[,;\t][^\w\n]*\w| ?\d+"?[,;\t]|[A-Z/0]+[?!])|\s*"?sep=.\W*$')
 
 
 class SheetRow(NamedTuple):

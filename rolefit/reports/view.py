@@ -22,7 +22,11 @@ SOURCES: dict[Source, str] = {"built-in": "Built-in", "llm": "LLM", "reviewer": 
 
 FLAGS = {
     LACKS_KNOCKOUT: ("lacks a knock-out", wording.KNOCKOUTS),
-    "possible_duplicate": ("possible duplicate", "Another resume has the same e-mail address or phone number."),
+    "possible_duplicate": (
+        "possible duplicate",
+        "Another resume has the same e-mail address or phone number. It may be someone else's, so each has a place.",
+    ),
+    "unsure_split": ("unsure split", "The file may hold several people. Check that this is one resume, and all of it."),
     "hidden_text": ("hidden text", "The file holds text that a reader cannot see. It was not scored."),
     "ocr": ("scanned", "Read from a picture, so some words may be wrong. Check the original."),
     "not_a_resume": ("may not be a resume", "This file does not look like a resume."),
@@ -246,7 +250,7 @@ class CandidateView:
     def _flag(self, flag: str) -> str:
         if flag == "possible_duplicate" and (others := self.candidate.possible_duplicates):
             more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-            return f"The same e-mail address or phone number as {', '.join(others[:3])}{more}."
+            return f"The same contact details, or nearly the same text, as {', '.join(others[:3])}{more}."
         if flag == LACKS_KNOCKOUT and self.lacked:
             return f"The resume does not show {self.lacked}. They rank below the others, whatever their score."
         return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."

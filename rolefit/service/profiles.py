@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rolefit.agent.accounting import account
+from rolefit.agent.files import SharedFile
 from rolefit.agent.pool import is_report, read_new, read_resume, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
@@ -19,11 +20,11 @@ class Profiles(NamedTuple):
 
 
 async def read_profiles(workspace: Workspace, path: str) -> Profiles:
-    """A folder gives the people that a ranking of it would list."""
+    """A folder, a resume book or an export gives the people that a ranking of it would list."""
     info, shown = await workspace.files.find(path), workspace.files.for_user(path)
     if info is None:
         raise RolefitError(f"There is no resume or folder at {shown}.")
-    if info.type == "file":
+    if info.type == "file" and not isinstance((await workspace.files.parse([info.path]))[0], SharedFile):
         file, document = await read_resume(workspace, path)
         return Profiles(_load(workspace, {file.path: document.id}), [], is_folder=False)
     pool = await survey(workspace, info.path, is_report, resume_extensions())

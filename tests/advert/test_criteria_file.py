@@ -105,8 +105,8 @@ def test_titles_subheadings_ticks_and_other_column_names_are_read(text):
     assert read(text) == [("must", 2.5, "SAP", "score"), ("nice", 1, "Xero", "score")]
 
 
-def test_a_number_sign_before_a_number_makes_no_comment():
-    assert read("Text,Priority\n#1 in sales,nice\n") == [("nice", 1, "#1 in sales", "score")]
+def test_a_number_sign_makes_no_comment_only_before_a_number_that_fills_its_cell():
+    assert read("Text,Priority\n#2nd round criteria\nSAP,nice\n") == [("nice", 1, "SAP", "score")]
     assert read(workbook([["#", None, "Text"], ["#1", None, "SAP"]])) == [("must", 1, "SAP", "score")]
 
 

@@ -14,8 +14,12 @@ from rolefit.reports.render import render
 from rolefit.splitting import read_part, read_people
 from tests.reports.fiction import candidate, report
 
-CV = "# Di Vance\n\n## Experience\nCashier, Elm Stores, 2018 - 2024\n- Handled cash; counted \"floats\"."
-ROWS = [["Name", "Email", "Resume"], ["Di Vance", "di@example.org", CV], ["Éd Poole", "", "Porter, Oak Hotel, 2015 - 2024"]]
+CV = '# Di Vance\n\n## Experience\nCashier, Elm Stores, 2018 - 2024\n- Handled cash; counted "floats".'
+ROWS = [
+    ["Name", "Email", "Resume"],
+    ["Di Vance", "di@example.org", CV],
+    ["Éd Poole", "", "Porter, Oak Hotel, 2015 - 2024"],
+]
 
 
 def table(rows, delimiter=",", encoding="utf-8"):

@@ -45,7 +45,7 @@ def test_a_forwarded_message_is_a_message_of_its_own(tmp_path):
 )
 def test_a_body_alone_is_the_application_under_its_senders_name(tmp_path, body):
     [(_, data)] = members(tmp_path, compound_file(outlook_folder(SENDER) | body)).values()
-    assert extract(data).text.split() == "Zoë Müller zoe@example.com Ran the café’s payroll.".split()
+    assert extract(data).text.split() == ["Zoë", "Müller", "zoe@example.com", "Ran", "the", "café’s", "payroll."]
 
 
 def test_a_job_boards_message_is_from_the_applicant_in_its_reply_to(tmp_path):

@@ -24,7 +24,11 @@ from tests.support import rank, resume, workspace, write
 ADA = resume("Ada Lomax", "Ran Python and Airflow on Kubernetes.", since=2010)
 BEN = resume("Ben Tully", "Welded boilers.", title="Welder")
 BOOK = build([*column(ADA), *column(BEN)])
-HEADER, DI, ED = "Name,Email,Resume\n", "Di Vance,di@example.org,Wrote Python\n", "Ed Poole,ed@example.org,Carried bags\n"
+HEADER, DI, ED = (
+    "Name,Email,Resume\n",
+    "Di Vance,di@example.org,Wrote Python\n",
+    "Ed Poole,ed@example.org,Carried bags\n",
+)
 REJECT = review.make_decision("reject", "Kim", "", None, "app")
 
 
@@ -84,7 +88,9 @@ async def test_an_export_may_stand_for_the_folder_and_a_later_one_keeps_the_deci
             await folder.refresh(Observer())
             assert (folder.revision, len(folder.files())) == (2, 3)
         report = await rank(opened, resumes="in/export.csv")
-    assert [(each.path, each.name) for each in report.candidates if each.review] == [("export.csv/row 4.txt", "Di Vance")]
+    assert [(each.path, each.name) for each in report.candidates if each.review] == [
+        ("export.csv/row 4.txt", "Di Vance")
+    ]
     assert [(each.path, each.reason) for each in report.set_aside] == [("export.csv/row 3.txt", "unsupported")]
 
 

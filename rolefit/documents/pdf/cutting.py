@@ -23,16 +23,25 @@ def cut_pages(data: bytes, first: int, last: int) -> Part | None:
                 return None
             with contextlib.closing(pypdfium2.PdfDocument.new()) as part:
                 part.import_pages(whole, list(range(first - 1, last)))
+                expected = list(map(_text, part))
                 for page in part:
                     _drop_unused_resources(page)
                 part.save(draft)
         # A new PDF is saved with every object that it ever had, and a loaded one only with those still in use.
         with contextlib.closing(pypdfium2.PdfDocument(draft.getvalue())) as part:
             part.save(output)
+            if list(map(_text, part)) != expected:
+                raise DocumentError("These pages cannot be cut from the PDF. Print them to a PDF of their own.")
     except pypdfium2.PdfiumError:
         raise DocumentError("The PDF is damaged or needs a password. Ask for another copy.") from None
     undated = _CREATED.sub(b"20000101000000", output.getvalue())
     return Part(_FILE_ID.sub(b"<%s><%s>" % (b"0" * 32, b"0" * 32), undated))
+
+
+def _text(page: pypdfium2.PdfPage) -> str:
+    """An old kind of form borrows its page's fonts, which pruning takes for unused. Its text may then change."""
+    with contextlib.closing(page), contextlib.closing(page.get_textpage()) as text:
+        return str(text.get_text_range())
 
 
 def _drop_unused_resources(page: pypdfium2.PdfPage) -> None:
