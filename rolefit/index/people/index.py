@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from rolefit.index.index import Progress, in_batches
 from rolefit.index.people.aliases import Aliases
 from rolefit.index.people.query import Group, Not, Query, Term, Years, leaves
-from rolefit.index.people.words import BREAK, COLUMNS, Word, is_ambiguous, line_around, tokens_of
+from rolefit.index.people.words import BREAK, Columns, Word, is_ambiguous, line_around, tokens_of
 from rolefit.model import Evidence
 from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Resume
@@ -28,14 +28,14 @@ async def index_people(store: Store, documents: Collection[str], progress: Progr
     """Index those of the documents that are new."""
 
     def add(batch: list[str]) -> None:
-        store.people.add(
-            {
-                document: {name: " ".join(word.token for word in column(resume)) for name, column in COLUMNS.items()}
-                for document, resume in store.documents.resumes(batch).items()
-            }
-        )
+        store.people.add({document: _row(resume) for document, resume in store.documents.resumes(batch).items()})
 
     await in_batches("Indexing words", sorted({*documents} - store.people.rows().keys()), _BATCH, add, progress)
+
+
+def _row(resume: Resume) -> dict[str, str]:
+    columns = Columns(resume)
+    return {name: " ".join(word.token for word in columns.words(name)) for name in columns.names}
 
 
 class Search:
@@ -78,9 +78,9 @@ class Search:
 
     def quotes(self, row: int, resume: Resume) -> list[Quote]:
         """For each term that this person has, the line in which it first stands."""
-        lines: dict[Range, list[Range]] = {}
+        columns, lines = Columns(resume), dict[Range, list[Range]]()
         for term in self._wanted:
-            if row in self._rows[term] and (found := _first(resume, self._phrases[term])):
+            if row in self._rows[term] and (found := _first(columns, self._phrases[term])):
                 shared = (each for each in lines if each[0] <= found[0] and found[1] <= each[1])
                 lines.setdefault(next(shared, line_around(resume.text, *found, _QUOTE_REACH)), []).append(found)
         return [Quote(**dict(Evidence.of(resume, *each)), matches=merged(lines[each])) for each in sorted(lines)]
@@ -123,10 +123,10 @@ def _field(leaf: Term | Years) -> str | None:
     return "years" if isinstance(leaf, Years) else None if leaf.field == "skill" else leaf.field
 
 
-def _first(resume: Resume, phrases: Sequence[Phrase]) -> Range | None:
-    for column in COLUMNS:
+def _first(columns: Columns, phrases: Sequence[Phrase]) -> Range | None:
+    for column in columns.names:
         sought = [each for each in phrases if column in each.columns]
-        if sought and (found := _find(COLUMNS[column](resume), sought)):
+        if sought and (found := _find(columns.words(column), sought)):
             return found
     return None
 

@@ -3,9 +3,10 @@
 A change to the tokens or the columns needs a migration that empties the table `people`.
 """
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -103,8 +104,8 @@ def _lines(text: str, ranges: list[Range]) -> Iterator[Word]:
     return words_in(text, merged(line_around(text, start, end, _NEAR) for start, end in ranges))
 
 
-def _names(resume: Resume) -> Iterator[Word]:
-    for word in _body(resume):
+def _names(resume: Resume, body: Iterable[Word]) -> Iterator[Word]:
+    for word in body:
         if is_ambiguous(word.token):
             near = read_words(resume.text, *line_around(resume.text, word.start, word.end, _NEAR))
             if any(each.start == word.start and each.key == name_key(word.token) for each in near):
@@ -131,16 +132,26 @@ def _degrees(resume: Resume) -> Iterator[Word]:
         yield from (Word(token, start, end) for token in (*tokens_of(in_full, breaks=False), BREAK))
 
 
-COLUMNS: dict[str, Callable[[Resume], Iterable[Word]]] = {
-    # The whole text is in the first three. A phrase may run into a name, so the second and third hold whole lines.
-    "body": _body,
-    "headings": lambda resume: _lines(blank(resume.text, resume.identity_ranges, "|"), _organisations(resume)),
-    "identity": lambda resume: _lines(resume.text, resume.identity_ranges),
-    "names": _names,
-    "title": lambda resume: _facts(resume, (each.title for each in resume.profile.positions)),
-    "employer": lambda resume: _facts(resume, (each.employer for each in resume.profile.positions)),
-    "degree": _degrees,
-    "level": lambda resume: [Word(d.level, d.name.start, d.name.end) for d in _finished(resume) if d.level],
-    "location": lambda resume: _facts(resume, [resume.profile.location]),
-}
-"""`body` lacks the person's identity, employers and schools. `names` has the ambiguous words that are skills there."""
+class Columns:
+    """A resume's words in each column of the index. Each is cut once, and only as far as it is read."""
+
+    def __init__(self, resume: Resume) -> None:
+        text, identity, profile = resume.text, resume.identity_ranges, resume.profile
+        body, body_again = itertools.tee(_body(resume))
+        self._words: dict[str, Iterator[Word]] = {
+            # The whole text is in the first three. A phrase may run into a name, so two of them hold whole lines.
+            "body": body,  # without the person's identity, employers and schools
+            "headings": _lines(blank(text, identity, "|"), _organisations(resume)),
+            "identity": _lines(text, identity),
+            "names": _names(resume, body_again),  # the ambiguous words of the body that name a skill there
+            "title": _facts(resume, (each.title for each in profile.positions)),
+            "employer": _facts(resume, (each.employer for each in profile.positions)),
+            "degree": _degrees(resume),
+            "level": (Word(each.level, each.name.start, each.name.end) for each in _finished(resume) if each.level),
+            "location": _facts(resume, [profile.location]),
+        }
+        self.names = list(self._words)
+
+    def words(self, column: str) -> Iterator[Word]:
+        self._words[column], words = itertools.tee(self._words[column])
+        return words
