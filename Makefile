@@ -37,6 +37,7 @@ test-install: .venv/extra-dev
 
 benchmark: .venv/extra-cluster
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.people
 	$(BIN)/python -m benchmarks.cluster 500
 
 # Pins pyproject.toml's dependencies, for every platform.

@@ -32,12 +32,14 @@ async def measure(folder: Path, size: int) -> None:
         assert (await client.call_tool("find_people", {"query": "warm up"}, timeout=3600))["searched"] == size
         say("the first query, which reads and indexes the pool", f"{time.perf_counter() - began:.1f} s")
         waits: dict[str, list[float]] = {query: [] for query in QUERIES}
+        totals = {}
         for query in QUERIES * 5:
             began = time.perf_counter()
-            await client.call_tool("find_people", {"query": query})
+            found = await client.call_tool("find_people", {"query": query})
             waits[query].append(1000 * (time.perf_counter() - began))
+            totals[query] = found["total"]
     for query, times in waits.items():
-        say(query[:56], f"median {statistics.median(times):.0f} ms")
+        say(query[:56], f"median {statistics.median(times):.0f} ms, {totals[query]} people")
     times = [each for times in waits.values() for each in times]
     say(f"all {len(times)} queries", f"median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 

@@ -30,7 +30,6 @@ async def run(
 ) -> None:
     """Search the resumes and the jobs for WORDS, by keyword and by meaning."""
     from rolefit.service.library import CATCH_UP_FILES, Library
-    from rolefit.service.relevance import checked
     from rolefit.service.workspaces import known_folders
 
     folders = [resumes] if resumes else [options.resume_folder(), *known_folders(settings)]
@@ -39,8 +38,7 @@ async def run(
         path = workspace.files.for_server
         only["path"] = only["path"] and path(only["path"])
         library = Library(workspace, [path(folder) for folder in folders], [path(jd)])
-        query = " ".join(words)
-        results = checked(await library.search(query, top_k, **only), query)
+        results = await library.search(" ".join(words), top_k, **only)
     if not results.indexed + results.not_indexed:
         raise RolefitError(f"There is nothing to search in {', '.join(folders)}. Give the folder with --resumes.")
     if results.not_indexed:

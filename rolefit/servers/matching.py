@@ -22,9 +22,8 @@ from rolefit.servers import shapes
 from rolefit.servers.truncation import brief, shortlist_of, to_ask
 from rolefit.service import ranking, review
 from rolefit.service.folder import ResumeFolder
-from rolefit.service.library import Library
+from rolefit.service.library import Library, Results
 from rolefit.service.people import FoundPeople, PeopleSearch, QueryError, parse_query
-from rolefit.service.relevance import CheckedResults, checked
 
 _Handler = Callable[[Any, Context], Awaitable[Any]]
 _INSTRUCTIONS = (
@@ -85,12 +84,11 @@ class MatchingTools:
             self._library.outdate()
         return shortlist_of(outcome.report, outcome.files)
 
-    async def search_documents(self, given: shapes.SearchDocuments, context: Context) -> CheckedResults:
+    async def search_documents(self, given: shapes.SearchDocuments, context: Context) -> Results:
         """Search resumes and job descriptions by words and by meaning. Gives the best passages. A hit is not a
         verdict: use compare_resume_to_job for that."""
         filters = given.model_dump(exclude={"query", "top_k"})
-        results = await self._library.search(given.query, given.top_k, **filters, observer=_Progress(context))
-        return checked(results, given.query)
+        return await self._library.search(given.query, given.top_k, **filters, observer=_Progress(context))
 
     async def find_people(self, given: shapes.FindPeople, context: Context) -> FoundPeople:
         """Find the people whose resumes match a Boolean query, with the lines that match. Words match exactly, and a
@@ -102,9 +100,11 @@ class MatchingTools:
             raise ToolError("invalid_arguments", str(error)) from error
         folder, progress = (await self._workspace.files.info(given.resumes or self._resumes)).path, _Progress(context)
         if self._people is None or self._people.folder.path != folder:
+            if self._people:
+                self._people.close()
             self._people = PeopleSearch(self._workspace, ResumeFolder(self._workspace, folder, self._not_resumes))
         search = self._people
-        await search.refresh(progress)
+        await search.refresh(progress, watch=True)
         return await search.find(query, progress, limit=given.limit, offset=given.offset)
 
     async def get_profile(self, given: shapes.GetProfile, context: Context) -> shapes.PersonProfile:

@@ -15,6 +15,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.documents.parts import RESUME_EXTENSIONS, holds_records
 from rolefit.errors import RolefitError
 from rolefit.index.index import SearchHit
+from rolefit.index.relevance import missing_words
 from rolefit.model import DocumentSummary, PoolFile, Problem
 
 DocType = Literal["resume", "job"]
@@ -43,6 +44,8 @@ class Results(BaseModel):
     indexed: int
     not_indexed: int
     """Files that this search did not cover: unreadable ones, and those that wait for `rolefit index`."""
+    notices: list[str]
+    """Says so if the hits lack words of the query, and may be unrelated."""
 
 
 class Shelved(NamedTuple):
@@ -96,7 +99,9 @@ class Library:
                     break
                 listed = True
             total = sum(map(wanted, self._shelf))
-        return Results(hits=self._hits(found, shelf), indexed=len(covered), not_indexed=total - len(covered))
+        hits = self._hits(found, shelf)
+        notices = missing_words(query, [hit.text for hit in hits])
+        return Results(hits=hits, indexed=len(covered), not_indexed=total - len(covered), notices=notices)
 
     def outdate(self) -> None:
         """Say that this process has indexed or erased documents."""

@@ -1,6 +1,7 @@
 """Finding people in a resume folder by a Boolean query."""
 
 import asyncio
+import contextlib
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -14,13 +15,15 @@ from rolefit.index.people.index import Quote, Search, index_people
 from rolefit.index.people.query import Query
 from rolefit.index.people.query import QueryError as QueryError
 from rolefit.index.people.query import parse_query as parse_query
+from rolefit.mcp.errors import MCPToolError
 from rolefit.model import Problem, ProfileSummary
 from rolefit.reports.wording import count
 from rolefit.service.folder import ResumeFolder
 from rolefit.text import listing
 
 _LISTED_EACH_TIME = 500
-"""Up to so many files, each search lists the folder. Past it that takes too long, so the watch is asked for changes."""
+"""Up to so many files, each search lists the folder. Past it that takes too long, so a watch stands by."""
+_WATCH_SECONDS = 30
 
 
 class Person(BaseModel):
@@ -78,22 +81,28 @@ class PeopleSearch:
         self._turn = asyncio.Lock()
         self._aliases: Aliases | None = None
         self._roster = _Roster(None, {}, {}, 0)
-        self._watch_token: str | None = None
+        self._watch: asyncio.Task[None] | None = None
 
-    async def refresh(self, observer: Observer) -> None:
-        """Read what has changed in the folder, where nothing follows it."""
+    async def refresh(self, observer: Observer, *, watch: bool = False) -> None:
+        """Read what has changed in the folder. With `watch`, a big one is watched until it changes or `close`."""
         files, path = self._workspace.files, self.folder.path
-        info = await files.find(path)
-        if info is None or info.type == "file":
-            raise RolefitError(f"There is no resume folder at {files.for_user(path)}. Give a folder or a ZIP.")
-        token = None
-        if len(self._roster.applicants) > _LISTED_EACH_TIME or not self.folder.revision:
-            token, paths, reset = await files.changes(path, self._watch_token)
-            if self._watch_token and not paths and not reset:
-                self._watch_token = token
+        async with self._turn:
+            if self._watch and not self._watch.done():
                 return
-        await self.folder.refresh(observer)
-        self._watch_token = token
+            info = await files.find(path)
+            if info is None or info.type == "file":
+                raise RolefitError(f"There is no resume folder at {files.for_user(path)}. Give a folder or a ZIP.")
+            token = None
+            if watch and (not self.folder.revision or self._is_big()):
+                with contextlib.suppress(MCPToolError):  # a folder inside a ZIP cannot be watched
+                    token = (await files.changes(path, None)).token  # before the listing, so that nothing slips between
+            await self.folder.refresh(observer)
+            if token and self._is_big():
+                self._watch = asyncio.create_task(self._until_changed(token))
+
+    def close(self) -> None:
+        if self._watch:
+            self._watch.cancel()
 
     async def find(
         self, query: Query, observer: Observer, *, limit: int | None = None, offset: int = 0, blind: bool = False
@@ -131,6 +140,16 @@ class PeopleSearch:
             searched=len(roster.applicants),
             notices=_notices(search, roster.unread),
         )
+
+    def _is_big(self) -> bool:
+        return len(self.folder.files()) > _LISTED_EACH_TIME
+
+    async def _until_changed(self, token: str) -> None:
+        with contextlib.suppress(RolefitError):  # the next search lists the folder, and meets the error itself
+            changed = False
+            while not changed:
+                token, paths, reset = await self._workspace.files.changes(self.folder.path, token, _WATCH_SECONDS)
+                changed = reset or bool(paths)
 
     def _version(self) -> tuple[object, ...]:
         store = self._workspace.store

@@ -167,15 +167,14 @@ async def test_random_queries_agree_with_python(pool):
 async def test_it_follows_the_folder(workdir, monkeypatch, big_pool):
     monkeypatch.setattr(people, "_LISTED_EACH_TIME", 0 if big_pool else 100)
     async with workspace() as opened:
-        search = await opened_search(opened)
-        assert await names(search, "Quillfeather OR sourdough") == "odile tess"
+        search = PeopleSearch(opened, ResumeFolder(opened, "pool"))
+        await search.refresh(Observer(), watch=True)
+        assert await names(search, "Quillfeather OR sourdough") == "odile tess" and bool(search._watch) == big_pool
         write(workdir, {"pool/odile.txt": resume("Odile Vantongeren", "Built the Marrowgate pipeline.")})
         (workdir / "pool/tess.txt").unlink()
-        async with asyncio.timeout(60):
-            await search.refresh(Observer())
-            while big_pool and await names(search, "Quillfeather OR sourdough"):
-                await asyncio.sleep(0.05)
-                await search.refresh(Observer())
+        if big_pool:
+            await asyncio.wait_for(search._watch, 60)
+        await search.refresh(Observer())
         assert await names(search, "Quillfeather OR sourdough") == "" and await names(search, "Marrowgate") == "odile"
 
 

@@ -1,7 +1,6 @@
 import pytest
 
-from rolefit.service.library import Hit, Results
-from rolefit.service.relevance import checked
+from rolefit.index.relevance import missing_words
 
 
 @pytest.mark.parametrize(
@@ -13,7 +12,5 @@ from rolefit.service.relevance import checked
     ],
 )
 def test_a_search_by_meaning_says_which_words_its_hits_lack(query, said):
-    ranks = {"score": 1, "rank": 1, "keyword_rank": None, "dense_rank": 1}
-    hit = Hit(path="tess.txt", doc_type="resume", name=None, section="experience", text="Baked bread.", **ranks)
-    notices = checked(Results(hits=[hit], indexed=1, not_indexed=0), query).notices
+    notices = missing_words(query, ["Baked bread.", "Ordered flour."])
     assert notices[0].startswith(said) if said else notices == []

@@ -177,6 +177,39 @@ def test_search_and_scores_follow_an_edit(review, workdir):
     assert "Odile" not in " ".join(robin.page.locator(".hit").all_inner_texts())
 
 
+def test_people_are_found_by_a_query_and_a_hit_opens_the_person(review, workdir):
+    write(workdir, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(20)})
+    robin = review(*ON_THE_POOL)
+    robin.tab("People", "Find people by")
+    for query, shows in [("python (airflow", "never closed"), ("zither", "Nobody matches"), ("python", "1 to 20 of 22")]:
+        robin.type("Find people", query, "Enter")
+        robin.sees(shows)
+    robin.press("Next")
+    robin.sees("21 to 22 of 22")
+    robin.type("Find people", "python k8s", "Enter")
+    robin.sees("1 of 23 resumes matches")
+    assert robin.page.locator(".hit mark").all_inner_texts() == ["Python", "Kubernetes"]
+    robin.page.screenshot(path="/tmp/search-1.png")
+    robin.press("Open")
+    robin.page.get_by_role("dialog").get_by_text("odile@example.com").wait_for()
+    robin.page.screenshot(path="/tmp/search-2.png")
+    robin.switch("For this job")
+    robin.sees("Strong match")
+    robin.page.screenshot(path="/tmp/search-3.png")
+    robin.close_dialog()
+    robin.tab("Retrieval", "Search every")
+    robin.type("Search", "sourdough zither", "Enter")
+    robin.sees("None of these passages has “zither”")
+    robin.page.screenshot(path="/tmp/search-4.png")
+    robin.press("Open")
+    assert "sourdough" in robin.page.get_by_role("dialog").locator("mark").inner_text()
+    robin.close_dialog()
+    robin.switch("Hide names")
+    robin.tab("People", "Find people by")
+    robin.type("Find people", "Vantongeren", "Enter")
+    robin.sees("Nobody matches")
+
+
 def tour(robin, query):
     """Visits every view of the first candidate, and stops at each."""
     robin.tab("Shortlist", "on the shortlist")

@@ -9,7 +9,6 @@ from rolefit.model import DocumentSummary
 from rolefit.reports import wording
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType, Hit, Results
-from rolefit.service.relevance import checked
 from rolefit.text import line
 from rolefit.ui.hits import applicant_at, show_hit, show_opened
 from rolefit.ui.page import AppPage, announce, html, note
@@ -38,7 +37,7 @@ def show(page: AppPage) -> None:
         lambda progress: library.search(query, top_k, doc_type=doc_type, path=path, section=section, observer=progress)
     )
     _coverage(page, results, whole=path is None and doc_type != "job")
-    for notice in checked(results, query).notices:
+    for notice in results.notices:
         note("warning", notice)
     for hit in results.hits:
         _show_hit(page, hit)
