@@ -25,13 +25,13 @@ BREAK = "_"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese have no spaces: a character is a token
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0980-\u0dff"  # accents and Indic vowel signs, which \w leaves out
 _TOKEN = re.compile(
-    rf"""[a-z]++(?![\w+\#&.{_MARKS}])                            # a shortcut for plain words
+    rf"""(?![ ]) (?: [a-z]++(?![\w+\#&.{_MARKS}])                # a shortcut for plain words
     | c\+\+ | [cf]\# | (?:a|security|network|linux)\+(?!\w) | [a-z]{{1,2}}&[a-z]\b
     | (?:@|www\.|//)[\w.-]{{1,60}}\.net\b | \.net\b                # an address at comcast.net is not .NET
     | (?:[a-z]{{1,2}}\.){{1,5}}[a-z]{{1,2}}\b | [bm]\.(?:tech|com|eng|arch|phil|pharm)\b   # Ph.D. is PhD
     | [a-z]{{3,}}(?=\d+\b)                                       # a version or a standard's number: html5, iso9001
     | [{_UNSPACED}] | (?:[^\W_{_UNSPACED}]|[{_MARKS}])+ | &
-    | ([,;:|•·▪●()\[\]\t!?] | (?<=\w{{5}})\.(?=\s) | \n[^\S\n]*+(?=[\n*–—-]))""",
+    | ([,;:|•·▪●()\[\]\t!?] | (?<=\w{{5}})\.(?=\s) | \n[^\S\n]*+(?=[\n*–—-])) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NOT_IN_A_TOKEN = re.compile(r"[@/ \u0300-\u036f-]|(?!^\.net$)\.")
