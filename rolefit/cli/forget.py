@@ -49,6 +49,7 @@ async def _plan(settings: Settings, resume: str, delete_original: bool) -> "Plan
     people = dict.fromkeys(", ".join(filter(None, [each.name, each.email])) or "(no name)" for each in plan.documents)
     _list(notify, "This erases for good the results, vectors and reviewers' decisions of:", people or [resume])
     _list(notify, "Their files, which will be deleted:" if delete_original else "Their files:", plan.originals)
+    _list(notify, "Their parts of files that hold other people too, which are not deleted:", plan.shared)
     _list(notify, "Reports that name them, which will be deleted:", plan.reports)
     _list(notify, "Left alone, with the same e-mail address or phone number but not the same name:", plan.others)
     return plan

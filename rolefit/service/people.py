@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from rolefit.agent.accounting import Applicant, account
 from rolefit.agent.observer import Observer
+from rolefit.agent.pool import find_folder
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.index.people.aliases import Aliases
@@ -89,9 +90,7 @@ class PeopleSearch:
         async with self._turn:
             if self._watch and not self._watch.done():
                 return
-            info = await files.find(path)
-            if info is None or info.type == "file":
-                raise RolefitError(f"There is no resume folder at {files.for_user(path)}. Give a folder or a ZIP.")
+            await find_folder(self._workspace, path)
             token = None
             if watch and (not self.folder.revision or self._is_big()):
                 with contextlib.suppress(MCPToolError):  # a folder inside a ZIP cannot be watched

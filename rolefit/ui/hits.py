@@ -79,7 +79,7 @@ def _dialog(page: AppPage, source: str, marks: list[Range]) -> None:
         if (person := applicant_at(page, source)) is None:
             raise RolefitError("This resume is no longer in the folder.")
         document = person.document.id
-        if page.job and choose_one("Show", [_RESUME, _FOR_THE_JOB], f"hit-view-{document}") == _FOR_THE_JOB:
+        if page.job and choose_one("Show", [_RESUME, _FOR_THE_JOB], f"view-of-{document}") == _FOR_THE_JOB:
             _for_the_job(page, page.job, person)
             return
         html("person", person.name(page), person.facts(page))

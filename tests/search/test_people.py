@@ -178,6 +178,16 @@ async def test_it_follows_the_folder(workdir, monkeypatch, big_pool):
         assert await names(search, "Quillfeather OR sourdough") == "" and await names(search, "Marrowgate") == "odile"
 
 
+async def test_the_people_of_one_export_are_searched_apart(workdir):
+    rows = [("Ada Lund", "Ran payroll in SAP."), ("Bo Kaya", "Ran audits in SAP.")]
+    lines = [f'{name},{name[:2]}@example.com,"{resume(name, bullet)}"' for name, bullet in rows]
+    write(workdir, {"export.csv": "\n".join(["Name,Email,Resume", *lines])})
+    async with workspace() as opened:
+        search = PeopleSearch(opened, ResumeFolder(opened, "export.csv"))
+        await search.refresh(Observer(), watch=True)
+        assert [each.name for each in (await find(search, "SAP NOT payroll")).people] == ["Bo Kaya"]
+
+
 async def test_a_resume_that_is_read_anew_is_indexed_anew(workdir):
     async with workspace() as opened:
         search = await opened_search(opened)

@@ -181,7 +181,11 @@ def test_people_are_found_by_a_query_and_a_hit_opens_the_person(review, workdir)
     write(workdir, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(20)})
     robin = review(*ON_THE_POOL)
     robin.tab("People", "Find people by")
-    for query, shows in [("python (airflow", "never closed"), ("zither", "Nobody matches"), ("python", "1 to 20 of 22")]:
+    for query, shows in [
+        ("python (airflow", "never closed"),
+        ("zither", "Nobody matches"),
+        ("python", "1 to 20 of 22"),
+    ]:
         robin.type("Find people", query, "Enter")
         robin.sees(shows)
     robin.press("Next")

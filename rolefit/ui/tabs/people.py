@@ -55,6 +55,9 @@ def _show_person(page: AppPage, person: Person) -> None:
         return
     quotes = [applicant.pieces(page, (each.start, each.end), each.matches) for each in person.quotes]
     marks = [mark for each in person.quotes for mark in each.matches]
+    shown = page.mask.excerpts(applicant.resume, person.path, marks, None)
+    if shown != [applicant.resume.text[start:end] for start, end in marks]:
+        return  # Hide names hides what matched, and listing them would tell whose name it is
     twins = [page.mask.file(file) for file in page.files if file.path in person.possible_duplicates]
     facts = applicant.facts(page) + [f"Perhaps the same person: {', '.join(twins)}"] * bool(twins)
     show_hit(person.document_id, applicant.name(page), facts, quotes, (person.source, marks))
