@@ -12,13 +12,13 @@ from rolefit.privacy.names import Clues, Name, find_name
 from rolefit.privacy.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume import PARSER_VERSION
 from rolefit.resume.background import certificates_in, degrees_in, languages_in
+from rolefit.resume.entries import employments
 from rolefit.resume.kind import detect_kind
 from rolefit.resume.language import detect_language
 from rolefit.resume.layout import find_positions
 from rolefit.resume.lexicon import WORD, fold
 from rolefit.resume.lines import Range, TextLine, merged, row_at, split_lines
 from rolefit.resume.model import PageSpan, Position, Resume, SectionKind, Span, blank
-from rolefit.resume.positions import employments
 from rolefit.resume.profile import Profile
 from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills

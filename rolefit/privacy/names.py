@@ -102,7 +102,7 @@ def find_name(lines: list[TextLine], top: list[TextLine], clues: Clues, may_be_l
 
 def _score(name: Name, clues: Clues, large: str, place: float, filed: bool) -> float:
     words = WORD.findall(fold(name.text))
-    fields = [word for word in words if len(word) > 5 and is_subject(word) and word not in NAMESAKES]
+    fields = [word for word in words if (len(word) > 5 or place < 3) and is_subject(word) and word not in NAMESAKES]
     abstract = any(map(_is_abstract, words))
     evidence = 2 * _agreement(words, clues.mailbox) + 3 * (len("".join(words)) > 1 and "".join(words) in large)
     evidence += 2 * (filed and not (fields or abstract))

@@ -1,7 +1,8 @@
 """Reads the structure of a resume's text. `rolefit.parsing` joins it with the identity that `privacy` finds.
 
-`lines` splits the text, `headings` and `sections` divide it, and `dates`, `positions` and `layout` find the work
-history. `skills`, `kind` and `language` read the rest. `lexicon` loads the word lists, and `model` holds the result.
+`lines` splits the text, `headings` and `sections` divide it, and `dates`, `positions`, `titles`, `entries` and
+`layout` find the work history. `background` gathers what `degrees`, `certificates` and `spoken` read. `skills`, `kind`
+and `language` read the rest. `lexicon` loads the word lists, and `model` and `profile` hold the result.
 """
 
 PARSER_VERSION = 4

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from rolefit.resume.certificates import find_certificates
+from rolefit.resume.certificates import claimed_certificates, find_certificates
 from rolefit.resume.degrees import distinct, find_degrees
 from rolefit.resume.lexicon import fold
 from rolefit.resume.lines import TextLine
@@ -40,7 +40,10 @@ def certificates_in(text: str, bodies: list[Body]) -> list[Fact]:
         if section.topic in ("certifications", "education")
         for fact in find_certificates(lines, fold(text[section.start : section.body]))
     )
-    return _once_each(found, lambda fact: fact.text)
+    claimed = claimed_certificates(
+        [line for section, lines in bodies if section.topic in ("skills", "summary") for line in lines]
+    )
+    return sorted(_once_each([*found, *claimed], lambda fact: fact.text), key=lambda fact: fact.start)
 
 
 def languages_in(text: str, bodies: list[Body]) -> list[SpokenLanguage]:

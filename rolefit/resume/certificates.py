@@ -13,23 +13,34 @@ from rolefit.resume.profile import Fact
 from rolefit.resume.work import ORGANISATIONS, PLACEHOLDER
 
 _MOST_WORDS = 12
+_CLAIM_WORDS = 8
 _MOST_LINES = 60
+_LONGEST = 150  # of a line outside a list of certificates; a longer one is prose
 _SAYS_SO = re.compile(r"certif|licen[cs]|zertifi|accreditation")
 _KNOWN = phrases("work", "credentials")
 _NOT_HELD = phrases("work", "not_held")
+_EDGES = re.compile(r"^(?:and|(?:successfully )?(?:rec[ei]+ved|attained|obtained|earned|hold)(?: an?)?) | in$| ?#.*")
+_COURSE = re.compile(r"\b(?:training|course|class|program|seminar|workshop)")
 _DETAIL = re.compile(
     r"(?:issued|expires?|expiry|valid|credential|id|no|number|since|present|current|active|completed|obtained)\b"
-    r"|state of |(?:licen[cs]e|certificate|certification)s? ?(?:$|#|no\b|number|id\b)"
+    r"|state of |(?:licen[cs]ed?|certifi(?:cate|cation|ed))s? ?(?:$|#|no\b|number|id\b)"
 )
 _BREAK = re.compile(
-    rf"{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·\t*:]|  +| - (?!\w+$)| (?:by|from) |(?<=\w{{4}})\.(?= |$)"
+    rf"{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·~\t*:]|  +| - (?!\w+$)| (?:by|from) |(?<=\w{{4}})\.(?= |$)"
 )
 
 
 def find_certificates(lines: list[TextLine], heading: str) -> list[Fact]:
     """The certificates in a section. Under a folded `heading` such as "training", each must say that it is one."""
     listed = bool(_SAYS_SO.search(heading)) and "educ" not in heading
-    return [fact for line in lines[:_MOST_LINES] for fact in _in_line(line, listed)]
+    short = [line for line in lines[:_MOST_LINES] if listed or len(line.text) < _LONGEST]
+    return [fact for line in short for fact in _in_line(line, listed)]
+
+
+def claimed_certificates(lines: list[TextLine]) -> list[Fact]:
+    """Those among skills or highlights: a short line, such as "Certified Welding Inspector", that says it is one."""
+    claims = [line for line in lines if "certified" in line.folded and len(line.text.split()) <= _CLAIM_WORDS]
+    return [fact for line in claims for fact in _in_line(line, listed=False)]
 
 
 def _in_line(line: TextLine, listed: bool) -> Iterator[Fact]:
@@ -40,7 +51,7 @@ def _in_line(line: TextLine, listed: bool) -> Iterator[Fact]:
         return
     is_sentence = folded.endswith(".") and sum(word.islower() for word in line.text.split()) > 2
     cells = list(_cells(folded, line.marker))
-    named = [bool(_SAYS_SO.search(folded, *cell) or _KNOWN.search(folded, *cell)) for cell in cells]
+    named = [_names_one(folded[start:end], listed) for start, end in cells]
     for number, (start, end) in enumerate(cells):
         words = WORD.findall(folded, start, end)
         # What follows the first cell is mostly the issuer, the place or the date.
@@ -55,11 +66,18 @@ def _in_line(line: TextLine, listed: bool) -> Iterator[Fact]:
         if (
             (named[number] or opens)
             and len(words) <= _MOST_WORDS
+            and sum(word.islower() and len(word) > 3 for word in line.text[start:end].split()) <= 2
+            and len(_SAYS_SO.findall(folded, start, end)) <= 1
             and not (_DETAIL.match(folded, start, end) or is_place(folded[start:end]))
             and not _NOT_HELD.search(folded, start if number else 0, reach)
             and not levelled_marks(line.text[start:end])
         ):
             yield Fact(text=line.text[start:end], start=line.start + start, end=line.start + end)
+
+
+def _names_one(cell: str, listed: bool) -> bool:
+    known = _KNOWN.search(cell) and (listed or len(cell.split()) < 5) and not _COURSE.search(cell)
+    return bool((_SAYS_SO.search(cell) or known) and not _DETAIL.match(cell))
 
 
 def _cells(folded: str, start: int) -> Iterator[Range]:
@@ -68,6 +86,6 @@ def _cells(folded: str, start: int) -> Iterator[Range]:
         cell = folded[left:right]
         if cell.count("(") > cell.count(")"):
             cell = cell[: cell.rindex("(")]
-        content = cell.strip(" -.").removeprefix("and ").removesuffix(" in")
+        content = _EDGES.sub("", cell.strip(" -."))
         if WORD.search(content):
             yield left + cell.index(content), left + cell.index(content) + len(content)

@@ -62,6 +62,7 @@ _LENGTH = re.compile(
     rf"(?P<length>(?=\w)(?:(?P<years>\d\d?(?:\.\d\d?)?|{either(_COUNTS)})\+? ?(?:years?|yrs?)\.?)?(?:,? (?:and |& )?)?"
     rf"(?:(?P<months>\d\d?|{either(_COUNTS)}) ?(?:months?|mos?|mths?))?)(?<=[a-z.]) ?(?:$|[.),|\t])"
 )
+_VERSIONS = re.compile(rf"{_YEAR}/{_YEAR}/{_YEAR}")
 _ONLY_PRESENT = re.compile(rf"{_UNTIL}{either(terms('dates', 'present'))}(?=$|\t|  )")
 
 
@@ -179,6 +180,8 @@ def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
     since = _SINCE.search(line, max(0, point.start - 14), point.start)
     start = since.start() if since else point.start
     between = line.endswith("between ", 0, point.start) and following and line[point.end : following.start] == " and "
+    if _VERSIONS.search(line, max(0, point.start - 5), point.end + 10):
+        return None
     if following and (between or _LINK.fullmatch(line, point.end, following.start)):
         began, ended = point.written(0), following.written(1)
         if began[: len(ended)] <= ended[: len(began)]:

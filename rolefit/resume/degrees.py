@@ -5,7 +5,7 @@ line, with the lines below it, or those above it where the section names each sc
 """
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rolefit.resume.dates import PRESENT, Period, find_period, without_period
@@ -78,7 +78,11 @@ def _agree(first: Degree, second: Degree) -> bool:
         return False
     if first.ended and second.ended and first.ended[:4] != second.ended[:4]:
         return False
-    pairs = [(first.field, second.field), (first.school, second.school)]
+    fields = [
+        each.field if len(each.named_by) > 1 or first.name.text != second.name.text else None
+        for each in (first, second)
+    ]
+    pairs = [(fields[0], fields[1]), (first.school, second.school)]
     texts = [sorted((a.text.lower(), b.text.lower()), key=len) for a, b in pairs if a and b]
     apart = first.level != "school" and first.school and second.school and not (first.field and second.field)
     return all(short in long for short, long in texts) and not (apart and first.name.text != second.name.text)
@@ -103,11 +107,15 @@ def _titles(line: TextLine, row: int, schooling: bool) -> list[_Title]:
         if (titles and mark.start < titles[-1].end) or not _is_held(line, mark, schooling):
             continue
         title = _whole(line, mark)
+        if (
+            titles
+            and title.level == titles[-1].level
+            and line.text[title.start - 1] + line.text[title.end :][:1] == "()"
+        ):
+            continue  # "Master of Science (MSc)" is one degree
         gap = line.folded[titles[-1].end : title.start] if titles else ""
         if titles and title.level in (None, titles[-1].level) and not WORD.search(gap) and ";" not in gap:
-            # "Master of Science (MSc)" is one degree.
-            end = title.end + line.text.startswith(")", title.end) * ("(" in gap)
-            titles[-1] = titles[-1]._replace(end=end, faculty=titles[-1].faculty or title.faculty)
+            titles[-1] = titles[-1]._replace(end=title.end, faculty=titles[-1].faculty or title.faculty)
         elif (
             title.level
             or not any(each.level and each.level != "school" for each in marks)
@@ -120,12 +128,14 @@ def _titles(line: TextLine, row: int, schooling: bool) -> list[_Title]:
 def _is_held(line: TextLine, mark: _Title, schooling: bool) -> bool:
     word, before, after = line.text[mark.start : mark.end], line.text[line.marker : mark.start], line.text[mark.end :]
     after_a_town = word.isupper() and word.lower() in REGION_CODES and re.search(r"(?:[a-z]|[A-Z]{3}), ?$", before)
-    if after_a_town and not any(map(is_subject, WORD.findall(after.lower())[:3])):
+    if after_a_town and not _names_a_field(after):
         return False  # the state, as in "Boston, MA"
     if not mark.level and re.search(r"(?i)\b(?:no|non)\W*$", before):
         return False
+    if is_doubtful(word) and re.search(r"\b(?:[a-z]+,|and|MS \w+,) $", before) and not _names_a_field(after):
+        return False  # in a list of skills
     if schooling:
-        return not (is_doubtful(word) and re.search(r"\b[a-z]+, $", before) and re.match(", [a-z]", after))  # in a list
+        return True
     if pattern("degrees", "of_others").match(after.lstrip(" -")):
         return False
     in_field = after.startswith((" in ", " of ", " degree")) or word.lower().endswith(" of")
@@ -137,12 +147,16 @@ def _is_held(line: TextLine, mark: _Title, schooling: bool) -> bool:
     return opens or bool(pattern("degrees", "held").search(before[-40:] + after[:10]))
 
 
+def _names_a_field(after: str) -> bool:
+    return after.startswith(" in ") or any(map(is_subject, WORD.findall(after.lower())[:2]))
+
+
 def _whole(line: TextLine, mark: _Title) -> _Title:
     """The title with its "of Arts" or "of Public Health", and with a last "degree"."""
     end, faculty = mark.end, None
     if mark.level and (of := _OF.match(line.folded, end)) and "of" in line.folded[end - 2 : of.end()]:
         generic = pattern("degrees", "faculty").match(line.text, of.end())
-        cell = next(_cells(line, of.end(), len(line.text)), None)
+        cell = next(iter(_cells(line, of.end(), len(line.text))), None)
         run = _field_in(line, cell, trusted=True) if cell and cell[0] == of.end() else None
         if run and (cut := line.folded.find(" in ", *run)) > 0:
             run = run[0], cut
@@ -155,11 +169,11 @@ def _whole(line: TextLine, mark: _Title) -> _Title:
     return mark._replace(end=end, faculty=faculty)
 
 
-def _cells(line: TextLine, start: int, end: int) -> Iterator[Range]:
+@lru_cache(maxsize=256)
+def _cells(line: TextLine, start: int, end: int) -> list[Range]:
     folded = without_period(line.folded[:end], start)
-    for left, right in between(_BREAK.finditer(folded, start), start, end):
-        if (content := _CONTENT.search(folded, left, right)) and WORD.search(content[0]):
-            yield content.span()
+    contents = (_CONTENT.search(folded, *piece) for piece in between(_BREAK.finditer(folded, start), start, end))
+    return [content.span() for content in contents if content and WORD.search(content[0])]
 
 
 def _field_in(line: TextLine, cell: Range, trusted: bool) -> Range | None:
@@ -216,7 +230,7 @@ class _Stretch(NamedTuple):
         )
 
     def cells(self) -> list[Range]:
-        return list(_cells(self.line, self.start, self.end))
+        return _cells(self.line, self.start, self.end)
 
     def school(self) -> Fact | None:
         found = (
@@ -335,7 +349,7 @@ def _field_after(stretch: _Stretch, school: Fact | None, trusted: bool = False, 
             if line.folded[slice(*more)] in line.folded[slice(*found)] or line.folded.startswith(" minor", more[1]):
                 break
             found = found[0], more[1] + ("(" in gap and line.text.startswith(")", more[1]))
-        elif pattern("degrees", "before_field", "aside").fullmatch(words):
+        elif pattern("degrees", "before_field", "aside").fullmatch(words) or ("(" in gap and levelled_marks(words)):
             trusted = trusted or bool(pattern("degrees", "before_field").fullmatch(words))
             continue
         elif school and school.start == line.start + cell[0]:  # "PhD, Hill University, Physics"

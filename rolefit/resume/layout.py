@@ -1,7 +1,8 @@
 """Decides which sections hold positions, and gives positions and degrees a section where they have no heading."""
 
+from rolefit.resume.entries import SectionEntry
 from rolefit.resume.lines import TextLine
-from rolefit.resume.positions import SectionEntry, find_entries
+from rolefit.resume.positions import find_entries
 from rolefit.resume.sections import UNTITLED, Section, lines_of
 
 # Where a position may stand without its heading: the heading is unknown, or a sidebar came between.

@@ -5,6 +5,7 @@ import re
 from rolefit.resume.lexicon import terms
 
 _PLACES = terms("places", "countries", "regions", "cities")
+REGIONS = terms("places", "regions", "countries") - {"new york", "washington", "singapore"}  # these are cities too
 REGION_CODES = terms("places", "region_codes")
 _AROUND = re.compile(r"^greater | (?:metropolitan |metro )?area$")
 

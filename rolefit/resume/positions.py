@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rolefit.resume.dates import PRESENT, Period, closing_date, find_length, find_period
+from rolefit.resume.entries import SectionEntry, grouped, rejoined
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import TextLine
 from rolefit.resume.model import Position
@@ -25,18 +26,11 @@ _SEPARATOR = re.compile(r"(?:[\t|,(\[•·:-]|  )\s*$")
 _DASH_NEXT = re.compile(r" ?-\s")
 _OPEN_END = re.compile(r"- ?(?:$|[)\]\t…|]|\.\.|  )")
 _AWARD = re.compile(r" of the (?:year|month|quarter)\b")
-_RUN_ON = re.compile(r"(?=.{0,100}Company Name).+?(?= [A-Z][a-z]*,? (?!(?:of|and|in|to|for) [A-Z])[a-z]+\b.{20})")
+_RUN_ON = re.compile(
+    r"\w.{2,80} Company Name .{0,4}City , State(?= .{20})"
+    r"|(?=.{0,100}Company Name).+?(?= [A-Z][a-z]*,? (?!(?:of|and|in|to|for) [A-Z])[a-z]+\b.{20})"
+)
 _AS_A = re.compile(r"(?:^(?:worked|employed|served)\b| ?\bas )")
-
-
-class SectionEntry(NamedTuple):
-    """A position or a course of study."""
-
-    position: Position
-    employment: Employment
-    is_study: bool
-    is_certain: bool
-    """It has a date range and a known title, so it is a position wherever it stands."""
 
 
 class _EntryLine(NamedTuple):
@@ -67,7 +61,7 @@ def find_entries(lines: list[TextLine], end: int, titled: bool) -> list[SectionE
         blocks = sorted(blocks + _undated(lines, blocks), key=lambda block: block.first)
     ends = [lines[block.first].start for block in blocks[1:]] + [end]
     entries = (_entry(lines, block, stop, titled) for block, stop in zip(blocks, ends, strict=False))
-    return _rejoined([entry for entry in entries if entry])
+    return grouped(rejoined([entry for entry in entries if entry]), lines)
 
 
 def _dated(lines: list[TextLine], titled: bool) -> list[_EntryLine]:
@@ -177,6 +171,8 @@ def _may_head(line: TextLine) -> bool:
     if line.marker and not line.text[0].isdigit():
         return False
     words = line.text[line.marker :].split()
+    if "company name" in line.folded and len(words) < 2 * _MOST_WORDS and not _run_on(line):
+        return True
     if not words or len(words) > _MOST_WORDS or (words[0].islower() and "." not in words[0][:-1]):
         return False
     if line.text.endswith((".", ";")) and not _ABBREVIATION.search(line.folded):
@@ -239,7 +235,8 @@ def _first_row(lines: list[TextLine], anchor: _EntryLine, floor: int, usual: int
         return first
     # With no gap or bullet above, short lines of the last position's description look like a heading too.
     usual_first = max(first, anchor.row - usual)
-    if usual_first > first and not _has_title(lines[usual_first : anchor.row + 2]):
+    follows_dates = not usual and usual_first - 1 == floor  # then the line above is the last position's title
+    if usual_first > first and not follows_dates and not _has_title(lines[usual_first : anchor.row + 2]):
         return usual_first - _has_title(lines[usual_first - 1 : usual_first])
     return usual_first
 
@@ -326,7 +323,7 @@ def _entry(lines: list[TextLine], block: _Block, end: int, titled: bool) -> Sect
             title=naming.title, employer=naming.employer, dates=dates, began=began, ended=ended, stated_months=stated
         ),
         (has_degree(heading) or not titled) and is_study(heading),
-        named and bool(period and period.is_range),
+        named and bool(period and period.is_range) and len(lines[anchor.row].text.split()) <= 2 * _MOST_WORDS,
     )
 
 
@@ -366,24 +363,6 @@ def _row(line: TextLine, dates: Fact | None, heading_end: int) -> Row:
     return Row(start + line.marker, text[line.marker : heading_end - start], folded[line.marker : heading_end - start])
 
 
-def _rejoined(entries: list[SectionEntry]) -> list[SectionEntry]:
-    """Joins a title without dates to the dates without a title beside it, where another column came between them."""
-    joined: list[SectionEntry] = []
-    for entry in entries:
-        pair = sorted([*joined[-1:], entry], key=lambda each: each.position.began is not None)
-        titled, dated = pair[0], pair[-1]
-        if titled.employment.dates or not titled.employment.title or dated.position.title or not dated.position.began:
-            joined.append(entry)
-            continue
-        when = {"began": dated.position.began, "ended": dated.position.ended}
-        joined[-1] = titled._replace(
-            position=titled.position.model_copy(update=when | {"end": entry.position.end}),
-            employment=titled.employment.model_copy(update=when | {"dates": dated.employment.dates}),
-            is_certain=dated.position.ended is not None,
-        )
-    return joined
-
-
 def _heading_end(line: TextLine, period: Period | None) -> int:
     """Returns where a heading ends, which is mid-line if the description starts on the same line."""
     start = period.end if period else line.marker
@@ -398,23 +377,3 @@ def _run_on(line: TextLine) -> int | None:
     """Where a title and a template's placeholders end, in a line that goes on with the description."""
     found = None if line.marker else _RUN_ON.match(line.text, 0, 300)
     return line.start + found.end() if found and has_occupation(line.folded[: found.end()]) else None
-
-
-def employments(entries: list[SectionEntry]) -> list[Employment]:
-    """The positions of a profile. Where several stand under one employer's heading, each gets that employer."""
-    held: list[Employment] = []
-    above: Employment | None = None
-    for each in (entry.employment for entry in entries):
-        if above and each.title and not each.employer and _is_within(each, above):
-            held = [other for other in held if other is not above]
-            each = each.model_copy(update={"employer": above.employer})
-        else:
-            above = None if each.title else each
-        held.append(each)
-    return held
-
-
-def _is_within(inner: Employment, outer: Employment) -> bool:
-    if not (inner.began and inner.ended and outer.began and outer.ended):
-        return False
-    return outer.began[:4] <= inner.began[:4] and inner.ended[:4] <= outer.ended[:4]

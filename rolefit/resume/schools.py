@@ -8,6 +8,8 @@ from rolefit.resume.subjects import JOINTS, QUALIFIERS, is_subject
 from rolefit.resume.work import SCHOOL
 
 _KNOWN = re.compile(rf"(?<![\w.]){either(terms('work', 'school_names'))}(?![\w.])")
+_NO_PART_OF_IT = re.compile(either(terms("work", "beside_schools")))
+_SHORTENED = re.compile(r"(?<=\w )(?:hs|high|u)$|(?<!\w)(?:u\.?(?= of )|uc(?= \w))")  # "Hillside High", "U of Tarn"
 _WORD = re.compile(r"\S+")
 _LINKS = terms("work", "school_links")
 _KINDS = terms("work", "school_kinds")
@@ -15,13 +17,13 @@ _KINDS = terms("work", "school_kinds")
 
 def find_school(text: str, folded: str, cell: Range, after_title: bool) -> Range | None:
     """The school in a stretch of a line that has no punctuation. `after_title`, the stretch may open with a field."""
-    found = SCHOOL.search(folded, *cell) or _KNOWN.search(folded, *cell)
+    found = SCHOOL.search(folded, *cell) or _KNOWN.search(folded, *cell) or _SHORTENED.search(folded, *cell)
     if not found or (found.re is _KNOWN and text[found.start()].islower()):
         return None
     before = [word.span() for word in _WORD.finditer(folded, cell[0], found.start())]
     after = [word.span() for word in _WORD.finditer(folded, found.end(), cell[1])]
-    end = _name_end(text, folded, after, found.end())
-    leads = found.re is _KNOWN or (end > found.end() and folded[slice(*after[0])] in _LINKS)
+    end = _name_end(text, folded, after, found)
+    leads = found.re is _KNOWN or found[0] == "uc" or (end > found.end() and folded[slice(*after[0])] in _LINKS)
     leads = leads and found[0] not in ("institute", "academy")  # "Art Institute of Chicago"
     first = len(before)
     while first and _is_in_name(text, folded, before[first - 1]):
@@ -36,18 +38,20 @@ def find_school(text: str, folded: str, cell: Range, after_title: bool) -> Range
 
 
 def _is_in_name(text: str, folded: str, word: Range) -> bool:
-    return text[word[0]].isupper() or folded[slice(*word)] in _LINKS
+    piece = folded[slice(*word)]
+    return (text[word[0]].isupper() or piece in _LINKS) and not _NO_PART_OF_IT.fullmatch(piece)
 
 
-def _name_end(text: str, folded: str, words: list[Range], end: int) -> int:
+def _name_end(text: str, folded: str, words: list[Range], kind: re.Match[str]) -> int:
     """A name goes on after "University" with "of Leeds" or "Carlos III", and not with a field."""
+    end = kind.end()
     if not words or words[0][0] > end + 1:
         return end
     linked, named = folded[slice(*words[0])] in _LINKS, False
     for word in words:
         piece = folded[slice(*word)]
         is_field = is_subject(piece.partition("/")[0])
-        if not _is_in_name(text, folded, word) or SCHOOL.fullmatch(piece) or (is_field and (named or not linked)):
+        if not _is_in_name(text, folded, word) or piece == kind[0] or (is_field and (named or not linked)):
             break
         if piece in _LINKS:
             linked, named = True, False

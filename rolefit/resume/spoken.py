@@ -43,7 +43,10 @@ def find_languages(text: str, lines: list[TextLine], listed: bool) -> list[Spoke
             if not level and (beside := level_of(line.text, *name.span())):
                 level = beside._replace(start=line.start + beside.start, end=line.start + beside.end)
             closes = _CLOSES.match(line.text, name.end())  # not "French polishing"
-            shown = listed or (closes and (level or _SPOKEN_OF.search(line.folded))) or (level and level.start >= end)
+            listed_alone = listed and (closes or len(line.text.split()) < 4 or level)
+            shown = (
+                listed_alone or (closes and (level or _SPOKEN_OF.search(line.folded))) or (level and level.start >= end)
+            )
             if shown and not _NOT_YET.search(line.folded, 0, name.start()):
                 fact = level and Fact.of(text, level.start, level.end)
                 found.append(SpokenLanguage(name=Fact.of(text, start, end), level=fact))

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from rolefit.resume.lexicon import GARBLED_DASH, WORD, either, terms
 from rolefit.resume.lines import Range, between
-from rolefit.resume.places import REGION_CODES, is_place
+from rolefit.resume.places import REGION_CODES, REGIONS, is_place
 from rolefit.resume.profile import Fact
 from rolefit.resume.subjects import is_subject, only_subjects
 from rolefit.resume.work import ORGANISATIONS, PLACEHOLDER, is_occupation
 
 _MOST_WORDS = 10
+_MOST_PARTS = 7  # more make a list or a paragraph, in which nothing marks the employer
 _TITLE_LABELS = terms("work", "title_labels")
 _EMPLOYER_LABELS = terms("work", "employer_labels")
 _LABELS = terms("work", "heading_labels") | _TITLE_LABELS | _EMPLOYER_LABELS
@@ -82,7 +83,10 @@ def read_naming(rows: list[Row]) -> Naming:
     others = [part for part in parts if part not in title or _title_likeness(best) < 0]
     if best.lead.startswith("as"):  # "Worked as a baker"
         others = [part for part in others if part.start > best.start or part.lead in (*_AT, "for", "with")]
-    employer = [] if unnamed else _employer(others, named)
+    in_prose = len(parts) > _MOST_PARTS and not any(part.label for part in parts)
+    employer = [] if unnamed or in_prose else _employer(others, title if named else [], rows)
+    if employer and (rest := _beside(title, others)) and _row_of(rest, rows) != _row_of(employer[0], rows):
+        title += [rest] * (rest.lead == "," and any(map(is_subject, rest.words)))  # "Engineer, Import Systems"
     plausible = _title_likeness(best) >= 0 and any(
         is_subject(word) or word.endswith(_AGENT_ENDINGS) for word in best.words
     )
@@ -93,10 +97,20 @@ def read_naming(rows: list[Row]) -> Naming:
 def _fact(parts: list[Part], rows: list[Row]) -> Fact | None:
     if not parts:
         return None
-    row = next(row for row in reversed(rows) if row.start <= parts[0].start)
+    row = _row_of(parts[0], rows)
     text = row.text[parts[0].start - row.start : parts[-1].end - row.start]
     text += ")" * (text.count("(") > text.count(")") and row.text.startswith(")", parts[-1].end - row.start))
     return Fact(text=text, start=parts[0].start, end=parts[0].start + len(text))
+
+
+def _row_of(part: Part, rows: list[Row]) -> Row:
+    return next(row for row in reversed(rows) if row.start <= part.start)
+
+
+def _beside(title: list[Part], others: list[Part]) -> Part | None:
+    """The part that follows the title after a comma or a dash. It may be the employer, or a team."""
+    following = next((part for part in others if title and part.start > title[-1].start), None)
+    return following if following and following.lead in (",", "-") and _adjoin(title[-1], following) else None
 
 
 def _parts(row: Row) -> Iterator[Part]:
@@ -140,12 +154,13 @@ def _without_labels(parts: list[Part]) -> list[Part]:
 
 
 def _without_places(parts: list[Part]) -> list[Part]:
-    """Drops places, the town before a region's code, and terms such as "Part-time"."""
+    """Drops places, the town before a region, and terms such as "Part-time"."""
     coded = [len(part.words) == 1 and part.words[0] in REGION_CODES and part.text[:2].isupper() for part in parts]
+    regions = [is_code or " ".join(part.words) in REGIONS for part, is_code in zip(parts, coded, strict=True)]
     kept = []
     for number, part in enumerate(parts):
         phrase, following = " ".join(part.words), parts[number + 1 : number + 2]
-        is_town = following and following[0].lead == "," and coded[number + 1] and len(part.words) < 4
+        is_town = following and following[0].lead == "," and regions[number + 1] and len(part.words) < 4
         if is_town and (part.words[-1] in ORGANISATIONS or any(map(is_occupation, part.words))):
             is_town = False
         if not (
@@ -194,12 +209,12 @@ def _continued(best: Part, parts: list[Part], alone: bool) -> list[Part]:
             break
         first -= 1
     for part in parts[last + 1 :]:
-        if part.lead not in (",", "/", "-", "for", "(") or not _adjoin(parts[last], part) or part.label:
+        if part.lead not in (",", "/", "-", "for") or not _adjoin(parts[last], part) or part.label:
             break
         elsewhere = alone or first > 0 or part is not parts[-1]
         department = only_subjects(" ".join(part.words)) and (elsewhere or not _is_organisation(part))
         second_title = _title_likeness(part) == 3 and is_occupation(part.words[-1]) and (elsewhere or part.lead == "/")
-        if not (department or second_title or (alone and part.lead != "(" and _is_capitalised(part.text))):
+        if not (department or second_title or (alone and _is_capitalised(part.text))):
             break
         last += 1
     return parts[first : last + 1]
@@ -210,7 +225,7 @@ def _adjoin(left: Part, right: Part) -> bool:
     return right.start - left.end <= len(right.lead) + 2
 
 
-def _employer(parts: list[Part], has_title: bool) -> list[Part]:
+def _employer(parts: list[Part], title: list[Part], rows: list[Row]) -> list[Part]:
     """Without a sure title, any part could be the title, so only one that is plainly an organisation counts."""
     names = [
         part
@@ -224,16 +239,19 @@ def _employer(parts: list[Part], has_title: bool) -> list[Part]:
         for part in names
         if (part in formed or not ORGANISATIONS.isdisjoint(part.words) or part.words[-1] in _LEGAL_FORMS)
         and not ({"department", "team"} & {*part.words} and len(names) > 1)
-        and (not only_subjects(" ".join(part.words)) or (has_title and part.lead != "-"))
+        and (not only_subjects(" ".join(part.words)) or (title and part.lead != "-"))
     ]
     likely = [
         part
         for part in names
-        if has_title
+        if title
         and part.lead not in ("(", "with", ":")
         and not only_subjects(" ".join(part.words))
         and _title_likeness(part) < 3
     ]
+    if len(likely) > 1 and likely[0] == _beside(title, parts) and likely[1].lead == "\n":
+        # Below "Engineer, Orme" stands a town, or else the employer, whose row then mostly has a place or dates too.
+        likely = likely[1:] if len(_row_of(likely[1], rows).text) > len(likely[1].text) + 3 else []
     chosen = next(iter(plain or likely), None)
     return [] if chosen is None else [chosen, formed[chosen]] if chosen in formed else [chosen]
 

@@ -52,6 +52,8 @@ def test_each_layout_gives_its_employers(layout):
         ("QA / QC Manager | Orme, Inc. | Tarnby, OH", "QA / QC Manager", "Orme, Inc"),
         ("Information Technology (IT) Director at Orme", "Information Technology (IT) Director", "Orme"),
         ("Community Tech Hub - Leeds, UK - Support Technician", "Support Technician", "Community Tech Hub"),
+        ("Engineer, Risk Graph\nOrme | Leeds, UK", "Engineer, Risk Graph", "Orme"),
+        ("Chef, Tarnby, Belgium", "Chef", None),
         ("Chef Company Name ï¼ City , State", "Chef", None),
         ("Chef, [COMPANY], Tarnby", "Chef", None),
         ("Chef, Tarnby, OH", "Chef", None),
@@ -71,6 +73,18 @@ def test_positions_under_one_employer_each_get_it():
     assert [text_of(each.title, each.employer) for each in found] == [
         ("Buyer", "Orme Steel Ltd"),
         ("Clerk", "Orme Steel Ltd"),
+    ]
+
+
+def test_linkedin_names_an_employer_once_above_its_positions():
+    found = work(
+        "Kestrel Pumps\n7 years 2 months\n\nSenior Buyer\nMarch 2019 - May 2024 (5 years 3 months)\nTarnby, Belgium\n\n"
+        "Buyer\nMarch 2017 - March 2019 (2 years)\nTarnby\n\nOrme\nClerk\nMay 2015 - March 2017 (1 year 11 months)"
+    )
+    assert [text_of(each.title, each.employer) for each in found] == [
+        ("Senior Buyer", "Kestrel Pumps"),
+        ("Buyer", "Kestrel Pumps"),
+        ("Clerk", "Orme"),
     ]
 
 
