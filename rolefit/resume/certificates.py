@@ -10,7 +10,7 @@ from rolefit.resume.lexicon import GARBLED_DASH, WORD, phrases
 from rolefit.resume.lines import Range, TextLine, between
 from rolefit.resume.places import is_place
 from rolefit.resume.profile import Fact
-from rolefit.resume.work import ORGANISATIONS, PLACEHOLDER
+from rolefit.resume.work import ORGANISATIONS, PLACEHOLDER, SCHOOL
 
 _MOST_WORDS = 12
 _CLAIM_WORDS = 8
@@ -19,11 +19,13 @@ _LONGEST = 150  # of a line outside a list of certificates; a longer one is pros
 _SAYS_SO = re.compile(r"certif|licen[cs]|zertifi|accreditation")
 _KNOWN = phrases("work", "credentials")
 _NOT_HELD = phrases("work", "not_held")
-_EDGES = re.compile(r"^(?:and|(?:successfully )?(?:rec[ei]+ved|attained|obtained|earned|hold)(?: an?)?) | in$| ?#.*")
+_EDGES = re.compile(
+    r"^(?:and|(?:successfully )?(?:rec[ei]+ved|attained|obtained|earned|hold)(?: an?)?) | in(?: \d+)?$| ?#.*| (?:completed|obtained)\b.*"
+)
 _COURSE = re.compile(r"\b(?:training|course|class|program|seminar|workshop)")
 _DETAIL = re.compile(
     r"(?:issued|expires?|expiry|valid|credential|id|no|number|since|present|current|active|completed|obtained)\b"
-    r"|state of |(?:licen[cs]ed?|certifi(?:cate|cation|ed))s? ?(?:$|#|no\b|number|id\b)"
+    r"|state of |(?:graduate |re)?(?:licen[cs]ed?|certifi(?:cate|cation|ed))s? ?(?:$|#|no\b|number|id\b)"
 )
 _BREAK = re.compile(
     rf"{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·~\t*:]|  +| - (?!\w+$)| (?:by|from) |(?<=\w{{4}})\.(?= |$)"
@@ -66,6 +68,7 @@ def _in_line(line: TextLine, listed: bool) -> Iterator[Fact]:
         if (
             (named[number] or opens)
             and len(words) <= _MOST_WORDS
+            and (named[number] or not SCHOOL.search(folded, end) or "," in folded)
             and sum(word.islower() and len(word) > 3 for word in line.text[start:end].split()) <= 2
             and len(_SAYS_SO.findall(folded, start, end)) <= 1
             and not (_DETAIL.match(folded, start, end) or is_place(folded[start:end]))

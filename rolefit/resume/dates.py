@@ -186,7 +186,8 @@ def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
         began, ended = point.written(0), following.written(1)
         if began[: len(ended)] <= ended[: len(began)]:
             return Period(start, following.end, began, ended, True)
-        if point.year > following.year and not point.doubtful and "-" in line[point.end : following.start]:
+        dashed = point.year > following.year and "-" in line[point.end : following.start]
+        if not point.doubtful and (dashed or (point.months and following.months and not following.doubtful)):
             return Period(start, following.end, following.written(0), point.written(1), True)  # newest first
     if found := _TO_PRESENT.match(line, point.end):
         return Period(start, found.end(), point.written(0), PRESENT, True)

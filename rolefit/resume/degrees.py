@@ -27,7 +27,7 @@ _BREAK = re.compile(
     r"|(?<!\w)\d[\d./%+-]*"
 )
 _CONTENT = re.compile(r"""[^\s\-/"“”.&#](?:.*[^\s\-/"“”&])?""")
-_OF = re.compile(r"(?:(?<=of)| of| de| en) ")
+_OF = re.compile(r"(?:(?<=of)| of| in(?= (?:arts|science|applied science)\b ?(?:$|[:,]))) ")
 
 
 class _Title(NamedTuple):
@@ -154,7 +154,7 @@ def _names_a_field(after: str) -> bool:
 def _whole(line: TextLine, mark: _Title) -> _Title:
     """The title with its "of Arts" or "of Public Health", and with a last "degree"."""
     end, faculty = mark.end, None
-    if mark.level and (of := _OF.match(line.folded, end)) and "of" in line.folded[end - 2 : of.end()]:
+    if mark.level and (of := _OF.match(line.folded, end)):
         generic = pattern("degrees", "faculty").match(line.text, of.end())
         cell = next(iter(_cells(line, of.end(), len(line.text))), None)
         run = _field_in(line, cell, trusted=True) if cell and cell[0] == of.end() else None

@@ -141,7 +141,7 @@ def _heads_entry(line: TextLine, period: Period, titled: bool, previous: _EntryL
     if prose:
         employed = named or _AS_A.search(before) or _AS_A.match(after)
         if inside or demoted:
-            return titled and not (inside and demoted) and bool(employed and _AS_A.search(line.folded))
+            return titled and not demoted and bool(employed and _AS_A.search(line.folded))
         return titled and bool(employed or previous is None)
     if inside and demoted:
         return named and len(line.text.split()) <= _MOST_WORDS
@@ -173,6 +173,8 @@ def _may_head(line: TextLine) -> bool:
     words = line.text[line.marker :].split()
     if "company name" in line.folded and len(words) < 2 * _MOST_WORDS and not _run_on(line):
         return True
+    if words and line.text.islower() and len(words) < 4 and is_occupation(re.split(r"\W", line.folded)[-1]):
+        return True  # a title in lower case
     if not words or len(words) > _MOST_WORDS or (words[0].islower() and "." not in words[0][:-1]):
         return False
     if line.text.endswith((".", ";")) and not _ABBREVIATION.search(line.folded):

@@ -74,4 +74,4 @@ def _field_length(words: list[str], school_leads: bool) -> int:
     if not count and len(words) > 1 and words[0].endswith(("ical", "civil")):  # "B.E. Mechanical Deccan College"
         return int(words[0] in QUALIFIERS)
     ends = (number + 1 for number, word in enumerate(words[:-1]) if is_subject(word) and word not in QUALIFIERS)
-    return count or max(ends, default=0)
+    return max(count, *ends, 0)

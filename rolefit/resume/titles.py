@@ -203,17 +203,26 @@ def _continued(best: Part, parts: list[Part], alone: bool) -> list[Part]:
     It stands `alone` where the heading has a placeholder for the employer, so that no other part can be one.
     """
     first = last = parts.index(best)
-    joints = ("/", ",") if best.text.startswith("&") else ("/",)
+    joints = ("/", ",") if best.text.startswith("&") else ("/", "-") if len(best.words) == 1 else ("/",)
     while first and parts[first].lead in joints and _adjoin(parts[first - 1], parts[first]):
-        if not (alone or _title_likeness(parts[first - 1]) > 0):
+        before = parts[first - 1]
+        if not (
+            only_subjects(" ".join(before.words))
+            or (parts[first].lead != "-" and (alone or _title_likeness(before) > 0))
+        ):
             break
         first -= 1
     for part in parts[last + 1 :]:
-        if part.lead not in (",", "/", "-", "for") or not _adjoin(parts[last], part) or part.label:
+        if (
+            part.lead not in (",", "/", "-", "for", "with")
+            or not _adjoin(parts[last], part)
+            or part.label
+            or part.words[0] == "self"
+        ):
             break
         elsewhere = alone or first > 0 or part is not parts[-1]
         department = only_subjects(" ".join(part.words)) and (elsewhere or not _is_organisation(part))
-        second_title = _title_likeness(part) == 3 and is_occupation(part.words[-1]) and (elsewhere or part.lead == "/")
+        second_title = _title_likeness(part) == 3 and is_occupation(part.words[-1]) and not part.words[-1].endswith("s")
         if not (department or second_title or (alone and _is_capitalised(part.text))):
             break
         last += 1

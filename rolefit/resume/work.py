@@ -16,7 +16,7 @@ _BREAK = re.compile(
     r"|\s(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as) "
 )
 PLACEHOLDER = (
-    r"\[[a-z_ ]{2,30}\]|\bcompany name\b(?! ?:)|\bcity ?, ?state\b|\bcity(?= ,)"
+    r"\[[a-z_ ]{2,30}\]|\bcompany name\b(?! ?:)|\bcity ?, ?state\b|\bcity(?= ,)|(?<=company name )city\b"
     r"|(?:^|(?<=[-|¼“\t] )|(?<=name ))(?:city|state)(?= ?$| ?,)"
 )
 """What a template or an anonymiser leaves, in folded text, in the place of an employer, a school or a town."""

@@ -53,6 +53,8 @@ def test_each_layout_gives_its_employers(layout):
         ("Information Technology (IT) Director at Orme", "Information Technology (IT) Director", "Orme"),
         ("Community Tech Hub - Leeds, UK - Support Technician", "Support Technician", "Community Tech Hub"),
         ("Engineer, Risk Graph\nOrme | Leeds, UK", "Engineer, Risk Graph", "Orme"),
+        ("Branch Manager, Assistant Vice President", "Branch Manager, Assistant Vice President", None),
+        ("summer camp counselor\nTarn Lake Camp", "summer camp counselor", "Tarn Lake Camp"),
         ("Chef, Tarnby, Belgium", "Chef", None),
         ("Chef Company Name ï¼ City , State", "Chef", None),
         ("Chef, [COMPANY], Tarnby", "Chef", None),
