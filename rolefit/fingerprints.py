@@ -14,7 +14,7 @@ _HASHES = 128
 _FEWEST_WORDS = 40
 """A shorter text has too little in it to be called a copy."""
 _AGREEING = 0.62
-"""Texts with one word in ten changed share 0.68 of their pairs. docs/formats.md has what different people share."""
+"""Texts with one word in ten changed share 0.68 of their pairs. Different people's resumes seldom share a third."""
 _MULTIPLIERS = np.array([zlib.crc32(b"%d" % number) | 1 for number in range(_HASHES)], np.uint32)
 _WORD = re.compile(rb"[0-9a-z\x80-\xff]{2,}")
 

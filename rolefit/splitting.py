@@ -119,9 +119,10 @@ class _Book:
     def split(self) -> tuple[list[str], bool]:
         """Return the names of its people's parts, or none for one person's resume, and whether a doubt is left."""
         topics = Counter(self._headings[row].topic for row in self._core)
-        if max(topics["experience"], topics["education"], topics["skills"], self._text.count("@")) < 2:
+        repeats = any(topics[topic] > 1 for topic in _HISTORY)
+        if not repeats and self._text.count("@") < 2:  # most resumes, which should pay nothing for the search
             return [], False
-        openings = self._openings()
+        openings = self._openings(within_pages=repeats or len(topics) < 2)
         people, unsure = [self._opening(0, self._page_end(0))], False
         for index, opening in enumerate(openings):
             end = self._end(opening, openings[index + 1 :])
@@ -139,10 +140,10 @@ class _Book:
             starts[0] = 0  # what comes before is left out only where it is surely a cover or the contents
         return self._part_names(starts), unsure
 
-    def _openings(self) -> list[_Opening]:
+    def _openings(self, *, within_pages: bool) -> list[_Opening]:
         found = {row: self._opening(row, self._page_end(row)) for row in self._pages if row}
         found = {row: opening for row, opening in found.items() if opening.signs or self._is_titled(row)}
-        for opening in itertools.chain(self._above_contacts(), self._above_headings()):
+        for opening in itertools.chain(self._above_contacts(), self._above_headings()) if within_pages else ():
             if opening.row and not any(self._is_one_head(each, opening) for each in found.values()):
                 found[opening.row] = opening
         return sorted(found.values(), key=lambda opening: opening.row)
@@ -156,10 +157,13 @@ class _Book:
         return first.row == last.row or not (is_next or self._main_headings(first.row, last.row))
 
     def _opening(self, row: int, end: int) -> _Opening:
-        """Read whose resume would start at the row. A name counts only near the top, or with an address to match."""
+        """Read whose resume would start at the row. With no contact details, a name needs a line of its own."""
         text = self._text[self._lines[row].start : self._lines[end - 1].end]
         head = parse_resume(Document("text", text, headline="" if row else self._document.headline), "")
         name = frozenset(word for word in WORD.findall(fold(head.name or "")) if len(word) > 1)
+        top = (WORD.findall(line.folded) for line in self._lines[row : row + 3])
+        if not (head.email or head.phones or any(name <= {*words} and len(words) <= len(name) + 2 for words in top)):
+            name = frozenset()
         return _Opening(row, name, fold(head.email or ""), frozenset(head.phones))
 
     def _page_end(self, row: int) -> int:
@@ -271,9 +275,9 @@ class _Book:
             evidence += 1
         elif (self._pages and not on_new_page) or current.signs - opening.signs == 2:
             evidence = min(evidence, _SURE - 1)  # as when an agency puts its own profile beside the person's resume
-        return (
-            _Verdict.ANOTHER if evidence >= _SURE else _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
-        )
+        if evidence >= _SURE:
+            return _Verdict.ANOTHER
+        return _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
 
     def _starts_over(self, start: int, end: int) -> bool:
         """True if experience and education both come a second time, each after the other."""

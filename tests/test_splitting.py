@@ -9,7 +9,7 @@ from benchmarks.pdfs import build, column, text_at
 from rolefit.documents.model import MAY_BE_CUT_WRONGLY, MAY_HOLD_SEVERAL
 from rolefit.documents.parts import cutter
 from rolefit.splitting import read_part, read_people
-from tests.documents.builders import docx, paragraph
+from tests.documents.builders import WORD, docx, paragraph
 from tests.support import letter
 
 BODY = """Summary
@@ -139,3 +139,16 @@ def test_a_cut_page_carries_no_form_that_only_other_pages_draw():
 def test_a_part_that_is_not_there_is_not_found(name):
     with pytest.raises(FileNotFoundError):
         cutter(pdf(ADA, BEN), "book.pdf")(name)
+
+
+def test_merged_word_files_keep_each_persons_header_with_their_resume():
+    def section(key, title):
+        lines = "".join(map(paragraph, BODY.format(title).split("\n")))
+        return lines + paragraph("", own=f'<w:sectPr><w:headerReference r:id="{key}"/></w:sectPr>')
+
+    headers = [
+        (key, "header", f"<w:hdr {WORD}>{paragraph(name)}{paragraph(key + '@example.org')}</w:hdr>")
+        for key, name in (("ada", "Ada Lomax"), ("ben", "Ben Tully"))
+    ]
+    found = people(docx(section("ada", "Nurse") + section("ben", "Welder"), parts=headers))
+    assert [(each.name, each.positions[0].title) for each in found] == [("Ada Lomax", "Nurse"), ("Ben Tully", "Welder")]

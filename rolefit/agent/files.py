@@ -33,6 +33,7 @@ class SharedFile(FileFailure):
     """The path of each person's part."""
     sha256: str
     version: str
+    parser_version: int
 
 
 class ListedFile(BaseModel):

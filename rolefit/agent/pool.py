@@ -20,7 +20,7 @@ from rolefit.errors import RolefitError
 from rolefit.files.pacing import in_order
 from rolefit.mcp.errors import MCPToolError, ToolError
 from rolefit.model import DocumentSummary, PoolFile, Problem
-from rolefit.store.documents import ReadFile
+from rolefit.store.documents import KnownFile, ReadFile
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
 _BATCH = 100
@@ -116,27 +116,24 @@ def _recalled_parts(workspace: Workspace, file: PoolFile, listing: FolderListing
     """The people of a shared file, if the store has them all as the file is now."""
     if file.content is not None:
         return []
-    known = {
-        name: (version, document)
-        for name, (version, document) in workspace.store.documents.known_parts(
-            workspace.files.locate(file.source)
-        ).items()
-        if version.rpartition("/")[0] == file.version and document.parser_version == listing.parser_version
-    }
-    parts = _parts(file, list(known), file.version)
-    for part in parts:
-        version, document = known[posixpath.basename(part.source)]
-        if version != part.version:
-            return []
-        part.content = None if is_partly_read(document.warnings) else document
+    known = workspace.store.documents.known_parts(workspace.files.locate(file.source))
+    names = [name for name, (version, _) in known.items() if version.rpartition("/")[0] == file.version]
+    parts = _parts(file, names, file.version, known, listing.parser_version)
+    return parts if all(part.content for part in parts) else []
+
+
+def _parts(
+    file: PoolFile, names: list[str], version: str | None, known: dict[str, KnownFile], parser_version: int
+) -> list[PoolFile]:
+    """These parts of a shared file in order, each with its document if the store has that as the file is now."""
+    parts = []
+    for name in sorted(names, key=lambda name: [int(number) for number in re.findall(r"\d+", name)]):
+        part = PoolFile(f"{file.source}/{name}", f"{file.path}/{name}", f"{version}/{len(names)}", file.message)
+        stored, document = known.get(name, (None, None))
+        if document and (stored, document.parser_version) == (part.version, parser_version):
+            part.content = None if is_partly_read(document.warnings) else document
+        parts.append(part)
     return parts
-
-
-def _parts(file: PoolFile, names: list[str], version: str | None) -> list[PoolFile]:
-    return [
-        PoolFile(f"{file.source}/{name}", f"{file.path}/{name}", f"{version}/{len(names)}", file.message)
-        for name in sorted(names, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])
-    ]
 
 
 async def read_new(workspace: Workspace, pool: list[PoolFile], observer: Observer) -> None:
@@ -155,9 +152,10 @@ async def read_new(workspace: Workspace, pool: list[PoolFile], observer: Observe
                 f"{file.path} holds {len(found.people)} people, who are now ranked apart. "
                 "What was decided on it as one resume applies to none of them, so decide on each."
             )
-        people[file.source] = _parts(file, [posixpath.basename(path) for path in found.people], found.version)
+        names = [posixpath.basename(path) for path in found.people]
+        people[file.source] = _parts(file, names, found.version, known, found.parser_version)
     pool[:] = [each for file in pool for each in people.get(file.source, [file])]
-    await _read(workspace, [part for parts in people.values() for part in parts], observer)
+    await _read(workspace, [part for parts in people.values() for part in parts if part.content is None], observer)
 
 
 async def _read(workspace: Workspace, new: list[PoolFile], observer: Observer) -> list[tuple[PoolFile, SharedFile]]:

@@ -6,6 +6,7 @@ reviewers' decisions, stay the same when a later export has them at another stag
 """
 
 import csv
+import datetime
 import re
 import tomllib
 from collections import defaultdict
@@ -20,16 +21,20 @@ from rolefit.text import listing
 
 _WORDS = tomllib.loads((files("rolefit.documents") / "data" / "exports.toml").read_text(encoding="utf-8"))
 _FIELDS = {name: field for field, names in _WORDS["columns"].items() for name in names}
-_NAMING = {"name", "given_name", "family_name", "email", "id"}
+_NAMING = {"name", "given_name", "family_name", "email"}
 _CAREER = {"resume", "experience", "duties", "education", "degree", "skills", "certificates"}
+_CAREER_TOGETHER = ({"position", "start"}, {"position", "years"}, {"email", "summary"})
 _OF_A_POSITION = ("position", "employer", "start", "end", "duties")
 _OF_A_DEGREE = ("degree", "field", "school", "graduated")
+_DATES = ("start", "end", "graduated")
+_EXCEL_EPOCH = datetime.date(1899, 12, 30)
 _HEADER_ROWS = 30
 _PROSE_WORDS = 30
 """A cell of so many words is a text that someone wrote, and not a label."""
 _NO_VALUE = re.compile(r"(?i)\W*(?:n/?a|none|null|nan|not (?:provided|specified|available))?\W*")
 _POINTER = re.compile(r"(?i)(?:https?://\S+|[^\n]{1,200}\.(?:pdf|docx?|odt|rtf|txt)|yes|no|true|false|attached)")
 _NUMBER = re.compile(r"(?i)(\d{1,2}(?:[.,]\d+)?\+?)(?: ?(?:years?|yrs?))?")
+_YEARS = re.compile(r"(?i)\b(?:19|20)\d\d ?(?:[-–—]|to) ?(?:(?:\w+[ ./]+)?(?:19|20)\d\d|present|current|now)\b")
 _TAG = re.compile(r"(?i)</(?:p|div|li|span)>|<br ?/?>")
 _NO_RESUMES = (
     "It holds no resumes. An export needs a header row with a column such as Resume, "
@@ -89,17 +94,16 @@ def _people(sheet: Sheet) -> Iterator[tuple[int, Part | DocumentError]]:
     rows = [row for row in sheet.rows if row.number > header.number and row.cells != header.cells]
     columns = _columns(header, rows)
     fields = {column.field for column in columns}
-    has_career = fields & _CAREER or {"position", "start"} <= fields or ("email" in fields and "summary" in fields)
-    if "resume" not in fields and not (fields & _NAMING - {"id"} and has_career):
+    has_career = fields & _CAREER or any(pair <= fields for pair in _CAREER_TOGETHER)
+    if "resume" not in fields and not (fields & _NAMING and has_career):
         return
     # Some systems write a row for each position or application, with the person repeated.
     people: dict[object, list[SheetRow]] = defaultdict(list)
     for row in rows:
         cells = _cells(columns, [row])
         name, email = _name(cells), _all(cells, "email")
-        people[(name.casefold(), email.casefold()) if name and email and "resume" not in cells else row.number].append(
-            row
-        )
+        repeatable = name and email and "resume" not in cells
+        people[(name.casefold(), email.casefold()) if repeatable else row.number].append(row)
     for theirs in people.values():
         yield theirs[0].number, _person(columns, theirs)
 
@@ -107,15 +111,18 @@ def _people(sheet: Sheet) -> Iterator[tuple[int, Part | DocumentError]]:
 def _columns(header: SheetRow, rows: list[SheetRow]) -> list[_Column]:
     fields = [_field(title) for title in header.cells]
     has_employer, has_position = "employer" in fields, "position" in fields
+    lacks_history = not _NAMING.isdisjoint(fields) and {"resume", "experience"}.isdisjoint(fields)
     for index, field in enumerate(fields):
         values = [row.cells[index] for row in rows if index < len(row.cells) and row.cells[index].strip()]
         if field == "position_or_vacancy":
             is_held = has_employer and not has_position and (len(set(values)) > 1 or len(values) < 2)
             fields[index] = "position" if is_held else ""
-        elif (field in ("start", "end") and not has_employer) or (
-            field == "resume" and "resume" in fields[:index] and all(map(_TAG.search, values))
-        ):
-            fields[index] = ""
+        elif field in ("start", "end"):
+            fields[index] = field if has_employer else ""
+        elif field == "resume" and "resume" in fields[:index] and all(map(_TAG.search, values)):
+            fields[index] = ""  # the same resume again, as HTML
+        elif not field and lacks_history and _may_be_theirs(header.cells[index]) and _are_histories(values):
+            fields[index] = "resume"
         elif field == "experience" and all(_NUMBER.fullmatch(value.strip()) for value in values):
             fields[index] = "years"
     return [
@@ -124,10 +131,21 @@ def _columns(header: SheetRow, rows: list[SheetRow]) -> list[_Column]:
     ]
 
 
+def _may_be_theirs(title: str) -> bool:
+    return {*_key(title).split()}.isdisjoint(_WORDS["not_theirs"])
+
+
+def _are_histories(values: list[str]) -> bool:
+    """True if most cells of a column have several words and a span of years, as a resume does under any title."""
+    return 2 * sum(len(value.split()) > 5 and bool(_YEARS.search(value)) for value in values) > len(values)
+
+
 def _cells(columns: list[_Column], rows: list[SheetRow]) -> _Cells:
     cells: _Cells = {}
     for row in rows:
         for column, cell in zip(columns, map(str.strip, row.cells), strict=False):
+            if column.field in _DATES and re.fullmatch(r"[2-5]\d{4}", cell):  # a date that lost its format
+                cell = str(_EXCEL_EPOCH + datetime.timedelta(int(cell)))
             if column.field and not _NO_VALUE.fullmatch(cell) and not _POINTER.fullmatch(cell):
                 values, place = cells.setdefault(column.field, {}), (row.number, column.number)
                 values[place if place not in values else (row.number, column.title)] = cell
@@ -179,9 +197,10 @@ def _person(columns: list[_Column], rows: list[SheetRow]) -> Part | DocumentErro
 
 
 def _text(cells: _Cells) -> str:
-    years = _NUMBER.fullmatch(_all(cells, "years"))
+    number = _NUMBER.fullmatch(years := _all(cells, "years"))
+    years = f"{number[1].replace(',', '.')} years of experience." if number else years and f"Years of experience: {years}"
     basics = {field: _all(cells, field, " | ") for field in ("label", "email", "phone", "location")}
-    basics["summary"] = f"{_all(cells, 'summary')}\n{f'{years[1]} years of experience.' if years else ''}"
+    basics["summary"] = f"{_all(cells, 'summary')}\n{years}"
     resume: json_resume.Entry = {field: _all(cells, field) for field in ("skills", "certificates", "languages")}
     resume["basics"] = basics | {"name": _name(cells)}
     positions = _entries(cells, _OF_A_POSITION, ("position", "name", "startDate", "endDate", "summary"))
@@ -196,6 +215,6 @@ def _unread(columns: list[_Column], rows: list[SheetRow]) -> list[str]:
     return [
         f'"{column.title}"'
         for index, column in enumerate(columns)
-        if not _field(column.title) and {*_key(column.title).split()}.isdisjoint(_WORDS["not_theirs"])
+        if not column.field and not _field(column.title) and _may_be_theirs(column.title)
         if any(len(cell.split()) >= _PROSE_WORDS for row in rows for cell in row.cells[index : index + 1])
     ]

@@ -5,12 +5,14 @@ import os
 from collections.abc import Collection
 from typing import Any, Literal
 
+from rolefit.documents import READER_VERSION
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, DocumentError
 from rolefit.documents.parts import part_document
 from rolefit.files import disk, names
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
+from rolefit.resume import PARSER_VERSION
 
 Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume"]
 Fields = dict[str, Any]
@@ -45,7 +47,8 @@ def _people(place: FileLocation) -> Fields:
     if part := disk.read_part(place):
         resume = splitting.read_part(part, place.member.rpartition("/")[2])
     elif isinstance(found := splitting.read_people(data := _bytes(place), place.shown), list):
-        return {"people": [f"{place.shown}/{name}" for name in found], "sha256": hashlib.sha256(data).hexdigest()}
+        people, sha256 = [f"{place.shown}/{name}" for name in found], hashlib.sha256(data).hexdigest()
+        return {"people": people, "sha256": sha256, "parser_version": PARSER_VERSION + READER_VERSION}
     else:
         resume = found
     return resume.model_dump() | {"sections": sections_of(resume)}

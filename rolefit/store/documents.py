@@ -10,6 +10,9 @@ from rolefit.model import DocumentSummary
 from rolefit.resume.model import Resume
 from rolefit.store.database import Table, now
 
+KnownFile = tuple[str, DocumentSummary]
+"""A version of a file, and its document."""
+
 
 class ReadFile(NamedTuple):
     location: str
@@ -19,7 +22,7 @@ class ReadFile(NamedTuple):
 
 
 class Documents(Table):
-    def known(self, locations: Collection[str]) -> dict[str, tuple[str, DocumentSummary]]:
+    def known(self, locations: Collection[str]) -> dict[str, KnownFile]:
         """The version and the document that each of these files had when it was last read."""
         rows = self._database.rows(
             "SELECT location, version, card FROM json_each(?) wanted CROSS JOIN files ON location = wanted.value "
@@ -30,7 +33,7 @@ class Documents(Table):
             location: (version, DocumentSummary.model_validate_json(document)) for location, version, document in rows
         }
 
-    def known_parts(self, location: str) -> dict[str, tuple[str, DocumentSummary]]:
+    def known_parts(self, location: str) -> dict[str, KnownFile]:
         """The same for the people's parts of a shared file, by their names in it."""
         slash = "/" if "/" in location else os.sep
         rows = self._database.rows(

@@ -54,6 +54,7 @@ def person(*rows):
         table([row[::-1] for row in ROWS]),
         table([["CANDIDATE_NAME", "E-mail Address (work)", "resumeText"], *ROWS[1:]]),
         table([[*row, extra] for row, extra in zip(ROWS, ["Stage", "Offer", "New"], strict=True)]),
+        table([["Applicant", "Contact", "What they sent"], *ROWS[1:]]),
         workbook([["Exported on Monday"]], [[], *ROWS]),
     ],
 )
@@ -98,6 +99,13 @@ def test_positions_may_be_numbered_columns_or_repeated_rows():
     long = person(["Candidate", "Email", *titles], who + first, who + second)
     assert wide.text == long.text and wide.name == "Di Vance"
     assert [(each.title, each.ended) for each in wide.positions] == [("Cook", "2022"), ("Porter", "2018")]
+
+
+@pytest.mark.parametrize("start", [43173, "14/03/2018", "3/14/2018", "2018-03-14T09:00:00Z"])
+def test_a_date_and_a_span_of_years_are_kept_in_any_form(start):
+    titles = ["Name", "Current Title", "Company", "Start Date", "Years of Experience"]
+    resume = person(titles, ["Di Vance", "Cook", "The Larch", start, "more than 5"])
+    assert resume.positions[0].began == "2018-03" and "Years of experience: more than 5" in resume.text
 
 
 def test_a_cell_of_html_is_read_as_it_shows():

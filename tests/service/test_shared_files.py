@@ -34,13 +34,13 @@ REJECT = review.make_decision("reject", "Kim", "", None, "app")
 
 class Heard(Observer):
     def __init__(self):
-        self.notices, self.read = [], False
+        self.notices, self.read = [], []
 
     def notice(self, text):
         self.notices.append(text)
 
     def progress(self, step, done, total):
-        self.read |= step == "Reading files"
+        self.read += [total] * (step == "Reading files")
 
 
 def names(report):
@@ -71,14 +71,14 @@ async def test_each_person_is_a_candidate_and_a_second_run_reads_nothing(workdir
         assert (await ranking.compare(opened, ben.source, "job.txt")).candidate.score == ben.score
         with pytest.raises(RolefitError, match=r"2 resumes\. Name one, such as new/export\.csv/row 2\.txt"):
             await ranking.compare(opened, "new/export.csv", "job.txt")
-        heard.read = False
+        heard.read.clear()
         assert (await rank(opened, resumes="new")).candidates == first.candidates and not heard.read
         assert (await add_text_of(opened, "new", "new/export.csv/row 2.txt", ADA, "edited")).path.count("/") == 1
 
 
 async def test_an_export_may_stand_for_the_folder_and_a_later_one_keeps_the_decisions(workdir):
     write(workdir, {"in/export.csv": HEADER + DI + ED})
-    async with workspace(embeddings="off") as opened:
+    async with workspace(heard := Heard(), embeddings="off") as opened:
         report, folder = await rank(opened, resumes="in/export.csv"), ResumeFolder(opened, "in/export.csv")
         assert names(report) == {"export.csv/row 2.txt": "Di Vance", "export.csv/row 3.txt": "Ed Poole"}
         opened.store.decisions.add(report.candidates[0].document_id, report.job.id, "", REJECT)
@@ -87,7 +87,9 @@ async def test_an_export_may_stand_for_the_folder_and_a_later_one_keeps_the_deci
         for _ in range(2):
             await folder.refresh(Observer())
             assert (folder.revision, len(folder.files())) == (2, 3)
+        heard.read.clear()
         report = await rank(opened, resumes="in/export.csv")
+    assert set(heard.read) == {1}  # the export, and then only the row that has no resume
     assert [(each.path, each.name) for each in report.candidates if each.review] == [
         ("export.csv/row 4.txt", "Di Vance")
     ]
