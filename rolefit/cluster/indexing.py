@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import posixpath
 from collections.abc import AsyncIterator, Collection, Sequence
+from typing import TypeGuard
 
 from rolefit.agent.files import FileFailure, Parsed
 from rolefit.agent.pool import read_new, store_results
@@ -16,6 +17,7 @@ from rolefit.documents.parts import shared_file
 from rolefit.index.passages import passages_of, statement_texts
 from rolefit.mcp.errors import CODES, MCPToolError
 from rolefit.model import PoolFile, Problem
+from rolefit.resume.lexicon import WORD, fold
 from rolefit.resume.model import Resume
 from rolefit.retrieval.vectors import cache_key
 from rolefit.store import Store
@@ -30,20 +32,28 @@ _Keys = dict[str, list[bytes]]
 
 
 async def read_on(cluster: Cluster, workspace: Workspace, pool: list[PoolFile]) -> None:
-    """Read and store every file that has no content yet. Shared files are left to the file server, which cuts them."""
+    """Read and store every file that has no content yet. What Ray cannot finish is left to the file server."""
     new = [file for file in pool if file.content is None and not shared_file(file.source)]
     done = 0
 
     def keep(batch: list[PoolFile], outcomes: list[tasks.Outcome]) -> None:
         nonlocal done
-        for_one = [(file, each) for file, each in zip(batch, outcomes, strict=True) if not isinstance(each, list)]
-        store_results(workspace, [file for file, _ in for_one], [_result(*pair) for pair in for_one])
+        final = [(file, each) for file, each in zip(batch, outcomes, strict=True) if _is_final(each, file)]
+        store_results(workspace, [file for file, _ in final], [_result(*pair) for pair in final])
         workspace.observer.progress("Reading files on Ray", done := done + len(batch), len(new))
 
     size = min(_FILES_PER_TASK, len(new) // max(cluster.cores(), 1) + 1)  # so that a small pool is shared out too
     await cluster.map(tasks.read_files, _fetched(workspace, new, size), keep)
     workspace.observer.progress("Reading files on Ray", len(new), len(new))
     await read_new(workspace, pool, workspace.observer)
+
+
+def _is_final(outcome: tasks.Outcome, file: PoolFile) -> TypeGuard[Resume | DocumentError]:
+    """False for a shared file, and where the file's name, which Ray never gets, may tell who the applicant is."""
+    if isinstance(outcome, Resume) and not outcome.name:
+        stem = posixpath.splitext(posixpath.basename(file.source))[0]
+        return set(WORD.findall(fold(stem))).isdisjoint(WORD.findall(fold(outcome.text)))
+    return not isinstance(outcome, list)
 
 
 def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | FileFailure:
@@ -64,7 +74,7 @@ async def _fetched(
             erased = workspace.store.documents.erased()
         if (data := await _bytes_of(workspace, file, erased)) is not None:
             batch.append(file)
-            sent.append((posixpath.basename(file.source), data))
+            sent.append((posixpath.splitext(file.source)[1], data))
         if len(batch) == size or sum(len(content) for _, content in sent) >= _BYTES_PER_TASK:
             yield batch, sent
             batch, sent = [], []

@@ -16,7 +16,7 @@ from rolefit.splitting import read_people
 
 Result = TypeVar("Result")
 File = tuple[str, bytes]
-"""A file's name, without its folders, and its content."""
+"""An extension and the content. A file's name may be a person's, so it is not sent."""
 Outcome = Resume | list[str] | DocumentError
 """A list names the people of a shared file."""
 
@@ -52,8 +52,8 @@ async def _outcome(pool: ReaderPool, file: File) -> Outcome:
         return DocumentError(f"The system of a Ray worker failed on it: {error.strerror}. Try again.")
 
 
-def _read(name: str, data: bytes) -> Resume | list[str]:
-    return read_people(data, name)
+def _read(extension: str, data: bytes) -> Resume | list[str]:
+    return read_people(data, extension)
 
 
 def embed_texts(documents: Sequence[Sequence[str]]) -> list[list[bytes]]:

@@ -198,7 +198,9 @@ def _person(columns: list[_Column], rows: list[SheetRow]) -> Part | DocumentErro
 
 def _text(cells: _Cells) -> str:
     number = _NUMBER.fullmatch(years := _all(cells, "years"))
-    years = f"{number[1].replace(',', '.')} years of experience." if number else years and f"Years of experience: {years}"
+    years = (
+        f"{number[1].replace(',', '.')} years of experience." if number else years and f"Years of experience: {years}"
+    )
     basics = {field: _all(cells, field, " | ") for field in ("label", "email", "phone", "location")}
     basics["summary"] = f"{_all(cells, 'summary')}\n{years}"
     resume: json_resume.Entry = {field: _all(cells, field) for field in ("skills", "certificates", "languages")}
