@@ -7,6 +7,7 @@ from rolefit.resume.sections import UNTITLED, Section, lines_of
 
 # Where a position may stand without its heading: the heading is unknown, or a sidebar came between.
 _MAY_HIDE_POSITIONS = (UNTITLED, "summary", "skills", "languages", "contact", "interests")
+_LONGEST_HEADING = 140
 
 
 def find_positions(
@@ -32,8 +33,14 @@ def _entries(section: Section, lines: list[TextLine], headed: bool, in_prose: bo
     entries = find_entries(lines_of(section, lines), section.end, titled=False)
     if section.topic == UNTITLED and not headed:
         return entries
-    first = next((number for number, entry in enumerate(entries) if entry.is_certain and not entry.is_study), None)
+    first = next((number for number, entry in enumerate(entries) if _opens_work(entry, headed)), None)
     return [] if first is None else entries[first:]
+
+
+def _opens_work(entry: SectionEntry, headed: bool) -> bool:
+    """Where work has a heading of its own, a long line elsewhere is mostly a list of clubs or committees."""
+    is_long = entry.position.heading_end - entry.position.start > _LONGEST_HEADING
+    return entry.is_certain and not entry.is_study and not (headed and is_long)
 
 
 def _divided(section: Section, entries: list[SectionEntry]) -> list[Section]:

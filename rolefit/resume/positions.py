@@ -310,6 +310,9 @@ def _entry(lines: list[TextLine], block: _Block, end: int, titled: bool) -> Sect
     dates = _dates(lines, anchor)
     stated, dates = (None, dates) if dates else _length([line for line in lines[first : last + 2] if line.start < end])
     naming = read_naming([_row(line, dates, heading_end) for line in lines[first : last + 1]])
+    words = lines[anchor.row].text.split()
+    if anchor.listed and not (naming.title or naming.employer) and sum(map(str.islower, words)) > 3:
+        return None  # a bullet that mentions a date
     began, ended = (period.began, period.ended) if period else (None, None)
     return SectionEntry(
         Position(
@@ -325,7 +328,7 @@ def _entry(lines: list[TextLine], block: _Block, end: int, titled: bool) -> Sect
             title=naming.title, employer=naming.employer, dates=dates, began=began, ended=ended, stated_months=stated
         ),
         (has_degree(heading) or not titled) and is_study(heading),
-        named and bool(period and period.is_range) and len(lines[anchor.row].text.split()) <= 2 * _MOST_WORDS,
+        named and bool(period and period.is_range) and len(words) <= 2 * _MOST_WORDS,
     )
 
 

@@ -78,6 +78,7 @@ def test_a_position_may_be_told_in_a_sentence(heading):
         "- Raised sales from 2000 to 2040 units a week.",
         "- Grew the account in every quarter of\n2020.",
         "- Top seller, 2019 - 2020",
+        "- I have been using the usual tools since 1999.",
         "Budget planning for 2019/2020 and beyond",
     ],
 )
