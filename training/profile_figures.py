@@ -1,6 +1,6 @@
 """Measures profiles against labels/profiles.jsonl: `python -m training.profile_figures CORPUS TEMPLATES [--misses]`.
 
-The labels are a model's, made by reading each resume before rolefit had. Each line has the id of a resume in the corpus,
+The labels are a model's, made without sight of rolefit's output. Each line has the id of a resume in the corpus,
 or the name of a PDF in TEMPLATES, and the offsets of its facts. Nothing is fitted or tuned on these resumes.
 
 An entry that rolefit found is paired with a labelled one whose words it overlaps. A value is right if its words are
