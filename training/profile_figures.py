@@ -41,7 +41,7 @@ def words(value: Any, text: str) -> str | None:
 def is_same(found: Entry, label: Entry, keys: tuple[str, ...], text: str) -> bool:
     """A resume may name a thing twice, so the same words elsewhere pair too where `keys` is just the name."""
     pairs = [(found[key], label[key]) for key in keys if found[key] and label[key]]
-    return any(a[0] < b[1] and b[0] < a[1] or (len(keys) == 1 and words(a, text) == words(b, text)) for a, b in pairs)
+    return any((a[0] < b[1] and b[0] < a[1]) or (len(keys) == 1 and words(a, text) == words(b, text)) for a, b in pairs)
 
 
 def comparisons(resume: Resume, labels: Entry) -> Iterator[tuple[str, str | None, str | None]]:

@@ -20,7 +20,8 @@ _SAYS_SO = re.compile(r"certif|licen[cs]|zertifi|accreditation")
 _KNOWN = phrases("work", "credentials")
 _NOT_HELD = phrases("work", "not_held")
 _EDGES = re.compile(
-    r"^(?:and|(?:successfully )?(?:rec[ei]+ved|attained|obtained|earned|hold)(?: an?)?) | in(?: \d+)?$| ?#.*| (?:completed|obtained)\b.*"
+    r"^(?:and|(?:successfully )?(?:rec[ei]+ved|attained|obtained|earned|hold)(?: an?)?) "
+    r"| in(?: \d+)?$| ?#.*| (?:completed|obtained)\b.*"
 )
 _COURSE = re.compile(r"\b(?:training|course|class|program|seminar|workshop)")
 _DETAIL = re.compile(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolefit.model import Judgement, Requirement, SetAside
+from rolefit.model import Judgement, ProfileSummary, Requirement, SetAside
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.markdown import escape
 from rolefit.reports.render import render
@@ -29,6 +29,7 @@ def filled_with(text):
     people = []
     for number, statuses in enumerate([("met", "partial", "met"), ("met", "missing", "met"), ()]):
         fields = {"email": text, "summary": text, "hidden_text": text, "path": text + "." * number}
+        fields["profile"] = ProfileSummary(title=text, employer=text, degree=text, location=text, years=3)
         lists = {
             "doubts": [text],
             "warnings": [text],
