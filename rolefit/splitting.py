@@ -118,11 +118,18 @@ class _Book:
 
     def split(self) -> tuple[list[str], bool]:
         """Return the names of its people's parts, or none for one person's resume, and whether a doubt is left."""
-        topics = Counter(self._headings[row].topic for row in self._core)
-        repeats = any(topics[topic] > 1 for topic in _HISTORY)
-        if not repeats and self._text.count("@") < 2:  # most resumes, which should pay nothing for the search
+        headings = self._main_headings(0, len(self._lines))
+        topics, addresses = Counter(each.topic for each in headings), self._text.count("@")
+        repeated, keys = (
+            {topic for topic in topics if topics[topic] > 1},
+            [h.key for h in headings if h.topic in _HISTORY],
+        )
+        repeats = bool(repeated & _HISTORY) and (len(repeated) > 1 or len(set(keys)) < len(keys) or addresses > 1)
+        if not repeats and addresses < 2:  # most resumes, which should pay nothing for the search
             return [], False
         openings = self._openings(within_pages=repeats or len(topics) < 2)
+        if not openings:
+            return [], self._starts_over()
         people, unsure = [self._opening(0, self._page_end(0))], False
         for index, opening in enumerate(openings):
             end = self._end(opening, openings[index + 1 :])
@@ -134,7 +141,7 @@ class _Book:
             unsure |= verdict is _Verdict.UNSURE
         if len(people) < 2:  # one person's resume in two languages starts over too, but under the same name
             named_again = any(opening.name and opening.is_same_person(people[0]) for opening in openings)
-            return [], unsure or (self._starts_over(0, len(self._lines)) and not named_again)
+            return [], unsure or (self._starts_over() and not named_again)
         starts = [self._start(index, people) for index in range(len(people))]
         if people[0].signs < 2 and not self._names_any(0, starts[0], people[1:]):
             starts[0] = 0  # what comes before is left out only where it is surely a cover or the contents
@@ -279,9 +286,9 @@ class _Book:
             return _Verdict.ANOTHER
         return _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
 
-    def _starts_over(self, start: int, end: int) -> bool:
+    def _starts_over(self) -> bool:
         """True if experience and education both come a second time, each after the other."""
-        topics = [heading.topic for heading in self._main_headings(start, end) if heading.certain]
+        topics = [heading.topic for heading in self._main_headings(0, len(self._lines)) if heading.certain]
         return len(list(itertools.groupby(topic for topic in topics if topic in _HISTORY))) >= 4
 
     def _is_referee(self, opening: _Opening) -> bool:

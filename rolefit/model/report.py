@@ -46,7 +46,7 @@ class Candidate(BaseModel):
     shortlisted: bool = False
     """After the reviewers' decisions. Possible duplicates share one place; one that was rejected is left out."""
     possible_duplicates: list[str] = []
-    """The paths of the other resumes with this e-mail address or phone number."""
+    """The paths of the other resumes that may be this person's, by their contact details or their text."""
     other_job: OtherJob | None = None
     """For someone who is not shortlisted: the open job that suits them best, if any does."""
     first_seen: str | None = None

@@ -78,6 +78,13 @@ async def test_workers_get_no_file_name_no_erased_file_and_no_work_twice(workdir
     assert second.sent == []
 
 
+async def test_a_shared_file_gives_its_people_as_without_a_cluster(workdir):
+    (workdir / "book.txt").write_text(POOL["pool/ravi.txt"] + "\n" + POOL["pool/tess.txt"])
+    async with workspace(embeddings="off") as opened:
+        await read_on(Recorder(), opened, pool := await survey(opened, "book.txt", lambda path: False, {".txt"}))
+    assert [file.content.name for file in pool] == ["Ravi Menon", "Tess Okoro"]
+
+
 @pytest.mark.parametrize(
     ("address", "machines", "leaves"),
     [("127.0.0.1:6379", [], False), ("127.0.0.1:6379", ["192.0.2.7"], True), ("head.example:6379", [], True)],
