@@ -6,6 +6,7 @@ line, with the lines below it, or those above it where the section names each sc
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from rolefit.resume.dates import PRESENT, Period, find_period, without_period
@@ -20,6 +21,7 @@ from rolefit.resume.work import PLACEHOLDER, SCHOOL
 
 _LONGEST = 600  # of a line
 _MOST_LINES = 200
+_MOST_TITLES = 40
 _REACH = 3  # lines from a degree to its school or dates
 _MOST_WORDS = 9  # in a field
 _BREAK = re.compile(
@@ -44,7 +46,8 @@ class _Title(NamedTuple):
 def find_degrees(lines: list[TextLine], schooling: bool) -> list[Degree]:
     """The degrees in a section. Unless it is on `schooling`, each must be said to be held, and has one line."""
     lines = [_clipped(line) for line in lines[:_MOST_LINES]]
-    titles = [title for row, line in enumerate(lines) for title in _titles(line, row, schooling)]
+    found = (title for row, line in enumerate(lines) for title in _titles(line, row, schooling))
+    titles = list(islice(found, _MOST_TITLES))
     # Beside a diploma, "Hillside High School" is its school and no second degree.
     diplomas = [title for title in titles if title.level in (None, "school") and not _is_a_school(lines, title)]
     titles = [

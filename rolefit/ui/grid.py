@@ -19,7 +19,7 @@ from rolefit.ui.page import AppPage, choose_one
 
 _COLOURS = {"met": "#a9dcb9", "partial": "#f8e09c", "missing": "#fbe3e0", "unclear": "#d5d0f0"}
 _ROW_PIXELS, _MOST_ROWS = 32, 15.5  # half a row shows that there are more
-_COLUMNS_IN_VIEW = 14  # past so many requirements the table scrolls, and the names are pinned
+_COLUMNS_IN_VIEW = 9  # past so many requirements the table scrolls, and the names are pinned
 
 
 def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
