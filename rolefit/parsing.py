@@ -6,39 +6,61 @@ from rolefit.documents import READER_VERSION
 from rolefit.documents.model import Document
 from rolefit.privacy.contact import clean_email, email_ranges, phone_ranges
 from rolefit.privacy.identity import find_identity, top_lines
+from rolefit.privacy.location import find_location
 from rolefit.privacy.mentions import pronouns
-from rolefit.privacy.names import Name, find_name
+from rolefit.privacy.names import Clues, Name, find_name
 from rolefit.privacy.owner import Contact, contacts_at, own_contacts, own_email
 from rolefit.resume import PARSER_VERSION
+from rolefit.resume.background import certificates_in, degrees_in, languages_in
+from rolefit.resume.entries import employments
 from rolefit.resume.kind import detect_kind
 from rolefit.resume.language import detect_language
 from rolefit.resume.layout import find_positions
 from rolefit.resume.lexicon import WORD, fold
 from rolefit.resume.lines import Range, TextLine, merged, row_at, split_lines
 from rolefit.resume.model import PageSpan, Position, Resume, SectionKind, Span, blank
+from rolefit.resume.profile import Profile
 from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills
 
 
-def parse_resume(document: Document, sha256: str) -> Resume:
+def parse_resume(document: Document, sha256: str, file_name: str = "") -> Resume:
+    """`file_name` only helps to tell which words of the text are the applicant's name."""
     text, folded = document.text, fold(document.text)
     lines = split_lines(text, folded)
     sections = find_sections(lines, len(text))
     addresses, numbers = list(email_ranges(text)), list(phone_ranges(text))
     emails, phones = contacts_at(addresses, text, lines, sections), contacts_at(numbers, text, lines, sections)
     likely = own_email(emails, None)
-    name, sections = _named(lines, sections, document.headline, likely)
+    mailbox = WORD.findall(fold(clean_email(likely.written)).partition("@")[0]) if likely else []
+    rows = frozenset(contact.row for contact in (*emails, *phones))
+    name, sections = _named(lines, sections, Clues(document.headline, " ".join(mailbox), file_name, rows))
 
     identity = find_identity(text, folded, lines, sections, name, addresses + numbers)
+    others = [*addresses, *numbers, *(name.ranges if name else ())]
+    location = find_location(text, blank(folded, others, "\t"), _personal(lines, sections, likely), identity)
+    identity += [location.span] if location else []
     # From here on the text is blind, so that nothing that is judged can depend on who wrote it.
     language = detect_language(blank(text, identity))
     identity = merged([*identity, *pronouns(text, language)])
-    blind = split_lines(blank(text, identity), blank(folded, identity))
-    layout, positions = find_positions(sections, blind)
-    kind = detect_kind(lines, sections, positions, has_owner=bool(likely or (name and phones)))
-    if kind == "resume" and not positions:
-        layout, positions = find_positions(sections, blind, in_prose=True)
+    blind_text = blank(text, identity)
+    blind = split_lines(blind_text, blank(folded, identity))
+    layout, entries = find_positions(sections, blind)
+    kind = detect_kind(
+        lines, sections, [entry.position for entry in entries], has_owner=bool(likely or (name and phones))
+    )
+    if kind == "resume" and not entries:
+        layout, entries = find_positions(sections, blind, in_prose=True)
+    positions = [entry.position for entry in entries]
 
+    bodies = [(part, lines_of(part, blind)) for part in layout]
+    profile = Profile(
+        positions=employments(entries),
+        degrees=degrees_in(bodies),
+        certificates=certificates_in(text, bodies),
+        languages=languages_in(blind_text, bodies),
+        location=location,
+    )
     email, own_numbers = own_contacts(emails, phones, lines, name.text if name else "", kind == "resume")
     return Resume(
         sha256=sha256,
@@ -49,15 +71,21 @@ def parse_resume(document: Document, sha256: str) -> Resume:
         name=name.text if name else None,
         email=email,
         phones=own_numbers,
-        skills=find_skills(
-            [line for part in layout if _kind(part.topic) == "skills" for line in lines_of(part, blind)]
-        ),
+        skills=find_skills([line for part, body in bodies if _kind(part.topic) == "skills" for line in body]),
         kind=kind,
         language=language,
         pages=[PageSpan(start=page.start, end=page.end, ocr=page.ocr) for page in document.pages],
         spans=_spans(layout, positions, identity),
         positions=positions,
+        profile=profile,
     )
+
+
+def _personal(lines: list[TextLine], sections: list[Section], email: Contact | None) -> list[TextLine]:
+    """The lines at the top, and those beside the applicant's e-mail address where a sidebar has it."""
+    top = top_lines(lines, sections)
+    is_apart = email and email.topic not in ("experience", "education") and lines[email.row] not in top
+    return top + lines[max(0, email.row - 2) : email.row + 3] if email and is_apart else top
 
 
 def _kind(topic: str) -> SectionKind:
@@ -66,12 +94,9 @@ def _kind(topic: str) -> SectionKind:
     return "skills" if topic == "languages" else "other"
 
 
-def _named(
-    lines: list[TextLine], sections: list[Section], headline: str, email: Contact | None
-) -> tuple[Name | None, list[Section]]:
+def _named(lines: list[TextLine], sections: list[Section], clues: Clues) -> tuple[Name | None, list[Section]]:
     """Finds the name. If it follows a sidebar, the sections that are returned have a new one starting at its line."""
-    mailbox = WORD.findall(fold(clean_email(email.written)).partition("@")[0]) if email else []
-    name = find_name(lines, top_lines(lines, sections), headline, " ".join(mailbox), may_be_letter=len(sections) == 1)
+    name = find_name(lines, top_lines(lines, sections), clues, may_be_letter=len(sections) == 1)
     if name and len((line := lines[row_at(lines, name.ranges[0][0])]).text) < 3 * len(name.text):
         return name, divided_at(sections, line)
     return name, sections

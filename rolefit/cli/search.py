@@ -53,4 +53,4 @@ async def run(
         ranks = f"keyword rank {hit.keyword_rank or '-'}, dense rank {hit.dense_rank or '-'}"
         show(line(f"{hit.rank}. {hit.path} ({hit.section}; {ranks})"))
         show(textwrap.fill(line(hit.text), 100, initial_indent="   ", subsequent_indent="   ") + "\n")
-    show(f"Hits: {len(results.hits)}. Files searched: {results.indexed}.")
+    show("\n".join([f"Hits: {len(results.hits)}. Files searched: {results.indexed}.", *results.notices]))

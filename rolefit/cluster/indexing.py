@@ -4,17 +4,20 @@ import asyncio
 import hashlib
 import posixpath
 from collections.abc import AsyncIterator, Collection, Sequence
+from typing import TypeGuard
 
 from rolefit.agent.files import FileFailure, Parsed
-from rolefit.agent.pool import store_results
+from rolefit.agent.pool import read_new, store_results
 from rolefit.agent.workspace import Workspace
 from rolefit.cluster import tasks
 from rolefit.cluster.connection import Cluster
 from rolefit.documents.limits import MIB
 from rolefit.documents.model import DocumentError
+from rolefit.documents.parts import shared_file
 from rolefit.index.passages import passages_of, statement_texts
 from rolefit.mcp.errors import CODES, MCPToolError
 from rolefit.model import PoolFile, Problem
+from rolefit.resume.lexicon import WORD, fold
 from rolefit.resume.model import Resume
 from rolefit.retrieval.vectors import cache_key
 from rolefit.store import Store
@@ -28,19 +31,29 @@ _Keys = dict[str, list[bytes]]
 """For each document, the cache's keys of the texts that were sent."""
 
 
-async def read_on(cluster: Cluster, workspace: Workspace, pool: Sequence[PoolFile]) -> None:
-    """Read and store every file that has no content yet."""
-    new = [file for file in pool if file.content is None]
+async def read_on(cluster: Cluster, workspace: Workspace, pool: list[PoolFile]) -> None:
+    """Read and store every file that has no content yet. What Ray cannot finish is left to the file server."""
+    new = [file for file in pool if file.content is None and not shared_file(file.source)]
     done = 0
 
-    def keep(batch: list[PoolFile], outcomes: list[Resume | DocumentError]) -> None:
+    def keep(batch: list[PoolFile], outcomes: list[tasks.Outcome]) -> None:
         nonlocal done
-        store_results(workspace, batch, [_result(*pair) for pair in zip(batch, outcomes, strict=True)])
+        final = [(file, each) for file, each in zip(batch, outcomes, strict=True) if _is_final(each, file)]
+        store_results(workspace, [file for file, _ in final], [_result(*pair) for pair in final])
         workspace.observer.progress("Reading files on Ray", done := done + len(batch), len(new))
 
     size = min(_FILES_PER_TASK, len(new) // max(cluster.cores(), 1) + 1)  # so that a small pool is shared out too
     await cluster.map(tasks.read_files, _fetched(workspace, new, size), keep)
     workspace.observer.progress("Reading files on Ray", len(new), len(new))
+    await read_new(workspace, pool, workspace.observer)
+
+
+def _is_final(outcome: tasks.Outcome, file: PoolFile) -> TypeGuard[Resume | DocumentError]:
+    """False for a shared file, and where the file's name, which Ray never gets, may tell who the applicant is."""
+    if isinstance(outcome, Resume) and not outcome.name:
+        stem = posixpath.splitext(posixpath.basename(file.source))[0]
+        return set(WORD.findall(fold(stem))).isdisjoint(WORD.findall(fold(outcome.text)))
+    return not isinstance(outcome, list)
 
 
 def _result(file: PoolFile, outcome: Resume | DocumentError) -> Parsed | FileFailure:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from rolefit.hashing import text_hash
+from rolefit.model.profile import Career
 from rolefit.resume.model import Resume
 
 
@@ -24,12 +25,18 @@ class DocumentSummary(BaseModel):
     ocr: bool
     hidden_text: str
     warnings: list[str]
+    career: Career = Career()
+    fingerprint: str = ""
+    """Tells near copies. Empty for a short text."""
 
     @classmethod
     def of(cls, resume: Resume, first_seen: str) -> Self:
+        from rolefit.fingerprints import fingerprint  # it loads numpy, which most commands never need
+
         shared = resume.model_dump(include=set(cls.model_fields))
-        ocr = any(page.ocr for page in resume.pages)
-        return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, ocr=ocr, **shared)
+        shared |= {"ocr": any(page.ocr for page in resume.pages), "career": Career.of(resume.profile)}
+        shared["fingerprint"] = fingerprint(resume.text)
+        return cls(id=resume.sha256, text_hash=text_hash(resume.text), first_seen=first_seen, **shared)
 
 
 @dataclasses.dataclass(frozen=True)

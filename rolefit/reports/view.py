@@ -22,7 +22,11 @@ SOURCES: dict[Source, str] = {"built-in": "Built-in", "llm": "LLM", "reviewer": 
 
 FLAGS = {
     LACKS_KNOCKOUT: ("lacks a knock-out", wording.KNOCKOUTS),
-    "possible_duplicate": ("possible duplicate", "Another resume has the same e-mail address or phone number."),
+    "possible_duplicate": (
+        "possible duplicate",
+        "Another resume has the same e-mail address or phone number. It may be someone else's, so each has a place.",
+    ),
+    "unsure_split": ("unsure split", "The file may hold several people. Check that this is one resume, and all of it."),
     "hidden_text": ("hidden text", "The file holds text that a reader cannot see. It was not scored."),
     "ocr": ("scanned", "Read from a picture, so some words may be wrong. Check the original."),
     "not_a_resume": ("may not be a resume", "This file does not look like a resume."),
@@ -109,6 +113,19 @@ class CandidateView:
     @property
     def reference(self) -> str:
         return reference(self.candidate.document_id)
+
+    @property
+    def position(self) -> str:
+        """Their latest title and employer."""
+        return wording.position(self.candidate.profile.title, self.candidate.profile.employer)
+
+    @property
+    def years(self) -> str:
+        return wording.years(self.candidate.profile.years)
+
+    @property
+    def who(self) -> str:
+        return wording.who(self.candidate.profile)
 
     @property
     def about(self) -> list[str]:
@@ -202,10 +219,15 @@ class CandidateView:
         return f"{done} (stale)" if review.stale else done
 
     @property
+    def other_job_tag(self) -> str:
+        return f"suits {clip(job.title or job.path, 40)}" if (job := self.candidate.other_job) else ""
+
+    @property
     def tags(self) -> list[str]:
         """A word or two for each thing that a reviewer should notice."""
         waiting = "needs review" if self.candidate.status == "escalated" else ""
-        return [tag for tag in (self.decision_tag or waiting, *map(flag_tag, self.candidate.flags)) if tag]
+        tags = (self.decision_tag or waiting, *map(flag_tag, self.candidate.flags), self.other_job_tag)
+        return [tag for tag in tags if tag]
 
     @property
     def remarks(self) -> list[tuple[str, str]]:
@@ -214,6 +236,9 @@ class CandidateView:
         found = [("Decision", _decision(review))] if review else []
         found += [("Doubt" if review else "Needs review", doubt) for doubt in candidate.doubts]
         found += [(wording.label(flag_tag(flag)), self._flag(flag)) for flag in candidate.flags]
+        if job := candidate.other_job:
+            suits = f"{wording.label(job.verdict)} for {job.title or job.path}"
+            found.append(("Other job", f"{suits}, with a score of {wording.score(job.score)}."))
         return found + [("File", warning) for warning in candidate.warnings]
 
     @property
@@ -225,7 +250,7 @@ class CandidateView:
     def _flag(self, flag: str) -> str:
         if flag == "possible_duplicate" and (others := self.candidate.possible_duplicates):
             more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-            return f"The same e-mail address or phone number as {', '.join(others[:3])}{more}."
+            return f"The same contact details, or nearly the same text, as {', '.join(others[:3])}{more}."
         if flag == LACKS_KNOCKOUT and self.lacked:
             return f"The resume does not show {self.lacked}. They rank below the others, whatever their score."
         return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."

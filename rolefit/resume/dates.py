@@ -2,12 +2,12 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rolefit.resume.lexicon import either, fold, table, terms
-from rolefit.resume.lines import merged
+from rolefit.resume.lexicon import GARBLED_DASH, either, fold, table, terms
+from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Position
 
 PRESENT = "present"
@@ -21,6 +21,7 @@ _MONTHS = {
     for name in names
 }
 MONTH = either(_MONTHS)
+_COUNTS = {word: count for count, word in enumerate(table("dates", "counts")["en"], 1)}
 _YEAR = r"(?:19[5-9]\d|20[0-4]\d)"
 _NUMBER = r"(?:1[0-2]|0?[1-9])"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
@@ -44,10 +45,11 @@ FULL_DATE = re.compile(
     rf"|{MONTH}\.? {_DAY},? \d{{4}}"
 )
 _HAS_YEAR = re.compile(r"\d\d")
-_DASH = r"(?:-{1,3}>?|[~～→>/|]|\bt/m\b)"
+_DASH = rf"(?:-{{1,3}}>?|[~～→>/|]|\bt/m\b|{GARBLED_DASH})"
 _UNTIL = rf"(?:\s{{0,4}}(?:r\.|г\.|\.)?\s{{0,12}}(?:{_DASH}\s{{0,12}})?(?:{either(terms('dates', 'until'))}\s{{1,4}})?)"
-_LINK = re.compile(rf"{_UNTIL}|\s?,?\s?(?:to|end date|end):\s{{0,4}}")
-_TO_PRESENT = re.compile(rf"{_UNTIL}\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
+_END_LABEL = rf"[\s,;|/-]{{0,40}}{either(terms('dates', 'until', 'end_labels'))} ?:[\s-]{{0,20}}"
+_LINK = re.compile(rf"{_UNTIL}|{_END_LABEL}")
+_TO_PRESENT = re.compile(rf"(?:{_END_LABEL}|{_UNTIL})\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
 _TO_SHORT_YEAR = re.compile(r"\s?[-/]\s?(\d\d)(?![\w%+/]|[.,]\d| (?:years|yrs|months|hours))")
 _FROM_MONTH = re.compile(
     rf"(?<![\w/.])(?:({MONTH})\.?|({_NUMBER})[./]?) ?(?:[-/]|{either(terms('dates', 'until'))}) ?$"
@@ -55,6 +57,12 @@ _FROM_MONTH = re.compile(
 _SINCE = re.compile(rf"(?<!\w){either(terms('dates', 'since'))} (?:le |el |dem )?$")
 _DANGLING = re.compile(r"\s{0,3}(?:-|to\b|bis\b)")
 _STANDARD = re.compile(r"(?:\b(?:iso|windows|server|office|excel|sql|autocad|suite|room|no\.?)|\d:) ?$")
+_LENGTH = re.compile(
+    rf"(?:{either(terms('dates', 'length_labels'))} ?[:-]\s*|[(,|\t] ?| - |^)(?:about |approx\.? |over )?"
+    rf"(?P<length>(?=\w)(?:(?P<years>\d\d?(?:\.\d\d?)?|{either(_COUNTS)})\+? ?(?:years?|yrs?)\.?)?(?:,? (?:and |& )?)?"
+    rf"(?:(?P<months>\d\d?|{either(_COUNTS)}) ?(?:months?|mos?|mths?))?)(?<=[a-z.]) ?(?:$|[.),|\t])"
+)
+_VERSIONS = re.compile(rf"{_YEAR}/{_YEAR}/{_YEAR}")
 _ONLY_PRESENT = re.compile(rf"{_UNTIL}{either(terms('dates', 'present'))}(?=$|\t|  )")
 
 
@@ -70,6 +78,14 @@ class Period(NamedTuple):
     """A dash follows with no second date: the range goes on in the next line, or is still open."""
 
 
+class Dates(NamedTuple):
+    """When a position was held, as in `Position`."""
+
+    began: str | None
+    ended: str | None
+    stated_months: int | None
+
+
 class _Point(NamedTuple):
     start: int
     end: int
@@ -82,7 +98,7 @@ class _Point(NamedTuple):
         return f"{self.year}-{self.months[side]:02}" if self.months else str(self.year)
 
 
-def months(position: Position, as_of: datetime.date) -> tuple[int, int] | None:
+def months(position: Position | Dates, as_of: datetime.date) -> tuple[int, int] | None:
     """The half-open range of month numbers (12 × year + month - 1) that a position covers, or None where unknown."""
     if position.began is None or position.ended is None:
         return None
@@ -111,6 +127,13 @@ def union_months(ranges: Iterable[tuple[int, int]]) -> int:
     return sum(end - start for start, end in merged(ranges))
 
 
+def total_months(held: Sequence[Position | Dates], as_of: datetime.date) -> int:
+    """The months that the positions cover. One that states only its length adds that."""
+    ranges = [months(each, as_of) for each in held]
+    stated = sum(each.stated_months or 0 for each, dated in zip(held, ranges, strict=True) if not dated)
+    return union_months(filter(None, ranges)) + stated
+
+
 def find_period(folded: str) -> Period | None:
     """The first range in a folded line, else its first lone date."""
     return _find_period(folded[:_LONGEST_LINE]) if _HAS_YEAR.search(folded) else None
@@ -134,6 +157,15 @@ def _find_period(line: str) -> Period | None:
     return lone
 
 
+def find_length(folded: str) -> tuple[int, Range] | None:
+    """The months that a line of a heading states, as in "Duration: 8 years 4 months", and where it does."""
+    found = _LENGTH.search(folded, 0, _LONGEST_LINE)
+    if not found or not (found["years"] or found["months"]):
+        return None
+    years, more = (float(_COUNTS.get(found[unit], found[unit] or 0)) for unit in ("years", "months"))
+    return round(12 * years + more), found.span("length")
+
+
 def closing_date(folded: str) -> str | None:
     """The second half of a wrapped range, where a line starts with one."""
     if _ONLY_PRESENT.match(folded):
@@ -147,11 +179,15 @@ def closing_date(folded: str) -> str | None:
 def _range(line: str, point: _Point, following: _Point | None) -> Period | None:
     since = _SINCE.search(line, max(0, point.start - 14), point.start)
     start = since.start() if since else point.start
-    if following and _LINK.fullmatch(line, point.end, following.start):
+    between = line.endswith("between ", 0, point.start) and following and line[point.end : following.start] == " and "
+    if _VERSIONS.search(line, max(0, point.start - 5), point.end + 10):
+        return None
+    if following and (between or _LINK.fullmatch(line, point.end, following.start)):
         began, ended = point.written(0), following.written(1)
         if began[: len(ended)] <= ended[: len(began)]:
             return Period(start, following.end, began, ended, True)
-        if point.year > following.year and not point.doubtful and "-" in line[point.end : following.start]:
+        dashed = point.year > following.year and "-" in line[point.end : following.start]
+        if not point.doubtful and (dashed or (point.months and following.months and not following.doubtful)):
             return Period(start, following.end, following.written(0), point.written(1), True)  # newest first
     if found := _TO_PRESENT.match(line, point.end):
         return Period(start, found.end(), point.written(0), PRESENT, True)
@@ -197,3 +233,10 @@ def _point(found: re.Match[str]) -> _Point | None:
         return None
     doubtful = len(digits) == 2 and not (name and "'" in found[0])
     return _Point(found.start(), found.end(), _year(digits), span, doubtful)
+
+
+def without_period(folded: str, start: int = 0) -> str:
+    """The line with tabs in the place of its first date or range from `start` on."""
+    period = find_period(folded[start:])
+    left, right = (start + period.start, start + period.end) if period else (0, 0)
+    return folded[:left] + "\t" * (right - left) + folded[right:]

@@ -11,13 +11,14 @@ from rolefit.service.backend import Backend
 from rolefit.text import line
 from rolefit.ui.page import AppPage, html, note, progress_bar
 from rolefit.ui.saving import finish_upload
-from rolefit.ui.tabs import documents, history, queue, retrieval, score, shortlist
+from rolefit.ui.tabs import documents, history, people, queue, retrieval, score, shortlist
 
 _TABS = {
     "Shortlist": shortlist,
     "Queue": queue,
     "Score": score,
     "Documents": documents,
+    "People": people,
     "Retrieval": retrieval,
     "History": history,
 }

@@ -27,12 +27,19 @@ async def test_the_official_client_does_a_recruiters_whole_job(workdir):
             assert not result.is_error, result.content[0].text
             return result.structured_content
 
-        assert len((await client.list_tools()).tools) == 6
+        assert len((await client.list_tools()).tools) == 8
         report = await call("rank_resumes", job="job.txt", resumes="pool", top=1, out="logs")
         [best] = report["candidates"]
         assert (best["path"], report["counts"]["candidates"], len(report["report_files"])) == ("odile.txt", 3, 3)
         found = await call("search_documents", query="Airflow", doc_type="job")
         assert {hit["path"] for hit in found["hits"]} == {"job.txt"}
+        assert "Nothing really matched" in (await call("search_documents", query="phlebotomist"))["notices"][0]
+        [odile] = (await call("find_people", query="airflow k8s"))["people"]
+        assert (odile["source"], len(odile["quotes"])) == ("pool/odile.txt", 2)
+        profile = await call("get_profile", resume=odile["source"])
+        assert profile["profile"] == odile["profile"] and profile["json_resume"]["work"][0]["name"] == "Harbour Systems"
+        malformed = await client.call_tool("find_people", {"query": "airflow AND"})
+        assert json.loads(malformed.content[0].text)["error"]["kind"] == "invalid_arguments"
         passages = await call("retrieve_evidence", resume=best["source"], requirement="k8s", top_k=1)
         assert "Kubernetes" in passages["evidence"][0]["quote"]
         baker = await call("compare_resume_to_job", resume="pool/tess.txt", job="job.txt")
@@ -75,7 +82,7 @@ async def test_a_comparison_is_cached_until_something_changes_and_a_decision_out
 async def test_the_data_folder_is_opened_by_the_first_call_which_says_if_it_cannot_be(workdir):
     folder = workdir / "data"
     async with MCPClient.stdio(server(workdir, "--embeddings", "off", "--data-dir", folder)) as client:
-        assert len(await client.list_tools()) == 6 and not folder.exists()
+        assert len(await client.list_tools()) == 8 and not folder.exists()
         folder.write_text("A file is in the way.")
         with pytest.raises(MCPToolError, match="choose another --data-dir"):
             await client.call_tool("lookup_evaluation_result", {})
@@ -91,7 +98,10 @@ async def test_it_shows_only_what_lies_inside_its_roots(workdir):
     async with keywords_only(workdir / "other") as client:
         assert (await client.call_tool("lookup_evaluation_result", {"evaluation_id": outside}))["evaluations"] == []
         assert (await client.call_tool("search_documents", {"query": "Quillfeather"}))["hits"] == []
+        assert (await client.call_tool("find_people", {"query": "Quillfeather"}))["people"] == []
         for tool, arguments, code in [
+            ("find_people", {"query": "Quillfeather", "resumes": "../pool"}, -32002),
+            ("get_profile", {"resume": "../pool/odile.txt"}, -32002),
             ("capture_reviewer_feedback", {"evaluation_id": outside, "decision": "reject", "reviewer": "Kim"}, -32001),
             ("retrieve_evidence", {"resume": "../pool/odile.txt", "requirement": "Python"}, -32002),
             ("rank_resumes", {"job": "../job.txt"}, -32002),

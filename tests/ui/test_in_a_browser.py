@@ -169,12 +169,45 @@ def test_search_and_scores_follow_an_edit(review, workdir):
     robin.tab("Retrieval", "Search every")
     robin.type("Search", "zither", "Enter")
     robin.sees("Fused rank")
-    fused, keyword, dense, who, passage = robin.page.locator(".hits tbody tr").first.locator("td").all_inner_texts()
-    assert (fused, keyword) == ("1", "1") and dense.isdigit() and "Odile" in who and "zither" in passage
+    who, passage = robin.page.locator(".hit").first.locator("> div").all_inner_texts()
+    assert re.search(r"Fused rank 1 · keyword rank 1 · dense rank \d", who) and "Odile" in who and "zither" in passage
     robin.choose("Type", "Job")
     robin.press("Search")
     robin.sees("Searched 1 file.")
-    assert "Odile" not in robin.page.locator(".hits").inner_text()
+    assert "Odile" not in " ".join(robin.page.locator(".hit").all_inner_texts())
+
+
+def test_people_are_found_by_a_query_and_a_hit_opens_the_person(review, workdir):
+    write(workdir, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(20)})
+    robin = review(*ON_THE_POOL)
+    robin.tab("People", "Find people by")
+    for query, shows in [
+        ("python (airflow", "never closed"),
+        ("zither", "Nobody matches"),
+        ("python", "1 to 20 of 22"),
+    ]:
+        robin.type("Find people", query, "Enter")
+        robin.sees(shows)
+    robin.press("Next")
+    robin.sees("21 to 22 of 22")
+    robin.type("Find people", "python k8s", "Enter")
+    robin.sees("1 of 23 resumes matches")
+    assert robin.page.locator(".hit mark").all_inner_texts() == ["Python", "Kubernetes"]
+    robin.press("Open")
+    robin.page.get_by_role("dialog").get_by_text("odile@example.com").wait_for()
+    robin.switch("For this job")
+    robin.sees("Strong match")
+    robin.close_dialog()
+    robin.tab("Retrieval", "Search every")
+    robin.type("Search", "sourdough zither", "Enter")
+    robin.sees("None of these passages has “zither”")
+    robin.press("Open")
+    assert "sourdough" in robin.page.get_by_role("dialog").locator("mark").inner_text()
+    robin.close_dialog()
+    robin.switch("Hide names")
+    robin.tab("People", "Find people by")
+    robin.type("Find people", "Vantongeren", "Enter")
+    robin.sees("Nobody matches")
 
 
 def tour(robin, query):
@@ -199,6 +232,14 @@ def tour(robin, query):
     robin.type("Search", query, "Enter")
     robin.sees("Fused rank")
     yield
+    robin.tab("People", "Find people")
+    robin.type("Find people", query, "Enter")
+    robin.sees("Read as")
+    yield
+    robin.press("Open")
+    robin.page.get_by_role("dialog").locator(".resume mark").first.wait_for()
+    yield
+    robin.close_dialog()
     robin.tab("History", "via app")
     yield
 
