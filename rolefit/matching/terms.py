@@ -20,6 +20,8 @@ LETTER_PAIR = re.compile(r"[Aa]/(?<!\w./)(?=[A-Za-z]\b)")
 _PUNCTUATION = re.compile(r"[,;:|•·()\[\]\t]|\s[-–—]\s")
 _OPENS = re.compile(r"(?:^|[,;:|•·(/&\n]|\b(?:in|with|using|and|or|of|ms|microsoft))\s*$", re.IGNORECASE)
 _CLOSES = re.compile(r"\s*(?:$|[,;:|•·()/&.\n]|\d|[-–] )")
+_DETERMINER = re.compile(r"\b(?:the|an?|our|its|their|each|every|annual|new) $", re.IGNORECASE)
+_NOUN = re.compile(r" ([a-z]{3,})\b")
 _PAST_VERB = re.compile(r" (?:[a-z]{3,}ed|ran|led|built|wrote|kept|made|took|sold|taught|drove) ")
 _COMPOUND = re.compile(r"-(?!based|driven|powered|native)[a-z]")
 
@@ -69,6 +71,8 @@ def _is_written_as_name(text: str, start: int, end: int) -> bool:
         return False
     if raw.lower() in STOP_WORDS:
         return raw.isupper() or text.strip() == raw
+    if raw.lower() in words("everyday") and _DETERMINER.search(before) and (noun := _NOUN.match(after)):
+        return not {noun[1], f"{noun[1]}s"}.isdisjoint(words("name_followers"))  # "the Spring menu", "a Spring service"
     if raw[0].isupper() and before.strip():
         return not (len(raw) == 1 and re.match(r"\.\s?[A-Z]", after))
     following = after.split()[0].lower().strip(",.;") if after.strip() else ""

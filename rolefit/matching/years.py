@@ -12,7 +12,7 @@ from rolefit.matching.pair import Pair
 from rolefit.matching.requirement import SkillClause
 from rolefit.matching.wording import pattern
 from rolefit.model import Evidence, Status
-from rolefit.resume.dates import union_months
+from rolefit.resume.dates import total_months
 
 _MOST_HEADINGS = 3
 
@@ -79,7 +79,7 @@ def _count(
         )
     if months:
         reason = f"Dated jobs show {duration(months)} of {topic}, where the job asks for {asked}."
-        if status == "partial" and not all(analysis.tenures[held] for held in positions):
+        if status == "partial" and not all(_months([held], analysis) for held in positions):
             status, reason = "unclear", f"{reason} Another job has no dates."
         return Finding(status, reason, _quotes(positions, wanted, analysis, skill.evidence), topic)
     if skill.evidence and all(analysis.tenures) and 0 < career < wanted:
@@ -90,7 +90,7 @@ def _count(
 
 
 def _months(positions: Iterable[int | None], analysis: Analysis) -> int:
-    return union_months(tenure for held in positions if held is not None and (tenure := analysis.tenures[held]))
+    return total_months([analysis.resume.positions[held] for held in positions if held is not None], analysis.as_of)
 
 
 def _quotes(
@@ -98,7 +98,8 @@ def _quotes(
 ) -> tuple[Evidence, ...]:
     """The proof of the skill, and the headings of as few positions as make up the years."""
     taken: list[int] = []
-    for held in sorted(filter(analysis.tenures.__getitem__, positions), key=lambda held: -_months([held], analysis)):
+    lengths = {held: months for held in positions if (months := _months([held], analysis))}
+    for held in sorted(lengths, key=lambda held: -lengths[held]):
         if not taken or _months(taken, analysis) < wanted:
             taken.append(held)
     chosen = [analysis.resume.positions[held] for held in taken[:_MOST_HEADINGS]]

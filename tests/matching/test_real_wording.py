@@ -4,7 +4,7 @@ import pytest
 
 from rolefit.matching.model import BlindResume
 from rolefit.model import Requirement
-from tests.matching.judging import CONTACT, assess, job_with, matcher, parsed
+from tests.matching.judging import CONTACT, assess, job_with, matcher, parsed, verdict
 
 DEAI = "DEAI (Diversity, Equity, Access, and Inclusion) work"
 POLICIES = "Ability to develop and interpret policies and procedures, recommending changes when warranted"
@@ -70,3 +70,21 @@ def test_a_title_implies_its_ordinary_duties_and_the_reason_says_so():
     resume = "Experience\nStaff Accountant, Eastgate Ltd, 2015 - 2024\n\nSenior Accountant, Hill Co, 2010 - 2015\n"
     found = judged("Knowledge of accounting principles and practices", resume, "Staff Accountant")
     assert found.status == "met" and found.reason.startswith("Inferred") and "Accountant" in found.evidence[0].quote
+
+
+@pytest.mark.parametrize(
+    ("skill", "bullet", "met"),
+    [
+        ("Spring", "Wrote the Spring menu", False),
+        ("Unity", "Led the Unity march", False),
+        ("Spring", "Built a Spring service", True),
+    ],
+)
+def test_a_capitalised_everyday_word_is_not_a_tool(skill, bullet, met):
+    assert (verdict(skill, job_with(bullet)).status == "met") == met
+
+
+def test_a_stated_length_counts_as_years():
+    resume = "Experience\nStore Keeper, Tarn Steel Ltd\nDuration: 8 years 4 months\n- Controlled inventory of spares\n"
+    assert verdict("5+ years of inventory experience", resume).status == "met"
+    assert verdict("10+ years of inventory experience", resume).status == "partial"
