@@ -27,6 +27,13 @@ class Query:
     """Each word or name as the keys that show it, with shares that add up to 1. Rare words have more."""
     vector: Numbers | None
 
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys().union(*self.words)
+
+    def is_mostly_in(self, other: "Query") -> bool:
+        return sum(share for keys, share in self.words.items() if not keys.isdisjoint(other.keys)) >= 0.5
+
 
 def prepare(text: str, vocabulary: Vocabulary, similarity: Similarity | None) -> Query:
     found = read_words(text)

@@ -88,7 +88,7 @@ def _of_role(resume: EmbeddedResume, job: JobQuery | None) -> dict[str, float]:
     """Someone who has held this very job has done its ordinary duties."""
     found = role_features(job, resume) if job else {}
     size = math.log1p(len(job.whole.words)) if job else 0
-    return {"the job has a title": job is not None, "length of the job": size} | {
+    return {"the advert asks for it": job is not None, "length of the job": size} | {
         name: found.get(name, 0) for name in ROLE_FEATURES
     }
 

@@ -21,6 +21,8 @@ ROLE_FEATURES = (
     *(f"{name}: {part}" for name in ("title", "job", "words") for part in ("latest", "best title", "best five")),
 )
 _LEVELS_APART = 3
+_FAINT = 0.1
+"""Taken off each of the best five statements, since any long text has some that are faintly like the job."""
 
 
 class JobQuery(NamedTuple):
@@ -48,7 +50,7 @@ def role_features(query: JobQuery, resume: EmbeddedResume) -> dict[str, float]:
     for values in title.meaning, whole.meaning, title.words:
         best = highest(values[analysis.distinct], 5)
         titles = values[analysis.titles].tolist() or best[:1]
-        found += [titles[0], max(titles), sum(best) / 5]
+        found += [titles[0], max(titles), sum(max(each - _FAINT, 0) for each in best) / 5]
     return dict(zip(ROLE_FEATURES, found, strict=True))
 
 
