@@ -61,6 +61,7 @@ def candidate(
         update={
             "evaluation_id": evaluation.id,
             "score": scorecard.score,
+            "computed_score": scorecard.score,
             "llm_score": evaluation.llm_score,
             "verdict": scorecard.verdict,
             "confidence": scorecard.confidence,

@@ -52,7 +52,7 @@ class Evaluator:
             assessments=assessments,
             scorecard=scorecard,
             flags=case.blind.flags + scorecard.flags,
-            summary=summarize(job, assessments, scorecard),
+            summary=summarize(job.requirements, assessments, scorecard),
         )
         self._store.evaluations.put(evaluation, basis)
         return evaluation

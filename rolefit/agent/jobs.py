@@ -1,8 +1,11 @@
 """Reading job descriptions, and settling what each one asks for."""
 
+import contextlib
 import dataclasses
+import difflib
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from rolefit.advert.checks import check_criteria
 from rolefit.advert.reader import parse_jd
@@ -13,7 +16,10 @@ from rolefit.hashing import text_hash
 from rolefit.matching.stages import Stages
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import JobError, OpenJob, Requirement
+from rolefit.model.criteria import text_key
 from rolefit.model.job import ADVERT_EDITED, CriteriaOrigin
+from rolefit.store import Store
+from rolefit.store.jobs import PIPED
 
 STANDARD_INPUT = "-"
 
@@ -53,14 +59,21 @@ async def open_job(workspace: Workspace, path: str, text: str, stages: Stages | 
     """Without `stages` the text is parsed in this process, and no model is loaded."""
     job = await stages.parse_jd(text) if stages else parse_jd(text)
     hashed = text_hash(text)
-    location = f"stdin:{hashed}" if path == STANDARD_INPUT else workspace.files.locate(path)
-    job_id = workspace.store.jobs.identify(location, hashed, job.title, _may_exist)
+    location = PIPED + hashed if path == STANDARD_INPUT else workspace.files.locate(path)
+    others = await _other_job_files(workspace, location)
+    job_id = workspace.store.jobs.identify(location, hashed, job.title, others.__contains__)
     opened = OpenJob(job_id, path, location, hashed, job, advert=job)
     if (saved := workspace.store.jobs.criteria(job_id)) is None:
         return opened
     # An earlier release may have saved what is no longer allowed, such as a ceiling on years.
     requirements, warnings = check_criteria(saved.requirements)
     edited = workspace.store.jobs.edited_since_saved(job_id)
+    if edited and saved.copied and _is_another_role(saved.job_text or "", text):
+        workspace.store.jobs.drop_criteria(job_id)
+        job.warnings.append(
+            "This job was rewritten from a copy, so the criteria that came with the copy no longer apply."
+        )
+        return opened
     return with_criteria(opened, requirements, "saved", [ADVERT_EDITED] * edited + warnings, edited=edited)
 
 
@@ -77,6 +90,35 @@ def with_criteria(
     return dataclasses.replace(opened, job=job, criteria=origin, edited_since_saved=edited)
 
 
+def _is_another_role(earlier: str, text: str) -> bool:
+    """True if less than half of the two adverts' lines are the same."""
+    before, after = (list(filter(None, map(text_key, each.splitlines()))) for each in (earlier, text))
+    return difflib.SequenceMatcher(None, before, after).ratio() < 0.5
+
+
+async def _other_job_files(workspace: Workspace, location: str) -> set[str]:
+    """Find the known job files that are still there beside the one at `location`, which tells a copy from a move."""
+    files, known = workspace.files, workspace.store.jobs.locations()
+    found = {place for place in known if _may_exist(place) and not _is_same_file(workspace.store, place, location)}
+    for place in [] if location in known else list(filter(is_remote, found)):
+        with contextlib.suppress(MCPToolError):
+            if (path := files.path_of(place)) and await files.find(path) is None:
+                found.remove(place)
+    return found
+
+
 def _may_exist(location: str) -> bool:
-    """Tells a copied job from a renamed one. The old place is outside what the server was given, so it cannot say."""
+    """The place may be outside what the file server was given, so the disk is asked."""
     return is_remote(location) or os.path.lexists(location)
+
+
+def _is_same_file(store: Store, place: str, location: str) -> bool:
+    """True for one file under two spellings, and for its twin in a project that was copied with its data folder."""
+    with contextlib.suppress(OSError, ValueError):
+        if os.path.samefile(place, location):
+            return True
+        data = Path(os.path.abspath(store.folder))
+        within = Path(location).relative_to(data.parent).parts
+        other_data = Path(*Path(place).parts[: -len(within)], data.name)
+        return Path(place).parts[-len(within) :] == within and Store.exists(other_data)
+    return False

@@ -3,12 +3,12 @@
 A `Job` has `Requirement`s (job.py). Each judge gives a `Judgement` on a requirement, and an `Assessment` holds them
 all, with the one that counts on top (judgement.py). A `Scorecard` is derived from the assessments (score.py), and both
 are stored as an `Evaluation` (evaluation.py). A `Report` lists the `Candidate`s in order (report.py), and shortlist.py
-lays the reviewers' `Decision`s over it. knockout.py says who lacks a knock-out, and notices.py what a ranking shows
-about its criteria. document.py describes the files that the candidates came in,
-and profile.py who they are.
+lays the reviewers' `Decision`s over it, once corrections.py has applied their `Correction`s. knockout.py says who
+lacks a knock-out, and notices.py what a ranking shows about its criteria. document.py describes the files that the
+candidates came in, and profile.py who they are.
 """
 
-from rolefit.model.decision import Decision, PastDecision
+from rolefit.model.decision import Correction, Decision, PastDecision
 from rolefit.model.document import DocumentSummary, PoolFile, Problem
 from rolefit.model.evaluation import Evaluation
 from rolefit.model.job import Job, JobError, OpenJob, ReportJob, Requirement
@@ -20,6 +20,7 @@ from rolefit.model.score import Scorecard, ScorePart, Verdict
 __all__ = [
     "Assessment",
     "Candidate",
+    "Correction",
     "Decision",
     "DocumentSummary",
     "Evaluation",

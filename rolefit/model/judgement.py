@@ -1,6 +1,7 @@
 """What the judges say of one requirement, and whose word counts."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
 from pydantic import BaseModel, field_validator
@@ -9,6 +10,15 @@ from rolefit.resume.model import Resume
 
 Status = Literal["met", "partial", "missing", "unclear"]
 Source = Literal["built-in", "llm", "reviewer"]
+_MARKS = {"'": "['’‘]", '"': '["“”]', "-": "[-‐‑–—]"}
+
+
+def quote_spans(text: str, quote: str) -> Iterator[tuple[int, int]]:
+    """Find each span of the text that has these whole words in this order. Case and kinds of dash may differ."""
+    words = quote.strip().strip('"“”…•-* ').removesuffix(".").split()
+    if any(character.isalnum() for word in words for character in word):
+        pattern = r"\s+".join("".join(_MARKS.get(c, re.escape(c)) for c in word) for word in words)
+        yield from (found.span() for found in re.finditer(rf"(?<!\w){pattern}(?![\w+#])", text, re.IGNORECASE))
 
 
 class Evidence(BaseModel):
@@ -23,6 +33,11 @@ class Evidence(BaseModel):
         """The one way to make a quote, so that each is a span of the resume."""
         quote = resume.text[start:end]
         return cls(quote=quote, section=resume.section_at(start), page=resume.page_at(start), start=start, end=end)
+
+    @classmethod
+    def find(cls, resume: Resume, quote: str) -> Self | None:
+        """Find where the resume first has these words."""
+        return next((cls.of(resume, *span) for span in quote_spans(resume.text, quote)), None)
 
 
 class Judgement(BaseModel):

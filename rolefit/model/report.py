@@ -1,10 +1,10 @@
 """The report: what `--json` prints, and what every other format is made from."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, field_validator, model_validator
 
-from rolefit.model.decision import Decision
+from rolefit.model.decision import Correction, Decision
 from rolefit.model.job import ADVERT_EDITED, ReportJob
 from rolefit.model.judgement import Assessment
 from rolefit.model.profile import ProfileSummary
@@ -34,15 +34,22 @@ class Candidate(BaseModel):
     document_id: str
     evaluation_id: str | None = None
     score: float | None = None
+    computed_score: float | None = None
+    """The score without the reviewers' corrections."""
     llm_score: float | None = None
     verdict: Verdict | None = None
-    """Always the computed verdict; an override is in `review`."""
+    """The verdict that follows from `score`. An override is in `review` or `other_decisions`."""
     confidence: float | None = None
     status: Literal["completed", "escalated", "screened"]
     summary: str = ""
     summary_by: Literal["built-in", "llm"] = "built-in"
     flags: list[str] = []
     review: Decision | None = None
+    """The approval or rejection that stands, and else the override."""
+    other_decisions: list[Decision] = []
+    """An override that stands beside `review`, and other reviewers' approvals or rejections that it replaced."""
+    corrections: list[Correction] = []
+    """Who corrected which requirement, with their notes. The assessments have the corrected statuses."""
     shortlisted: bool = False
     """After the reviewers' decisions. Possible duplicates share one place; one that was rejected is left out."""
     possible_duplicates: list[str] = []
@@ -59,10 +66,16 @@ class Candidate(BaseModel):
     requirement_points: dict[str, float] = {}
     assessments: list[Assessment] = []
 
+    @model_validator(mode="after")
+    def _default_computed_score(self) -> Self:
+        if self.computed_score is None:
+            self.computed_score = self.score
+        return self
+
 
 class SetAside(BaseModel):
     path: str | None
-    reason: Literal["duplicate", "attachment", "unreadable", "unsupported", "erased"]
+    reason: Literal["duplicate", "attachment", "unreadable", "unsupported", "replaced", "removed", "erased"]
     detail: str
     belongs_to: str | None = None
     source: str | None = None
@@ -106,6 +119,8 @@ class PastRun(NamedTuple):
     job_location: str
     job_text_hash: str
     candidates: int
+    last_decision: int
+    """The number at which the log of decisions ended when the run was stored."""
 
 
 class PastResult(NamedTuple):

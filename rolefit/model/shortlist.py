@@ -1,9 +1,9 @@
 """Who is on the shortlist, and in which place, once the reviewers have had their say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolefit.model.decision import Decision
+from rolefit.model.decision import Review
 from rolefit.model.knockout import lacks_knockout
 from rolefit.model.report import Candidate, Report
 from rolefit.model.score import Verdict
@@ -20,27 +20,22 @@ class Cut(NamedTuple):
     first_out: Candidate
 
 
-def with_decisions(report: Report, decisions: Mapping[str, Decision]) -> Report:
-    """Lay the decisions in force, by document, over a ranking."""
-    return arrange(report.model_copy(update={"candidates": _reviewed(report.candidates, decisions)}))
+def with_review(candidate: Candidate, review: Review | None) -> Candidate:
+    if review is None:
+        return candidate
+    return candidate.model_copy(update={"review": review.decision, "other_decisions": review.others})
 
 
-def beside_ranking(
-    candidates: Sequence[Candidate], ranking: Report | None, decisions: Mapping[str, Decision]
-) -> list[Candidate]:
-    """The same for candidates who were scored alone or earlier. The job's ranking says who is shortlisted."""
-    ranked = with_decisions(ranking, decisions).candidates if ranking else []
-    chosen = {each.document_id for each in ranked if each.shortlisted}
-    return [
-        each.model_copy(update={"shortlisted": each.document_id in chosen}) for each in _reviewed(candidates, decisions)
-    ]
+def beside_ranking(candidates: Sequence[Candidate], ranking: Report | None) -> list[Candidate]:
+    """Say of candidates who were scored alone or earlier whether the job's arranged ranking shortlists them."""
+    ranked = {each.document_id: each for each in ranking.candidates} if ranking else {}
 
+    def placed(candidate: Candidate) -> Candidate:
+        there = ranked.get(candidate.document_id)
+        rank = there.rank if there and there.evaluation_id == candidate.evaluation_id else candidate.rank
+        return candidate.model_copy(update={"shortlisted": bool(there and there.shortlisted), "rank": rank})
 
-def _reviewed(candidates: Sequence[Candidate], decisions: Mapping[str, Decision]) -> list[Candidate]:
-    return [
-        each.model_copy(update={"review": decisions[each.document_id]}) if each.document_id in decisions else each
-        for each in candidates
-    ]
+    return list(map(placed, candidates))
 
 
 def arrange(report: Report) -> Report:
@@ -95,8 +90,8 @@ def cut_score(report: Report) -> float | None:
 
 def verdict_shown(candidate: Candidate) -> Verdict | None:
     """A reviewer's override, else the computed verdict."""
-    review = candidate.review
-    return review.verdict if review and review.decision == "override" and review.verdict else candidate.verdict
+    overrides = (each.verdict for each in (candidate.review, *candidate.other_decisions) if each and each.verdict)
+    return next(overrides, candidate.verdict)
 
 
 def decided(candidate: Candidate) -> str | None:

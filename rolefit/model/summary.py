@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rolefit.model.job import Job
+from rolefit.model.job import Requirement
 from rolefit.model.judgement import Assessment
 from rolefit.model.score import Scorecard
 from rolefit.text import listing
@@ -10,9 +10,9 @@ from rolefit.text import listing
 _LONGEST_WORDS = 9
 
 
-def summarize(job: Job, assessments: Sequence[Assessment], scorecard: Scorecard) -> str:
+def summarize(requirements: Sequence[Requirement], assessments: Sequence[Assessment], scorecard: Scorecard) -> str:
     status = {assessment.requirement: assessment.status for assessment in assessments}
-    scored = [each for each in job.requirements if each.use != "ask"]
+    scored = [each for each in requirements if each.use != "ask"]
     needed = sorted(
         (each for each in scored if each.priority == "must" or each.use == "knockout"),
         key=lambda each: each.use != "knockout",

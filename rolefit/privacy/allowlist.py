@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from rolefit.model import (
     Assessment,
     Candidate,
+    Correction,
     Decision,
     Evidence,
     Judgement,
@@ -27,9 +28,9 @@ ALLOWED: dict[type, dict[Treatment, str]] = {
     Report: {"keep": "format run_id created settings job", "replace": "candidates set_aside", "scrub": "notices"},
     Candidate: {
         "keep": "rank document_id evaluation_id score llm_score verdict confidence status summary_by flags shortlisted "
-        "first_seen requirement_points other_job",
+        "first_seen computed_score requirement_points other_job",
         "replace": "name path source possible_duplicates",
-        "scrub": "profile review assessments parts",
+        "scrub": "profile review other_decisions corrections assessments parts",
         "scrub_own": "warnings hidden_text",
         "scrub_judged": "summary doubts",
     },
@@ -38,7 +39,8 @@ ALLOWED: dict[type, dict[Treatment, str]] = {
     Assessment: {"keep": "requirement confidence credit", "scrub": "built_in llm", "scrub_judged": "llm_error"},
     ScorePart: {"keep": "name weight points", "scrub": "evidence"},
     Evidence: {"keep": "section page start end", "scrub_quote": "quote"},
-    Decision: {"keep": "decision reviewer verdict at via stale", "scrub": "note"},
+    Decision: {"keep": "decision reviewer verdict criteria at via stale", "scrub": "note"},
+    Correction: {"keep": "requirement status", "scrub": "evidence"},
     SetAside: {"keep": "reason document_id", "replace": "path belongs_to", "scrub": "detail"},
 }
 

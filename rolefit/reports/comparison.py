@@ -1,5 +1,6 @@
 """What separates two candidates."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rolefit.model import Candidate, ReportJob
@@ -49,6 +50,12 @@ def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True)
     else:
         headline = _knockout_headline(above, below, names)
     return Comparison(above, below, names, headline, differences, judged)
+
+
+def in_ranking_order(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Order any number as `compare` orders two."""
+    by_llm = all(each.llm_score is not None for each in candidates)
+    return sorted(candidates, key=lambda each: _order(each, by_llm))
 
 
 def _order(candidate: Candidate, by_llm: bool) -> tuple[bool, bool, float, float, int]:

@@ -28,6 +28,7 @@ FLAGS = {
     ),
     "unsure_split": ("unsure split", "The file may hold several people. Check that this is one resume, and all of it."),
     "hidden_text": ("hidden text", "The file holds text that a reader cannot see. It was not scored."),
+    "edited": ("edited", "A reviewer edited this text. The applicant's own file is kept."),
     "ocr": ("scanned", "Read from a picture, so some words may be wrong. Check the original."),
     "not_a_resume": ("may not be a resume", "This file does not look like a resume."),
     "copies_job_text": ("copies the job ad", "It repeats text from the job description, which earned nothing."),
@@ -139,6 +140,16 @@ class CandidateView:
         """Each score that they have, by its title."""
         scores = {"Score": self.candidate.score, "LLM score": self.candidate.llm_score}
         return {title: wording.score(value) for title, value in scores.items() if value is not None}
+
+    @property
+    def score_note(self) -> str:
+        """Rolefit's own score, where corrections have changed it."""
+        computed = self.candidate.computed_score
+        return "" if computed == self.candidate.score else f"corrected from {wording.score(computed)}"
+
+    @property
+    def full_score(self) -> str:
+        return wording.score(self.candidate.score) + (f" ({self.score_note})" if self.score_note else "")
 
     @property
     def verdict(self) -> str:

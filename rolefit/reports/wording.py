@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from rolefit.model import Decision, Evidence, ProfileSummary, Report, ReportJob, Requirement, SetAside
+from rolefit.model import Correction, Decision, Evidence, ProfileSummary, Report, ReportJob, Requirement, SetAside
 from rolefit.model.criteria import AdvertChange, AdvertChanges
 from rolefit.model.job import Use
 from rolefit.text import clip
@@ -19,6 +19,8 @@ SET_ASIDE = {
     "unsupported": "Not a supported type",
     "duplicate": "Duplicate",
     "attachment": "Attachment",
+    "replaced": "Replaced by an edit",
+    "removed": "Removed by a reviewer",
     "erased": "Erased on request",
 }
 SCREENED = (
@@ -105,13 +107,42 @@ def quote(evidence: Evidence, limit: int = QUOTE_LIMIT) -> str:
 
 def moment(timestamp: str) -> str:
     try:
-        return datetime.fromisoformat(timestamp).strftime("%Y-%m-%d %H:%M %Z").strip()
+        return datetime.fromisoformat(timestamp).astimezone().strftime("%Y-%m-%d %H:%M %Z").strip()
     except ValueError:
         return timestamp
 
 
-def decided(review: Decision) -> str:
-    return {"approve": "Approved", "reject": "Rejected"}.get(review.decision, f"Set to {label(review.verdict).lower()}")
+def decided(made: Decision) -> str:
+    """Say what a decision or a correction did, such as "Rejected"."""
+    if isinstance(made, Correction):
+        text = f"“{clip(made.requirement, FACT_LIMIT)}”"
+        return f"Corrected {text} to {made.status}" if made.status else f"Took back the correction of {text}"
+    done = {"approve": "Approved", "reject": "Rejected", "undo": "Undone"}
+    return done.get(made.decision, f"Set to {label(made.verdict).lower()}")
+
+
+def recorded(made: Decision) -> str:
+    """Say in full what was recorded, by whom and when."""
+    criteria = f" It rests on {_quoted(made.criteria)}." if made.criteria else ""
+    stale = " Stale: the job has been edited since." if made.stale else ""
+    note = f" Note: “{made.note}”" if made.note else ""
+    return f"{decided(made)} by {made.reviewer}, {moment(made.at)}.{criteria}{stale}{note}"
+
+
+def reason_for_applicant(made: Decision | None) -> str:
+    """Give the criteria of a rejection as a sentence that can be sent. It has no note, score or reviewer's name."""
+    if not (made and made.criteria):
+        return ""
+    these = "this requirement" if len(made.criteria) == 1 else "these requirements"
+    return (
+        f"We are not taking your application further, because it did not show that you meet {these} of the role: "
+        f"{_quoted(made.criteria)}."
+    )
+
+
+def _quoted(texts: list[str]) -> str:
+    *others, last = (f"“{text.rstrip('.;, ')}”" for text in texts)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def set_aside(file: SetAside) -> tuple[str, str, str]:

@@ -147,9 +147,12 @@ class MatchingTools:
     ) -> shapes.StoredDecision:
         """Record a person's decision on an evaluation. It stays with that resume and job through every later run,
         and changes no score or rank."""
+        store = self._workspace.store
+        judged = await review.find_evaluation(self._workspace, self._is_served, given.evaluation_id)
         decision = review.make_decision(given.decision, given.reviewer, given.note, given.verdict, "mcp")
-        stored = await review.decide_on_evaluation(self._workspace, self._is_served, given.evaluation_id, decision)
-        return shapes.StoredDecision(**dict(stored), evaluation_id=given.evaluation_id)
+        decision.stale = judged.job_text_hash != store.jobs.text_hash(judged.job_id)
+        review.record(store, judged.document_id, judged.job_id, judged.job_text_hash, decision)
+        return shapes.StoredDecision(**dict(decision), evaluation_id=given.evaluation_id)
 
     async def lookup_evaluation_result(
         self, given: shapes.LookupEvaluationResult, context: Context

@@ -26,7 +26,10 @@ from rolefit.model import (
     PastRun,
     PoolFile,
     Problem,
+    Report,
+    Requirement,
 )
+from rolefit.model.decision import Recorded
 from rolefit.resume.model import Resume
 from rolefit.service.documents import read_original
 from rolefit.service.folder import ResumeFolder
@@ -34,6 +37,8 @@ from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
 from rolefit.service.people import PeopleSearch
 from rolefit.service.ranking import rank
+from rolefit.service.review import record
+from rolefit.service.similar import Offer, similar_applicants
 from rolefit.service.standings import Standing, Standings
 from rolefit.service.workspaces import open_workspace
 from rolefit.settings import Settings
@@ -43,6 +48,7 @@ T = TypeVar("T")
 
 _CLOSE_SECONDS = 15
 _JOBS_SECONDS = 2
+_SCORED_ALONE = 50
 
 
 def message_of(error: RolefitError) -> str:
@@ -182,14 +188,27 @@ class Backend(Progress):
             return self.call(read_original(self.workspace, document_id))
         return self.call(self.workspace.files.read_bytes(source or ""))
 
-    def decide(self, document_id: str, job_id: str, job_text_hash: str, decision: Decision) -> None:
-        self.workspace.store.decisions.add(document_id, job_id, job_text_hash, decision)
+    def decide(
+        self, document_id: str, job_id: str, job_text_hash: str, made: Decision, seen: int | None = None
+    ) -> Recorded:
+        """Store a decision or a correction. `seen` is `version().store.decisions` as of the reviewer's screen."""
+        return record(self.workspace.store, document_id, job_id, job_text_hash, made, seen)
+
+    def recorded_since(self, job_id: str, seen: int) -> list[PastDecision]:
+        return self.workspace.store.decisions.history(job_id, after=seen)
+
+    def similar_applicants(self, report: Report, candidate: Candidate, requirement: Requirement) -> list[Offer]:
+        return similar_applicants(self.workspace.store, report, self.current(report.job.id, candidate), requirement)
 
     def current(self, job_id: str, candidate: Candidate) -> Candidate:
         return self.workspace.store.current_results(job_id, [candidate])[0]
 
     def history(self) -> tuple[list[PastRun], list[PastDecision]]:
         return self.workspace.store.runs.rankings(), self.workspace.store.decisions.history()
+
+    def scored_alone(self) -> list[Report]:
+        """The latest runs that scored one resume on demand, each with its one candidate as they now stand."""
+        return list(map(self.workspace.store.current, self.workspace.store.runs.comparisons(_SCORED_ALONE)))
 
     def index_state(self) -> tuple[bool, int]:
         """Whether search goes by meaning too, and how many of the folder's documents it does not cover yet."""

@@ -1,49 +1,137 @@
-"""Reviewers' decisions, and finding past results again."""
+"""Reviewers' decisions and corrections, and finding past results again."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import ToolError
-from rolefit.model import Decision, JobError, PastResult, Report, Verdict
+from rolefit.model import (
+    Correction,
+    Decision,
+    Evaluation,
+    Evidence,
+    JobError,
+    PastResult,
+    Report,
+    Requirement,
+    Status,
+    Verdict,
+)
+from rolefit.model.criteria import text_key
+from rolefit.model.decision import Action, Recorded, Via, in_force
 from rolefit.model.job import ADVERT_EDITED
+from rolefit.resume.model import Resume
 from rolefit.store import Store
 from rolefit.store.database import now
+from rolefit.store.jobs import PIPED
+from rolefit.text import clip
 
 
 def make_decision(
-    decision: Literal["approve", "override", "reject"],
-    reviewer: str,
-    note: str,
-    verdict: Verdict | None,
-    via: Literal["app", "mcp"],
+    decision: Action, reviewer: str, note: str, verdict: Verdict | None, via: Via, criteria: Sequence[Requirement] = ()
 ) -> Decision:
-    if not reviewer.strip():
-        raise ToolError("invalid_arguments", "A decision records who made it. Give the reviewer's name.")
+    """Check a decision. `criteria` are those that a rejection rests on."""
     if (decision == "override") != (verdict is not None):
-        raise ToolError(
-            "invalid_arguments",
-            "An override needs a verdict (strong_match, possible_match or weak_match), and other decisions take none.",
+        raise _refusal(
+            "An override needs a verdict (strong_match, possible_match or weak_match), and other decisions take none."
         )
-    return Decision(decision=decision, reviewer=reviewer.strip(), note=note, verdict=verdict, at=now(), via=via)
+    if criteria and decision != "reject":
+        raise _refusal("Only a rejection names the criteria that it rests on. Leave them out, or give a note.")
+    texts = list(dict.fromkeys(each.text for each in criteria))
+    return Decision(
+        decision=decision, reviewer=_name(reviewer), note=note, verdict=verdict, criteria=texts, at=now(), via=via
+    )
 
 
-async def decide_on_evaluation(
-    workspace: Workspace, visible: Callable[[str], bool], evaluation_id: str, decision: Decision
-) -> Decision:
-    """Store a decision for an evaluation's document and job, and give it as it now stands."""
-    store = workspace.store
-    evaluation = store.evaluations.get(evaluation_id)
-    if evaluation is None or not await lookup(workspace, visible, evaluation_id=evaluation_id):
+def make_correction(
+    resume: Resume,
+    requirement: Requirement,
+    status: Status | Literal["undo"],
+    reviewer: str,
+    via: Via,
+    *,
+    quote: str = "",
+    note: str = "",
+) -> Correction:
+    """Check a correction, and find its quote in the resume."""
+    if requirement.use == "ask":
+        raise _refusal(
+            f"{requirement.id} is asked at interview and moves no score, so it has no status to correct. "
+            "To score it, change its use in the job's criteria."
+        )
+    found = Evidence.find(resume, quote)
+    if quote.strip() and not found:
+        raise _refusal(
+            f"The resume does not have the words “{clip(quote, 120)}”. "
+            "Copy whole words from it, or give a note that says how this is known."
+        )
+    if status in ("met", "partial") and not (found or note.strip()):
+        raise _refusal(f"The status {status} needs a quote from the resume, or a note that says how it is known.")
+    return Correction(
+        requirement=requirement.text,
+        status=None if status == "undo" else status,
+        evidence=[found] if found else [],
+        reviewer=_name(reviewer),
+        note=note.strip(),
+        at=now(),
+        via=via,
+    )
+
+
+def find_requirement(requirements: Sequence[Requirement], wanted: str) -> Requirement:
+    """Find a requirement by its id, such as R3, or by its whole text."""
+    for each in requirements:
+        if text_key(wanted) in (text_key(each.id), text_key(each.text)):
+            return each
+    listed = "".join(f"\n  {each.id}  {clip(each.text, 100)}" for each in requirements)
+    raise _refusal(f"The job has no requirement “{clip(wanted, 100)}”. Give one of these ids:{listed}")
+
+
+def record(
+    store: Store, document_id: str, job_id: str, job_text_hash: str, made: Decision, seen: int | None = None
+) -> Recorded:
+    """Store a decision or a correction, whatever others have done meanwhile, and say what they did.
+
+    `seen` is the number at which the log ended when the reviewer's screen was drawn. Without it, they are told of all
+    that stood in another reviewer's name.
+    """
+    number = store.decisions.add(document_id, job_id, job_text_hash, made)
+    log = store.decisions.history(job_id, after=seen or 0)
+    person = {past.original_id for past in log if past.number == number}
+    before = [past for past in log if past.original_id in person and past.number < number]
+    if seen is None:
+        before = [past for past in in_force(before) if past.decision.reviewer != made.reviewer]
+    return Recorded(number, before)
+
+
+async def find_evaluation(workspace: Workspace, visible: Callable[[str], bool], evaluation_id: str) -> Evaluation:
+    """Return an evaluation whose files are at `visible` locations, under the job whose run last listed it."""
+    evaluation = workspace.store.evaluations.get(evaluation_id)
+    if evaluation is None or not (found := await lookup(workspace, visible, evaluation_id=evaluation_id)):
         raise ToolError(
             "not_found", "There is no such evaluation. Take an evaluation_id from a ranking or a comparison."
         )
-    store.decisions.add(evaluation.document_id, evaluation.job_id, evaluation.job_text_hash, decision)
-    stale = evaluation.job_text_hash != store.jobs.text_hash(evaluation.job_id)
-    return decision.model_copy(update={"stale": stale})
+    # A copy that the first release took for the same job has that job's evaluations in its old runs.
+    return evaluation.model_copy(update={"job_id": found[0].job_id})
+
+
+def stored_resume(store: Store, document_id: str) -> Resume:
+    if (resume := store.documents.resume(document_id)) is None:
+        raise ToolError("not_found", "This person has been erased. Rank the job again.")
+    return resume
+
+
+def _name(reviewer: str) -> str:
+    if not reviewer.strip():
+        raise _refusal("A decision or a correction records who made it. Give the reviewer's name.")
+    return reviewer.strip()
+
+
+def _refusal(message: str) -> ToolError:
+    return ToolError("invalid_arguments", message)
 
 
 def current_report(workspace: Workspace, run_id: str) -> Report:
@@ -79,11 +167,12 @@ async def lookup(
     """The latest result of each document and job that fits, among those whose files are at `visible` locations."""
     store, files = workspace.store, workspace.files
     found = store.runs.results(
-        lambda place, job_place: visible(place) and (visible(job_place) or job_place.startswith("stdin:")),
+        lambda place, job_place: visible(place) and (visible(job_place) or job_place.startswith(PIPED)),
         evaluation_id=evaluation_id,
         document_id=None if resume is None else await _document_at(workspace, resume),
         job_id=None if job is None else (await read_job(workspace, job)).id,
-        statuses=None if status is None else [status],
+        # A correction can settle a doubt, or raise one.
+        statuses={None: None, "screened": ["screened"]}.get(status, ["completed", "escalated"]),
     )
     for job_id, location in {result.job_id: result.job_location for result in found}.items():
         if (path := files.path_of(location)) and visible(location):
@@ -93,7 +182,7 @@ async def lookup(
         for row, candidate in zip(rows, store.current_results(job_id, [found[n].candidate for n in rows]), strict=True):
             candidate.source = files.path_of(found[row].location) or candidate.source
             found[row] = found[row]._replace(candidate=candidate)
-    return found
+    return [each for each in found if status in (None, each.candidate.status)]
 
 
 async def _document_at(workspace: Workspace, path: str) -> str:

@@ -12,7 +12,7 @@ from rolefit.store import Store
 
 
 class Movement(NamedTuple):
-    """How the shortlist differs from that of the ranking before."""
+    """How the latest ranking changed the shortlist, as far as that still holds."""
 
     entered: list[Candidate]
     left: list[Candidate]
@@ -71,9 +71,11 @@ class Standings:
         report = noting_an_edit(self._store, self._store.current(stored))
         report = with_other_jobs(report, self._other_rankings(job_id, open_jobs))
         earlier = self._load(runs[1].head.run_id, assessments=False) if runs[1:] else None
-        before = earlier and self._store.current(earlier)
-        movement = _movement(before, report) if before else None
-        return Standing(report, runs[0].job_text_hash, movement, _newcomers(report, before, runs[1:]))
+        movement = None
+        if earlier:  # both as they stood when the later was made, so that no decision since is taken for its effect
+            before, after = (self._store.current(each, runs[0].last_decision) for each in (earlier, stored))
+            movement = _movement(before, after, report)
+        return Standing(report, runs[0].job_text_hash, movement, _newcomers(report, earlier, runs[1:]))
 
     def _other_rankings(self, job_id: str, locations: Collection[str]) -> Iterator[Report]:
         """The latest ranking of each other job, unless the job has been edited since."""
@@ -90,15 +92,18 @@ class Standings:
             self._loaded_at = revision
 
 
-def _movement(before: Report, after: Report) -> Movement:
-    def only_in(one: Report, other: Report) -> list[Candidate]:
+def _movement(before: Report, after: Report, now: Report) -> Movement:
+    def only_in(ones: list[Candidate], other: Report) -> list[Candidate]:
         # An edited file keeps its path, and a renamed one its document.
         theirs = {key for each in other.candidates if each.shortlisted for key in (each.document_id, each.path)}
-        return [
-            each for each in one.candidates if each.shortlisted and theirs.isdisjoint((each.document_id, each.path))
-        ]
+        return [each for each in ones if each.shortlisted and theirs.isdisjoint((each.document_id, each.path))]
 
-    return Movement(only_in(after, before), only_in(before, after), before.job.requirements != after.job.requirements)
+    entered = {each.document_id for each in only_in(after.candidates, before)}
+    return Movement(
+        [each for each in now.candidates if each.shortlisted and each.document_id in entered],
+        only_in(only_in(before.candidates, after), now),
+        before.job.requirements != after.job.requirements,
+    )
 
 
 def _newcomers(report: Report, before: Report | None, earlier: Sequence[PastRun]) -> set[str]:

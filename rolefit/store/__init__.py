@@ -5,14 +5,16 @@ the numbered scripts in migrations/.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from rolefit.model import Candidate, Report
-from rolefit.model.shortlist import beside_ranking, with_decisions
+from rolefit.model import Candidate, Correction, Report
+from rolefit.model.corrections import corrected, reordered
+from rolefit.model.decision import Review
+from rolefit.model.shortlist import arrange, beside_ranking, with_review
 from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, StoredVectors
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
@@ -30,6 +32,7 @@ class StoreVersion(NamedTuple):
 
     rankings: int
     decisions: int
+    """Corrections count too."""
     erasures: int
 
 
@@ -61,15 +64,39 @@ class Store:
         )
         return StoreVersion(*row)
 
-    def current(self, report: Report) -> Report:
-        """A ranking as it stands after the reviewers' decisions."""
-        return with_decisions(report, self.decisions.latest(report.job.id))
+    def current(self, report: Report, until: int | None = None) -> Report:
+        """A ranking as it stands after the corrections and decisions, or stood at the number `until` of their log."""
+        candidates = self._reviewed(report.candidates, self.decisions.latest(report.job.id, until))
+        return arrange(reordered(report.model_copy(update={"candidates": candidates})))
+
+    def current_ranking(self, job_id: str, *, assessments: bool = True) -> Report | None:
+        """The job's latest ranking as it stands."""
+        latest = self.runs.rankings(job_id, limit=1)
+        ranking = self.runs.report(latest[0].head.run_id, assessments=assessments) if latest else None
+        return ranking and self.current(ranking)
 
     def current_results(self, job_id: str, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Single results as they stand after the decisions, beside the job's latest ranking."""
-        latest = self.runs.rankings(job_id, limit=1)
-        ranking = self.runs.report(latest[0].head.run_id, assessments=False) if latest else None
-        return beside_ranking(candidates, ranking, self.decisions.latest(job_id))
+        """Single results as they stand, beside the job's latest ranking."""
+        reviewed = self._reviewed(candidates, self.decisions.latest(job_id))
+        return beside_ranking(reviewed, self.current_ranking(job_id, assessments=False))
+
+    def _reviewed(self, candidates: Sequence[Candidate], reviews: Mapping[str, Review]) -> list[Candidate]:
+        return [
+            with_review(self._corrected(each, review.corrections), review)
+            if (review := reviews.get(each.document_id))
+            else each
+            for each in candidates
+        ]
+
+    def _corrected(self, candidate: Candidate, corrections: Sequence[Correction]) -> Candidate:
+        """Start from the stored evaluation, since the candidate may lack its assessments or be corrected already."""
+        if not (corrections and candidate.evaluation_id):
+            return candidate
+        evaluation, resume = self.evaluations.get(candidate.evaluation_id), self.documents.resume(candidate.document_id)
+        if evaluation is None or resume is None:
+            return candidate
+        judged = candidate.model_copy(update={"assessments": evaluation.assessments})
+        return corrected(judged, evaluation.requirements, [each.quoting(resume) for each in corrections])
 
     def publishing(self) -> AsyncFileLock:
         """Held to write reports and to erase, so that no report names a person after their erasure."""

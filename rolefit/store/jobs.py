@@ -1,38 +1,73 @@
-"""Jobs: an id that outlasts a new name or an edit, and the criteria saved under it."""
+"""Jobs: an id that outlasts a new name or an edit, and the criteria saved under it.
+
+A job has one file. A copy, told from a move because the first file is still there, is another job. It starts from the
+first one's criteria, and never shares its decisions.
+"""
 
 import json
+import os
 import sqlite3
 import uuid
 from collections.abc import Callable
+from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from rolefit.model import OpenJob, Requirement
 from rolefit.store.database import Table
 
+PIPED = "stdin:"
+"""Starts the location of a job that was read from standard input."""
+
 
 class SavedCriteria(BaseModel):
     requirements: list[Requirement]
     job_text: str | None = None
     """The job description when they were saved. The first release did not keep it."""
+    copied: bool = False
+    """They came with a copy of another job's file, and nobody has saved them for this one."""
+
+
+class _JobFile(NamedTuple):
+    location: str
+    job_id: str
+    text_hash: str
+    title: str
 
 
 class Jobs(Table):
     def identify(self, location: str, text_hash: str, title: str, exists: Callable[[str], bool]) -> str:
         """The id of the job with this text at this place. `exists` says whether a file is still at a location."""
         with self._database.transaction() as connection:
-            job_id = _recognise(connection, location, text_hash, exists) or _new_id()
-            connection.execute(
-                "INSERT INTO jobs (id, title, text_hash) VALUES (?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET (title, text_hash) = (excluded.title, excluded.text_hash)",
-                [job_id, title, text_hash],
+            query = (
+                "SELECT location, job_id, f.text_hash, title FROM job_files f JOIN jobs ON id = job_id ORDER BY f.rowid"
             )
+            known = [_JobFile(*row) for row in connection.execute(query)]
+            if earlier := _recognise(known, _JobFile(location, "", text_hash, title), exists):
+                job_id = earlier.job_id
+                if earlier.location != location and not location.startswith(PIPED):  # its old name is free again
+                    connection.execute("DELETE FROM job_files WHERE location = ?", [earlier.location])
+                connection.execute("UPDATE jobs SET title = ?, text_hash = ? WHERE id = ?", [title, text_hash, job_id])
+            else:
+                job_id = uuid.uuid4().hex[:16]
+                connection.execute("INSERT INTO jobs VALUES (?, ?, ?, NULL, NULL)", [job_id, title, text_hash])
+                if original := next((each for each in known if each.text_hash == text_hash), None):
+                    self._copy_criteria(connection, original.job_id, job_id)
             connection.execute(
                 "INSERT INTO job_files VALUES (?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET (job_id, text_hash) = (excluded.job_id, excluded.text_hash)",
                 [location, job_id, text_hash],
             )
         return job_id
+
+    def _copy_criteria(self, connection: sqlite3.Connection, original_id: str, job_id: str) -> None:
+        if saved := self.criteria(original_id):
+            connection.execute(
+                "UPDATE jobs SET (criteria, criteria_text_hash) = "
+                "(SELECT ?, criteria_text_hash FROM jobs WHERE id = ?) WHERE id = ?",
+                [saved.model_copy(update={"copied": True}).model_dump_json(), original_id, job_id],
+            )
 
     def locations(self) -> dict[str, str]:
         """The job id of each file that was read as a job."""
@@ -68,46 +103,20 @@ class Jobs(Table):
             connection.execute("UPDATE jobs SET criteria = NULL, criteria_text_hash = NULL WHERE id = ?", [job_id])
 
 
-def _new_id() -> str:
-    return uuid.uuid4().hex[:16]
+def _recognise(known: list[_JobFile], read: _JobFile, exists: Callable[[str], bool]) -> _JobFile | None:
+    """Find the known file that this is: itself, perhaps edited, or one that was moved or saved in another format."""
 
+    def is_gone(file: _JobFile) -> bool:
+        return not any(exists(each.location) for each in known if each.job_id == file.job_id)
 
-def _recognise(
-    connection: sqlite3.Connection, location: str, text_hash: str, exists: Callable[[str], bool]
-) -> str | None:
-    files: list[tuple[str, str, str]] = connection.execute(
-        "SELECT location, job_id, text_hash FROM job_files ORDER BY rowid"
-    ).fetchall()
-    here = next((job for place, job, _ in files if place == location), None)
-    same_text = [(place, job) for place, job, text in files if text == text_hash]
-    if (location, here) in same_text:
+    here = next((each for each in known if each.location == read.location), None)
+    if here and here.title == read.title:
         return here
-    if renamed := [(place, job) for place, job in same_text if not exists(place)]:
-        # The old name is free again, for another job.
-        connection.executemany("DELETE FROM job_files WHERE location = ? AND job_id = ?", renamed)
-        return renamed[-1][1]
-    if here is None:  # a copy is the same job until one of the two is edited
-        return same_text[-1][1] if same_text else None
-    original, *copies = (place for place, job, _ in files if job == here and (place == location or exists(place)))
-    if not copies:
-        return here
-    if location != original:
-        return _split(connection, here, [location])
-    _split(connection, here, copies)
-    return here
-
-
-def _split(connection: sqlite3.Connection, job_id: str, locations: list[str]) -> str:
-    """Make these files a job of their own, with all the decisions and criteria that they have had so far."""
-    new = _new_id()
-    connection.execute(
-        "INSERT INTO jobs SELECT ?, title, text_hash, criteria, criteria_text_hash FROM jobs WHERE id = ?",
-        [new, job_id],
-    )
-    connection.execute(
-        "INSERT INTO decisions SELECT NULL, document_id, ?, job_text_hash, body FROM decisions "
-        "WHERE job_id = ? ORDER BY number",
-        [new, job_id],
-    )
-    connection.executemany("UPDATE job_files SET job_id = ? WHERE location = ?", [(new, place) for place in locations])
-    return new
+    same_text = [each for each in known if each.text_hash == read.text_hash]
+    if read.location.startswith(PIPED):  # it has no file of its own, so it is no copy
+        return here or next(iter(same_text), None)
+    if here not in same_text and (moved := list(filter(is_gone, same_text))):
+        # Where a folder with two copies was moved, each is the one whose path is most like its own.
+        return max(reversed(moved), key=lambda each: SequenceMatcher(None, each.location, read.location).ratio())
+    stem = os.path.splitext(read.location)[0]
+    return here or next((each for each in known if os.path.splitext(each.location)[0] == stem and is_gone(each)), None)

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from rolefit.model import Candidate, Evaluation, PastResult, PastRun, Report, SetAside
 from rolefit.store.database import Table
 
-_NOT_STORED = {"assessments", "review", "shortlisted"}  # the evaluation and the decisions hold these
+# The evaluation and the decisions hold these.
+_NOT_STORED = {"assessments", "computed_score", "review", "other_decisions", "corrections", "shortlisted"}
 
 
 class Runs(Table):
@@ -43,7 +44,7 @@ class Runs(Table):
         with self._database.transaction() as connection:
             _retire(connection, report.run_id)
             number = connection.execute(
-                "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, (SELECT ifnull(max(number), 0) FROM decisions))",
                 [report.run_id, report.job.id, job_location, job_text_hash, kind, head],
             ).lastrowid
             connection.executemany(
@@ -63,11 +64,16 @@ class Runs(Table):
         """Newest first."""
         rows = self._database.rows(
             "SELECT head, job_location, job_text_hash, "
-            "(SELECT count(*) FROM run_entries e WHERE run = number AND e.kind = 'candidate') "
+            "(SELECT count(*) FROM run_entries e WHERE run = number AND e.kind = 'candidate'), last_decision "
             "FROM runs WHERE kind = 'ranking' AND (:job IS NULL OR job_id = :job) ORDER BY number DESC LIMIT :limit",
             {"job": job_id, "limit": limit},
         )
         return [PastRun(Report.model_validate_json(head), *rest) for head, *rest in rows]
+
+    def comparisons(self, limit: int) -> list[Report]:
+        """The runs that scored one resume alone, newest first, without assessments. An erased person's are left out."""
+        ids = self._database.rows("SELECT id FROM runs WHERE kind = 'comparison' ORDER BY number DESC LIMIT ?", [limit])
+        return [report for (id,) in ids if (report := self.report(id, assessments=False)) and report.candidates]
 
     def latest_rankings(self, job_locations: Collection[str]) -> list[PastRun]:
         """The latest ranking of the job at each of these locations."""

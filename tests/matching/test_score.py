@@ -203,7 +203,7 @@ def test_the_summary_counts_and_names_the_gap():
     job = parse_jd(JOB)
     subject = inspect(parsed(GOOD.replace("Airflow", "cron")), job)
     assessments = assess(matcher(), subject, job.requirements)
-    summary = summarize(job, assessments, matcher().score_comparison(subject, job, assessments))
+    summary = summarize(job.requirements, assessments, matcher().score_comparison(subject, job, assessments))
     assert "2 of 3 must-haves" in summary and "Airflow or Dagster" in summary
 
 

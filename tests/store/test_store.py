@@ -103,18 +103,19 @@ def test_killed_writers_lose_nothing_that_was_acknowledged(tmp_path):
         assert len(acknowledged) >= 60 and acknowledged <= {each.decision.note for each in store.decisions.history()}
 
 
-def test_a_job_keeps_its_id_when_renamed_or_edited_and_an_edited_copy_gets_its_own(tmp_path):
+def test_a_job_keeps_its_id_when_renamed_or_edited_and_a_copy_gets_its_own(tmp_path):
     with contextlib.closing(Store(tmp_path)) as store:
 
         def identify(location, text, *others):
-            return store.jobs.identify(location, text, "Title", lambda place: place in (location, *others))
+            return store.jobs.identify(location, text, "Title", lambda place: place in others)
 
         first = identify("a", "v1")
-        assert identify("a", "v2") == identify("b", "v2") == identify("b", "v3") == first
-        assert identify("copy", "v3", "b") == first
-        forked = identify("copy", "another job", "b")
-        assert forked != first == identify("b", "v3", "copy") and identify("copy", "edited again", "b") == forked
-        assert identify("c", "unrelated", "b", "copy") not in (first, forked)
+        assert identify("a", "v2") == identify("b", "v2") == identify("b", "v3") == identify("b.pdf", "v4") == first
+        assert identify("stdin:v4", "v4", "b.pdf") == first
+        copy = identify("copy", "v4", "b.pdf")
+        assert copy != first == identify("b.pdf", "v4", "copy") and identify("copy", "edited", "b.pdf") == copy
+        assert identify("b.pdf", "edited") == first, "an edit that matches a deleted copy is still an edit"
+        assert (identify("moved/b.pdf", "edited"), identify("moved/copy", "edited", "moved/b.pdf")) == (first, copy)
 
 
 def test_a_renamed_jobs_old_name_is_free_for_another_job(tmp_path):
@@ -125,14 +126,15 @@ def test_a_renamed_jobs_old_name_is_free_for_another_job(tmp_path):
         assert store.jobs.identify("renamed", "engineer, edited", "", lambda place: True) == first
 
 
-@pytest.mark.parametrize("edited", ["/desk/job.txt", "copy"])
-def test_when_one_of_two_copies_is_edited_they_part_and_each_keeps_its_decisions(tmp_path, edited):
-    with contextlib.closing(Store(restore_first_schema(tmp_path / "data"))) as store:
-        texts = dict.fromkeys(["/desk/job.txt", "copy"], store.jobs.text_hash(store.jobs.locations()["/desk/job.txt"]))
-        assert len({store.jobs.identify(place, text, "", lambda place: True) for place, text in texts.items()}) == 1
-        texts[edited] = "edited"
-        ids = {place: store.jobs.identify(place, text, "", lambda place: True) for place, text in texts.items()}
-        assert len(set(ids.values())) == 2
-        for place, job in ids.items():
-            assert [each.stale for each in store.decisions.latest(job).values()] == [place == edited]
-            assert store.jobs.criteria(job)
+def test_copies_that_the_first_release_took_for_one_job_part_and_each_keeps_its_decisions(tmp_path):
+    folder = restore_first_schema(tmp_path / "data")
+    with contextlib.closing(sqlite3.connect(folder / "rolefit.db")) as connection, connection:
+        connection.execute("INSERT INTO job_files SELECT '/desk/copy.txt', job_id, text_hash FROM job_files")
+        connection.execute("UPDATE runs SET job_location = '/desk/copy.txt'")
+    with contextlib.closing(Store(folder)) as store:
+        original, copy = store.jobs.locations().values()
+        assert original != copy and store.jobs.criteria(original) == store.jobs.criteria(copy) is not None
+        assert [each.review.note for each in store.current_ranking(copy).candidates if each.review] == [
+            "Call on Monday"
+        ]
+        assert store.decisions.latest(original) == store.decisions.latest(copy)

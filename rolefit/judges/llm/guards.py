@@ -6,21 +6,17 @@ from rolefit.judges.llm.chat import ChatError
 from rolefit.judges.llm.prompts import Reply
 from rolefit.matching.model import BlindResume
 from rolefit.model import Evidence, Judgement
+from rolefit.model.judgement import quote_spans
 
-_MARKS = {"'": "['’‘]", '"': '["“”]', "-": "[-‐‑–—]"}
 _FACT = re.compile(r"\d+|(?<![.!?:] )(?<!^)\b[A-Z][\w+#]*")
 _PRONOUN = re.compile(r"\b(?:he|she|his|him|her|hers)\b", re.IGNORECASE)
 
 
 def find_quote(blind: BlindResume, quote: str) -> Evidence | None:
-    """The span of the resume that has these whole words in this order. Case and kinds of dash may differ."""
-    words = quote.strip().strip('"“”…•-* ').removesuffix(".").split()
-    if not any(character.isalnum() for word in words for character in word):
-        return None
-    pattern = r"\s+".join("".join(_MARKS.get(c, re.escape(c)) for c in word) for word in words)
-    for found in re.finditer(rf"(?<!\w){pattern}(?![\w+#])", blind.text, re.IGNORECASE):
-        if not any(start < found.end() and found.start() < end for start, end in blind.ignored):
-            return Evidence.of(blind.resume, *found.span())
+    """Find the quote in the resume, outside the passages that earn nothing."""
+    for first, last in quote_spans(blind.text, quote):
+        if not any(start < last and first < end for start, end in blind.ignored):
+            return Evidence.of(blind.resume, first, last)
     return None
 
 

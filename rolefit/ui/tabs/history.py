@@ -54,9 +54,9 @@ def _row(run: PastRun) -> dict[str, str | int]:
 
 
 def _decisions(page: AppPage, decisions: list[PastDecision]) -> None:
-    standing = in_force(decisions)
+    standing = {past.number for past in in_force(decisions)}
     wanted = page.find_box("Find a decision", "find_decision", "Find a name, job, reviewer or note")
-    listed = [(_shown(page, past), standing[past.job_id, past.document_id] is past) for past in reversed(decisions)]
+    listed = [(_shown(page, past), past.number in standing) for past in reversed(decisions)]
     listed = [(past, latest) for past, latest in listed if wanted in fold(_words(past))]
     if not listed:
         html("caption", "No decision fits.")

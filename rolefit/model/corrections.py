@@ -1,0 +1,76 @@
+"""A candidate's result, and a ranking's order, once reviewers have corrected some statuses."""
+
+from collections.abc import Sequence
+
+from rolefit.model.criteria import text_key
+from rolefit.model.decision import Correction
+from rolefit.model.job import Requirement
+from rolefit.model.judgement import Judgement
+from rolefit.model.knockout import apply_knockouts, lacks_knockout
+from rolefit.model.report import Candidate, Report
+from rolefit.model.score import scorecard
+from rolefit.model.shortlist import last_rank_of_top
+from rolefit.model.summary import summarize
+
+
+def corrected(
+    candidate: Candidate, requirements: Sequence[Requirement], corrections: Sequence[Correction]
+) -> Candidate:
+    """Score the candidate again with the corrections that name one of these requirements. The others lie dormant."""
+    by_text = {text_key(each.requirement): each for each in corrections}
+    applied = {each: by_text[key] for each in requirements if (key := text_key(each.text)) in by_text}
+    applied = {requirement: each for requirement, each in applied.items() if requirement.use != "ask"}
+    judgements = {
+        requirement.id: Judgement(source="reviewer", status=each.status, reason=_reason(each), evidence=each.evidence)
+        for requirement, each in applied.items()
+        if each.status
+    }
+    if not judgements:
+        return candidate
+    assessments = [
+        each.with_judgement(judgements[each.requirement]) if each.requirement in judgements else each
+        for each in candidate.assessments
+    ]
+    card = scorecard(requirements, assessments, candidate.parts[1:])
+    by_llm = scorecard(requirements, [each.for_llm_score() for each in assessments], candidate.parts[1:])
+    # A doubt about a requirement quotes its text, and a person has now settled it.
+    settled = [quoted for each in applied for quoted in (f'"{each.text}"', f"“{each.text}”")]
+    doubts = [doubt for doubt in candidate.doubts if not any(quoted in doubt for quoted in settled)]
+    changes = {
+        "assessments": assessments,
+        "corrections": list(applied.values()),
+        "score": card.score,
+        "llm_score": None if candidate.llm_score is None else by_llm.score,
+        "verdict": card.verdict,
+        "confidence": card.confidence,
+        "parts": card.parts,
+        "requirement_points": card.requirement_points,
+        "summary": summarize(requirements, assessments, card),  # a model's summary may say what was just corrected
+        "summary_by": "built-in",
+        "doubts": doubts,
+        "status": "escalated" if doubts else "completed",
+    }
+    return apply_knockouts(requirements, candidate.model_copy(update=changes))
+
+
+def reordered(report: Report) -> Report:
+    """Rank by the corrected scores. Within the top, those whom a model judged keep to the order of its scores."""
+    if not any(each.corrections for each in report.candidates):
+        return report
+    order = sorted(report.candidates, key=lambda c: (lacks_knockout(c), c.score is None, -(c.score or 0), c.rank))
+    top = last_rank_of_top(_in_order(report, order))
+    judged = [index for index, each in enumerate(order[:top]) if each.llm_score is not None]
+    by_llm = sorted((order[index] for index in judged), key=lambda c: (lacks_knockout(c), -(c.llm_score or 0)))
+    for index, candidate in zip(judged, by_llm, strict=True):
+        order[index] = candidate
+    return _in_order(report, order)
+
+
+def _in_order(report: Report, order: Sequence[Candidate]) -> Report:
+    ranked = [c if c.rank == rank else c.model_copy(update={"rank": rank}) for rank, c in enumerate(order, 1)]
+    return report.model_copy(update={"candidates": ranked})
+
+
+def _reason(correction: Correction) -> str:
+    """The note stays out of it, since a reason goes wherever the assessment does, and a note is private."""
+    return f"Corrected by {correction.reviewer}."

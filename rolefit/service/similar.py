@@ -1,0 +1,77 @@
+"""After a correction, the other applicants whose resumes say much the same. Nothing is corrected without a person."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rolefit.model import Assessment, Candidate, Evidence, Report, Requirement, Status
+from rolefit.resume.model import Resume
+from rolefit.retrieval.chunking import statements
+from rolefit.retrieval.keywords import tokenize
+from rolefit.store import Store
+
+_ALIKE = 0.6
+"""The share of a passage's words, by weight, that another must have to say much the same."""
+_MOST_OFFERED = 20
+
+
+class Offer(NamedTuple):
+    candidate: Candidate
+    status: Status
+    """The status that they have now."""
+    passage: Evidence
+    similarity: float
+
+
+def similar_applicants(store: Store, report: Report, corrected: Candidate, requirement: Requirement) -> list[Offer]:
+    """Find those in a current ranking for whom the same correction may hold, the most alike first.
+
+    With a quote, any statement that is like it counts. Without one, the reviewer disagreed with the judge's own
+    quotes, so only those count whom the judge gave the same status on a like quote.
+    """
+    own = _assessment(corrected, requirement)
+    if own is None or own.source != "reviewer" or own.built_in is None:
+        return []
+    others = {
+        each.document_id: (each, found)
+        for each in report.candidates
+        if (found := _assessment(each, requirement)) and found.source != "reviewer" and found.status != own.status
+        if each.document_id != corrected.document_id
+    }
+    passages = {id: passages_of(resume) for id, resume in store.documents.resumes(others).items()}
+    weights = _rarity([each for found in passages.values() for each in found])
+    if not own.evidence:
+        passages = {id: found.evidence for id, (_, found) in others.items() if found.status == own.built_in.status}
+    wanted = [_words(each.quote) for each in own.evidence or own.built_in.evidence[:1]]
+    offers = []
+    for id, theirs in passages.items():
+        alike = [(_share(words, _words(each.quote), weights), each) for words in wanted for each in theirs]
+        similarity, passage = max(alike, key=lambda pair: pair[0], default=(0.0, None))
+        if passage and similarity >= _ALIKE:
+            offers.append(Offer(others[id][0], others[id][1].status, passage, round(similarity, 2)))
+    return sorted(offers, key=lambda each: (-each.similarity, each.candidate.rank))[:_MOST_OFFERED]
+
+
+def passages_of(resume: Resume) -> list[Evidence]:
+    """Each bullet or sentence of a resume, from which a reviewer can pick the proof for a correction."""
+    return [Evidence.of(resume, each.start, each.end) for each in statements(resume, resume.blind)]
+
+
+def _assessment(candidate: Candidate, requirement: Requirement) -> Assessment | None:
+    return next((each for each in candidate.assessments if each.requirement == requirement.id), None)
+
+
+def _words(text: str) -> set[str]:
+    return set(tokenize(text))
+
+
+def _rarity(passages: Sequence[Evidence]) -> Mapping[str, float]:
+    """Weigh each word by how few passages have it. A word that nobody else uses tells nothing, and weighs least."""
+    counts = Counter(word for each in passages for word in _words(each.quote))
+    return {word: math.log(1 + len(passages) / count) for word, count in counts.items()}
+
+
+def _share(wanted: set[str], words: set[str], weights: Mapping[str, float]) -> float:
+    total = sum(weights.get(word, 1.0) for word in wanted)
+    return sum(weights.get(word, 1.0) for word in wanted & words) / total if total else 0.0
