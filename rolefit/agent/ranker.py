@@ -107,8 +107,9 @@ class Ranker:
     ) -> list[Applicant]:
         """Have the LLM judge the shortlist, and order the built-in top by its score. A decision moves no rank."""
         top = last_rank_of_top(report)
-        listed = self._workspace.store.current(report).candidates
-        wanted = [c.document_id for c in listed if c.evaluation_id and (c.rank <= top or c.shortlisted)]
+        listed = {c.document_id for c in self._workspace.store.current(report).candidates if c.shortlisted}
+        assessed = [c for c in report.candidates if c.evaluation_id]
+        wanted = [c.document_id for c in assessed if c.rank <= top or c.document_id in listed]
 
         def progress(before: int, done: int, steps: int) -> None:
             self._observer.progress(f"Asking {llm.name}", before * steps + done, len(wanted) * steps)

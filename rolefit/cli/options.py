@@ -1,6 +1,7 @@
 """The flags that several commands share, the types that check their values, and the workspace that they open."""
 
 import contextlib
+import getpass
 import os
 import re
 from collections.abc import AsyncIterator, Sequence
@@ -76,6 +77,13 @@ def resume_folder() -> str:
     return setting("RESUME_DIRECTORY") or "resumes"
 
 
+def _account() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return ""
+
+
 def jd(help: str = "a job description, or a folder of them") -> Decorator:
     return click.option("--jd", default="job_descriptions", metavar="PATH", help=help)
 
@@ -84,6 +92,9 @@ resumes = click.option(
     "--resumes", default=resume_folder, metavar="DIR", show_default="resumes", help="a folder or ZIP"
 )
 out = click.option("--out", default="logs", metavar="DIR", help="the folder to write in")
+reviewer = click.option(
+    "--reviewer", default=_account, metavar="NAME", show_default="your account's name", help="who decides"
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="print each result as one line of JSON")
 formats = click.option(
     "--formats", type=_formats, default="md,json,html", metavar="LIST", help=f"any of {','.join(_FORMATS)}"

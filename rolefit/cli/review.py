@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import getpass
 import importlib.util
 import signal
 import socket
@@ -24,9 +23,9 @@ from rolefit.settings import Settings
 @options.formats
 @click.option("--port", type=click.IntRange(0, 65535), default=8501, metavar="N", help="on 127.0.0.1; 0 takes any")
 @click.option("--no-browser", is_flag=True, help="only print the address")
-@click.option("--reviewer", metavar="NAME", help="who decides (default: your account's name)")
+@options.reviewer
 @options.settings(*options.RANKING, options.server, *options.LLM, *options.MODELS)
-def run(settings: Settings, jd: str, port: int, no_browser: bool, reviewer: str | None, **request: Any) -> None:
+def run(settings: Settings, jd: str, port: int, no_browser: bool, reviewer: str, **request: Any) -> None:
     """Open the reviewer app, in which to edit criteria, read each resume beside its quotes, and record decisions."""
     if jd == "-":
         raise RolefitError("The app reads no job from standard input. Give --jd a folder, and paste it in Documents.")
@@ -43,7 +42,7 @@ def run(settings: Settings, jd: str, port: int, no_browser: bool, reviewer: str 
 
         own_files = tuple(str(each) for each in (settings.data_dir, settings.vocabulary) if each)
         with Backend(settings, RunRequest(jd, own_files=own_files, **request), notify) as backend:
-            serve(backend, listener, reviewer or _account(), notify, browser=not no_browser)
+            serve(backend, listener, reviewer, notify, browser=not no_browser)
     notify("Stopped.")
 
 
@@ -57,10 +56,3 @@ def _listen(port: int) -> socket.socket:
                 "Otherwise choose another with --port."
             ) from error
         raise RolefitError(f"Cannot listen on port {port} ({error.strerror}). Choose another with --port.") from error
-
-
-def _account() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return ""

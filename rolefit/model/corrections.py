@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from rolefit.model.criteria import text_key
 from rolefit.model.decision import Correction
 from rolefit.model.job import Requirement
 from rolefit.model.judgement import Judgement
@@ -17,9 +16,8 @@ def corrected(
     candidate: Candidate, requirements: Sequence[Requirement], corrections: Sequence[Correction]
 ) -> Candidate:
     """Score the candidate again with the corrections that name one of these requirements. The others lie dormant."""
-    by_text = {text_key(each.requirement): each for each in corrections}
-    applied = {each: by_text[key] for each in requirements if (key := text_key(each.text)) in by_text}
-    applied = {requirement: each for requirement, each in applied.items() if requirement.use != "ask"}
+    scored = [each for each in requirements if each.use != "ask"]
+    applied = {requirement: each for requirement in scored for each in corrections if each.is_about(requirement)}
     judgements = {
         requirement.id: Judgement(source="reviewer", status=each.status, reason=_reason(each), evidence=each.evidence)
         for requirement, each in applied.items()

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import BaseModel
 
 from rolefit.model.criteria import text_key
+from rolefit.model.job import Requirement
 from rolefit.model.judgement import Evidence, Status
 from rolefit.model.score import Verdict
 from rolefit.resume.model import Resume
@@ -40,6 +41,9 @@ class Correction(Decision):
     status: Status | None
     """None takes the correction back."""
     evidence: list[Evidence] = []
+
+    def is_about(self, requirement: Requirement) -> bool:
+        return text_key(self.requirement) == text_key(requirement.text)
 
     def quoting(self, resume: Resume) -> Self:
         """Find its quotes again in a resume that has been edited or read anew. One that is gone is left out."""

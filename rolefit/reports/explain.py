@@ -1,17 +1,25 @@
-"""Where a score comes from, and why one person is above another, in plain text that is safe for a terminal."""
+"""Where a score comes from, and what separates finalists, in plain text that is safe for a terminal."""
 
+import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from rolefit.model import Candidate, Judgement, ReportJob
 from rolefit.model.job import ADVERT_EDITED
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
+from rolefit.reports.finalists import Finalists, side_by_side
 from rolefit.reports.questions import questions_for_everyone
 from rolefit.reports.view import CandidateView, OtherJudgement
-from rolefit.text import line
+from rolefit.text import clip, line
 
 WIDTH = 80
+_CELL_WIDTH = 15
 
 
 def explain_one(job: ReportJob, candidate: Candidate) -> str:
@@ -40,6 +48,36 @@ def explain_pair(job: ReportJob, a: Candidate, b: Candidate) -> str:
     return "\n".join([*lines, *_about_the_job(job)])
 
 
+def explain_finalists(job: ReportJob, candidates: Sequence[Candidate]) -> str:
+    """Set finalists side by side. Two also get the points that separate them, and more get the quotes that differ."""
+    found = side_by_side(job, candidates)
+    if len(candidates) == 2:
+        return "\n".join([explain_pair(job, *candidates), "", *_columns(found)])
+    lines = [*_columns(found)]
+    for row in (row for row in found.requirements if row.differs):
+        lines += ["", _wrap(f"{row.requirement.id} {row.requirement.text}")]
+        for name, cell in zip(found.names, row.cells, strict=True):
+            lines += _judgement(f"{name}: {cell.status}", cell.assessment, indent=2) if cell else []
+    for view, name in zip(found.views, found.names, strict=True):
+        lines += _remarks(view, f"To notice about {name}")
+    return "\n".join([*lines, *_about_the_job(job)])
+
+
+def _columns(found: Finalists) -> Iterator[str]:
+    table = Table(title="Side by side", title_justify="left", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in ("", *found.names):
+        table.add_column(Text(line(heading)), overflow="fold", width=_CELL_WIDTH if heading else 2 * _CELL_WIDTH)
+    for title, texts in found.facts:
+        table.add_row(*(Text(line(text)) for text in (title, *texts)))
+    table.add_section()
+    for requirement, cells in found.requirements:
+        asked = f"{requirement.id} {clip(requirement.text, 80)} ({wording.priority(requirement)})"
+        table.add_row(Text(asked), *(Text(cell.status if cell else "") for cell in cells))
+    output = io.StringIO()
+    Console(file=output, width=2 * WIDTH, color_system=None).print(table)
+    return map(str.rstrip, output.getvalue().splitlines())
+
+
 def _about_the_job(job: ReportJob) -> Iterator[str]:
     if questions := questions_for_everyone(job):
         yield from ("", f"{wording.TO_ASK} (not scored)", *(_wrap(text, f"  {id:<4}") for id, text in questions))
@@ -55,7 +93,7 @@ def _score(view: CandidateView) -> Iterator[str]:
     if "Score" not in view.scores:
         yield _wrap("Only screened: the requirements were not checked, so there is no score.")
         return
-    verdict = ", ".join(filter(None, [view.full_verdict.lower(), view.confidence]))
+    verdict = ", ".join(filter(None, [view.full_verdict.lower(), view.confidence, view.score_note]))
     yield _wrap(f"Score {view.scores['Score']} of 100: {verdict}")
     for part in view.candidate.parts:
         yield _wrap(wording.label(part.name), f"{part.points:8.2f} of {part.weight:<3g} ")

@@ -55,8 +55,7 @@ def _labelled(items: Iterable[tuple[str, str]]) -> str:
 def _opening(outline: Outline) -> Iterator[str]:
     report = outline.report
     yield f"# Shortlist: {escape(report.job.title or report.job.path)}"
-    yield escape(outline.counts)
-    yield escape(f"Judge: {wording.judge(report)}. Embedder: {wording.embedder(report)}.")
+    yield escape(outline.opening)
     yield from (f"> **Notice:** {escape(notice)}" for notice in report.notices)
 
 
@@ -81,7 +80,8 @@ def _shortlist(outline: Outline) -> Iterator[str]:
 
 
 def _result(outline: Outline, view: CandidateView) -> list[str]:
-    return [*(view.scores.get(title, "") for title in outline.score_titles), view.full_verdict]
+    scores = view.scores | {"Score": view.full_score}
+    return [*(scores.get(title, "") for title in outline.score_titles), view.full_verdict]
 
 
 def _grid(outline: Outline) -> Iterator[str]:
@@ -100,7 +100,7 @@ def _grid(outline: Outline) -> Iterator[str]:
             ),
         )
         key = ", ".join(f"{mark} {status}" for status, mark in wording.MARKS.items())
-        yield key + (". In brackets: the LLM's verdict, where it differs." if outline.has_llm_scores else ".")
+        yield key + (f". In brackets: {outline.second_mark}." if outline.second_mark else ".")
 
 
 def _questions(outline: Outline) -> Iterator[str]:
@@ -139,7 +139,7 @@ def _profiles(outline: Outline) -> Iterator[str]:
 def _facts(view: CandidateView) -> list[tuple[str, str]]:
     candidate, scores = view.candidate, view.scores
     if parts := "; ".join(f"{wording.label(p.name)} {p.points:.2f} of {p.weight:g}" for p in candidate.parts):
-        scores["Score"] += f" ({parts})"
+        scores["Score"] = f"{view.full_score} ({parts})"
     facts = [
         ("Profile", view.who),
         ("Verdict", ", ".join(filter(None, [view.full_verdict, view.confidence, f"rank {candidate.rank}"]))),
@@ -194,7 +194,7 @@ def _notes(views: list[CandidateView]) -> Iterator[str]:
         if remarks := view.remark_lines:
             lines += [f"- **{escape(view.name)}**, rank {view.candidate.rank}", *(f"  - {escape(r)}" for r in remarks)]
     if lines:
-        yield "### Decisions, doubts and flags"
+        yield "### Decisions, corrections, doubts and flags"
         yield "\n".join(lines)
 
 
@@ -214,5 +214,6 @@ def _set_aside(outline: Outline) -> Iterator[str]:
 
 def _about(outline: Outline) -> Iterator[str]:
     yield "## How this report was made"
+    yield escape(outline.counts)
     yield _labelled(wording.run_facts(outline.report))
     yield wording.CAUTION

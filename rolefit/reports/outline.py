@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Self, get_args
 
-from rolefit.model import Report, SetAside, shortlist
+from rolefit.model import Report, SetAside, Verdict, shortlist
 from rolefit.model.knockout import lacks_knockout
 from rolefit.reports import wording
 from rolefit.reports.comparison import Comparison, compare
 from rolefit.reports.questions import questions_for_everyone
 from rolefit.reports.view import CandidateView
-from rolefit.text import NAME_LIMIT, clip
+from rolefit.text import NAME_LIMIT, clip, listing
 
 
 @dataclass(frozen=True)
@@ -90,12 +90,43 @@ class Outline:
         return any(each.tags for each in self.shortlisted)
 
     @property
+    def second_mark(self) -> str:
+        """Say whose verdict the second mark in a cell of the grid is. Empty if there is none."""
+        corrected = any(each.corrections for each in self.report.candidates)
+        whose = ["the built-in judge's verdict, where a reviewer corrected it"] * corrected
+        return ", or ".join(whose + ["the LLM's verdict, where it differs"] * self.has_llm_scores)
+
+    @property
+    def opening(self) -> str:
+        """What a hiring manager reads first: how many made it, how good they are, who leads, and what is open."""
+        if not self.shortlisted:
+            return self.counts
+        best = {view.place: view for view in reversed(self.shortlisted)}
+        verdicts = Counter(view.verdict for view in best.values())
+        matches = [
+            f"{verdicts[each]} {each.replace('_', ' ')}{'es' * (verdicts[each] > 1)}"
+            for each in get_args(Verdict)
+            if verdicts[each]
+        ]
+        pool = "" if self.shortlist_only else f" of {wording.count(len(self.report.candidates), 'candidate')}"
+        leader = best[min(each or 0 for each in best)]
+        musts = leader.musts_met and f"with {leader.musts_met} must-haves met"
+        unread = sum(each.reason in ("unreadable", "unsupported") for each in self.set_aside)
+        sentences = [
+            f"{self.size:,}{pool} shortlisted{': ' * bool(matches)}{listing(matches)}.",
+            f"First is {', '.join(filter(None, [leader.name, leader.position, musts]))}.",
+            self._waiting_sentence,
+            f"{wording.count(unread, 'file')} could not be read." if unread else "",
+        ]
+        return " ".join(filter(None, sentences))
+
+    @property
+    def _waiting_sentence(self) -> str:
+        return f"{waiting:,} {'needs' if waiting == 1 else 'need'} review." if (waiting := self.waiting) else ""
+
+    @property
     def counts(self) -> str:
         sentences = [] if self.shortlist_only else [f"{wording.accounting(self.report)}."]
         shared = f" ({len(self.shortlisted)} resumes, as possible duplicates share a place)"
         sentences.append(f"{self.size:,} on the shortlist{shared if len(self.shortlisted) > self.size else ''}.")
-        if lacking := self.lacking_sentence:
-            sentences.append(lacking)
-        if waiting := self.waiting:
-            sentences.append(f"{waiting:,} {'needs' if waiting == 1 else 'need'} review.")
-        return " ".join(sentences)
+        return " ".join(filter(None, [*sentences, self.lacking_sentence, self._waiting_sentence]))

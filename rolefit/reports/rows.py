@@ -44,6 +44,8 @@ LEADING: list[Field] = [
     (Column("Years in all", 9, "0.0"), lambda view: view.candidate.profile.years),
 ]
 _TRAILING: list[Field] = [
+    (Column("Score before corrections", 13, "0.00"), lambda view: view.score_note and view.candidate.computed_score),
+    (Column("Reason to give the applicant", 60), lambda view: wording.reason_for_applicant(view.candidate.review)),
     (Column("Highest degree", 30), lambda view: view.candidate.profile.degree),
     (Column("Location", 20), lambda view: view.candidate.profile.location),
     (Column("E-mail", 30), lambda view: view.candidate.email),

@@ -81,7 +81,6 @@ def _requirements(console: Console, job: ReportJob, understood: Mapping[str, str
 def print_report(report: Report, console: Console) -> None:
     outline = Outline.of(report)
     _say(console, _text(f"Shortlist: {report.job.title or report.job.path}", "bold"))
-    _say(console, _text(f"Judge: {wording.judge(report)}. Embedder: {wording.embedder(report)}.", "dim"))
     if outline.has_llm_scores:
         _say(console, _text(wording.TWO_SCORES, "dim"))
     for view in outline.shortlisted:
@@ -95,12 +94,13 @@ def print_report(report: Report, console: Console) -> None:
         _say(console, _text(notice), Text("Notice: ", "yellow"))
     if report.job.edited_since_saved:
         _say(console, _text(wording.SEE_THE_DIFFERENCE, "dim"))
+    _say(console, _text(f"Judge: {wording.judge(report)}. Embedder: {wording.embedder(report)}.", "dim"))
     _say(console, _text(outline.counts, "bold"))
 
 
 def _profile(console: Console, view: CandidateView) -> None:
     candidate = view.candidate
-    scores = _text(wording.score(candidate.score), "bold")
+    scores = _text(view.full_score, "bold")
     scores.append(f"  LLM {view.scores['LLM score']}" if "LLM score" in view.scores else "")
     heading = [_text(view.name, "bold cyan"), scores, _text(view.full_verdict, _COLOURS.get(view.verdict, ""))]
     _say(console, Text("  ").join(heading), Text(f"{view.place:>2}. ", "bold"))
@@ -138,7 +138,7 @@ def _gaps(console: Console, weak: list[RequirementView]) -> None:
             text.append(
                 f" ({each.assessment.source}: {each.assessment.status}, {other.source}: {other.status})", "magenta"
             )
-        _say(console, text, _lead("disputed" if each.dissent else each.assessment.status))
+        _say(console, text, _lead("disputed" if each.dissent and not each.corrected else each.assessment.status))
         if each.assessment.evidence and each.requirement.priority == "must":
             _say(console, _text(_first_quote(each), "italic dim"), _lead(""))
     if len(weak) > GAPS:

@@ -7,8 +7,9 @@ import dataclasses
 from functools import cached_property
 from typing import NamedTuple
 
-from rolefit.model import Assessment, Candidate, Decision, Evidence, ReportJob, Requirement, Source, Status
+from rolefit.model import Assessment, Candidate, Correction, Evidence, ReportJob, Requirement, Source, Status
 from rolefit.model.knockout import LACKS_KNOCKOUT, lacked_knockouts
+from rolefit.model.score import DOUBTFUL, POSSIBLE, STRONG
 from rolefit.model.shortlist import verdict_shown
 from rolefit.privacy.reference import reference
 from rolefit.reports import wording
@@ -81,8 +82,17 @@ class RequirementView:
 
     @property
     def status(self) -> str:
-        """The status in words, with any other judge's that differs."""
-        return self.assessment.status + "".join(f" ({each.source}: {each.status})" for each in self.dissent)
+        return self.assessment.status + (f" ({note})" if (note := self.status_note) else "")
+
+    @property
+    def status_note(self) -> str:
+        """Any other judge's status that differs, and all of them beside a correction."""
+        beside = [f"{each.source}: {each.status}" for each in (self.others if self.corrected else self.dissent)]
+        return "; ".join(["corrected"] * self.corrected + beside)
+
+    @property
+    def corrected(self) -> bool:
+        return self.assessment.source == "reviewer"
 
     @property
     def note(self) -> str:
@@ -92,6 +102,8 @@ class RequirementView:
     @property
     def settled_status(self) -> Status:
         """Met only where no judge says otherwise: a point on which they differ is one to ask about."""
+        if self.corrected:
+            return self.assessment.status
         statuses = {self.assessment.status, *(each.status for each in self.assessment.others)}
         return "unclear" if len(statuses) > 1 and "met" in statuses else self.assessment.status
 
@@ -171,7 +183,14 @@ class CandidateView:
 
     @property
     def confidence(self) -> str:
-        return "" if self.candidate.confidence is None else f"confidence {self.candidate.confidence:.0%}"
+        """A low confidence means that the score is near the next verdict's, so that is what is said."""
+        confidence, score = self.candidate.confidence, self.candidate.score
+        if confidence is None or score is None or self.override_note:
+            return ""
+        if confidence >= DOUBTFUL:
+            return f"confidence {confidence:.0%}"
+        nearest = "strong" if score >= (POSSIBLE + STRONG) / 2 else "weak"
+        return f"borderline with a {nearest if self.verdict == 'possible_match' else 'possible'} match"
 
     @property
     def summary_label(self) -> str:
@@ -237,14 +256,20 @@ class CandidateView:
     def tags(self) -> list[str]:
         """A word or two for each thing that a reviewer should notice."""
         waiting = "needs review" if self.candidate.status == "escalated" else ""
-        tags = (self.decision_tag or waiting, *map(flag_tag, self.candidate.flags), self.other_job_tag)
+        corrected = "corrected" if self.candidate.corrections else ""
+        tags = (self.decision_tag or waiting, corrected, *map(flag_tag, self.candidate.flags), self.other_job_tag)
         return [tag for tag in tags if tag]
 
     @property
     def remarks(self) -> list[tuple[str, str]]:
-        """The decision, the doubts, the flags and the reader's warnings: a label and a sentence each."""
+        """The decisions, corrections, doubts and flags, and the reader's warnings: a label and a sentence each."""
         candidate, review = self.candidate, self.candidate.review
-        found = [("Decision", _decision(review))] if review else []
+        found = [("Decision", wording.recorded(review))] if review else []
+        found += [
+            ("Decision" if each.decision == "override" else "Replaced decision", wording.recorded(each))
+            for each in candidate.other_decisions
+        ]
+        found += [("Correction", self._correction(each)) for each in candidate.corrections]
         found += [("Doubt" if review else "Needs review", doubt) for doubt in candidate.doubts]
         found += [(wording.label(flag_tag(flag)), self._flag(flag)) for flag in candidate.flags]
         if job := candidate.other_job:
@@ -258,6 +283,12 @@ class CandidateView:
         hidden = [f"Hidden text, not scored: “{self.hidden_text}”"] if self.hidden_text else []
         return [f"{title}: {text}" for title, text in self.remarks] + hidden
 
+    def _correction(self, correction: Correction) -> str:
+        own = (each.assessment.built_in for each in self.requirements if correction.is_about(each.requirement))
+        return wording.recorded(correction) + "".join(
+            f" The built-in judge says {each.status}." for each in own if each
+        )
+
     def _flag(self, flag: str) -> str:
         if flag == "possible_duplicate" and (others := self.candidate.possible_duplicates):
             more = f" and {len(others) - 3} more" if len(others) > 3 else ""
@@ -269,9 +300,3 @@ class CandidateView:
 
 def flag_tag(flag: str) -> str:
     return FLAGS[flag][0] if flag in FLAGS else wording.label(flag).lower()
-
-
-def _decision(review: Decision) -> str:
-    stale = " Stale: the job has been edited since." if review.stale else ""
-    note = f" Note: “{review.note}”" if review.note else ""
-    return f"{wording.decided(review)} by {review.reviewer}, {wording.moment(review.at)}.{stale}{note}"

@@ -21,7 +21,7 @@ _TALLEST_ROW = 409  # Excel's limit, in points
 _PLACE, _NAME = Column("Place", 8, "0"), Column("Name", 24)
 _EVIDENCE = [
     *(_PLACE, _NAME, Column("Requirement", 36), Column("Status", 10), Column("Points", 9, "0.00")),
-    *(Column("Reason", 40), Column("Quotes", 60), Column("LLM", 40), Column("Question to ask", 50)),
+    *(Column("Reason", 40), Column("Quotes", 60), Column("Other judges", 40), Column("Question to ask", 50)),
 ]
 _SET_ASIDE = [Column("File", 44), Column("Reason", 22), Column("Detail", 80)]
 _QUESTIONS = [Column("Requirement", 14), Column(f"{wording.TO_ASK} (not scored)", 110)]
@@ -101,7 +101,7 @@ def _evidence(outline: Outline) -> Iterator[Sequence[Cell]]:
         for each in view.requirements:
             quotes = " ".join(map(wording.quote, each.assessment.evidence))
             counted = each.assessment.status, each.points, each.assessment.reason, quotes
-            others = " ".join(map(rows.in_a_cell, each.others)) or each.note
+            others = " ".join(f"{other.source}: {rows.in_a_cell(other)}" for other in each.others) or each.note
             yield view.place, outline.name(view), each.title, *counted, others, each.question
 
 

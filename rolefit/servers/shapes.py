@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from rolefit.mcp.tools import Arguments
-from rolefit.model import Candidate, Decision, ProfileSummary, Report, Requirement, Verdict
+from rolefit.model import Candidate, Decision, ProfileSummary, Report, Requirement, Status, Verdict
+from rolefit.model.decision import Action
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType
 from rolefit.service.ranking import ScoredEvidence
@@ -106,17 +107,53 @@ class Compared(Candidate):
 
 class CaptureReviewerFeedback(Arguments):
     evaluation_id: Path
-    decision: Literal["approve", "override", "reject"]
-    """approve puts the person on the shortlist, reject takes them off it, and override replaces the verdict."""
+    decision: Action
+    """approve puts the person on the shortlist and reject takes them off it, until an undo. override changes only the
+    verdict shown, and an undo takes it back when there is nothing else to undo."""
     reviewer: str = Field(min_length=1, max_length=200)
     """The person who decided."""
     note: str = Field("", max_length=5000)
     verdict: Verdict | None = None
     """For an override alone."""
+    criteria: list[Text] = Field([], max_length=200)
+    """For a rejection alone: the ids of the requirements that it rests on, such as R3."""
 
 
 class StoredDecision(Decision):
     evaluation_id: str
+    reason_for_applicant: str
+    """For a rejection that names criteria: a sentence that can be sent to the applicant."""
+    notices: list[str]
+    """What other reviewers had recorded about this person. Tell the user."""
+
+
+class CorrectAssessment(Arguments):
+    evaluation_id: Path
+    requirement: Text
+    """Its id in that evaluation, such as R3, or its text."""
+    status: Literal["met", "partial", "missing", "unclear", "undo"]
+    reviewer: str = Field(min_length=1, max_length=200)
+    """The person who made the correction."""
+    quote: str = Field("", max_length=2000)
+    """Words of the resume that show it. met and partial need this or a note."""
+    note: str = Field("", max_length=5000)
+    """How it is known, such as from an interview."""
+
+
+class SimilarApplicant(BaseModel):
+    evaluation_id: str | None
+    path: str
+    name: str | None
+    status: Status
+    """The status that they have now."""
+    quote: str
+
+
+class Corrected(Candidate):
+    similar: list[SimilarApplicant]
+    """Others whose resumes say much the same. Offer them to the user, and correct only those that the user accepts."""
+    notices: list[str]
+    """What other reviewers had recorded about this person. Tell the user."""
 
 
 class LookupEvaluationResult(Arguments):

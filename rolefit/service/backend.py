@@ -34,6 +34,7 @@ from rolefit.resume.model import Resume
 from rolefit.service.documents import read_original
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.indexing import index_folder
+from rolefit.service.labels import correction_set
 from rolefit.service.library import Library
 from rolefit.service.people import PeopleSearch
 from rolefit.service.ranking import rank
@@ -199,6 +200,9 @@ class Backend(Progress):
 
     def similar_applicants(self, report: Report, candidate: Candidate, requirement: Requirement) -> list[Offer]:
         return similar_applicants(self.workspace.store, report, self.current(report.job.id, candidate), requirement)
+
+    def corrections_zip(self, job_path: str) -> bytes:
+        return self.call(correction_set(self.workspace, job_path)).zipped()
 
     def current(self, job_id: str, candidate: Candidate) -> Candidate:
         return self.workspace.store.current_results(job_id, [candidate])[0]

@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from rolefit.agent.jobs import read_job
+from rolefit.agent.pool import read_resume
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import ToolError
 from rolefit.model import (
     Correction,
     Decision,
+    DocumentSummary,
     Evaluation,
     Evidence,
     JobError,
+    OpenJob,
     PastResult,
     Report,
     Requirement,
@@ -21,7 +24,7 @@ from rolefit.model import (
     Verdict,
 )
 from rolefit.model.criteria import text_key
-from rolefit.model.decision import Action, Recorded, Via, in_force
+from rolefit.model.decision import Action, Recorded, Review, Via, in_force
 from rolefit.model.job import ADVERT_EDITED
 from rolefit.resume.model import Resume
 from rolefit.store import Store
@@ -105,6 +108,25 @@ def record(
     if seen is None:
         before = [past for past in in_force(before) if past.decision.reviewer != made.reviewer]
     return Recorded(number, before)
+
+
+def undoes_nothing(store: Store, document_id: str, job_id: str, made: Decision) -> bool:
+    """True for an undo where no decision, or no correction of that requirement, stands."""
+    standing = store.decisions.latest(job_id).get(document_id) or Review(None, [], [])
+    if isinstance(made, Correction):
+        corrected = {text_key(each.requirement) for each in standing.corrections}
+        return made.status is None and text_key(made.requirement) not in corrected
+    return made.decision == "undo" and standing.decision is None
+
+
+async def job_and_person(workspace: Workspace, job: str, resume: str) -> tuple[OpenJob, DocumentSummary]:
+    """Read the job and the resume that a decision or a correction is about."""
+    info = await workspace.files.find(job)
+    if info and info.type != "file":
+        raise _refusal(f"{workspace.files.for_user(job)} is a folder, and this is about one job. Give the job's file.")
+    opened = await read_job(workspace, job)
+    opened.check()
+    return opened, (await read_resume(workspace, resume))[1]
 
 
 async def find_evaluation(workspace: Workspace, visible: Callable[[str], bool], evaluation_id: str) -> Evaluation:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rolefit.model import Assessment, Candidate, Evidence, Report, Requirement, Status
+from rolefit.model.criteria import text_key
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import statements
 from rolefit.retrieval.keywords import tokenize
@@ -31,12 +32,14 @@ def similar_applicants(store: Store, report: Report, corrected: Candidate, requi
     quotes, so only those count whom the judge gave the same status on a like quote.
     """
     own = _assessment(corrected, requirement)
-    if own is None or own.source != "reviewer" or own.built_in is None:
+    # They may have been scored alone, when the criteria had other numbers.
+    ranked = next((each for each in report.job.scored if text_key(each.text) == text_key(requirement.text)), None)
+    if ranked is None or own is None or own.source != "reviewer" or own.built_in is None:
         return []
     others = {
         each.document_id: (each, found)
         for each in report.candidates
-        if (found := _assessment(each, requirement)) and found.source != "reviewer" and found.status != own.status
+        if (found := _assessment(each, ranked)) and found.source != "reviewer" and found.status != own.status
         if each.document_id != corrected.document_id
     }
     passages = {id: passages_of(resume) for id, resume in store.documents.resumes(others).items()}
