@@ -5,10 +5,11 @@ import itertools
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rolefit.fingerprints import near_pairs
 from rolefit.model import DocumentSummary, PoolFile, Problem, SetAside
+from rolefit.model.decision import Review
 from rolefit.store.erasure import ERASED
 
 _ATTACHMENTS = {"cover_letter": "A cover letter", "certificate": "A certificate", "other": "A document"}
@@ -29,11 +30,13 @@ class Applicant:
     """The paths of the resumes that may be the same person's, with which this one shares a place."""
 
 
-def account(pool: Sequence[PoolFile], decided: Collection[str]) -> tuple[list[Applicant], list[SetAside]]:
+def account(pool: Sequence[PoolFile], decided: Mapping[str, Review]) -> tuple[list[Applicant], list[SetAside]]:
     """`decided` holds the documents on which a reviewer has decided, which are kept before others."""
     aside = [_unread(file, file.content) for file in pool if isinstance(file.content, Problem)]
     applicants = _without_duplicates(pool, decided, aside)
-    applicants = _without_attachments(applicants, decided, aside)
+    # Approving what was taken for an attachment says that it is a resume. Rejecting it does not.
+    wanted = {id for id, review in decided.items() if not review.decision or review.decision.decision != "reject"}
+    applicants = _without_attachments(applicants, wanted, aside)
     _link_shared_contacts(applicants)
     _link_near_copies(applicants)
     return applicants, sorted(aside, key=lambda each: (each.path is None, each.path or ""))
@@ -55,7 +58,9 @@ def _name_words(name: str | None) -> list[str]:
 def _unread(file: PoolFile, problem: Problem) -> SetAside:
     if problem.reason == "erased":
         return ERASED
-    return SetAside(path=file.path, source=file.source, reason=problem.reason, detail=problem.detail)
+    return SetAside(
+        path=file.path, source=file.source, reason=problem.reason, detail=problem.detail, belongs_to=problem.belongs_to
+    )
 
 
 def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], aside: list[SetAside]) -> list[Applicant]:
@@ -93,7 +98,7 @@ def _ties(applicant: Applicant) -> list[tuple[str, str]]:
 
 
 def _without_attachments(
-    applicants: list[Applicant], decided: Collection[str], aside: list[SetAside]
+    applicants: list[Applicant], wanted: Collection[str], aside: list[SetAside]
 ) -> list[Applicant]:
     resumes: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
     for applicant in applicants:
@@ -102,7 +107,7 @@ def _without_attachments(
     kept = []
     for applicant in applicants:
         file, document = applicant.file, applicant.document
-        found = None if document.kind == "resume" or document.id in decided else _owner(applicant, resumes)
+        found = None if document.kind == "resume" or document.id in wanted else _owner(applicant, resumes)
         if found is None:
             kept.append(applicant)
             continue

@@ -28,6 +28,7 @@ def candidate(
     raised = {
         "possible_duplicate": applicant.shares_contact or applicant.near_copy,
         "unsure_split": is_unsure_split(document.warnings),
+        "edited": file.edited,
         "hidden_text": bool(document.hidden_text),
         "ocr": document.ocr,
         "not_a_resume": document.kind != "resume",

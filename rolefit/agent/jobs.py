@@ -22,6 +22,7 @@ from rolefit.store import Store
 from rolefit.store.jobs import PIPED
 
 STANDARD_INPUT = "-"
+_EDITED_IN_THE_APP = "The job description was edited in the app, and that text is used in place of its file's."
 
 
 async def job_paths(workspace: Workspace, path: str, others: Sequence[str] = ()) -> list[str]:
@@ -50,7 +51,11 @@ async def read_job(workspace: Workspace, path: str, stages: Stages | None = None
         read = await workspace.files.read(path)
     except MCPToolError as error:
         raise JobError(f"Cannot read the job description {workspace.files.for_user(path)}: {error.message}") from error
-    opened = await open_job(workspace, read["path"], read["content"], stages)
+    edited = workspace.store.edits.job_text(
+        workspace.files.locate(read["path"]), text_hash(read["content"]), _may_exist
+    )
+    opened = await open_job(workspace, read["path"], edited or read["content"], stages)
+    opened.job.warnings += [_EDITED_IN_THE_APP] * bool(edited)
     opened.job.warnings += [f"In the job description: {warning}" for warning in read["warnings"]]
     return opened
 

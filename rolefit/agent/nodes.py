@@ -166,7 +166,7 @@ async def save_report(state: RunState, runtime: Runtime[Run]) -> RunState:
 def _without_erased(pool: list[PoolFile], erased: set[str]) -> list[PoolFile]:
     return [
         dataclasses.replace(file, content=Problem("erased"))
-        if isinstance(file.content, DocumentSummary) and (file.content.id in erased or file.content.text_hash in erased)
+        if isinstance(read := file.as_read, DocumentSummary) and (read.id in erased or read.text_hash in erased)
         else file
         for file in pool
     ]

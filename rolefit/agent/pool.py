@@ -10,6 +10,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 
+from rolefit.agent.edits import apply_edits
 from rolefit.agent.files import FileFailure, FolderListing, ListedFile, Parsed, SharedFile
 from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Workspace
@@ -79,7 +80,9 @@ async def survey(
         and not excluded(entry.path)
     ]
     _recall(workspace, [file for file in pool if file.content is None], listing, before)
-    return [each for file in pool for each in _recalled_parts(workspace, file, listing) or [file]]
+    pool = [each for file in pool for each in _recalled_parts(workspace, file, listing) or [file]]
+    apply_edits(workspace, pool)
+    return pool
 
 
 def _failed(failure: FileFailure) -> Problem:
@@ -100,7 +103,7 @@ def _problem(entry: ListedFile, extensions: set[str]) -> Problem | None:
 
 def _recall(workspace: Workspace, pool: list[PoolFile], listing: FolderListing, before: Sequence[PoolFile]) -> None:
     # What was not read whole is remembered only in `before`. A later run tries again: the user may have installed OCR.
-    tried = {(file.source, file.version): file.content for file in before}
+    tried = {(file.source, file.version): file.as_read for file in before}
     locations = [workspace.files.locate(file.source) for file in pool]
     known = workspace.store.documents.known(locations)
     for file, location in zip(pool, locations, strict=True):
@@ -138,9 +141,14 @@ def _parts(
 
 async def read_new(workspace: Workspace, pool: list[PoolFile], observer: Observer) -> None:
     """Read and store every file that has no content yet. A shared file is replaced in `pool` by its people."""
-    shared = await _read(workspace, [file for file in pool if file.content is None], observer)
-    if not shared:
-        return
+    if shared := await _read(workspace, [file for file in pool if file.content is None], observer):
+        await _read_people(workspace, pool, shared, observer)
+    apply_edits(workspace, pool)
+
+
+async def _read_people(
+    workspace: Workspace, pool: list[PoolFile], shared: list[tuple[PoolFile, SharedFile]], observer: Observer
+) -> None:
     erased, people = workspace.store.documents.erased(), dict[str, list[PoolFile]]()
     for file, found in shared:
         if found.sha256 in erased:  # as one resume, by an earlier release: which of its people asked is not known
@@ -207,6 +215,7 @@ async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, Docume
     for _, found in await _read(workspace, [file], Observer()):
         if len(found.people) == 1:  # an export of one row
             return await read_resume(workspace, found.people[0])
+    apply_edits(workspace, [file])
     if isinstance(file.content, DocumentSummary):
         return file, file.content
     detail = (file.content and file.content.detail) or "this person has been erased."

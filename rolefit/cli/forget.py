@@ -1,7 +1,7 @@
 """`rolefit forget`."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -46,32 +46,24 @@ async def _plan(settings: Settings, resume: str, delete_original: bool) -> "Plan
         if (left := await finish_erasures(workspace)) is not None:
             notify("\n".join(left) or "Finished an earlier erasure.")
         plan = await plan_erasure(workspace, resume)
-    people = dict.fromkeys(", ".join(filter(None, [each.name, each.email])) or "(no name)" for each in plan.documents)
-    _list(notify, "This erases for good the results, vectors and reviewers' decisions of:", people or [resume])
-    _list(notify, "Their files, which will be deleted:" if delete_original else "Their files:", plan.originals)
-    _list(notify, "Their parts of files that hold other people too, which are not deleted:", plan.shared)
-    _list(notify, "Reports that name them, which will be deleted:", plan.reports)
-    _list(notify, "Left alone, with the same e-mail address or phone number but not the same name:", plan.others)
+    _list(notify, plan.listing(originals=delete_original))
     return plan
 
 
 async def _erase(settings: Settings, resume: str, delete_original: bool, plan: "Plan") -> None:
     from rolefit.agent.observer import Observer
-    from rolefit.service.forgetting import erase
+    from rolefit.service.forgetting import OUT_OF_REACH, erase
     from rolefit.service.workspaces import open_workspace
 
     # The notices of opening a workspace were shown with the plan.
     async with open_workspace(settings, Observer(), readable=[resume]) as workspace:
         done = await erase(workspace, plan, originals=delete_original)
-    show(f"Erased. Documents: {len(plan.documents)}. Reports deleted: {len(done.reports)}.")
+    show(done.headline)
     show("If one of these files comes again, it is set aside. `rolefit match` makes the reports anew.")
-    _list(show, "Deleted:", done.originals)
-    if not delete_original:
-        _list(show, "Not deleted, since there was no --delete-original:", plan.originals)
-    _list(show, "Could not reach:", done.unreached)
-    show("Out of rolefit's reach: copies of reports and packs, backups, and what an endpoint or LangSmith has kept.")
+    _list(show, done.listing())
+    show(OUT_OF_REACH)
 
 
-def _list(say: Callable[[str], None], heading: str, items: Iterable[str]) -> None:
-    if rows := [f"  {line(item)}" for item in items]:
-        say("\n".join([heading, *rows]))
+def _list(say: Callable[[str], None], lists: dict[str, list[str]]) -> None:
+    for heading, items in lists.items():
+        say("\n".join([heading, *(f"  {line(item)}" for item in items)]))

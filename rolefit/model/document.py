@@ -41,8 +41,12 @@ class DocumentSummary(BaseModel):
 
 @dataclasses.dataclass(frozen=True)
 class Problem:
-    reason: Literal["unreadable", "unsupported", "erased"]
+    reason: Literal["unreadable", "unsupported", "erased", "replaced", "removed"]
     detail: str = ""
+    belongs_to: str | None = None
+    """The path of the edit that replaced it."""
+    covers: "DocumentSummary | Problem | None" = None
+    """What was read in a file that a reviewer has replaced or removed."""
 
 
 @dataclasses.dataclass
@@ -55,3 +59,10 @@ class PoolFile:
     message: str | None = None
     content: DocumentSummary | Problem | None = None
     """None until the file has been read."""
+    edited: bool = False
+    """It is a reviewer's edit of another file."""
+
+    @property
+    def as_read(self) -> DocumentSummary | Problem | None:
+        """The content, whatever a reviewer has done with the file."""
+        return (self.content.covers or self.content) if isinstance(self.content, Problem) else self.content

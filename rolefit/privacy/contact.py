@@ -34,9 +34,14 @@ _NOT_A_LINK = re.compile(r"(?:asp|ado|vb|c#)?\.net/|socket\.io/")
 _LIKE_AN_ADDRESS = re.compile(r"(?<![^\s(<“\"|,;:])[^\s(<“\"|,;:]+@[\w-]+(?:\.[\w-]+)+")  # a scan misreads some letters
 _LIKE_A_LINK = re.compile(r"(?:https?://|www\.|\b(?:linkedin|github|gitlab|xing)\.com/)[^\s”\"<>)]+")
 _LIKE_A_PHONE = re.compile(r"[+(]{0,2}\d(?:[ ./()\-–]{0,2}\d){6,}")
+_SHORT_NUMBER = re.compile(r"(?<![\w$€£.,/-])\d(?:[ .-]?\d){5,}(?![\w%])")
+_BARE_DOMAIN = re.compile(
+    r"(?<![\w@.-])(?:[\w-]{1,63}\.){0,2}?(?P<label>[a-z][\w-]{2,62})\.(?:co\.[a-z]{2}|com(?:\.[a-z]{2})?|org|net|io|dev|me"
+    r"|co|ai|app|xyz|info|blog|site|tech|design|page|online|studio|art|name|eu|uk|ie|de|fr|es|it|nl|pl|ch|se|ca|us|in)\b"
+)
 
 
-def possible_contacts(text: str, known_phones: Collection[str] = ()) -> list[Range]:
+def possible_contacts(text: str, phones: Collection[str] = ()) -> list[Range]:
     """Every contact that blinding finds, and whatever else looks like one.
 
     Blinding must be sure, since a number blanked in error changes a score. Hiding may err on the safe side.
@@ -45,14 +50,40 @@ def possible_contacts(text: str, known_phones: Collection[str] = ()) -> list[Ran
     found = [*email_ranges(text), *phone_ranges(text), *link_ranges(folded)]
     found += [like.span() for like in _LIKE_AN_ADDRESS.finditer(text)] if "@" in text else []
     found += [like.span() for like in _LIKE_A_LINK.finditer(folded)] if "/" in text or "www" in folded else []
-    return found + [like.span() for like in _LIKE_A_PHONE.finditer(text) if _may_be_phone(like[0], known_phones)]
+    found += [like.span() for like in _LIKE_A_PHONE.finditer(text) if _may_be_phone(like[0])]
+    return found + known_phones(text, phones)
 
 
-def _may_be_phone(number: str, known_phones: Collection[str]) -> bool:
+def _may_be_phone(number: str) -> bool:
     digits = re.sub(r"\D", "", number)
     dates_or_amount = len(re.findall(rf"(?<!\d){_YEAR}(?!\d)", number)) > 1 or digits.endswith("000000")
-    long_enough = len(digits) >= 9 and (number.startswith("+") or not dates_or_amount)
-    return long_enough or any(phone[-7:] in digits for phone in known_phones)
+    return len(digits) >= 9 and (number.startswith("+") or not dates_or_amount)
+
+
+def known_phones(text: str, phones: Collection[str]) -> list[Range]:
+    """Where one of these numbers stands, with or without its codes."""
+    found = _LIKE_A_PHONE.finditer(text)
+    return [each.span() for each in found if any(phone[-7:] in re.sub(r"\D", "", each[0]) for phone in phones)]
+
+
+def short_numbers(text: str) -> list[Range]:
+    """Six digits or more that are no date or round amount. In a note, a local number comes with no code or label."""
+    found = _SHORT_NUMBER.finditer(text)
+    return [each.span() for each in found if not _NOT_A_PHONE.fullmatch(each[0]) and not each[0].endswith("000")]
+
+
+def personal_domains(text: str, names: Collection[str], tools: Collection[str]) -> list[Range]:
+    """Each site with no www or path that bears one of the names, or that is in lower case and is none of the tools.
+
+    A company or a product has capitals, as in "Booking.com" and "ASP.NET".
+    """
+    return [
+        found.span()
+        for found in _BARE_DOMAIN.finditer(fold(text) if "." in text else "")
+        if not _NOT_A_LINK.match(f"{found[0]}/")
+        if any(name in found[0] for name in names if len(name) > 3)
+        or (text[slice(*found.span())].islower() and found["label"] not in tools)
+    ]
 
 
 def find_emails(text: str) -> list[str]:

@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Callable, Iterable
 
-from rolefit.model import Candidate, Decision, DocumentSummary, PoolFile, ProfileSummary, Report, ReportJob, SetAside
-from rolefit.privacy.allowlist import allowed
-from rolefit.privacy.anonymous import anonymous_candidate, labels_by_path
-from rolefit.privacy.redaction import KnownNames, Redactor, job_words
+from rolefit.model import Candidate, DocumentSummary, PoolFile, ProfileSummary, Report, ReportJob, SetAside
+from rolefit.privacy.allowlist import Model, allowed
+from rolefit.privacy.anonymous import NO_NAME, anonymous_candidate, labels_by_path
+from rolefit.privacy.known import KnownNames
+from rolefit.privacy.redaction import Redactor, job_words
 from rolefit.privacy.reference import reference
 from rolefit.resume.model import Resume
 from rolefit.text import NAME_LIMIT, clip
@@ -30,7 +31,7 @@ class Mask:
     def profile(self, candidate: Candidate) -> ProfileSummary:
         if not self.on:
             return candidate.profile
-        redactor = Redactor.of_applicant(candidate, [candidate.path], None, frozenset(), KnownNames())
+        redactor = Redactor.of_applicant(candidate, [candidate.path], None, frozenset(), self._pool)
         return allowed(candidate.profile, redactor)
 
     def path(self, path: str, document_id: str | None = None) -> str:
@@ -45,7 +46,8 @@ class Mask:
         """Hides everybody in a note or a message."""
         return Redactor(pool=self._pool).scrub(text) if self.on and text else text
 
-    def decision(self, decision: Decision) -> Decision:
+    def decision(self, decision: Model) -> Model:
+        """Hides everybody in a decision or a correction."""
         return allowed(decision, Redactor(pool=self._pool)) if self.on else decision
 
     def set_aside(self, file: SetAside, owner_id: str | None) -> SetAside:
@@ -67,16 +69,19 @@ class Mask:
         """Returns these spans of a resume. A word of the job stays, even where it is the applicant's name too."""
         if not self.on:
             return [resume.text[start:end] for start, end in ranges]
-        redactor = _redactor(resume, path, job)
+        redactor = self._redactor(resume, path, job)
         return [redactor.scrub_quote(resume.text[start:end], start) for start, end in ranges]
 
     def hidden_text(self, resume: Resume, path: str) -> str:
-        return _redactor(resume, path, None).scrub_own(resume.hidden_text) if self.on else resume.hidden_text
+        return self._redactor(resume, path, None).scrub_own(resume.hidden_text) if self.on else resume.hidden_text
+
+    def caveat(self, resume: Resume) -> str:
+        """What to say beside a resume in which there was no name to hide."""
+        return NO_NAME if self.on and not resume.name else ""
+
+    def _redactor(self, resume: Resume, path: str, job: ReportJob | None) -> Redactor:
+        return Redactor.of_applicant(resume, [path], resume, job_words(job) if job else frozenset(), self._pool)
 
     @functools.cached_property
     def _pool(self) -> KnownNames:
         return KnownNames.of(list(self._people()), [file.path for file in self._files])
-
-
-def _redactor(resume: Resume, path: str, job: ReportJob | None) -> Redactor:
-    return Redactor.of_applicant(resume, [path], resume, job_words(job) if job else frozenset(), KnownNames())

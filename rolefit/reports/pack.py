@@ -10,8 +10,10 @@ from pathlib import PurePosixPath
 from rolefit.errors import RolefitError
 from rolefit.model import Candidate, Report, SetAside
 from rolefit.model.shortlist import place_numbers
-from rolefit.privacy.anonymous import anonymize, anonymous_text
+from rolefit.privacy.anonymous import anonymize, anonymous_text, names_in
+from rolefit.privacy.known import KnownNames
 from rolefit.privacy.others import shortlist_alone
+from rolefit.privacy.redaction import NOBODY
 from rolefit.reports.outline import Outline
 from rolefit.resume.model import Resume
 from rolefit.text import plain
@@ -21,12 +23,20 @@ _EXTENSIONS = re.compile(r"\.(pdf|docx?|odt|rtf|html?|md|markdown|txt|eml|png|jp
 
 
 def build_pack(
-    report: Report, originals: Mapping[str, bytes], anonymous: bool, identities: Mapping[str, Resume]
+    report: Report,
+    originals: Mapping[str, bytes],
+    anonymous: bool,
+    identities: Mapping[str, Resume],
+    *,
+    notes: bool = False,
+    elsewhere: KnownNames = NOBODY,
+    unedited: Mapping[str, tuple[str, bytes]] | None = None,
 ) -> bytes:
     """Both mappings are keyed by `document_id`. A named pack takes `originals`, and one without names `identities`.
 
     A named pack also carries those attachments of the shortlisted, such as cover letters, that are in `originals`.
-    A resume that is not given is named in a notice, and the pack is made without it.
+    A resume that is not given is named in a notice, and the pack is made without it. `unedited` has the path and
+    the bytes of the applicant's own file for a resume that was edited. `elsewhere` names the applicants to other jobs.
     """
     from rolefit.reports import page, workbook
 
@@ -34,19 +44,21 @@ def build_pack(
         raise RolefitError(
             "Nobody is on the shortlist, so there is nothing to pack. Approve a candidate, or raise --top."
         )
-    alone = shortlist_alone(report)
-    shown = anonymize(alone, identities) if anonymous else alone
+    alone, everyone = shortlist_alone(report, elsewhere, notes=notes), names_in(report) | elsewhere
+    shown = anonymize(alone, identities, everyone) if anonymous else alone
     numbers, members, links, notices = place_numbers(alone), dict[str, bytes](), {}, list(shown.notices)
     attached: dict[str, list[str]] = {}
     for candidate, seen in zip(alone.candidates, shown.candidates, strict=True):
         stem = f"resumes/{numbers[candidate.path]:02}_{_slug(seen.name or PurePosixPath(seen.path).stem)}"
         if anonymous and (resume := identities.get(candidate.document_id)):
-            text = plain(anonymous_text(report, candidate, resume))
+            text = plain(anonymous_text(report, candidate, resume, everyone))
             links[seen.path] = _add(members, stem, ".txt", text.encode("utf-8-sig"))
         elif not anonymous and candidate.document_id in originals:
             links[seen.path] = _add(members, stem, _extension(candidate.path), originals[candidate.document_id])
         else:
             notices.append(f"The resume of {seen.name or seen.path} was not available, and is not in this pack.")
+        if not anonymous and (own := (unedited or {}).get(candidate.document_id)):
+            attached[seen.path] = [_add(members, f"{stem}_original", _extension(own[0]), own[1])]
         for file in () if anonymous else attachments(report, candidate):
             if content := originals.get(file.document_id or ""):
                 member = _add(members, f"{stem}_attachment", _extension(file.path or ""), content)

@@ -1,4 +1,4 @@
-"""Adding and editing documents, and fetching an original. No file is ever replaced by another."""
+"""Adding documents, and fetching an original. No file is ever replaced by another."""
 
 import contextlib
 import hashlib
@@ -13,14 +13,13 @@ from rolefit.agent.files import ALREADY_EXISTS
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report
 from rolefit.agent.workspace import Workspace
-from rolefit.decoding import decode
 from rolefit.documents.parts import shared_file
 from rolefit.errors import RolefitError
-from rolefit.files.names import TEXT_EXTENSIONS, extension, is_container
+from rolefit.files.names import extension, is_container
 from rolefit.hashing import text_hash
 from rolefit.mcp.errors import MCPToolError
 from rolefit.resume.model import Resume, Span
-from rolefit.retrieval.chunking import statements
+from rolefit.retrieval.chunking import Chunk, statements
 from rolefit.text import line
 
 _STEM_BYTES = 150  # file systems stop at 255
@@ -35,36 +34,26 @@ class Saved(NamedTuple):
     """Another file had the name."""
 
 
-class Draft(NamedTuple):
-    """A document's text, to be edited."""
-
-    path: str
-    sha256: str
-    text: str
-    in_place: bool
-    """Only plain text is saved over its file. Any other original stays, and the edit becomes a file beside it."""
-
-
 class SectionStatements(NamedTuple):
     span: Span
-    statements: list[str]
+    statements: list[Chunk]
 
 
 def sections(resume: Resume) -> list[SectionStatements]:
     """Return each section with its statements, which the judge reads and search joins into passages."""
     found = statements(resume, resume.blind)
     return [
-        SectionStatements(span, [each.text for each in found if span.start <= each.start < span.end])
+        SectionStatements(span, [each for each in found if span.start <= each.start < span.end])
         for span in resume.section_spans
     ]
 
 
-async def add_file(workspace: Workspace, folder: str, name: str, content: bytes) -> Saved:
+async def add_file(workspace: Workspace, folder: str, name: str, content: bytes, *, is_job: bool = False) -> Saved:
     """Save a file under its name, or under "name (2)" if another has that."""
     files, sha256 = workspace.files, hashlib.sha256(content).hexdigest()
     if not content:
         raise RolefitError("The file is empty. Ask for another copy.")
-    if sha256 in workspace.store.documents.erased():
+    if not is_job and sha256 in workspace.store.documents.erased():
         raise RolefitError("This file belongs to a person who was erased on request, so it was not saved.")
     await _require_folder(workspace, folder)
     stem, suffix = _file_name(name)
@@ -82,57 +71,36 @@ async def add_file(workspace: Workspace, folder: str, name: str, content: bytes)
 
 
 async def add_files(
-    workspace: Workspace, folder: str, files: Sequence[tuple[str, bytes]], observer: Observer
+    workspace: Workspace, folder: str, files: Sequence[tuple[str, bytes]], observer: Observer, *, are_jobs: bool = False
 ) -> list[Saved | RolefitError]:
     """For each name and content, where it was saved or why it was not. One refusal stops no other."""
     results: list[Saved | RolefitError] = []
     for name, content in files:
         try:
-            results.append(await add_file(workspace, folder, name, content))
+            results.append(await add_file(workspace, folder, name, content, is_job=are_jobs))
         except RolefitError as error:
             results.append(error)
         observer.progress("Saving", len(results), len(files))
     return results
 
 
-async def add_text(workspace: Workspace, folder: str, name: str, text: str) -> Saved:
+async def add_text(workspace: Workspace, folder: str, name: str, text: str, *, is_job: bool = False) -> Saved:
     """Save pasted text. Without a name, its first line names the file."""
-    _check_text(workspace, text)
+    check_text(workspace, text, is_job=is_job)
     name = re.sub(r"[/\\]", " ", name.strip() or text.strip().partition("\n")[0][:60])
     return await add_file(
-        workspace, folder, name if extension(name) in (".txt", ".md") else f"{name}.txt", _bytes(text)
+        workspace,
+        folder,
+        name if extension(name) in (".txt", ".md") else f"{name}.txt",
+        text_bytes(text),
+        is_job=is_job,
     )
-
-
-async def add_text_of(workspace: Workspace, folder: str, path: str, text: str, label: str) -> Saved:
-    """Save text that stands for the file at `path`, beside it. An archive takes no new member, so then in `folder`."""
-    parent, name = posixpath.split(path)
-    return await add_text(
-        workspace, folder if _is_packed(path) else parent or ".", f"{posixpath.splitext(name)[0]} ({label})", text
-    )
-
-
-async def open_draft(workspace: Workspace, path: str) -> Draft:
-    content, read = await workspace.files.read_bytes(path), await workspace.files.read(path)
-    plain = read["format"] in ("text", "markdown") and extension(path) in TEXT_EXTENSIONS and not _is_packed(path)
-    text = decode(content).replace("\r\n", "\n") if plain else read["content"]
-    return Draft(path, hashlib.sha256(content).hexdigest(), text, plain)
-
-
-async def save_draft(workspace: Workspace, folder: str, draft: Draft, text: str) -> Saved:
-    _check_text(workspace, text)
-    if text.strip() == draft.text.strip():
-        return Saved(draft.path, new=False)
-    now = await workspace.files.find(draft.path)
-    if not draft.in_place or now is None or now.sha256 != draft.sha256:  # somebody else's change is not overwritten
-        return await add_text_of(workspace, folder, draft.path, text, "edited")
-    await _require_folder(workspace, folder)
-    return Saved(await workspace.files.write(draft.path, _bytes(text), overwrite=True))
 
 
 async def read_original(workspace: Workspace, document_id: str) -> bytes | None:
     """The bytes that were ranked, from any file that still has them."""
-    for location in workspace.store.erasure.locations([document_id]):
+    unread = {each.location for each in workspace.store.edits.originals().values() if each.id == document_id}
+    for location in [*workspace.store.erasure.locations([document_id]), *unread]:
         with contextlib.suppress(MCPToolError):
             if path := workspace.files.path_of(location):
                 content = await workspace.files.read_bytes(path)
@@ -150,18 +118,19 @@ async def _require_folder(workspace: Workspace, folder: str) -> None:
         )
 
 
-def _check_text(workspace: Workspace, text: str) -> None:
+def check_text(workspace: Workspace, text: str, *, is_job: bool = False) -> None:
+    """A job is not barred by an erasure: it may have been put among the resumes by mistake, and erased there."""
     if not text.strip():
         raise RolefitError("There is no text to save. Type or paste some.")
-    if text_hash(text) in workspace.store.documents.erased():
+    if not is_job and text_hash(text) in workspace.store.documents.erased():
         raise RolefitError("This text belongs to a person who was erased on request, so it was not saved.")
 
 
-def _bytes(text: str) -> bytes:
+def text_bytes(text: str) -> bytes:
     return text.rstrip().encode(errors="replace") + b"\n"
 
 
-def _is_packed(path: str) -> bool:
+def is_packed(path: str) -> bool:
     return bool(shared_file(path)) or any(map(is_container, path.split("/")[:-1]))
 
 

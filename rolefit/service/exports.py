@@ -10,6 +10,9 @@ from rolefit.documents.parts import holds_records
 from rolefit.errors import RolefitError
 from rolefit.model import Report
 from rolefit.privacy.anonymous import anonymize
+from rolefit.privacy.known import KnownNames
+from rolefit.privacy.others import has_notes
+from rolefit.privacy.reference import reference
 from rolefit.reports.pack import attachments, build_pack
 from rolefit.reports.render import render
 from rolefit.service.documents import read_original
@@ -19,12 +22,13 @@ from rolefit.service.review import current_report
 def export_report(workspace: Workspace, run_id: str, format: str, *, anonymous: bool) -> bytes:
     report = current_report(workspace, run_id)
     if anonymous:
-        report = anonymize(report, workspace.store.documents.resumes([c.document_id for c in report.candidates]))
+        resumes = workspace.store.documents.resumes([each.document_id for each in report.candidates])
+        report = anonymize(report, resumes, KnownNames.of(workspace.store.documents.summaries()))
     return render(report, format)
 
 
 async def export_pack(
-    workspace: Workspace, report: Report, *, anonymous: bool, observer: Observer | None = None
+    workspace: Workspace, report: Report, *, anonymous: bool, notes: bool = False, observer: Observer | None = None
 ) -> bytes:
     """A resume that is no longer there is named in the pack, and to `observer`."""
     chosen, originals = [each for each in report.candidates if each.shortlisted], {}
@@ -42,15 +46,38 @@ async def export_pack(
     records = [each.document_id for each in chosen if holds_records(each.path) and each.document_id in originals]
     originals |= {id: resume.text.encode() for id, resume in workspace.store.documents.resumes(records).items()}
     identities = workspace.store.documents.resumes(ids) if anonymous else {}
-    return await asyncio.to_thread(build_pack, report, originals, anonymous, identities)
+    unedited = {
+        id: (original.location, content)
+        for id, original in workspace.store.edits.originals().items()
+        if id in ids and not anonymous and (content := await read_original(workspace, original.id))
+    }
+    everyone = KnownNames.of(workspace.store.documents.summaries())
+    return await asyncio.to_thread(
+        build_pack, report, originals, anonymous, identities, notes=notes, elsewhere=everyone, unedited=unedited
+    )
 
 
-async def write_pack(workspace: Workspace, run_id: str, out: str, *, anonymous: bool) -> str:
+def _pack_notices(report: Report, *, anonymous: bool, notes: bool) -> list[str]:
+    """What the sender should know before the pack leaves their hands."""
+    said = (
+        "The pack includes the reviewers' notes." if notes else "Reviewers' notes are left out. --notes includes them."
+    )
+    return [said] * has_notes(report) + [
+        f"No name was found in {each.path}, so none could be hidden. "
+        f"Read Candidate {reference(each.document_id)} in the pack before you send it."
+        for each in report.candidates
+        if anonymous and each.shortlisted and not each.name
+    ]
+
+
+async def write_pack(workspace: Workspace, run_id: str, out: str, *, anonymous: bool, notes: bool = False) -> str:
     """Write a pack where an erasure will find it. Gives its path."""
     async with workspace.store.publishing():
         report = current_report(workspace, run_id)
-        content = await export_pack(workspace, report, anonymous=anonymous, observer=workspace.observer)
+        content = await export_pack(workspace, report, anonymous=anonymous, notes=notes, observer=workspace.observer)
         [path] = await write_dated(workspace, report, out, {"anonymous.pack.zip" if anonymous else "pack.zip": content})
+    for notice in _pack_notices(report, anonymous=anonymous, notes=notes):
+        workspace.observer.notice(notice)
     return path
 
 

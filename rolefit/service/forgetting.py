@@ -8,14 +8,21 @@ from collections.abc import Collection
 
 from rolefit.agent.accounting import same_name
 from rolefit.agent.connect import connect_files, outer_file
-from rolefit.agent.files import FileAccess, Parsed, SharedFile, is_remote
+from rolefit.agent.files import FileAccess, Parsed, SharedFile, is_remote, is_within
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.parts import shared_file
 from rolefit.errors import RolefitError
 from rolefit.index.dense import erase_vectors
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import DocumentSummary
+from rolefit.privacy.contact import known_phones
+from rolefit.privacy.known import KnownNames, words_of
+from rolefit.privacy.redaction import redact
+from rolefit.service.traces import naming, search_folders
 
+OUT_OF_REACH = (
+    "Out of rolefit's reach: copies of reports and packs, backups, and what an endpoint or LangSmith has kept."
+)
 _UNFINISHED = "erasure.unfinished"
 
 
@@ -29,7 +36,8 @@ class Plan:
     """The person's documents."""
     hashes: set[str]
     """Of their bytes and their text: all that will be kept."""
-    location: str | None
+    unread: set[str]
+    """Where there are files of theirs that may have no document."""
     originals: list[str]
     reports: list[str]
     others: list[str]
@@ -38,23 +46,67 @@ class Plan:
     """Their parts of files that hold other people too. Such a file is never deleted."""
     unsplit: set[str]
     """The documents in which an earlier release stored such a file whole."""
+    doubtful: list[str]
+    """Where there are other files that name them, or that may be theirs. These are kept."""
+    names: KnownNames
+    """What is taken out of the notes on other people."""
+    noted: set[str] = dataclasses.field(default_factory=set)
+    """The documents that those notes are on."""
+    unsearched: list[str] = dataclasses.field(default_factory=list)
+
+    def without_them(self, note: str) -> str:
+        phones = [phone for document in self.documents for phone in document.phones]
+        return redact(note, self.names.in_part(note) + known_phones(note, phones), "[erased]")
+
+    def listing(self, *, originals: bool) -> dict[str, list[str]]:
+        """What to show before asking: each list under its heading."""
+        people = (", ".join(filter(None, [each.name, each.email])) or "(no name)" for each in self.documents)
+        lists = {
+            "This erases for good the results, vectors and reviewers' decisions of:": [*dict.fromkeys(people)]
+            or sorted(self.unread),
+            "Their files, which will be deleted:" if originals else "Their files:": self.originals,
+            "Their parts of files that hold other people too, which are not deleted:": self.shared,
+            "Reports that name them, which will be deleted:": self.reports,
+            "Their name will be taken out of the notes on:": [f"{len(self.noted)} of the other candidates"]
+            * bool(self.noted),
+            "Left alone, with the same e-mail address or phone number but not the same name:": self.others,
+            "Left alone, though they name this person or may be theirs. Look at each yourself:": self.doubtful,
+        }
+        return {heading: items for heading, items in lists.items() if items}
 
 
 @dataclasses.dataclass
 class Erased:
+    documents: int
+    doubtful: list[str]
     reports: list[str] = dataclasses.field(default_factory=list)
     originals: list[str] = dataclasses.field(default_factory=list)
+    kept: list[str] = dataclasses.field(default_factory=list)
+    """The originals, where they were not to be deleted."""
     unreached: list[str] = dataclasses.field(default_factory=list)
+
+    @property
+    def headline(self) -> str:
+        return f"Erased. Documents: {self.documents}. Reports deleted: {len(self.reports)}."
+
+    def listing(self) -> dict[str, list[str]]:
+        lists = {
+            "Deleted:": self.originals,
+            "Not deleted, since you did not ask to delete the originals:": self.kept,
+            "Kept, though they name this person or may be theirs:": self.doubtful,
+            "Could not reach:": self.unreached,
+        }
+        return {heading: items for heading, items in lists.items() if items}
 
 
 async def plan_erasure(workspace: Workspace, target: str) -> Plan:
-    """`target` is a resume's path as the user typed it, or an e-mail address. Nothing is changed."""
+    """`target` is a resume's path as the user typed it, an e-mail address or a document's id. Nothing is changed."""
     store = workspace.store
     jobs = {document_id for place in store.jobs.locations() for document_id in store.erasure.seen_at(place)}
     jobs -= store.erasure.ever_ranked()  # a resume may once have been given as --jd by mistake
     documents = {document.id: document for document in store.documents.summaries() if document.id not in jobs}
     address = target.strip().casefold()
-    seeds = [document for document in documents.values() if (document.email or "").casefold() == address]
+    seeds = [document for document in documents.values() if address in (document.id, (document.email or "").casefold())]
     location, hashes = None, set[str]()
     if not seeds:
         location, seeds, hashes = await _at_path(workspace, target, documents)
@@ -64,30 +116,55 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
             "Check the spelling, and that --data-dir is the folder that you ranked with. "
             "Of a person who is already erased, rolefit knows a file only by its path."
         )
-    theirs = {document.id: document for document in seeds}
-    theirs |= {
-        id: document for id, document in documents.items() if any(_is_same_person(seed, document) for seed in seeds)
-    }
-    theirs |= {id: documents[id] for id in store.erasure.belongings(theirs) if id in documents}
-    others = [
-        id
-        for id, document in documents.items()
-        if id not in theirs and any(_shares_contact(s, document) for s in seeds)
-    ]
-    places = sorted({*store.erasure.locations(theirs), *([location] if location and hashes else [])})
+    ids = {id for id, document in documents.items() if any(_is_same_person(seed, document) for seed in seeds)}
+    ids = store.edits.versions(ids | hashes)
+    ids = store.edits.versions(ids | store.erasure.belongings(ids))
+    rest = {id: document for id, document in documents.items() if id not in ids}
+    theirs = {id: documents[id] for id in sorted(ids) if id in documents} | {seed.id: seed for seed in seeds}
+    return await _plan(workspace, theirs, rest, ids, {location} if location and hashes else set())
+
+
+async def _plan(
+    workspace: Workspace,
+    theirs: dict[str, DocumentSummary],
+    rest: dict[str, DocumentSummary],
+    hashes: set[str],
+    unread: set[str],
+) -> Plan:
+    """Widen what is known to be the person's by all else that is, and list what only may be."""
+    store, resumes = workspace.store, list(theirs.values())
+    unread = unread | {each.location for each in store.edits.originals().values() if each.id in hashes}
+    named, mentions = await asyncio.to_thread(naming, store, resumes, rest)
+    traces = await search_folders(workspace, resumes, hashes, {*store.erasure.locations(theirs), *unread})
+    theirs = theirs | {id: rest.pop(id) for id in {*named, *traces.files.values()} & rest.keys()}
+    others = {id for id, document in rest.items() if any(_shares_contact(each, document) for each in resumes)}
+    unread |= traces.files.keys()
+    places = sorted({*store.erasure.locations(theirs), *unread} - traces.moved - store.jobs.locations().keys())
     unsplit = _unsplit(workspace, places, list(theirs.values()))
     theirs = {id: document for id, document in theirs.items() if id not in unsplit}
     shared = {place: file for place in places if (file := _shared_file(place))}
-    return Plan(
+    originals = [place for place in places if place not in shared and place not in shared.values()]
+    originals = [place for place in originals if not any(is_within(place, mail) for mail in traces.messages)]
+    listed = store.erasure.locations(others - unsplit)
+    doubtful = {*store.erasure.locations(mentions - unsplit), *traces.doubtful} - {*places, *listed, *shared.values()}
+    plan = Plan(
         documents=list(theirs.values()),
-        hashes=hashes | theirs.keys() | {document.text_hash for document in theirs.values()},
-        location=location,
-        originals=[place for place in places if place not in shared and place not in shared.values()],
-        reports=store.erasure.reports({*theirs, *unsplit}, location),
-        others=store.erasure.locations(set(others) - unsplit),
+        hashes={*hashes, *theirs, *traces.files.values(), *traces.messages.values()}
+        | {each.text_hash for each in theirs.values()},
+        unread=unread,
+        originals=sorted([*originals, *traces.messages]),
+        reports=[],
+        others=listed,
         shared=list(shared),
         unsplit=unsplit,
+        doubtful=sorted(doubtful),
+        # A first name that another applicant has too may well mean them.
+        names=KnownNames.of(resumes).without(words_of(each.name for each in rest.values())),
+        unsearched=traces.unreached,
     )
+    plan.noted = {id for id, note in store.erasure.notes() if id not in theirs and plan.without_them(note) != note}
+    plan.reports = store.erasure.reports({*theirs, *unsplit, *plan.noted}, unread)
+    return plan
 
 
 def _shared_file(location: str) -> str | None:
@@ -137,22 +214,24 @@ def _is_same_person(one: DocumentSummary, other: DocumentSummary) -> bool:
 
 
 async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
-    store, done = workspace.store, Erased()
+    store, done = workspace.store, Erased(len(plan.documents), plan.doubtful, unreached=list(plan.unsearched))
     ids = [*(document.id for document in plan.documents), *plan.unsplit]
     async with store.publishing():
         # The files go first: if this is interrupted, the store still says where the rest are.
-        reports = await _delete(workspace, store.erasure.reports(ids, plan.location), None, done.unreached)
+        reports = await _delete(
+            workspace, store.erasure.reports([*ids, *plan.noted], plan.unread), None, done.unreached
+        )
         store.erasure.drop_reports(reports)
         done.reports = _shown(workspace, reports)
-        done.unreached += [
-            f"{place}: this report is no longer there. If it was moved, delete it by hand."
-            for place, deleted in reports.items()
-            if not deleted
-        ]
+        done.unreached += _missing(reports, "report")
         if originals:
-            done.originals = _shown(workspace, await _delete(workspace, plan.originals, plan.hashes, done.unreached))
+            files = await _delete(workspace, plan.originals, plan.hashes, done.unreached)
+            done.originals = _shown(workspace, files)
+            done.unreached += _missing(files, "file")
+        else:
+            done.kept = plan.originals
         (store.folder / _UNFINISHED).touch(mode=0o600)
-        await asyncio.to_thread(store.erasure.erase, ids, plan.hashes, plan.location, plan.unsplit)
+        await asyncio.to_thread(store.erasure.erase, ids, plan.hashes, plan.unread, plan.unsplit, plan.without_them)
     done.unreached += [
         f"{_shared_file(place)} is kept, since it may hold other people. It still has this person at "
         f"{os.path.splitext(os.path.basename(place))[0]}, which rolefit now sets aside. Remove that part by hand."
@@ -177,6 +256,11 @@ async def finish_erasures(workspace: Workspace) -> list[str] | None:
         if not unreached:
             (store.folder / _UNFINISHED).unlink()
     return [f"{what} The next `rolefit forget` tries again." for what in unreached]
+
+
+def _missing(deleted: dict[str, bool], what: str) -> list[str]:
+    advice = "If it was moved, delete it by hand."
+    return [f"{place}: this {what} is no longer there. {advice}" for place in deleted if not deleted[place]]
 
 
 def _shown(workspace: Workspace, deleted: dict[str, bool]) -> list[str]:

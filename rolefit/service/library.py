@@ -181,12 +181,12 @@ class Library:
         return [file for _, file in sorted(found.items())], job_folders, tokens
 
     def _shelve(self, pool: list[PoolFile], job_folders: list[str]) -> list[Shelved]:
-        """A spreadsheet or a JSON file that holds no resume is no document, so search does not count it as missed."""
+        """Search does not count as missed a spreadsheet that holds no resume, or a replaced or removed file."""
         jobs, locate = self._workspace.store.jobs.locations(), self._workspace.files.locate
         return [
             Shelved(file, "job" if place in jobs or any(is_within(place, f) for f in job_folders) else "resume", place)
             for file in pool
-            if not (holds_records(file.source) and isinstance(file.content, Problem))
+            if not (isinstance(file.content, Problem) and (holds_records(file.source) or file.content.covers))
             for place in [locate(file.source)]
         ]
 

@@ -158,7 +158,7 @@ class PeopleSearch:
         store, locate = self._workspace.store, self._workspace.files.locate
         before, jobs = self._version(), store.jobs.locations()
         pool = [file for file in self.folder.files() if locate(file.source) not in jobs]
-        applicants, _ = account(pool, ())
+        applicants, _ = account(pool, {})
         await index_people(store, [each.document.id for each in applicants], observer.progress)
         version, rows = (*before[:-1], store.people.version()), store.people.rows()
         applicants.sort(key=lambda each: each.document.text_hash)  # an order that favours no name

@@ -31,7 +31,7 @@ async def read_profiles(workspace: Workspace, path: str) -> Profiles:
     if not pool:
         raise RolefitError(f"There are no resumes in {shown}. Give the folder that has them.")
     await read_new(workspace, pool, workspace.observer)
-    applicants, aside = account(pool, ())
+    applicants, aside = account(pool, {})
     return Profiles(_load(workspace, {each.file.path: each.document.id for each in applicants}), aside, is_folder=True)
 
 

@@ -19,6 +19,7 @@ from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, S
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
 from rolefit.store.documents import Documents
+from rolefit.store.edits import Edits
 from rolefit.store.erasure import Erasure
 from rolefit.store.evaluations import Evaluations
 from rolefit.store.jobs import Jobs
@@ -41,6 +42,7 @@ class Store:
         self.folder = folder
         self.database = Database(folder)
         self.documents = Documents(self.database)
+        self.edits = Edits(self.database)
         self.vectors = StoredVectors(self.database)
         self.readings = StoredReadings(self.database)
         self.screens = StoredScreens(self.database)

@@ -82,6 +82,7 @@ class Documents(Table):
                     )
                 if version and not stored:
                     _inherit_decisions(connection, location, version, document)
+                    _inherit_original(connection, location, document)
                 connection.execute(
                     "INSERT INTO files VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET "
                     "(version, document_id) = (excluded.version, excluded.document_id) "
@@ -107,6 +108,10 @@ class Documents(Table):
             for (document,) in self._database.rows("SELECT card FROM documents")
         ]
 
+    def texts(self) -> list[tuple[str, str]]:
+        """Each document's id and text."""
+        return self._database.rows("SELECT id, json_extract(resume, '$.text') FROM documents")
+
     def erased(self) -> set[str]:
         return {hash for (hash,) in self._database.rows("SELECT hash FROM erased")}
 
@@ -118,4 +123,14 @@ def _inherit_decisions(connection: sqlite3.Connection, location: str, version: s
         "FROM files JOIN decisions USING (document_id) JOIN documents ON documents.id = files.document_id "
         "WHERE location = ? AND version = ? AND json_extract(card, '$.name') IS ? ORDER BY number",
         [document.id, location, version, document.name],
+    )
+
+
+def _inherit_original(connection: sqlite3.Connection, location: str, document: DocumentSummary) -> None:
+    """An edit that is changed again in another program is still an edit of the same original."""
+    connection.execute(
+        "INSERT OR IGNORE INTO edits SELECT NULL, :id, original_id, original_location, original_version "
+        "FROM files JOIN edits USING (document_id) JOIN documents ON documents.id = files.document_id "
+        "WHERE location = :location AND json_extract(card, '$.name') IS :name AND original_id != :id",
+        {"id": document.id, "location": location, "name": document.name},
     )

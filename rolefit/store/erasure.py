@@ -1,7 +1,7 @@
 """Taking documents out of the database for good."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from rolefit.model import SetAside
 from rolefit.store.database import Table
@@ -13,8 +13,10 @@ _THEIR_FILES = f"(SELECT location FROM files WHERE document_id IN {_THESE})"
 # A file that could not be read has no document, but its name may be the person's.
 _THEIR_ENTRIES = (
     f"document_id IN {_THESE} OR owner_id IN {_THESE} "
-    f"OR (document_id IS NULL AND (location IN {_THEIR_FILES} OR location = :location))"
+    f"OR (document_id IS NULL AND (location IN {_THEIR_FILES} OR location IN (SELECT value FROM json_each(:unread))))"
 )
+
+_NOTE = "json_extract(body, '$.note')"
 
 
 class Erasure(Table):
@@ -37,12 +39,12 @@ class Erasure(Table):
         """Where these documents were last seen."""
         return [place for (place,) in self._database.rows(f"SELECT * FROM {_THEIR_FILES} ORDER BY 1", _values(ids))]
 
-    def reports(self, ids: Collection[str], location: str | None) -> list[str]:
-        """The report files that name these documents, or the unread file at `location`."""
+    def reports(self, ids: Collection[str], unread: Collection[str]) -> list[str]:
+        """The report files that name these documents, or the unread files at these locations."""
         rows = self._database.rows(
             "SELECT DISTINCT location FROM report_files WHERE run_id IN "
             f"(SELECT id FROM runs WHERE number IN (SELECT run FROM run_entries WHERE {_THEIR_ENTRIES})) ORDER BY 1",
-            _values(ids, location),
+            _values(ids, unread),
         )
         return [place for (place,) in rows]
 
@@ -50,18 +52,28 @@ class Erasure(Table):
         with self._database.transaction() as connection:
             connection.executemany("DELETE FROM report_files WHERE location = ?", [(place,) for place in locations])
 
+    def notes(self) -> list[tuple[str, str]]:
+        """Each reviewer's note, after the document that it is on."""
+        return self._database.rows(f"SELECT document_id, {_NOTE} FROM decisions WHERE {_NOTE} != ''")
+
     def ever_ranked(self) -> set[str]:
         query = "SELECT DISTINCT document_id FROM run_entries WHERE document_id IS NOT NULL"
         return {id for (id,) in self._database.rows(query)}
 
     def erase(
-        self, ids: Collection[str], hashes: Collection[str], location: str | None, shared: Collection[str] = ()
+        self,
+        ids: Collection[str],
+        hashes: Collection[str],
+        unread: Collection[str] = (),
+        shared: Collection[str] = (),
+        without_them: Callable[[str], str] = str,
     ) -> None:
         """Delete the documents and keep the hashes. `Database.scrub` then clears their bytes from the files.
 
-        Those of `ids` that are `shared` hold other people too, so their files are not barred.
+        Those of `ids` that are `shared` hold other people too, so their files are not barred. `without_them` rewrites
+        each note on somebody else.
         """
-        values = _values(ids, location)
+        values = _values(ids, unread)
         with self._database.transaction(durable=True) as connection:
             connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(hash,) for hash in {*ids, *hashes}])
             named = f"SELECT run, json_extract(body, '$.path') FROM run_entries WHERE {_THEIR_ENTRIES}"
@@ -79,10 +91,17 @@ class Erasure(Table):
                 {**values, "erased": ERASED.model_dump_json()},
             )
             connection.execute(f"DELETE FROM documents WHERE id IN {_THESE}", values)
+            connection.execute("DELETE FROM edits WHERE document_id IN erased OR original_id IN erased")
+            for number, note in connection.execute(
+                f"SELECT number, {_NOTE} FROM decisions WHERE {_NOTE} != ''"
+            ).fetchall():
+                if (rewritten := without_them(note)) != note:
+                    query = "UPDATE decisions SET body = json_set(body, '$.note', ?) WHERE number = ?"
+                    connection.execute(query, [rewritten, number])
             connection.execute(f"DELETE FROM erased WHERE hash IN {_THESE}", _values(shared))
             # FTS5 only marks a deleted row's words until its index is made again.
             connection.execute("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")
 
 
-def _values(ids: Collection[str], location: str | None = None) -> dict[str, str | None]:
-    return {"ids": json.dumps(list(ids)), "location": location}
+def _values(ids: Collection[str], unread: Collection[str] = ()) -> dict[str, str]:
+    return {"ids": json.dumps(list(ids)), "unread": json.dumps(list(unread))}

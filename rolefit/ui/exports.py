@@ -3,12 +3,14 @@
 import functools
 import posixpath
 
+import streamlit as st
+
 from rolefit.model import Report
 from rolefit.service.exports import export_pack, export_report
 from rolefit.service.review import current_report
 from rolefit.ui.candidate import download_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import AppPage
+from rolefit.ui.page import AppPage, html
 
 _FORMATS = {"html": "Report", "xlsx": "Excel", "csv": "CSV", "md": "Markdown", "json": "JSON"}
 
@@ -20,12 +22,16 @@ def export_buttons(page: AppPage, head: Report, *, packs: bool) -> None:
     stem = f"match_report_{job}_{when.replace('-', '').replace(':', '').replace(' ', '-')}"
 
     def pack(anonymous: bool) -> bytes:
-        return backend.call(export_pack(workspace, current_report(workspace, head.run_id), anonymous=anonymous))
+        report = current_report(workspace, head.run_id)
+        return backend.call(export_pack(workspace, report, anonymous=anonymous, notes=notes))
 
     for format, label in _FORMATS.items():
         content = functools.partial(export_report, workspace, head.run_id, format, anonymous=hidden)
         download_button(label, content, f"{stem}{'.anonymous' * hidden}.{format}", key=f"{format}-{head.run_id}")
-    if packs and not hidden:
+    if not packs:
+        return
+    notes = st.checkbox("Include reviewers' notes", key=f"notes-{head.run_id}")
+    if not hidden:
         download_button("Manager's pack", lambda: pack(False), f"{stem}.pack.zip", key=f"pack-{head.run_id}")
-    if packs:
-        download_button("Pack without names", lambda: pack(True), f"{stem}.anonymous.pack.zip", f"blind-{head.run_id}")
+    download_button("Pack without names", lambda: pack(True), f"{stem}.anonymous.pack.zip", f"blind-{head.run_id}")
+    html("caption", "A pack will include the notes." if notes else "A pack leaves the notes out. A report has them.")

@@ -28,7 +28,7 @@ class Upload(NamedTuple):
 def start_upload(page: AppPage, folder: str, files: list[tuple[str, bytes]], *, are_jobs: bool) -> None:
     """The backend does the saving: any click ends the page's own work, which would leave some files unsaved."""
     progress = Progress()
-    results = page.backend.submit(add_files(page.backend.workspace, folder, files, progress))
+    results = page.backend.submit(add_files(page.backend.workspace, folder, files, progress, are_jobs=are_jobs))
     st.session_state["upload"] = Upload([name for name, _ in files], are_jobs, page.files, results, progress)
     st.session_state["saves"] += 1
     announce()
@@ -92,5 +92,5 @@ def _take_in(page: AppPage, before: list[PoolFile], rank: bool) -> list[tuple[To
     return [
         ("warning", f"{page.mask.file(file)} is set aside. {page.mask.text(file.content.detail)}")
         for file in backend.folder.files()
-        if isinstance(file.content, Problem) and (file.source, file.version) not in known
+        if isinstance(file.content, Problem) and not file.content.covers and (file.source, file.version) not in known
     ]

@@ -11,7 +11,6 @@ import streamlit as st
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
-from rolefit.documents.limits import FILE_BYTES, MIB
 from rolefit.service.backend import Backend
 from rolefit.ui import frame
 from rolefit.ui.guard import Guard
@@ -35,7 +34,7 @@ _OPTIONS = {
     "server.enableXsrfProtection": True,
     "server.fileWatcherType": "none",
     "server.headless": True,
-    "server.maxUploadSize": FILE_BYTES // MIB,
+    "server.maxUploadSize": 2048,  # MB. A ZIP or a mailbox may be far larger than any one document
     "server.showEmailPrompt": False,
     "theme.base": "light",
     "theme.baseFontSize": 15,

@@ -33,7 +33,7 @@ def left_of(text):
 def shown(resume, words):
     """What stands for the words in the app's resume, note and message, and in the pack's resume and note."""
     person, mask = applicant(resume, words), mask_of(resume)
-    pack = members(build_pack(report([person]), {}, True, {resume.sha256: resume}))
+    pack = members(build_pack(report([person]), {}, True, {resume.sha256: resume}, notes=True))
     texts = [
         *mask.excerpts(resume, "cv.pdf", [(0, len(resume.text))], job()),
         mask.candidate(person, job(), resume, None).review.note,

@@ -5,7 +5,7 @@ import pytest
 from lxml import html
 
 from rolefit.errors import RolefitError
-from rolefit.model import Evidence, Judgement, SetAside
+from rolefit.model import Correction, Evidence, Judgement, SetAside
 from rolefit.model.shortlist import places
 from rolefit.privacy.anonymous import anonymize
 from rolefit.privacy.reference import reference
@@ -86,13 +86,29 @@ def test_the_manager_is_told_that_criteria_were_edited_but_not_of_a_flag_to_undo
 
 @pytest.mark.parametrize("anonymous", [False, True])
 def test_a_pack_has_no_trace_of_anyone_else(full, resume, anonymous):
-    text = everything_in(build_pack(full, {"z": b"her PDF", "q": b"Quentin"}, anonymous, {"z": resume}))
+    text = everything_in(build_pack(full, {"z": b"her PDF", "q": b"Quentin"}, anonymous, {"z": resume}, notes=True))
     assert not re.findall(OTHERS, text) and "first one out" not in text and "files found" not in text
     assert "Stronger than [hidden]" in text and "The embedder could not be downloaded." in text
 
 
+@pytest.mark.parametrize("anonymous", [False, True])
+def test_notes_of_every_kind_stay_out_of_a_pack_unless_they_are_asked_for(full, resume, anonymous):
+    zoe, asked = full.candidates[0], full.job.requirements[0].text
+    zoe.other_decisions = [decision("reject", note="Wants 70k.")]
+    zoe.corrections = [
+        Correction(reviewer="Kim", note="Quentin told me.", at="", via="app", requirement=asked, status="met")
+    ]
+    zoe.assessments[0] = zoe.assessments[0].with_judgement(Judgement(source="reviewer", status="met", reason=""))
+    without, with_notes = (
+        everything_in(build_pack(full, {}, anonymous, {"z": resume}, notes=each)) for each in (False, True)
+    )
+    notes = ["Stronger than", "Wants 70k", "told me"]
+    assert [note for note in notes if note in without] == [] and [note for note in notes if note in with_notes] == notes
+    assert "Quentin" not in with_notes
+
+
 def test_a_pack_without_names_has_none_anywhere(full, resume):
-    pack = build_pack(full, {"z": TEXT.encode(), "letter": TEXT.encode()}, True, {"z": resume})
+    pack = build_pack(full, {"z": TEXT.encode(), "letter": TEXT.encode()}, True, {"z": resume}, notes=True)
     assert not re.findall(ZOE, everything_in(pack))
     blind = members(pack)[f"resumes/01_Candidate_{reference('z')}.txt"].decode("utf-8-sig")
     assert "[hidden] built Python services, 2018-2024, and [hidden] led them." in blind
@@ -151,7 +167,7 @@ def test_a_label_outlasts_a_change_of_rank_and_duplicates_still_share_a_place():
     ("name", "quote", "left"),
     [
         ("Will Park", "will.p{ark@examp1e.com", "[hidden]"),
-        ("Will Park", "Blog at will.dev, where I will post", "Blog at [hidden].dev, where I will post"),
+        ("Will Park", "Blog at will.dev, where I will post", "Blog at [hidden], where I will post"),
         ("Curriculum Vitae", "Park, W. (2020). A paper.", "[hidden], W. (2020). A paper."),
     ],
 )

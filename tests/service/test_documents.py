@@ -1,7 +1,5 @@
-"""Adding and editing documents loses no file."""
+"""Adding documents loses no file."""
 
-import io
-import zipfile
 from datetime import date
 
 import pytest
@@ -12,10 +10,10 @@ from rolefit.errors import RolefitError
 from rolefit.matching.model import BlindResume
 from rolefit.matching.statements import StatementReader
 from rolefit.matching.vocabulary import load_vocabulary
-from rolefit.service.documents import add_file, add_files, add_text, open_draft, read_original, save_draft, sections
+from rolefit.service.documents import add_file, add_files, add_text, read_original, sections
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
-from tests.support import POOL, PROJECT, rank, resume, workspace, write
+from tests.support import POOL, rank, resume, workspace, write
 
 UMA = resume("Uma Iyer", "Ran Airflow.")
 
@@ -63,33 +61,6 @@ async def test_what_cannot_be_saved_is_refused_with_the_reason(workdir):
     assert {path.name for path in (workdir / "pool").iterdir()} == {"odile.txt", "tess.txt"}
 
 
-async def test_editing_leaves_every_original_that_is_not_plain_text(workdir):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as writing:
-        writing.writestr("uma.txt", UMA)
-    pdf, docx = ((PROJECT / "resumes" / name).read_bytes() for name in ("maria_santos.pdf", "grace_okafor.docx"))
-    originals = {"pool/a.pdf": pdf, "pool/b.docx": docx, "pool/c.txt": pdf, "pool/d.zip": archive.getvalue()}
-    write(workdir, originals)
-    async with workspace() as opened:
-        for path, stem in {"a.pdf": "a", "b.docx": "b", "c.txt": "c", "d.zip/uma.txt": "uma"}.items():
-            draft = await open_draft(opened, f"pool/{path}")
-            saved = await save_draft(opened, "pool", draft, draft.text + "\nPlays the zither.")
-            assert saved.path == f"pool/{stem} (edited).txt"
-            assert (workdir / saved.path).read_text(encoding="utf-8") == draft.text + "\nPlays the zither.\n"
-    assert {path: (workdir / path).read_bytes() for path in originals} == originals
-
-
-async def test_plain_text_is_edited_in_place_unless_it_changed_meanwhile(workdir):
-    write(workdir, {"pool/zoe.txt": "Zoë Müller\r\nBaker\r\n".encode("utf-16")})
-    async with workspace() as opened:
-        draft = await open_draft(opened, "pool/zoe.txt")
-        assert not (await save_draft(opened, "pool", draft, "Zoë Müller\nBaker")).new
-        await save_draft(opened, "pool", draft, "Zoë Müller\nChef")
-        late = await save_draft(opened, "pool", draft, "Zoë Müller\nCook")
-    assert (workdir / "pool/zoe.txt").read_text(encoding="utf-8") == "Zoë Müller\nChef\n"
-    assert late.path == "pool/zoe (edited).txt"
-
-
 async def test_an_original_is_the_very_file_that_was_ranked(workdir):
     async with workspace() as opened:
         best = (await rank(opened)).candidates[0]
@@ -104,10 +75,10 @@ async def test_the_statements_that_the_judge_reads_are_listed_under_their_sectio
         document = opened.store.documents.resume(card.id)
     found = sections(document)
     read = StatementReader(BlindResume(resume=document), load_vocabulary(None), date.today()).statements
-    assert [(each.span.kind, text) for each in found for text in each.statements] == [
+    assert [(each.span.kind, one.text) for each in found for one in each.statements] == [
         (each.section, " ".join(document.blind[each.start : each.end].split())) for each in read
     ]
-    [holder] = [each for each in found if any("Quillfeather" in text for text in each.statements)]
+    [holder] = [each for each in found if any("Quillfeather" in one.text for one in each.statements)]
     assert holder.span.kind == "experience"
 
 

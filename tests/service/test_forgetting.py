@@ -5,6 +5,7 @@ import pytest
 
 from rolefit.agent.observer import Observer
 from rolefit.service import forgetting, review
+from tests.service.steps import decide, edit, email
 from tests.support import POOL, letter, match, rank, resume, rolefit, scores, workspace, write
 
 
@@ -129,3 +130,65 @@ async def test_an_interrupted_erasure_is_finished_by_the_next(workdir, monkeypat
     assert (workdir / ".rolefit/chroma").exists()
     assert "Finished an earlier erasure" in rolefit("forget", "odile@example.com", "--yes").stderr
     assert not (workdir / ".rolefit/chroma").exists()
+
+
+async def test_all_that_came_in_their_email_goes_unless_it_brought_someone_else(workdir):
+    locked, uma, bo = b"%PDF-1.4 cut short", resume("Uma Iyer", "Ran Airflow."), resume("Bo Lind", "Drove a bus.")
+    agency = {"a.txt": uma + "- Ran Spark.\n", "b.txt": bo}
+    write(workdir, {"pool/1.eml": email({"cv.txt": uma, "iyer-passport.pdf": locked}), "pool/2.eml": email(agency)})
+    async with workspace(embeddings="off") as opened:
+        await rank(opened, formats=("json",))
+        done = await forget(opened, "uma@example.com", originals=True)
+        assert "2.eml/b.txt" in scores(await rank(opened, formats=("json",)))
+    assert done.originals == ["pool/1.eml"] and done.doubtful == [str(workdir / "pool/2.eml")]
+    assert len(done.unreached) == 1 and "2.eml/a.txt" in done.unreached[0] and traces(workdir, "iyer") == []
+
+
+@pytest.mark.parametrize("target", ["uma@example.com", "pool/zelenka.pdf"])
+async def test_a_locked_file_goes_with_the_text_that_was_typed_for_it(workdir, target):
+    write(workdir, {"pool/zelenka.pdf": b"%PDF-1.4 cut short"})
+    async with workspace(embeddings="off") as opened:
+        await rank(opened, formats=("json",))
+        await edit(opened, "zelenka.pdf", resume("Uma Iyer", "Ran Airflow."))
+        await rank(opened, formats=("json",))
+        done = await forget(opened, target, originals=True)
+    assert done.originals == ["pool/zelenka (text).txt", "pool/zelenka.pdf"] and not done.unreached
+    assert traces(workdir, "zelenka", "iyer") == []
+
+
+async def test_a_certificate_with_only_their_name_goes_and_what_only_names_them_is_listed(workdir):
+    files = {
+        "pool/cert.txt": "Certificate of Completion\n\nThis is to certify that\nOdile Vantongeren\nhas passed.\n",
+        "pool/bo.txt": resume("Bo Lind", "Reported to Odile Vantongeren."),
+        "pool/Vantongeren_Odile.pages": b"PK",
+    }
+    write(workdir, files)
+    async with workspace(embeddings="off") as opened:
+        await rank(opened)
+        plan = await forgetting.plan_erasure(opened, "odile@example.com")
+        assert plan.originals == [str(workdir / "pool" / name) for name in ("cert.txt", "odile.txt")]
+        assert plan.doubtful == [str(workdir / "pool" / name) for name in ("Vantongeren_Odile.pages", "bo.txt")]
+        write(workdir, {"pool/twin.txt": resume("Odile Vantongeren", "Flew planes.", email="pilot@example.com")})
+        await rank(opened)
+        assert str(workdir / "pool/cert.txt") in (await forgetting.plan_erasure(opened, "odile@example.com")).doubtful
+
+
+async def test_a_moved_original_is_found_in_the_folder_and_one_that_left_it_is_listed(workdir):
+    async with workspace(embeddings="off") as opened:
+        await rank(opened)
+        (workdir / "pool/next").mkdir()
+        (workdir / "pool/odile.txt").rename(workdir / "pool/next/1.txt")
+        (workdir / "pool/ravi.txt").rename(workdir / "elsewhere.txt")
+        found, lost = [await forget(opened, f"{name}@example.com", originals=True) for name in ("odile", "ravi")]
+    assert (found.originals, found.unreached) == (["pool/next/1.txt"], [])
+    assert not lost.originals and "ravi.txt: this file is no longer there" in lost.unreached[0]
+
+
+async def test_their_name_is_taken_out_of_notes_on_other_people(workdir):
+    async with workspace(embeddings="off") as opened:
+        report = await rank(opened)
+        decide(opened, report, "ravi.txt", "reject", "Behind odile, says Tess. Ask Ms Vantongeren at odile@example.com")
+        await forget(opened, "pool/odile.txt")
+        [past] = opened.store.decisions.history()
+    assert past.decision.note == "Behind [erased], says Tess. Ask Ms [erased] at [erased]"
+    assert traces(workdir, "odile", "vantong") == []

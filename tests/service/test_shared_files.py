@@ -13,12 +13,12 @@ from rolefit.documents.extract import extract
 from rolefit.errors import RolefitError
 from rolefit.parsing import parse_resume
 from rolefit.service import ranking, review
-from rolefit.service.documents import add_text_of
 from rolefit.service.exports import export_pack
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.forgetting import erase, plan_erasure
 from rolefit.store.documents import ReadFile
 from tests.documents.builders import archive
+from tests.service.steps import edit
 from tests.support import rank, resume, workspace, write
 
 ADA = resume("Ada Lomax", "Ran Python and Airflow on Kubernetes.", since=2010)
@@ -73,7 +73,7 @@ async def test_each_person_is_a_candidate_and_a_second_run_reads_nothing(workdir
             await ranking.compare(opened, "new/export.csv", "job.txt")
         heard.read.clear()
         assert (await rank(opened, resumes="new")).candidates == first.candidates and not heard.read
-        assert (await add_text_of(opened, "new", "new/export.csv/row 2.txt", ADA, "edited")).path.count("/") == 1
+        assert (await edit(opened, "export.csv/row 2.txt", "\nSings.", "new")).path == "new/row 2 (edited).txt"
 
 
 async def test_an_export_may_stand_for_the_folder_and_a_later_one_keeps_the_decisions(workdir):
@@ -128,7 +128,7 @@ async def test_what_was_done_to_a_book_as_one_resume_is_not_undone_in_silence(wo
     async with workspace(heard := Heard(), embeddings="off") as opened:
         job = (await rank(opened)).job
         opened.store.decisions.add(store_whole(opened, "new/decided.pdf", BOOK), job.id, "", REJECT)
-        opened.store.erasure.erase([store_whole(opened, "new/erased.pdf", other)], [], None)
+        opened.store.erasure.erase([store_whole(opened, "new/erased.pdf", other)], [])
         report = await rank(opened, resumes="new")
     assert set(names(report).values()) == {"Ada Lomax", "Ben Tully"} and len(report.set_aside) == 1
     assert any("decided.pdf holds 2 people" in notice for notice in heard.notices)

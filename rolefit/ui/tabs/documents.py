@@ -1,4 +1,4 @@
-"""The Documents tab: each file with its sections and statements, and adding or editing one."""
+"""The Documents tab: each file with its sections and statements, and adding, editing or removing one."""
 
 import posixpath
 
@@ -8,20 +8,25 @@ from rolefit.hashing import digest
 from rolefit.model import DocumentSummary, PoolFile, Problem
 from rolefit.reports import wording
 from rolefit.resume.lexicon import fold
-from rolefit.service.documents import add_text, open_draft, save_draft, sections
+from rolefit.resume.model import Resume
+from rolefit.service.documents import add_text, sections
+from rolefit.service.editing import open_job_draft
+from rolefit.service.removal import mark_files, marked_files
+from rolefit.ui import editing
 from rolefit.ui.candidate import original_button
 from rolefit.ui.markup import local_time
-from rolefit.ui.page import AppPage, choose_one, choose_row, html, note
+from rolefit.ui.page import AppPage, choose_row, html, note
+from rolefit.ui.removal import erase_button, remove_button
 from rolefit.ui.saving import follow_changes, note_saved, start_upload
 
 _USE_OF_A_RESUME = "The judge reads these, with no name or contact details. Search joins them into passages."
-_USE_OF_A_JOB = "Search joins these into passages. The job's criteria are in Shortlist."
+_USE_OF_A_JOB = "The job's criteria are in Shortlist."
 
 
 def show(page: AppPage) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        jobs = choose_one("Kind", ["Resumes", "Jobs"], "kind") == "Jobs"
+        jobs = _kind(page) == "Jobs"
         folder = page.backend.request.jd if jobs else page.backend.request.resumes
         with st.container(), page.explained():
             _add(page, folder, jobs)
@@ -30,7 +35,7 @@ def show(page: AppPage) -> None:
         )
     with right:
         if file:
-            _document(page, folder, file, jobs)
+            (_job if jobs else _resume)(page, file)
         elif jobs and not page.job_paths:
             html("empty", "No jobs yet", "Upload a job description, or paste one from its web page.")
         elif not jobs and not page.files and page.backend.folder.revision:
@@ -38,20 +43,30 @@ def show(page: AppPage) -> None:
             html("empty", "No resumes yet", f"{advice} {page.resume_folder}, on this machine.")
 
 
+def _kind(page: AppPage) -> str | None:
+    """Whoever has no job yet was sent here for one, and would else add it to the resumes."""
+    st.session_state.setdefault("kind", "Resumes" if page.job_paths else "Jobs")
+    return st.segmented_control(
+        "Kind", ["Resumes", "Jobs"], required=True, key="kind", label_visibility="collapsed", persist_state="session"
+    )
+
+
 def _add(page: AppPage, folder: str, jobs: bool) -> None:
     """A new key after each saving empties the widgets, and lets go of what was uploaded."""
-    turn = st.session_state.setdefault("saves", 0)
-    key = f"{jobs}-{turn}"
-    uploads = st.file_uploader("Upload", accept_multiple_files=True, key=f"upload-{key}", label_visibility="collapsed")
-    with st.expander("Paste text"), st.form(f"paste-{key}", border=False, enter_to_submit=False):
-        text = st.text_area("Text", height=200, key=f"text-{key}")
-        name = st.text_input("File name", placeholder="Optional: the first line will do", key=f"name-{key}")
-        pasted = st.form_submit_button("Save the text", type="primary")
+    state = st.session_state
+    label = "Add job descriptions" if jobs else "Add resumes, or a ZIP or e-mails of them"
+    uploads = st.file_uploader(label, accept_multiple_files=True, key=f"upload-{jobs}-{state.setdefault('saves', 0)}")
+    key = page.key(f"{jobs}-{state.get(f'pasted-{jobs}', 0)}")
+    with st.expander("Paste text", expanded=bool(state.get(f"text-{key}"))):
+        text = st.text_area("Text", height=200, key=f"text-{key}", persist_state="session")
+        hint = "Optional: the first line will do"
+        name = st.text_input("File name", placeholder=hint, key=f"name-{key}", persist_state="session")
+        pasted = st.button("Save the text", type="primary")
     if uploads:
         start_upload(page, folder, [(each.name, each.getvalue()) for each in uploads], are_jobs=jobs)
     if pasted:
-        saved = page.backend.call(add_text(page.backend.workspace, folder, name, text))
-        st.session_state["saves"] = turn + 1
+        saved = page.backend.call(add_text(page.backend.workspace, folder, name, text, is_job=jobs))
+        state[f"pasted-{jobs}"] = state.get(f"pasted-{jobs}", 0) + 1
         follow_changes(page, [note_saved(page, saved, is_job=jobs)], rank=saved.new and not jobs)
 
 
@@ -77,60 +92,93 @@ def _row(page: AppPage, file: PoolFile) -> dict[str, str]:
     content, name, kind, seen = file.content, "", "", ""
     if isinstance(content, DocumentSummary):
         name, kind, seen = page.mask.person(content.id, content.name), content.kind, local_time(content.first_seen)
+        kind += ", edited" * file.edited
     elif isinstance(content, Problem):
         kind = wording.SET_ASIDE[content.reason]
     named = {} if page.mask.on else {"Name": name}
     return {"File": page.mask.file(file), **named, "Kind": wording.label(kind), "First seen": seen}
 
 
-def _document(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
-    title, resume = file.path if is_job else page.mask.file(file), page.backend.read(file)
-    if isinstance(resume, str):
-        html("heading", title)
-        note("warning", page.mask.text(resume))
-        return
-    found, masked = sections(resume), page.mask.on and not is_job
-    total = sum(len(each.statements) for each in found)
-    counts = f"{wording.count(len(found), 'section')}, {wording.count(total, 'statement')}."
+def _resume(page: AppPage, file: PoolFile) -> None:
+    read, mask = file.as_read, page.mask
+    resume = page.backend.resume(read.id) if isinstance(read, DocumentSummary) else None
+    html("heading", mask.file(file), f"{_counts(resume)} {_USE_OF_A_RESUME}" if resume else "")
     with st.container(horizontal=True, vertical_alignment="center"):
-        html("heading", title, f"{counts} {_USE_OF_A_JOB if is_job else _USE_OF_A_RESUME}")
-        hint = "Show names to edit a resume." if masked else None
-        key = f"edit-{file.source}-{st.session_state.get('saves', 0)}"
-        editing = st.toggle("Edit", key=key, disabled=masked, help=hint, on_change=_drop_draft)
-        if not is_job:
-            original_button(page, file.path, resume.sha256)
-    for warning in resume.warnings:
-        note("warning", page.mask.text(warning))
-    if editing and not masked:
-        _edit(page, folder, file, is_job)
+        can_edit = resume is not None and file.content is read and file.source not in editing.drafts()
+        hint = "Show names to edit a resume." if mask.on else None
+        if can_edit and st.button("Edit", key=f"edit-{file.source}", disabled=mask.on, help=hint):
+            editing.begin_resume(page, file)
+            st.rerun()
+        if resume:
+            original_button(page, file.path, resume.sha256, label="This edit" if file.edited else "Original")
+        _undo_buttons(page, file)
+        erase_button(page, resume.sha256 if resume else page.backend.shown(file.source))
+    if isinstance(file.content, Problem):
+        note("warning", mask.text(f"{file.content.detail} {file.content.belongs_to or ''}".strip()))
+    if resume is None:
         return
-    ranges = [(each.span.start, each.span.end) for each in found]
-    texts = page.mask.excerpts(resume, file.path, ranges, None) if masked else [resume.text[a:b] for a, b in ranges]
-    statements = [[page.mask.text(text) if masked else text for text in each.statements] for each in found]
-    parts = list(zip([each.span.kind for each in found], texts, statements, strict=True))
-    html("sections", parts, page.mask.hidden_text(resume, file.path))
+    for warning in filter(None, [mask.caveat(resume), *resume.warnings]):
+        note("warning", mask.text(warning))
+    if file.source in editing.drafts() and not mask.on:
+        editing.edit_resume(page, file)
+    else:
+        _sections(page, resume, file.path, masked=mask.on)
 
 
-def _drop_draft() -> None:
-    st.session_state.pop("draft", None)
+def _undo_buttons(page: AppPage, file: PoolFile) -> None:
+    """Remove, and the way back from what a reviewer has done with the file."""
+    workspace, name = page.backend.workspace, page.mask.file(file)
+    if not marked_files(workspace, "removed", [file]):
+        remove_button(page, file)
+    elif st.button("Put it back", key=f"restore-{file.source}"):
+        mark_files(workspace, "removed", [file], on=False)
+        follow_changes(page, [("success", f"{name} is back.")])
+    if marked_files(workspace, "resume", [file]) and st.button("It is no resume", key=f"attach-{file.source}"):
+        mark_files(workspace, "resume", [file], on=False)
+        follow_changes(page, [("success", f"{name} is an attachment again.")])
 
 
-def _edit(page: AppPage, folder: str, file: PoolFile, is_job: bool) -> None:
-    """The draft is kept from when editing began, so that a change on disk meanwhile loses neither text."""
-    state = st.session_state
-    if "draft" not in state:
-        state["draft"] = page.backend.call(open_draft(page.backend.workspace, file.source))
-    draft = state["draft"]
-    if not draft.in_place:
-        note("info", "The original stays as it is. Your text is saved beside it, as a file of its own.")
-    elif not is_job:
-        note(
-            "info", "This replaces the file's text. A decision belongs to the text that it was made on, so decide anew."
-        )
-    with st.form(f"draft-{file.source}-{draft.sha256}", border=False):
-        text = st.text_area("The document's text", draft.text, height=480, label_visibility="collapsed")
-        if st.form_submit_button("Save", type="primary"):
-            saved = page.backend.call(save_draft(page.backend.workspace, folder, draft, text))
-            state["saves"] += 1
-            affects_ranking = not is_job or (page.job is not None and page.job.path == saved.path)
-            follow_changes(page, [note_saved(page, saved, is_job=is_job)], rank=saved.new and affects_ranking)
+def _job(page: AppPage, file: PoolFile) -> None:
+    head, buttons = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    job = None
+    with page.explained():  # a job that cannot be read can still be removed
+        job = page.backend.call(open_job_draft(page.backend.workspace, file.source))
+    parsed = job and job.parsed()
+    with head:
+        html("heading", file.path, f"{_counts(parsed)} {_USE_OF_A_JOB}" if parsed else "")
+    with buttons:
+        if job and job.path not in editing.drafts():
+            starts = {"Edit": job.text}
+            if job.edit:
+                starts |= (
+                    {"Start from the file": job.file_text} if job.is_edited else {"Start from your edit": job.edit.text}
+                )
+            for label, text in starts.items():
+                st.button(label, key=f"{label}-{job.path}", on_click=editing.begin, args=(job.path, job, text))
+        remove_button(page, file, is_job=True)
+    if job is None or parsed is None:
+        return
+    if job.edit:
+        changed = "The file has changed since it was edited here, so its own text counts again."
+        note("info", "Edited here. The file still has its own text." if job.is_edited else changed)
+    if job.path in editing.drafts():
+        editing.edit_job(page, job)
+    else:
+        _sections(page, parsed, file.path, masked=False)
+
+
+def _counts(resume: Resume) -> str:
+    found = sections(resume)
+    total = sum(len(each.statements) for each in found)
+    return f"{wording.count(len(found), 'section')}, {wording.count(total, 'statement')}."
+
+
+def _sections(page: AppPage, resume: Resume, path: str, *, masked: bool) -> None:
+    parts = []
+    for span, statements in sections(resume):
+        texts = [resume.text[span.start : span.end], *(each.text for each in statements)]
+        if masked:
+            ranges = [(span.start, span.end), *((each.start, each.end) for each in statements)]
+            texts = page.mask.excerpts(resume, path, ranges, None)
+        parts.append((span.kind, texts[0], texts[1:]))
+    html("sections", parts, page.mask.hidden_text(resume, path))
