@@ -54,6 +54,7 @@ class Info(BaseModel):
     path: str
     type: str
     sha256: str | None = None
+    version: str | None = None
 
 
 class Parsed(NamedTuple):

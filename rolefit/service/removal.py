@@ -24,7 +24,7 @@ async def remove_file(workspace: Workspace, file: PoolFile, *, is_job: bool = Fa
     if not is_job and not can_delete(file):
         mark_files(workspace, "removed", [file])
         return
-    if file.version and [each.version for each in (await files.list(file.source)).entries][:1] != [file.version]:
+    if file.version and (await files.info(file.source)).version != file.version:
         raise RolefitError("The file has changed since it was shown, so it was not removed. Look at it again.")
     try:
         await files.delete(file.source)

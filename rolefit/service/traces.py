@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 
 from rolefit.agent.accounting import same_name
 from rolefit.agent.connect import connect_files
-from rolefit.agent.files import FileAccess, ListedFile, Parsed, SharedFile, is_remote, is_within
+from rolefit.agent.files import FileAccess, FileFailure, ListedFile, Parsed, SharedFile, is_remote, is_within
 from rolefit.agent.pool import is_report
 from rolefit.agent.workspace import Workspace
 from rolefit.files.names import extension
@@ -107,17 +107,9 @@ async def _search_message(
 ) -> None:
     """All that came in their e-mail is theirs, unless it brought somebody else too, as an agency's does."""
     paths = [each.path for each in listed.values() if each.message == message]
-    ids = {each.id for each in theirs}
-    for read in await files.parse(paths):
-        other = read.resume if isinstance(read, Parsed) and read.resume.sha256 not in ids else None
-        if isinstance(read, SharedFile) or (
-            other
-            and other.kind == "resume"
-            and other.positions
-            and not any(same_name(other.name, each.name) for each in theirs)
-        ):
-            traces.doubtful.add(files.locate(message))
-            return
+    if any(_is_somebody_else(read, theirs) for read in await files.parse(paths)):
+        traces.doubtful.add(files.locate(message))
+        return
     for path in paths:
         if sha256 := await _hash(files, path):
             traces.files[files.locate(path)] = sha256
@@ -125,6 +117,15 @@ async def _search_message(
         traces.messages[files.locate(message)] = sha256
     else:
         traces.doubtful.add(files.locate(message))
+
+
+def _is_somebody_else(read: Parsed | FileFailure, theirs: Collection[DocumentSummary]) -> bool:
+    """Any short document counts as a resume, so one with no name must also have an address or a position."""
+    if not isinstance(read, Parsed):
+        return isinstance(read, SharedFile)
+    other = read.resume
+    agrees = any(each.id == other.sha256 or same_name(other.name, each.name) for each in theirs)
+    return other.kind == "resume" and not agrees and bool(other.name or other.email or other.positions)
 
 
 def _named_after(listed: Mapping[str, ListedFile], own: Collection[str], names: KnownNames) -> set[str]:

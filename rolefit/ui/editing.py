@@ -1,12 +1,14 @@
 """The editors of a resume and of a job. A draft lasts until it is saved or discarded, whatever is opened meanwhile."""
 
 import dataclasses
+import uuid
 from typing import Any
 
 import streamlit as st
 
 from rolefit.model import PoolFile
 from rolefit.model.job import ADVERT_EDITED
+from rolefit.service.backend import Backend
 from rolefit.service.editing import Draft, JobDraft, open_draft, save_draft, save_job_draft
 from rolefit.ui.page import AppPage, Tone, announce, note
 from rolefit.ui.saving import follow_changes, note_saved
@@ -17,19 +19,25 @@ class _Unsaved:
     began: Any
     """The `Draft` or `JobDraft`, which is kept so that a change on disk meanwhile loses neither text."""
     text: str
-    number: int
+    key: str = dataclasses.field(default_factory=lambda: f"draft-{uuid.uuid4().hex}")
     """Gives each draft a box of its own, since the browser keeps a box's text until its key changes."""
 
 
 def drafts() -> dict[str, _Unsaved]:
     """By the file's source."""
-    kept: dict[str, _Unsaved] = st.session_state.setdefault("document_drafts", {})
+    kept: dict[str, _Unsaved] = st.session_state.setdefault("editing-documents", {})
     return kept
 
 
+def drop_erased(backend: Backend) -> None:
+    erased, kept = backend.workspace.store.documents.erased(), drafts()
+    for source, unsaved in list(kept.items()):
+        if isinstance(unsaved.began, Draft) and unsaved.began.source.id in erased:
+            del kept[source]
+
+
 def begin(source: str, draft: Draft | JobDraft, text: str | None = None) -> None:
-    number = st.session_state["drafts_begun"] = st.session_state.get("drafts_begun", 0) + 1
-    drafts()[source] = _Unsaved(draft, draft.text if text is None else text, number)
+    drafts()[source] = _Unsaved(draft, draft.text if text is None else text)
 
 
 def begin_resume(page: AppPage, file: PoolFile) -> None:
@@ -61,7 +69,7 @@ def edit_job(page: AppPage, job: JobDraft) -> None:
 def _editor(source: str, label: str, save: str) -> _Unsaved | None:
     """Gives the draft once Save has been pressed."""
     unsaved = drafts()[source]
-    key = f"draft-{unsaved.number}-{st.session_state['version'].store.erasures}"
+    key = unsaved.key
 
     def keep() -> None:
         unsaved.text = st.session_state[key]

@@ -133,13 +133,15 @@ async def test_a_file_inside_another_is_set_aside_as_removed_until_it_is_put_bac
         assert len((await rank(opened)).candidates) == 5
 
 
-async def test_a_file_that_changed_since_it_was_shown_is_not_removed(workdir):
+async def test_a_file_is_removed_even_if_damaged_but_not_if_it_changed_since_it_was_shown(workdir):
     async with workspace(embeddings="off") as opened:
         shown = await file_at(opened, "ravi.txt")
         write(workdir, {"pool/ravi.txt": UMA})
         with pytest.raises(RolefitError, match="has changed"):
             await remove_file(opened, shown)
-    assert (workdir / "pool/ravi.txt").read_text() == UMA
+        write(workdir, {"pool/damaged.zip": b"PK cut short"})
+        await remove_file(opened, await file_at(opened, "damaged.zip"))
+    assert (workdir / "pool/ravi.txt").read_text() == UMA and not (workdir / "pool/damaged.zip").exists()
 
 
 async def test_a_job_among_the_resumes_can_be_moved_and_erasing_it_there_does_not_bar_it_as_a_job(workdir):

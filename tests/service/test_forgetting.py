@@ -133,7 +133,7 @@ async def test_an_interrupted_erasure_is_finished_by_the_next(workdir, monkeypat
 
 
 async def test_all_that_came_in_their_email_goes_unless_it_brought_someone_else(workdir):
-    locked, uma, bo = b"%PDF-1.4 cut short", resume("Uma Iyer", "Ran Airflow."), resume("Bo Lind", "Drove a bus.")
+    locked, uma, bo = b"%PDF-1.4 cut short", resume("Uma Iyer", "Ran Airflow."), "Bo Lind\n\nSkills\nDriving\n"
     agency = {"a.txt": uma + "- Ran Spark.\n", "b.txt": bo}
     write(workdir, {"pool/1.eml": email({"cv.txt": uma, "iyer-passport.pdf": locked}), "pool/2.eml": email(agency)})
     async with workspace(embeddings="off") as opened:
