@@ -50,10 +50,7 @@ class KnownNames:
         return self.words.intersection(WORD.findall(folded)) | {word for word in self._unspaced if word in folded}
 
     def in_part(self, text: str) -> list[Range]:
-        """Any part of a name, in any case. One that is an ordinary word too, like "will", needs its capital."""
-        words = self.words_in(text)
-        distinct = {word for word in words - PLAIN_WORDS if len(word) > 2}
-        return self.in_full(text) + possible_mentions(text, distinct) + capitalised_mentions(text, words - distinct)
+        return self.in_full(text) + word_mentions(text, self.words_in(text))
 
     @cached_property
     def _by_word(self) -> dict[str, list[str]]:
@@ -67,6 +64,12 @@ class KnownNames:
     @cached_property
     def _unspaced(self) -> list[str]:
         return [word for word in self.words if word >= UNSPACED_SCRIPTS]
+
+
+def word_mentions(text: str, words: frozenset[str]) -> list[Range]:
+    """Where these parts of names stand, in any case. One that is an ordinary word too, like "will", needs a capital."""
+    distinct = {word for word in words - PLAIN_WORDS if len(word) > 2}
+    return possible_mentions(text, distinct) + capitalised_mentions(text, words - distinct) if words else []
 
 
 def spellings(name: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Self
 
 from rolefit.model import Candidate, ReportJob
 from rolefit.privacy.contact import personal_domains, possible_contacts, short_numbers
-from rolefit.privacy.known import PLAIN_WORDS, KnownNames, file_names, phrases_of, spellings, words_of
+from rolefit.privacy.known import PLAIN_WORDS, KnownNames, file_names, phrases_of, spellings, word_mentions, words_of
 from rolefit.privacy.mentions import capitalised_mentions, possible_mentions
 from rolefit.resume.lexicon import fold
 from rolefit.resume.lines import Range
@@ -83,7 +83,7 @@ class Redactor:
         With a big pool, many an employer or a town is somebody's surname.
         """
         words = self.pool.words_in(text) - self.tools if self.resume else frozenset()
-        return self._whole_names(text) + capitalised_mentions(text, words and words - self._innocent)
+        return self._whole_names(text) + word_mentions(text, words and words - self._innocent)
 
     def _whole_names(self, text: str) -> list[Range]:
         found = self.pool.in_full(text)

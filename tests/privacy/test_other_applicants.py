@@ -50,7 +50,7 @@ def test_a_quote_that_ends_inside_a_name_shows_no_part_of_it():
 
 def test_a_model_cannot_name_anybody():
     resume, person = ana("Wrote Python.")
-    person.summary = "Ana will do better than Ravi, or than Carmen Villalobos."
+    person.summary = "Ana will do better than ravi, or than Carmen Villalobos."
     person.assessments[0].llm = Judgement(source="llm", status="met", reason="Like ravi menon, Ms Ruiz wrote Python.")
     exported = anonymize(report([person]), {resume.sha256: resume}, KnownNames.of(POOL)).candidates[0]
     for shown in (exported, MASK.candidate(person, job(), resume, None)):

@@ -90,7 +90,7 @@ def test_hide_names_holds_in_every_tab_and_export_whatever_a_model_or_a_note_say
         "pool/7.txt": "Experience\nDriver, Harbour Systems, 2018 - Present\n- Drove a bus.\n",
     }
     write(workdir, files)
-    with scripted(lambda _: says(quotes=[], reason="Weaker than Ravi Menon, Odile or Uma.", status="missing")) as model:
+    with scripted(lambda _: says(quotes=[], reason="Weaker than ravi menon. Okoro is too.", status="missing")) as model:
         match("--embeddings", "off", "--llm", "tiny", "--llm-url", model.url)
     note = "Ahead of tess, on 96 01 42"
     assert rolefit("decide", "--jd", "job.txt", "pool/uma.txt", "approve", "--note", note).returncode == 0
