@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import posixpath
+import secrets
 from collections.abc import Callable, Iterable
 from typing import Literal
 
@@ -19,7 +20,7 @@ from rolefit.model.notices import near_copy_notices
 from rolefit.reports import wording
 from rolefit.reports.criteria import criteria_file
 from rolefit.service.criteria import reset_criteria, review_criteria, save_criteria
-from rolefit.ui.candidate import download_button
+from rolefit.ui.downloads import download_button
 from rolefit.ui.page import AppPage, announce, html, note
 
 _MUST, _NICE = wording.PRIORITIES["must"], wording.PRIORITIES["nice"]
@@ -31,19 +32,21 @@ _LINES_IN_VIEW, _PANE_PIXELS = 8, 460
 
 @dataclasses.dataclass
 class CriteriaDraft:
-    """The unsaved criteria of one job. They outlast a visit to another tab."""
+    """The unsaved criteria of one job. They outlast a visit to another tab, and another reviewer's saving."""
 
+    base: list[Requirement]
+    """The job's criteria when the edits began."""
     given: list[Requirement]
     """What the table was given. It keeps its own edits for as long as this and its key stay the same."""
     edited: list[Requirement]
-    version: int = 0
+    version: str = dataclasses.field(default_factory=secrets.token_hex)
     warnings: list[str] = dataclasses.field(default_factory=list)
     """From the file that they came from."""
 
     def replace(self, requirements: Iterable[Requirement], warnings: Iterable[str] = ()) -> None:
         """Put these in the table, and draw the page again."""
         self.given = self.edited = list(requirements)
-        self.version, self.warnings = self.version + 1, list(warnings)
+        self.version, self.warnings = secrets.token_hex(), list(warnings)
         st.rerun()
 
 
@@ -51,8 +54,10 @@ class CriteriaDraft:
 def edit_criteria(page: AppPage, job: OpenJob, then: Callable[[], None]) -> None:
     """Show the editor, and call `then` once the criteria have changed. An edit redraws only this part of the page."""
     current = job.job.requirements
-    key = f"criteria-{digest(job.id, [each.model_dump() for each in current])}"
-    draft = st.session_state.setdefault(key, CriteriaDraft(current, current))
+    key = f"criteria-{job.id}"
+    draft = st.session_state.get(key)
+    if draft is None or (draft.base != current and check_criteria(draft.edited)[0] == draft.base):
+        draft = st.session_state[key] = CriteriaDraft(current, current, current)
     above = st.container()
     draft.edited = _table(draft, f"{key}-{draft.version}")
     criteria, left_out = check_criteria(draft.edited)
@@ -66,8 +71,12 @@ def edit_criteria(page: AppPage, job: OpenJob, then: Callable[[], None]) -> None
         with st.container(horizontal=True, vertical_alignment="center"):
             save = st.button("Save and rank", type="primary")
             if st.button("Discard my edits", disabled=criteria == current and not left_out):
+                draft.base = current
                 draft.replace(current)
-            reset = st.button("Go back to the job's text", disabled=job.criteria != "saved")
+            own = job.advert.requirements
+            hint = "Fills the table from the job description. Nothing changes until you save."
+            if st.button("Go back to the job's text", disabled=criteria == own, help=hint):
+                draft.replace(own)
             _files(page, review, draft)
             html("caption", "Not saved yet." if criteria != current else "")
         understood, passed_over = st.columns(2, gap="medium")
@@ -75,9 +84,9 @@ def edit_criteria(page: AppPage, job: OpenJob, then: Callable[[], None]) -> None
             html("understood", criteria, review.understood)
         with passed_over:
             _passed_over(review, draft)
-        if save or reset:
+        if save:
             warnings = []
-            if reset:
+            if own and criteria == own:
                 reset_criteria(page.backend.workspace, job)
             else:
                 warnings = save_criteria(page.backend.workspace, job, draft.edited)
@@ -131,6 +140,8 @@ def _requirement(text: object, priority: object, weight: object, use: object) ->
 def _above_the_table(job: OpenJob, review: CriteriaReview, draft: CriteriaDraft) -> None:
     for warning in job.job.warnings:
         note("warning", warning)
+    if draft.base != job.job.requirements:
+        note("warning", "The job's criteria have changed since you began. Save to replace them, or discard your edits.")
     if review.changes:
         with st.container(border=True, gap="xsmall", key="advert-changes"):
             _changes(review.changes, draft)

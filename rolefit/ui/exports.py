@@ -8,7 +8,7 @@ import streamlit as st
 from rolefit.model import Report
 from rolefit.service.exports import export_pack, export_report
 from rolefit.service.review import current_report
-from rolefit.ui.candidate import download_button
+from rolefit.ui.downloads import download_button
 from rolefit.ui.markup import local_time
 from rolefit.ui.page import AppPage, html
 

@@ -9,8 +9,11 @@ import streamlit as st
 from rolefit.privacy.mask import Mask
 from rolefit.service.backend import Backend
 from rolefit.text import line
+from rolefit.ui import deciding, removal
+from rolefit.ui.clicks import handle_clicks
 from rolefit.ui.page import AppPage, html, note, progress_bar
 from rolefit.ui.saving import finish_upload
+from rolefit.ui.sitting import Sitting
 from rolefit.ui.tabs import documents, history, people, queue, retrieval, score, shortlist
 
 _TABS = {
@@ -29,7 +32,8 @@ _ICON = (
     '<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>'
 )
 _TEXT_LEAVES = re.compile("leave this machine|Tracing is on")  # too grave to wait behind the Notices button
-_OUTLASTS_AN_ERASURE = ("tab", "job", "reviewer", "hide_names")
+_OUTLASTS_AN_ERASURE = re.compile(r"tab|job|reviewer|hide_names|erased|sitting|(clicks|criteria|editing)\b.*")
+_DRAFT = re.compile(r"(?:note|proof)-.*-(?P<document>\w+)")
 
 
 def show(backend: Backend, reviewer: str) -> None:
@@ -38,6 +42,9 @@ def show(backend: Backend, reviewer: str) -> None:
     _note_version(backend)
     page = _header(backend, reviewer)
     with st.container():  # whatever comes and goes up here, the tabs keep their place and their state
+        handle_clicks(page, deciding.HANDLERS)
+        if backend.version().store != st.session_state["version"].store:
+            st.rerun()
         _watch(backend)
         for text in backend.notices:
             if _TEXT_LEAVES.search(text):
@@ -46,6 +53,7 @@ def show(backend: Backend, reviewer: str) -> None:
             note("error", page.mask.text(backend.failure))
         for tone, text in st.session_state.get("messages", ()):
             note(tone, text)
+        removal.show_outcome()
         finish_upload(page)
     for tab, module in zip(
         st.tabs(list(_TABS), key="tab", on_change=_clear_messages, bind="query-params"), _TABS.values(), strict=True
@@ -53,14 +61,23 @@ def show(backend: Backend, reviewer: str) -> None:
         if tab.open:
             with tab, page.explained():
                 module.show(page)
+    if not page.has_shown_news:
+        deciding.show_news(page)
 
 
 def _note_version(backend: Backend) -> None:
-    """After an erasure, drop all that this session remembers: any of it may be the person's."""
+    """After an erasure, drop all that this session remembers, but for the reviewer's place and drafts about others."""
     state, version = st.session_state, backend.version()
+    sitting = state.setdefault("sitting", Sitting(version.store.decisions))
     if state.get("version", version).store.erasures != version.store.erasures:
-        for key in [key for key in state if key not in _OUTLASTS_AN_ERASURE]:
-            del state[key]
+        sitting.said = sitting.offered = None
+        if not backend.resume(sitting.chosen.get("opened", "")):
+            sitting.chosen["opened"] = ""
+        sitting.last_word = {key: word for key, word in sitting.last_word.items() if backend.resume(key[1])}
+        for key in map(str, list(state)):
+            draft = _DRAFT.fullmatch(key)
+            if not (backend.resume(draft["document"]) if draft else _OUTLASTS_AN_ERASURE.fullmatch(key)):
+                del state[key]
     state.update(version=version, version_is_fresh=True)
 
 
@@ -79,16 +96,19 @@ def _watch(backend: Backend) -> None:
 
 def _header(backend: Backend, reviewer: str) -> AppPage:
     pool = backend.folder.files()
-    brand, choice, name, switches = st.columns([3.2, 3, 1.8, 2], vertical_alignment="bottom")
-    with brand:
-        html("brand")
-    reviewer = name.text_input("Reviewer", reviewer, key="reviewer", max_chars=80, placeholder="Your name")
-    with switches.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        html("brand", width="content")
+        choice = st.container(width=400)
+        st.space("stretch")
+        reviewer = st.text_input(
+            "Reviewer", reviewer, 80, "reviewer", placeholder="Your name", width=220, bind="query-params"
+        )
         hide = st.toggle("Hide names", key="hide_names", on_change=_clear_messages, bind="query-params")
-        with st.popover("Notices", type="tertiary"):
-            for text in backend.notices:
-                html("caption", text)
-    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, backend.people, pool))
+        notices = st.popover("Notices", type="tertiary")
+    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, backend.people, pool), st.session_state["sitting"])
+    with notices:
+        for text in backend.notices:
+            html("caption", page.mask.text(text))
     with st.container(), page.explained():
         page.job_paths = backend.job_paths()
         _settle_job(page)
@@ -119,3 +139,6 @@ def _settle_job(page: AppPage) -> None:
 
 def _clear_messages() -> None:
     st.session_state.pop("messages", None)
+    sitting = st.session_state["sitting"]
+    sitting.said = None
+    sitting.chosen.pop("queued", None)

@@ -32,8 +32,6 @@ class Guard:
         if not _is_own(headers):
             return await _refuse(scope, send)
         added = [(b"content-security-policy", _POLICY % headers[b"host"]), (b"x-content-type-options", b"nosniff")]
-        if scope["path"].startswith("/media/"):  # downloads, which no erasure could reach in a browser's cache
-            added.append((b"cache-control", b"no-store"))
 
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -13,7 +13,7 @@ from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Resume
 from rolefit.service.ranking import compare
 from rolefit.ui.candidate import original_button, show_candidate
-from rolefit.ui.page import AppPage, announce, choose_one, html
+from rolefit.ui.page import AppPage, choose_one, html, note
 
 Pieces = list[tuple[str, bool]]
 """A text in parts, each with whether it is highlighted."""
@@ -83,6 +83,8 @@ def _dialog(page: AppPage, source: str, marks: list[Range]) -> None:
             _for_the_job(page, page.job, person)
             return
         html("person", person.name(page), person.facts(page))
+        if caveat := page.mask.caveat(person.resume):
+            note("warning", caveat)
         original_button(page, person.file.path, document)
         with st.container(height=_PANE_PIXELS, key=f"resume-{document}"):
             html("marked_resume", person.pieces(page, (0, len(person.resume.text)), marks))
@@ -93,10 +95,8 @@ def _for_the_job(page: AppPage, job: OpenJob, person: Applicant) -> None:
     standing = page.standing
     ranked = [each for each in standing.report.candidates if each.document_id == person.document.id] if standing else []
     if standing and ranked and ranked[0].evaluation_id:
-        decision = show_candidate(page, standing.report.job, standing.job_text_hash, ranked[0], standing.report)
+        show_candidate(page, standing.report.job, standing.job_text_hash, ranked[0], standing.report)
     else:
         workspace, source = page.backend.workspace, person.file.source
         found = page.wait(lambda progress: compare(workspace, source, job, observer=progress, use_llm=False))
-        decision = show_candidate(page, found.job, job.text_hash, found.candidate)
-    if decision:
-        announce()
+        show_candidate(page, found.job, job.text_hash, found.candidate)

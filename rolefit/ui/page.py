@@ -11,15 +11,16 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.model import OpenJob, PoolFile
+from rolefit.model import DocumentSummary, OpenJob, PoolFile
 from rolefit.privacy.mask import Mask
 from rolefit.resume.lexicon import fold
 from rolefit.service.backend import Backend, Progress, Step, message_of
 from rolefit.service.standings import Standing
 from rolefit.ui.markup import render
+from rolefit.ui.sitting import Sitting
+from rolefit.ui.sitting import Tone as Tone
 
 T = TypeVar("T")
-Tone = Literal["info", "success", "warning", "error"]
 
 _PATIENCE_SECONDS = 0.3
 
@@ -33,6 +34,8 @@ class AppPage:
     """The resume folder."""
     reviewer: str
     mask: Mask
+    sitting: Sitting
+    has_shown_news: bool = False
 
     @property
     def resume_folder(self) -> str:
@@ -45,6 +48,14 @@ class AppPage:
     @functools.cached_property
     def files_by_source(self) -> dict[str, PoolFile]:
         return {file.source: file for file in self.files}
+
+    @functools.cached_property
+    def _names(self) -> dict[str, str]:
+        read = ((file.content, file.path) for file in self.files if isinstance(file.content, DocumentSummary))
+        return {document.id: document.name or path for document, path in read}
+
+    def name_of(self, document_id: str, otherwise: str = "A resume that has left the folder") -> str:
+        return self.mask.person(document_id, self._names.get(document_id, otherwise))
 
     def key(self, name: str) -> str:
         """For a box that may hold a name. The browser keeps a box's text until its key changes."""
@@ -87,8 +98,8 @@ class AppPage:
         return self.backend.shown(path) + ("" if posixpath.splitext(path)[1] else "/")
 
 
-def html(macro: str, *arguments: object) -> None:
-    st.html(render(macro, *arguments))
+def html(macro: str, *arguments: object, width: Literal["stretch", "content"] = "stretch") -> None:
+    st.html(render(macro, *arguments), width=width)
 
 
 def note(tone: Tone, text: str) -> None:

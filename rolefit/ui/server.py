@@ -12,7 +12,7 @@ import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
 from rolefit.service.backend import Backend
-from rolefit.ui import frame
+from rolefit.ui import downloads, frame
 from rolefit.ui.guard import Guard
 
 # These win over the user's own Streamlit settings, which were made for other apps.
@@ -25,6 +25,7 @@ _OPTIONS = {
     "client.toolbarMode": "minimal",
     "global.developmentMode": False,
     "logger.level": "warning",
+    "runner.fastReruns": False,  # two runs of one page at once could both handle a click
     "runner.postScriptGC": False,  # with a big run in memory, it would slow every click
     "server.allowedHosts": ["127.0.0.1", "localhost"],
     "server.baseUrlPath": "",
@@ -56,7 +57,8 @@ def serve(
     def draw() -> None:
         frame.show(backend, reviewer)
 
-    config = uvicorn.Config(Guard(st.App(draw)), log_level="error", proxy_headers=False, timeout_graceful_shutdown=3)
+    application = Guard(st.App(draw, routes=[downloads.ROUTE]))
+    config = uvicorn.Config(application, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3)
     address = f"http://{host}:{port}"
     say(f"The reviewer app is at {address} (Ctrl-C stops it).")  # the socket listens already, so a request waits
     if browser and _has_screen():

@@ -7,7 +7,13 @@ import time
 
 from tests.support import command
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 25_000
+GERMAN = (
+    "Jonas Weber\njonas@example.com\n\nBerufserfahrung\nEntwickler, Hafen GmbH, 2018 - heute\n"
+    "- Ich habe mit Python und Airflow die Daten für das Unternehmen und für die Kunden verarbeitet.\n"
+    "- Ich bin für die Planung, den Betrieb und die Pflege der Systeme mit einem Team von fünf Personen zuständig.\n"
+)
+"""A resume that is sure to wait in the queue."""
 
 
 @contextlib.contextmanager
@@ -94,29 +100,50 @@ class Reviewer:
         self.table().click(position={"x": x, "y": y}, delay=100)
 
     def open_row(self, row):
-        self.click_at(30, 50 + 32 * row)
+        self.page.locator(".grid .name button").nth(row).click()
         self.page.get_by_role("dialog").locator(".resume").wait_for()
         self.settle()
 
-    def sort_by_name_descending(self):
-        for arrow in "↑↓":
-            self.click_at(220, 16)
-            self.table().locator("canvas th", has_text=arrow).wait_for(state="attached")
+    def looks_at(self, name):
+        self.page.locator(".head h2", has_text=name).wait_for()
+        self.settle()
+
+    def sort_by(self, column, order):
+        heading = self.page.locator(".grid th", has_text=column)
+        heading.get_by_role("button").click()
+        heading.and_(self.page.locator(f"[aria-sort={order}]")).wait_for()
 
     def shows_rows(self, *names):
         from playwright.sync_api import expect
 
-        expect(self.table().locator("canvas tbody td:nth-child(3)")).to_have_text(list(names), timeout=PATIENCE_MS)
+        expect(self.page.locator(".grid .name button")).to_have_text(list(names), timeout=PATIENCE_MS)
 
-    def tooltip(self):
-        """Moves along the headings until a requirement's shows."""
-        tip = self.page.get_by_test_id("stDataFrameTooltipContent").filter(has_text="must-have")
-        for x in range(600, 1300, 40):
-            self.table().hover(position={"x": x, "y": 16})
-            self.page.wait_for_timeout(900)
-            if tip.count():
-                break
-        return tip.inner_text()
+    def select(self, words):
+        """Selects words of the open resume, as a drag of the mouse would."""
+        self.page.locator(".resume").evaluate(
+            """(resume, words) => {
+                const texts = document.createTreeWalker(resume, NodeFilter.SHOW_TEXT);
+                while (texts.nextNode() && !texts.currentNode.data.includes(words));
+                const [node, at] = [texts.currentNode, texts.currentNode.data.indexOf(words)];
+                getSelection().setBaseAndExtent(node, at, node, at + words.length);
+            }""",
+            words,
+        )
+
+    def correct(self, requirement, button):
+        finding = self.page.locator(".correctable").filter(has=self.page.locator(".finding b", has_text=requirement))
+        finding.get_by_role("button", name=button).click()
+
+    def colleague(self, name):
+        """Another reviewer, in a second window on the same app."""
+        page = self.page.context.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(self.page.url)
+        other = Reviewer(page)
+        other.type("Reviewer", name, "Enter")
+        page.wait_for_url(f"**reviewer={name}*")
+        other.settle()
+        return other
 
     def set_first_criterion(self, text):
         self.click_at(200, 50)

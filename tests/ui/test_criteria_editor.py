@@ -25,17 +25,17 @@ def test_a_knockout_and_a_question_are_set_and_show_in_the_ranking(review, workd
     robin.set_use(0, "knock-out")
     robin.set_use(2, "ask at interview")
     robin.tab("History", "No history yet")
-    robin.tab("Shortlist", "Edit criteria")
-    robin.switch("Edit criteria")
-    robin.sees("Not saved yet")
+    robin.tab("Shortlist", "Not saved yet")
     robin.press("Save and rank")
     robin.sees("1 on the shortlist. 2 lack a knock-out.")
     robin.shows_rows("Tess Okoro", "Odile Vantongeren", "Ravi Menon")
     assert "Kubernetes" in robin.page.locator(".questions").inner_text()
-    assert "Kubernetes" not in robin.page.locator(".legend").inner_text()
+    assert "Kubernetes" not in robin.page.locator(".grid thead").inner_text()
     robin.open_row(1)
     robin.sees("The resume does not show “Baking sourdough”")
     robin.press("Approve")
+    robin.looks_at("Ravi Menon")
+    robin.press("Previous")
     robin.sees("Place 2 on the shortlist")
     assert [use for _, use in saved()] == ["knockout", "score", "ask"]
 
@@ -81,6 +81,9 @@ def test_an_edit_of_the_advert_is_told_and_its_difference_is_taken_in(review, wo
     robin.press("Save and rank")
     robin.sees("With the new criteria")
     assert "edited since" not in robin.everything()
+    robin.switch("Edit criteria")
+    robin.press("Go back to the job's text")
+    robin.has_criteria("Python", "Snowflake", "Kubernetes", "Terraform")
     assert saved()[0] == ("5+ years of Python", "knockout")
 
 

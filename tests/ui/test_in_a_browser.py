@@ -10,31 +10,26 @@ import pytest
 
 from tests.llm.scripted import HANG, says, scripted
 from tests.support import JOB, POOL, letter, match, resume, rolefit, write
-from tests.ui.app import until
+from tests.ui.app import GERMAN, until
 
 pytestmark = pytest.mark.browser
 
 ON_THE_POOL = ("--jd", "job.txt", "--resumes", "pool", "--embeddings", "off")
-GERMAN = (
-    "Jonas Weber\njonas@example.com\n\nBerufserfahrung\nEntwickler, Hafen GmbH, 2018 - heute\n"
-    "- Ich habe mit Python und Airflow die Daten für das Unternehmen und für die Kunden verarbeitet.\n"
-    "- Ich bin für die Planung, den Betrieb und die Pflege der Systeme mit einem Team von fünf Personen zuständig.\n"
-)
 
 
 def test_a_resume_is_uploaded_ranked_overridden_and_found_in_the_history(review, tmp_path):
     robin = review("--embeddings", "off")
     for tab, advice in (("Queue", "wait here"), ("Score", "score any one"), ("History", "No history yet")):
         robin.tab(tab, advice)
-    robin.tab("Documents", "No resumes yet")
-    robin.upload({"odile.txt": POOL["pool/odile.txt"], "ravi.txt": POOL["pool/ravi.txt"]})
-    robin.sees("Saved as ravi.txt")
-    robin.switch("Jobs")
-    robin.sees("No jobs yet")
+    robin.tab("Documents", "No jobs yet")
     robin.unfold("Paste text")
     robin.type("Text", JOB)
     robin.press("Save the text")
     robin.sees("Saved as Data Engineer.txt")
+    robin.switch("Resumes")
+    robin.sees("No resumes yet")
+    robin.upload({"odile.txt": POOL["pool/odile.txt"], "ravi.txt": POOL["pool/ravi.txt"]})
+    robin.sees("Saved as ravi.txt")
     assert robin.page.get_by_role("combobox", name="Job").input_value() == "Data Engineer.txt"
 
     robin.tab("Shortlist", "Not ranked yet")
@@ -73,11 +68,12 @@ def test_the_table_sorts_and_filters_and_shows_whom_new_criteria_move(review, wo
     match("--embeddings", "off", "--top", "1")
     robin = review(*ON_THE_POOL)
     robin.sees("1 on the shortlist")
-    robin.sort_by_name_descending()
+    robin.sort_by("Candidate", "descending")
+    robin.sort_by("Candidate", "ascending")
     robin.open_row(0)
     assert robin.page.locator(".head h2").inner_text() == "Tess Okoro"
     robin.press("Reject")
-    robin.sees("Rejected by Robin")
+    robin.looks_at("Ravi Menon")
     robin.close_dialog()
     robin.shows_rows("Tess Okoro", "Ravi Menon", "Odile Vantongeren")
     robin.switch("Not yet reviewed")
@@ -160,11 +156,13 @@ def test_search_and_scores_follow_an_edit(review, workdir):
     assert "met" in robin.page.locator(".finding", has_text="Kubernetes").locator(".status").inner_text()
 
     robin.tab("Documents", "statement")
-    robin.switch("Edit")
+    robin.press("Edit")
     robin.type("The document's text", POOL["pool/odile.txt"].replace("Ran it on Kubernetes", "Tuned a zither"))
     robin.press("Save")
-    robin.sees("Saved as odile.txt")
-    robin.tab("Score", "Tuned a zither")
+    robin.sees("Saved as odile (edited).txt")
+    robin.tab("Score", "Score afresh")
+    robin.choose("Resume", "edited")
+    robin.sees("Tuned a zither")
     assert "missing" in robin.page.locator(".finding", has_text="Kubernetes").locator(".status").inner_text()
     robin.tab("Retrieval", "Search every")
     robin.type("Search", "zither", "Enter")
@@ -263,10 +261,9 @@ def test_outside_text_never_becomes_a_picture_or_a_link(review, tmp_path):
     assert "Unseen" not in robin.page.locator(".resume").inner_text()
     robin.type("Note", bait)
     robin.press("Approve")
-    robin.sees("Approved by")
-    robin.close_dialog()
+    robin.sees(": approved.")
     live = robin.page.locator("img[src*=bait], a[href*=bait]")
-    assert "bait.png" in robin.tooltip() and not live.count()
+    assert "bait.png" in robin.page.locator("th.asked button").first.get_attribute("title") and not live.count()
     robin.page.get_by_role("combobox", name="Must meet").click()
     assert "![x](bait.png)" in robin.page.get_by_role("option", name="R1").inner_text() and not live.count()
     robin.page.keyboard.press("Escape")
@@ -283,7 +280,7 @@ def test_names_can_be_hidden_and_an_erased_person_leaves_the_open_page(review, w
     robin.open_row(0)
     robin.type("Note", "Odile is ahead of Ravi")
     robin.press("Approve")
-    robin.sees("Approved by")
+    robin.sees(": approved.")
     robin.close_dialog()
     robin.tab("Score", "Score afresh")
     robin.choose("Resume", "Odile")

@@ -5,12 +5,11 @@ import streamlit as st
 from rolefit.model import Candidate
 from rolefit.model.job import ADVERT_EDITED
 from rolefit.reports import wording
-from rolefit.reports.view import CandidateView
 from rolefit.service.standings import Standing
 from rolefit.text import clip
 from rolefit.ui import set_aside
-from rolefit.ui.candidate import show_candidate
-from rolefit.ui.page import AppPage, announce, choose_one, html, note
+from rolefit.ui.candidate import Walk, show_candidate
+from rolefit.ui.page import AppPage, choose_one, html, note
 
 
 def show(page: AppPage) -> None:
@@ -36,31 +35,35 @@ def show(page: AppPage) -> None:
 
 
 def _candidates(page: AppPage, standing: Standing, waiting: list[Candidate]) -> None:
-    if not waiting:
-        html("empty", "Nobody is waiting", "No doubt is left open. You can decide on anyone else in Shortlist.")
-        return
-    state, by_id = st.session_state, {each.document_id: each for each in waiting}
-    order, wanted = list(by_id), state.pop("queue_next", None) or state.get("queued")
-    state["queued"] = wanted if wanted in by_id else order[0]
-    with st.container(horizontal=True):
-        document = st.selectbox(
-            "Waiting",
-            order,
-            key="queued",
-            format_func=lambda id: f"{by_id[id].rank}. {page.mask.name(by_id[id])}: {_why(page, by_id[id])}",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-        following = order[(order.index(document) + 1) % len(order)]
-        st.button("Skip", disabled=len(order) == 1, on_click=state.update, kwargs={"queue_next": following})
-    report, candidate = standing.report, by_id[document]
-    if page.job and page.job.text_hash != standing.job_text_hash:
-        note("warning", "The job description was edited after this ranking. Rank it again before you decide.")
-    if made := show_candidate(page, report.job, standing.job_text_hash, candidate, report):
-        state["queue_next"] = following
-        done = CandidateView(report.job, candidate.model_copy(update={"review": made})).decision_tag
-        announce(("success", f"{page.mask.name(candidate)}: {done}."))
+    """The person on the screen stays there until this reviewer moves on, whoever else decides on them."""
+    report, chosen, orders = standing.report, page.sitting.chosen, page.sitting.orders
+    ranked, left = {each.document_id: each for each in report.candidates}, [each.document_id for each in waiting]
+    if chosen.get("queued") not in ranked:
+        if not waiting:
+            html("empty", "Nobody is waiting", "No doubt is left open. You can decide on anyone else in Shortlist.")
+            return
+        chosen["queued"], orders["queued"] = left[0], []
+    document = chosen["queued"]
+    order = orders["queued"] = [each for each in dict.fromkeys([*orders["queued"], *left, document]) if each in ranked]
+    at, is_left = order.index(document), set(left).__contains__
+    following = next(filter(is_left, order[at + 1 :] + order[:at]), None)
+    options, key = [each for each in order if each == document or is_left(each)], f"waiting-{document}"
+    st.selectbox(
+        "Waiting",
+        options,
+        options.index(document),
+        key=key,
+        format_func=lambda id: f"{ranked[id].rank}. {page.mask.name(ranked[id])}: {_why(page, ranked[id])}",
+        label_visibility="collapsed",
+        on_change=lambda: chosen.update(queued=st.session_state[key]),
+    )
+    with st.container():
+        if page.job and page.job.text_hash != standing.job_text_hash:
+            note("warning", "The job description was edited after this ranking. Rank it again before you decide.")
+    walk = Walk("queued", order[at - 1] if at else None, following)
+    show_candidate(page, report.job, standing.job_text_hash, ranked[document], report, walk)
 
 
 def _why(page: AppPage, candidate: Candidate) -> str:
-    return wording.count(len(candidate.doubts), "doubt") if page.mask.on else clip(candidate.doubts[0], 130)
+    doubts = candidate.doubts
+    return clip(doubts[0], 130) if doubts and not page.mask.on else wording.count(len(doubts), "doubt")

@@ -6,7 +6,7 @@ from rolefit.model import DocumentSummary
 from rolefit.model.job import ADVERT_EDITED
 from rolefit.service.ranking import compare
 from rolefit.ui.candidate import show_candidate
-from rolefit.ui.page import AppPage, announce, html, note
+from rolefit.ui.page import AppPage, html, note
 
 
 def show(page: AppPage) -> None:
@@ -37,12 +37,14 @@ def show(page: AppPage) -> None:
         advice = "Choose a resume to see how it meets each requirement. It gets the same score as in a full ranking."
         html("empty", f"Score one resume for {job.job.title or 'this job'}", advice)
         return
-    question = (source, readable[source][1].id, job.id, job.text_hash, job.job.requirements)
+    log = st.session_state["version"].store.decisions
+    question = (source, readable[source][1].id, job.id, job.text_hash, job.job.requirements, log)
     asked, found = st.session_state.get("comparison", (None, None))
-    if fresh or asked != question:
-        found = page.wait(lambda progress: compare(page.backend.workspace, source, job, fresh=fresh, observer=progress))
-        st.session_state["comparison"] = question, found
-    if job.edited_since_saved:
-        note("warning", ADVERT_EDITED)
-    if show_candidate(page, found.job, job.text_hash, page.backend.current(job.id, found.candidate)):
-        announce()
+    with st.container():
+        if fresh or asked != question:
+            workspace = page.backend.workspace
+            found = page.wait(lambda progress: compare(workspace, source, job, fresh=fresh, observer=progress))
+            st.session_state["comparison"] = question, found
+        if job.edited_since_saved:
+            note("warning", ADVERT_EDITED)
+    show_candidate(page, found.job, job.text_hash, page.backend.current(job.id, found.candidate))

@@ -1,18 +1,19 @@
 """The Shortlist tab: a job's criteria, its ranking, and each candidate."""
 
+import itertools
+
 import streamlit as st
 
 from rolefit.model import Candidate, OpenJob, Report
 from rolefit.model.notices import near_copy_notices
-from rolefit.model.shortlist import cut
 from rolefit.reports import wording
-from rolefit.reports.comparison import compare
+from rolefit.reports.finalists import FEWEST, MOST, side_by_side
 from rolefit.reports.outline import Outline
 from rolefit.reports.questions import questions_for_everyone
 from rolefit.service.criteria import review_criteria
 from rolefit.service.standings import Standing
 from rolefit.settings import Settings
-from rolefit.ui.candidate import show_candidate
+from rolefit.ui.candidate import Walk, masked, show_candidate
 from rolefit.ui.criteria import edit_criteria
 from rolefit.ui.exports import export_buttons
 from rolefit.ui.grid import filter_candidates, show_grid
@@ -71,11 +72,13 @@ def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[b
     top = page.backend.settings.top
     if standing and top == Settings.top:  # without --top, a job keeps the size that it had
         top = standing.report.settings.top
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         html("heading", job.job.title or job.path, _summary(standing) if standing else "")
-        editing = st.toggle("Edit criteria", not job.job.requirements, key=_switch(job))
+        editing = st.toggle("Edit criteria", not job.job.requirements, key=_switch(job), persist_state="session")
+        key = f"top-{job.id}-{top}"
+        resize = (lambda: _rank(page, job, st.session_state[key])) if standing and not editing else None
         top = st.number_input(
-            "Shortlist size", 1, None, top, key=f"top-{job.id}-{top}", width=130, persist_state="session"
+            "Shortlist size", 1, None, top, key=key, on_change=resize, width=220, persist_state="session"
         )
         # With the editor open, it would rank by the old criteria while the new ones are on the screen.
         if st.button("Rank", type="primary", disabled=editing or page.backend.busy or not page.files, width=90):
@@ -121,9 +124,8 @@ def _changes(page: AppPage, job: OpenJob, standing: Standing) -> None:
     since += ["the criteria changed"] * outdated
     if since and page.backend.folder.revision and not page.backend.busy:
         note("warning", f"Since this ranking, {' and '.join(since)}. Press Rank to bring it up to date.")
-    for notice in report.notices:
-        if notice not in job.job.warnings:  # those are shown above
-            note("info", page.mask.text(notice))
+    if notices := [page.mask.text(each) for each in report.notices if each not in job.job.warnings]:
+        html("notices", notices)
     if not outdated and (moved := standing.movement) and (moved.entered or moved.left or moved.criteria_changed):
         cause = "With the new criteria:" if moved.criteria_changed else "Since the ranking before:"
         entered, left = ([page.mask.name(each) for each in group] for group in (moved.entered, moved.left))
@@ -138,54 +140,52 @@ def _ranking(page: AppPage, standing: Standing) -> None:
     if not standing.report.candidates:
         html("empty", "Every file was set aside", "The Queue tab gives the reason for each.")
         return
-    candidates = filter_candidates(page, standing)
-
-    def open_candidate(document: str) -> None:
-        st.session_state.update(opened=document, opened_among=[each.document_id for each in candidates])
-
+    report, chosen = standing.report, page.sitting.chosen
+    ticks = {f"ticked-{report.job.id}{each.document_id}": each for each in report.candidates}
+    ticked = [each for name, each in ticks.items() if chosen.get(name)]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        candidates = filter_candidates(page, standing)
+        st.button(
+            f"Compare {len(ticked)}" if ticked else "Compare",
+            key="compare",
+            disabled=not FEWEST <= len(ticked) <= MOST,
+            help=f"Tick {FEWEST} to {MOST} people in the table to see them side by side.",
+            on_click=chosen.update,
+            kwargs={"comparing": "yes"},
+        )
     if candidates:
-        html("legend", standing.report.job.scored)
-        show_grid(page, standing, candidates, open_candidate)
-        html("key", len(candidates), len(standing.report.candidates))
+        show_grid(page, standing, candidates, ticked)
     else:
         html("empty", "Nobody fits these filters", "Choose Everyone, or clear the two boxes beside it.")
-    if questions := questions_for_everyone(standing.report.job):
+    if questions := questions_for_everyone(report.job):
         html("questions", questions)
-    if st.session_state.get("opened"):
+    # Decisions reorder the table, so a walk through it keeps the order that it began with.
+    if chosen.get("opened") not in page.sitting.orders.get("opened", ()):
+        page.sitting.orders["opened"] = [each.document_id for each in candidates]
+    if chosen.get("opened"):
         _candidate_dialog(page, standing)
+    elif chosen.get("comparing") and FEWEST <= len(ticked) <= MOST:
+        _finalists_dialog(page, report, ticked)
 
 
-@st.dialog("Candidate", width="large", on_dismiss=lambda: st.session_state.update(opened=None))
+def _close_dialog() -> None:
+    st.session_state["sitting"].chosen.update(opened="", comparing="")
+
+
+@st.dialog("Candidate", width="large", on_dismiss=_close_dialog)
 def _candidate_dialog(page: AppPage, standing: Standing) -> None:
-    report, state = standing.report, st.session_state
-    candidate = next((each for each in report.candidates if each.document_id == state.get("opened")), None)
-    if candidate is None:
+    report, document = standing.report, page.sitting.chosen["opened"]
+    ranked = {each.document_id: each for each in report.candidates}
+    if document not in ranked:
         note("info", "This resume is not in the latest ranking.")
         return
+    order = [each for each in page.sitting.orders["opened"] if each in ranked]
+    before, after = dict(zip(order[1:], order, strict=False)), dict(itertools.pairwise(order))
+    walk = Walk("opened", before.get(document), after.get(document))
     with page.explained():
-        if show_candidate(page, report.job, standing.job_text_hash, candidate, report):
-            announce()
-    order = state["opened_among"]
-    at = order.index(candidate.document_id)
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        _step("Previous", order, at - 1)
-        _against_the_cut(page, report, candidate)
-        _step("Next", order, at + 1)
+        show_candidate(page, report.job, standing.job_text_hash, ranked[document], report, walk)
 
 
-def _step(label: str, order: list[str], to: int) -> None:
-    target = order[to] if 0 <= to < len(order) else None
-    st.button(label, disabled=target is None, on_click=st.session_state.update, kwargs={"opened": target})
-
-
-def _against_the_cut(page: AppPage, report: Report, candidate: Candidate) -> None:
-    """What separates them from the nearest person on the other side of the line."""
-    if (line := cut(report)) is None or candidate.score is None:
-        return
-    rival, who = (line.first_out, "first one out") if candidate.shortlisted else (line.last_in, "last one in")
-    pair = [
-        page.mask.candidate(each, report.job, page.backend.resume(each.document_id), report)
-        for each in (candidate, rival)
-    ]
-    with st.popover(f"Compare with the {who}"):
-        html("comparison", compare(report.job, *pair, use_llm=False))
+@st.dialog("Side by side", width="large", on_dismiss=_close_dialog)
+def _finalists_dialog(page: AppPage, report: Report, finalists: list[Candidate]) -> None:
+    html("finalists", side_by_side(report.job, masked(page, report, finalists)))
