@@ -9,7 +9,7 @@ import streamlit as st
 from rolefit.privacy.mask import Mask
 from rolefit.service.backend import Backend
 from rolefit.text import line
-from rolefit.ui import deciding, removal
+from rolefit.ui import deciding, editing, removal
 from rolefit.ui.clicks import handle_clicks
 from rolefit.ui.page import AppPage, html, note, progress_bar
 from rolefit.ui.saving import finish_upload
@@ -70,6 +70,7 @@ def _note_version(backend: Backend) -> None:
     state, version = st.session_state, backend.version()
     sitting = state.setdefault("sitting", Sitting(version.store.decisions))
     if state.get("version", version).store.erasures != version.store.erasures:
+        editing.drop_erased(backend)
         sitting.said = sitting.offered = None
         if not backend.resume(sitting.chosen.get("opened", "")):
             sitting.chosen["opened"] = ""

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import pytest
 
@@ -86,6 +87,7 @@ def test_a_correction_takes_a_passage_or_a_note_moves_the_score_and_is_offered_f
     assert quoted["evidence"][0]["quote"].rstrip(".") == deed.rstrip(".")
     assert (noted["requirement"], noted["status"], noted["note"]) == ("Kubernetes", "partial", "Said so by phone")
     assert after["Sam Adler"]["score"] > before["Sam Adler"]["score"]
+    assert "Airflow" in zipfile.ZipFile(io.BytesIO(robin.download("Corrections"))).read("verdicts.csv").decode()
 
 
 def test_keys_walk_a_shortlist_of_15_that_fits_a_laptop_and_a_phone(review, workdir):

@@ -1,5 +1,6 @@
 """The Shortlist tab: a job's criteria, its ranking, and each candidate."""
 
+import functools
 import itertools
 
 import streamlit as st
@@ -15,6 +16,7 @@ from rolefit.service.standings import Standing
 from rolefit.settings import Settings
 from rolefit.ui.candidate import Walk, masked, show_candidate
 from rolefit.ui.criteria import edit_criteria
+from rolefit.ui.downloads import download_button
 from rolefit.ui.exports import export_buttons
 from rolefit.ui.grid import filter_candidates, show_grid
 from rolefit.ui.markup import local_time
@@ -88,6 +90,10 @@ def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[b
             if standing:
                 html("caption", "With the decisions so far" + (", and without names." if page.mask.on else "."))
                 export_buttons(page, standing.report, packs=any(c.shortlisted for c in standing.report.candidates))
+                if any(each.corrections for each in standing.report.candidates) and not page.mask.on:
+                    content = functools.partial(page.backend.corrections_zip, job.path)
+                    hint = "For `rolefit eval verdicts`. It holds the text of each corrected resume."
+                    download_button("Corrections", content, "corrections.zip", f"corrections-{job.id}", hint)
     if not job.job.requirements:
         note("warning", "No requirements were found in this job description. Write them below, one a row.")
     return editing, top
