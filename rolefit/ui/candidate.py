@@ -38,8 +38,8 @@ class Subject(NamedTuple):
     job: ReportJob
     job_text_hash: str
     candidate: Candidate
-    seen: int
-    """The number at which the log of decisions ended."""
+    last: int
+    """The number in the log of this window's last word on them, by which a button pressed twice is known."""
 
 
 def show_candidate(
@@ -59,7 +59,7 @@ def show_candidate(
     quoted = [quote for each in candidate.assessments for quote in each.evidence]
     if is_outdated := any(resume.text[quote.start : quote.end] != quote.quote for quote in quoted):
         candidate = candidate.model_copy(update={"assessments": []})
-    subject = Subject(job, job_text_hash, candidate, st.session_state["version"].store.decisions)
+    subject = Subject(job, job_text_hash, candidate, page.sitting.last_word.get((job.id, document), (0,))[0])
     html("head", shown, _standing(candidate, report), subject, walk)
     _decision_boxes(page, subject, shown)
     left, right = st.columns(2)

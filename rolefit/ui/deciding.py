@@ -28,7 +28,7 @@ def box_key(page: AppPage, box: Box, job_id: str, document: str) -> str:
 def _decide(page: AppPage, click: Click) -> None:
     choice, job, document, sitting = cast(Action, click["choice"]), click["job"], click["document"], page.sitting
     number, earlier = sitting.last_word.get((job, document), (0, None))
-    if earlier and earlier.decision == choice and number > int(click["seen"]):
+    if earlier and earlier.decision == choice and number > int(click["last"]):
         return  # pressed twice on the same screen
     used: dict[Action, list[Box]] = {"reject": ["note", "criteria"], "override": ["note", "verdict"]}
     typed = {box: st.session_state.get(box_key(page, box, job, document)) for box in used.get(choice, ["note"])}

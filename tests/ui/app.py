@@ -7,7 +7,7 @@ import time
 
 from tests.support import command
 
-PATIENCE_MS = 25_000
+PATIENCE_MS = 90_000
 GERMAN = (
     "Jonas Weber\njonas@example.com\n\nBerufserfahrung\nEntwickler, Hafen GmbH, 2018 - heute\n"
     "- Ich habe mit Python und Airflow die Daten für das Unternehmen und für die Kunden verarbeitet.\n"

@@ -71,13 +71,15 @@ def _switch(job: OpenJob) -> str:
 
 def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
     """Whether the criteria are being edited, and the shortlist's size."""
-    top = page.backend.settings.top
-    if standing and top == Settings.top:  # without --top, a job keeps the size that it had
+    top, asked = page.backend.settings.top, page.sitting.chosen.get(f"top-{job.id}")
+    if asked and page.backend.busy:
+        top = int(asked)
+    elif standing and (asked or top == Settings.top):  # without --top, a job keeps the size that it had
         top = standing.report.settings.top
     with st.container(horizontal=True, vertical_alignment="center"):
         html("heading", job.job.title or job.path, _summary(standing) if standing else "")
         editing = st.toggle("Edit criteria", not job.job.requirements, key=_switch(job), persist_state="session")
-        key = f"top-{job.id}-{top}"
+        key = f"top-{job.id}-{standing and standing.report.run_id}"
         resize = (lambda: _rank(page, job, st.session_state[key])) if standing and not editing else None
         top = st.number_input(
             "Shortlist size", 1, None, top, key=key, on_change=resize, width=220, persist_state="session"
@@ -106,6 +108,7 @@ def _close_editor_and_rank(page: AppPage, job: OpenJob, top: int) -> None:
 
 def _rank(page: AppPage, job: OpenJob, top: int) -> None:
     if page.files:
+        page.sitting.chosen[f"top-{job.id}"] = str(top)
         page.backend.start_ranking(job.path, top)
 
 

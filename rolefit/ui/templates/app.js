@@ -10,29 +10,38 @@ export default function ({ key, setStateValue }) {
 
 function listen() {
   const outbox = {};
-  let passage = "";
+  let [pressed, passage] = [null, ""];
 
   function send(click) {
     outbox.clicks = [...outbox.clicks, { ...click, id: crypto.randomUUID() }].slice(-KEPT_CLICKS);
     outbox.deliver("clicks", outbox.clicks);
   }
 
-  // A tap on a button clears the selection before the click is reported.
-  document.addEventListener("pointerdown", () => (passage = selectedPassage()), true);
-
-  document.addEventListener("click", (event) => {
-    const target = event.target.closest?.(".rf [data-do], .rf [data-download]");
-    // The second half of a double click would decide on the next person, unread.
-    if (!target || (event.detail > 1 && target.dataset.do !== "choose")) return;
+  function act(target) {
     if (target.dataset.download) {
       download(target).catch((error) => send({ do: "fail", message: error.message }));
     } else if (target.dataset.do === "correct") {
       send({ ...target.dataset, passage: selectedPassage() || passage });
       getSelection().removeAllRanges();
-      passage = "";
     } else {
       send({ ...target.dataset });
     }
+    passage = "";
+  }
+
+  // A tap on a button clears the selection before the click is reported.
+  document.addEventListener("pointerdown", (event) => ([pressed, passage] = [control(event), selectedPassage()]), true);
+
+  // The browser reports no click on a button that was redrawn while it was held down.
+  document.addEventListener("pointerup", (event) => {
+    if (pressed && !pressed.isConnected && !pressed.disabled && !event.button && control(event)) act(pressed);
+    pressed = null;
+  });
+
+  document.addEventListener("click", (event) => {
+    const target = control(event);
+    // The second half of a double click would decide on the next person, unread.
+    if (target && (event.detail < 2 || !["decide", "correct", "accept"].includes(target.dataset.do))) act(target);
   });
 
   document.addEventListener("keydown", (event) => {
@@ -47,6 +56,10 @@ function listen() {
     }
   });
   return outbox;
+}
+
+function control(event) {
+  return event.target.closest?.(".rf [data-do], .rf [data-download]");
 }
 
 // What is selected in the resume, widened to whole words.
