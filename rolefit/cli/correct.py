@@ -64,21 +64,12 @@ async def _correct(
         offers = similar_applicants(store, ranking, candidate, there)
     if offers:
         show("\nThese resumes say much the same. Run the command for each that you accept.")
-    for offer in offers:
-        other, words = offer.candidate, line(offer.passage.quote)
-        show(line(f"{other.name or other.path}, rank {other.rank}, now {offer.status}:"))
-        again = [
-            "rolefit",
-            "correct",
-            "--jd",
-            jd,
-            f"--quote={words}",
-            "--",
-            files.for_user(other.source),
-            asked.id,
-            status,
-        ]
-        show(f"  {shlex.join(again)}")
+    flags = ["--jd", jd, f"--reviewer={made.reviewer}"]
+    flags += [f"--data-dir={settings.data_dir}"] * (settings.data_dir != Settings.data_dir)
+    for other, now, passage, _ in offers:
+        show(line(f"{other.name or other.path}, rank {other.rank}, now {now}:"))
+        arguments = [f"--quote={line(passage.quote)}", "--", files.for_user(other.source), asked.id, status]
+        show(f"  rolefit correct {shlex.join([*flags, *arguments])}")
 
 
 async def _export(settings: Settings, jd: str, out: str) -> None:

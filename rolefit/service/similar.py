@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rolefit.model import Assessment, Candidate, Evidence, Report, Requirement, Status
 from rolefit.model.criteria import text_key
+from rolefit.model.score import CREDIT
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import statements
 from rolefit.retrieval.keywords import tokenize
@@ -28,8 +29,8 @@ class Offer(NamedTuple):
 def similar_applicants(store: Store, report: Report, corrected: Candidate, requirement: Requirement) -> list[Offer]:
     """Find those in a current ranking for whom the same correction may hold, the most alike first.
 
-    With a quote, any statement that is like it counts. Without one, the reviewer disagreed with the judge's own
-    quotes, so only those count whom the judge gave the same status on a like quote.
+    Any statement that is like the reviewer's quote may raise a status. A status is lowered only where the judge's own
+    quotes are like the passage that did not convince the reviewer, and have no more of the requirement's words.
     """
     own = _assessment(corrected, requirement)
     # They may have been scored alone, when the criteria had other numbers.
@@ -44,15 +45,18 @@ def similar_applicants(store: Store, report: Report, corrected: Candidate, requi
     }
     passages = {id: passages_of(resume) for id, resume in store.documents.resumes(others).items()}
     weights = _rarity([each for found in passages.values() for each in found])
-    if not own.evidence:
-        passages = {id: found.evidence for id, (_, found) in others.items() if found.status == own.built_in.status}
     wanted = [_words(each.quote) for each in own.evidence or own.built_in.evidence[:1]]
+    unshown = _words(requirement.text).difference(*wanted)
     offers = []
-    for id, theirs in passages.items():
+    for id, (other, found) in others.items():
+        if CREDIT[found.status] < CREDIT[own.status]:
+            theirs = passages.get(id, []) if own.evidence else []
+        else:
+            theirs = [] if any(unshown & _words(each.quote) for each in found.evidence) else found.evidence
         alike = [(_share(words, _words(each.quote), weights), each) for words in wanted for each in theirs]
-        similarity, passage = max(alike, key=lambda pair: pair[0], default=(0.0, None))
+        similarity, passage = max(alike, key=lambda pair: (pair[0], -len(pair[1].quote)), default=(0.0, None))
         if passage and similarity >= _ALIKE:
-            offers.append(Offer(others[id][0], others[id][1].status, passage, round(similarity, 2)))
+            offers.append(Offer(other, found.status, passage, round(similarity, 2)))
     return sorted(offers, key=lambda each: (-each.similarity, each.candidate.rank))[:_MOST_OFFERED]
 
 
@@ -70,7 +74,7 @@ def _words(text: str) -> set[str]:
 
 
 def _rarity(passages: Sequence[Evidence]) -> Mapping[str, float]:
-    """Weigh each word by how few passages have it. A word that nobody else uses tells nothing, and weighs least."""
+    """Weigh each word by how few passages have it. One that none has gets a low weight in `_share`."""
     counts = Counter(word for each in passages for word in _words(each.quote))
     return {word: math.log(1 + len(passages) / count) for word, count in counts.items()}
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from filelock import AsyncFileLock
 
 from rolefit.model import Candidate, Correction, Report
-from rolefit.model.corrections import corrected, reordered
+from rolefit.model.corrections import corrected, with_candidates
 from rolefit.model.decision import Review
 from rolefit.model.shortlist import arrange, beside_ranking, with_review
 from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, StoredVectors
@@ -69,7 +69,7 @@ class Store:
     def current(self, report: Report, until: int | None = None) -> Report:
         """A ranking as it stands after the corrections and decisions, or stood at the number `until` of their log."""
         candidates = self._reviewed(report.candidates, self.decisions.latest(report.job.id, until))
-        return arrange(reordered(report.model_copy(update={"candidates": candidates})))
+        return arrange(with_candidates(report, candidates))
 
     def current_ranking(self, job_id: str, *, assessments: bool = True) -> Report | None:
         """The job's latest ranking as it stands."""

@@ -1,9 +1,13 @@
 import pytest
 
+from rolefit.errors import RolefitError
 from rolefit.model import Judgement, Requirement
 from rolefit.reports.comparison import compare
-from rolefit.reports.explain import explain_one, explain_pair
+from rolefit.reports.explain import explain_finalists, explain_one, explain_pair
+from rolefit.reports.finalists import side_by_side
+from rolefit.reports.page import templates
 from rolefit.reports.questions import question
+from rolefit.reports.render import render
 from tests.reports.fiction import candidate, job, pool
 
 
@@ -73,3 +77,36 @@ def test_a_screened_candidate_has_no_score_to_explain():
 def test_a_gap_becomes_a_question_that_suits_it(text, status, asked):
     requirement = Requirement(id="R1", text=text, priority="must")
     assert asked in question(requirement, status) and question(requirement, "met") == ""
+
+
+def test_finalists_stand_side_by_side_in_ranking_order_with_their_differences_first():
+    people = [candidate("Cy", ("met", "met", "missing")), candidate("Ann", role=24), candidate("<b>Ben", role=20)]
+    found = side_by_side(job(), people)
+    assert found.names == ["Ann", "<b>Ben", "Cy"]
+    assert [(row.requirement.id, row.differs) for row in found.requirements] == [
+        ("R3", True),
+        ("R1", False),
+        ("R2", False),
+    ]
+    assert "met met missing" in flat(explain_finalists(job(), people))
+    html = templates().get_template("shared.html").module.finalists(found)
+    assert "&lt;b&gt;Ben" in html and html.count("✗ missing") == 1
+    with pytest.raises(RolefitError, match="from 2 to 5"):
+        side_by_side(job(), people * 2)
+
+
+def test_a_report_opens_with_the_shortlist_and_names_the_models_only_at_its_foot():
+    report = pool()
+    for format in ("md", "html"):
+        opening, foot = render(report, format).decode().split("How this report was made")
+        assert report.settings.embeddings in foot and report.settings.embeddings not in opening
+        assert f"of {len(report.candidates)} candidates shortlisted" in opening
+
+
+@pytest.mark.parametrize(
+    ("score", "verdict", "other"), [(71, "strong", "possible"), (69, "possible", "strong"), (51, "possible", "weak")]
+)
+def test_a_low_confidence_is_shown_as_the_verdict_that_it_borders_on(score, verdict, other):
+    ann = candidate("Ann").model_copy(update={"score": score, "verdict": f"{verdict}_match", "confidence": 0.14})
+    text = flat(explain_one(job(), ann))
+    assert f"{verdict} match, borderline with a {other} match" in text and "14%" not in text

@@ -27,7 +27,7 @@ async def test_the_official_client_does_a_recruiters_whole_job(workdir):
             assert not result.is_error, result.content[0].text
             return result.structured_content
 
-        assert len((await client.list_tools()).tools) == 8
+        assert len((await client.list_tools()).tools) == 9
         report = await call("rank_resumes", job="job.txt", resumes="pool", top=1, out="logs")
         [best] = report["candidates"]
         assert (best["path"], report["counts"]["candidates"], len(report["report_files"])) == ("odile.txt", 3, 3)
@@ -82,7 +82,7 @@ async def test_a_comparison_is_cached_until_something_changes_and_a_decision_out
 async def test_the_data_folder_is_opened_by_the_first_call_which_says_if_it_cannot_be(workdir):
     folder = workdir / "data"
     async with MCPClient.stdio(server(workdir, "--embeddings", "off", "--data-dir", folder)) as client:
-        assert len(await client.list_tools()) == 8 and not folder.exists()
+        assert len(await client.list_tools()) == 9 and not folder.exists()
         folder.write_text("A file is in the way.")
         with pytest.raises(MCPToolError, match="choose another --data-dir"):
             await client.call_tool("lookup_evaluation_result", {})
@@ -136,3 +136,20 @@ async def test_a_long_result_drops_assessments_from_the_end_and_says_so(workdir,
     async with workspace(embeddings="off") as opened:
         short = truncation.shortlist_of(await rank(opened), [])
     assert [len(each.assessments) for each in short.candidates] == [3, 0, 0] and "last 2" in short.notices[-1]
+
+
+async def test_a_host_corrects_a_status_is_offered_others_and_hears_of_another_reviewer(workdir):
+    write(workdir, {"pool/uma.txt": resume("Uma Iyer", "Maintained billing services.")})
+    async with keywords_only(workdir) as client:
+        ranked = await client.call_tool("rank_resumes", {"job": "job.txt", "resumes": "pool"})
+        [ravi] = [each for each in ranked["candidates"] if each["path"] == "ravi.txt"]
+        about = {"evaluation_id": ravi["evaluation_id"], "reviewer": "Kim"}
+        correction = about | {"requirement": "R2", "status": "met"}
+        with pytest.raises(MCPToolError, match="does not have the words"):
+            await client.call_tool("correct_assessment", correction | {"quote": "ran Airflow"})
+        corrected = await client.call_tool("correct_assessment", correction | {"quote": "billing services"})
+        assert corrected["score"] > corrected["computed_score"] == ravi["score"]
+        assert [(each["path"], each["status"]) for each in corrected["similar"]] == [("uma.txt", "missing")]
+        rejection = about | {"reviewer": "Sam", "decision": "reject", "criteria": ["R3"]}
+        stored = await client.call_tool("capture_reviewer_feedback", rejection)
+        assert "“Kubernetes”" in stored["reason_for_applicant"] and "by Kim" in stored["notices"][0]
