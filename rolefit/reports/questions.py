@@ -8,6 +8,16 @@ from importlib.resources import files
 from rolefit.model import ReportJob, Requirement, Status
 from rolefit.text import line
 
+_DEGREE = (
+    "(?:(?:an?|strong|solid|deep|good|proven|hands-on|practical|working|production|professional|prior|previous|some"
+    "|excellent|thorough|in-depth|advanced|basic|demonstrated|extensive|sound) )*"
+)
+_OPENING = re.compile(
+    rf"^{_DEGREE}(?:(?:experience|knowledge|familiar(?:ity)?|proficien(?:cy|t)|expertise|understanding|competence) "
+    r"(?:with|in|of|using) |(?:ability|able) to |experience (?=(?!during)[a-z]+ing ))",
+    re.IGNORECASE,
+)
+
 
 def question(requirement: Requirement, status: Status) -> str:
     """What to ask about a requirement with this status; nothing where it is met."""
@@ -26,8 +36,7 @@ def questions_for_everyone(job: ReportJob) -> list[tuple[str, str]]:
 def topic(requirement: Requirement) -> str:
     """The requirement without an opening such as "Experience with", for a heading that has little room."""
     text = line(requirement.text).rstrip(".;,")
-    topics = (pattern.search(text) for pattern, _ in _kinds() if "topic" in pattern.groupindex)
-    return next((found["topic"] for found in topics if found), text)
+    return _OPENING.sub("", text) or text
 
 
 @cache

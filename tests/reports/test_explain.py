@@ -6,7 +6,7 @@ from rolefit.reports.comparison import compare
 from rolefit.reports.explain import explain_finalists, explain_one, explain_pair
 from rolefit.reports.finalists import side_by_side
 from rolefit.reports.page import templates
-from rolefit.reports.questions import question
+from rolefit.reports.questions import question, topic
 from rolefit.reports.render import render
 from tests.reports.fiction import candidate, job, pool
 
@@ -110,3 +110,16 @@ def test_a_low_confidence_is_shown_as_the_verdict_that_it_borders_on(score, verd
     ann = candidate("Ann").model_copy(update={"score": score, "verdict": f"{verdict}_match", "confidence": 0.14})
     text = flat(explain_one(job(), ann))
     assert f"{verdict} match, borderline with a {other} match" in text and "14%" not in text
+
+
+@pytest.mark.parametrize(
+    ("text", "heading"),
+    [
+        ("Thorough knowledge of basic accounting procedures.", "basic accounting procedures"),
+        ("Proven ability to close sales", "close sales"),
+        ("Experience running payroll", "running payroll"),
+        ("Sales experience in retail", "Sales experience in retail"),
+    ],
+)
+def test_a_heading_drops_the_opening_that_says_nothing(text, heading):
+    assert topic(Requirement(id="R1", text=text, priority="must")) == heading
