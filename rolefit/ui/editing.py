@@ -45,7 +45,8 @@ def begin_resume(page: AppPage, file: PoolFile) -> None:
 
 
 def edit_resume(page: AppPage, file: PoolFile, label: str = "The document's text", save: str = "Save") -> None:
-    note("info", "The original is kept. Your text takes its place, with its decisions, and is marked as edited.")
+    if drafts()[file.source].began.text:
+        note("info", "The original is kept. Your text takes its place, with its decisions, and is marked as edited.")
     if (unsaved := _editor(file.source, label, save)) is None:
         return
     backend = page.backend

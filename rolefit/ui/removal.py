@@ -1,5 +1,6 @@
 """Removing a file and erasing a person, which are two different things. Each says what it will do, and asks first."""
 
+import os
 from concurrent.futures import Future
 
 import streamlit as st
@@ -12,6 +13,7 @@ from rolefit.service.removal import can_delete, move_file, remove_file
 from rolefit.ui.page import AppPage, announce, html, note, wait_for
 from rolefit.ui.saving import follow_changes, note_saved
 
+_ROWS_IN_VIEW = 6
 _KEPT = "What was decided stays in History, and applies again if the same file is added later."
 
 
@@ -89,5 +91,8 @@ def show_outcome() -> None:
 
 
 def _lists(lists: dict[str, list[str]]) -> None:
-    for heading, items in lists.items():
-        note("info", "\n".join([heading, *(f"• {item}" for item in items)]))
+    """Long lists scroll, so that the button below them stays in view."""
+    here = os.path.join(os.getcwd(), "")
+    with st.container(height=260 if sum(map(len, lists.values())) > _ROWS_IN_VIEW else "content", border=False):
+        for heading, items in lists.items():
+            note("info", "\n".join([heading, *(f"• {item.removeprefix(here)}" for item in items)]))
