@@ -97,9 +97,9 @@ def _watch(backend: Backend) -> None:
 
 def _header(backend: Backend, reviewer: str) -> AppPage:
     pool = backend.folder.files()
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="header"):
         html("brand", width="content")
-        choice = st.container(width=400)
+        choice = st.container(width=400, key="job-choice")
         st.space("stretch")
         reviewer = st.text_input(
             "Reviewer", reviewer, 80, "reviewer", placeholder="Your name", width=220, bind="query-params"

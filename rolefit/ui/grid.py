@@ -13,6 +13,7 @@ from rolefit.reports.view import CandidateView, flag_tag
 from rolefit.resume.lexicon import fold
 from rolefit.service.standings import Standing, is_reviewed
 from rolefit.text import clip
+from rolefit.ui.markup import render
 from rolefit.ui.page import AppPage, choose_one, html
 
 _ROWS_AT_A_TIME = 100
@@ -102,12 +103,17 @@ def _sort(page: AppPage, standing: Standing) -> str:
 
 
 def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], ticked: list[Candidate]) -> None:
-    report, places = standing.report, place_numbers(standing.report)
-    limit = int(page.sitting.chosen.get("rows", _ROWS_AT_A_TIME))
-    rows = [_row(page, standing, CandidateView(report.job, each, places.get(each.path))) for each in candidates[:limit]]
-    more = limit + _ROWS_AT_A_TIME if len(candidates) > limit else None
-    html("grid", report, rows, _sort(page, standing), {each.document_id for each in ticked}, more)
-    html("key", len(rows), len(report.candidates))
+    """Behind an open person the table stays as it was, since drawing it again would slow every key."""
+    report, chosen, key = standing.report, page.sitting.chosen, page.key("table")
+    limit = int(chosen.get("rows", _ROWS_AT_A_TIME))
+    if not (chosen.get("opened") and key in st.session_state):
+        places = place_numbers(report)
+        rows = [_row(page, standing, CandidateView(report.job, c, places.get(c.path))) for c in candidates[:limit]]
+        more = limit + _ROWS_AT_A_TIME if len(candidates) > limit else None
+        ids = {each.document_id for each in ticked}
+        st.session_state[key] = render("grid", report, rows, _sort(page, standing), ids, more)
+    st.html(st.session_state[key])
+    html("key", min(limit, len(candidates)), len(report.candidates))
 
 
 def _row(page: AppPage, standing: Standing, view: CandidateView) -> Row:

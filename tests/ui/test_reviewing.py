@@ -78,7 +78,7 @@ def test_a_correction_takes_a_passage_or_a_note_moves_the_score_and_is_offered_f
     robin.sees("Sam Adler: corrected")
     robin.type("How it is known", "Said so by phone")
     robin.correct("Kubernetes", "Correct to partial")
-    robin.sees("to partial.")
+    robin.sees("Note: “Said so by phone”")
     robin.correct("Airflow", "Undo the correction")
     robin.sees("Uma Iyer: took back")
     robin.close_dialog()

@@ -178,7 +178,9 @@ def _ranking(page: AppPage, standing: Standing) -> None:
 
 
 def _close_dialog() -> None:
-    st.session_state["sitting"].chosen.update(opened="", comparing="")
+    sitting = st.session_state["sitting"]
+    sitting.chosen.update(opened="", comparing="")
+    sitting.orders.pop("opened", None)
 
 
 @st.dialog("Candidate", width="large", on_dismiss=_close_dialog)

@@ -55,6 +55,7 @@ function listen() {
       document.querySelector(`.rf [aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`)?.click();
     }
   });
+  document.documentElement.dataset.listening = "";
   return outbox;
 }
 
