@@ -60,7 +60,7 @@ def show_candidate(
     if is_outdated := any(resume.text[quote.start : quote.end] != quote.quote for quote in quoted):
         candidate = candidate.model_copy(update={"assessments": []})
     subject = Subject(job, job_text_hash, candidate, page.sitting.last_word.get((job.id, document), (0,))[0])
-    html("head", shown, _standing(candidate, report), subject, walk)
+    html("head", shown, _facts(shown, candidate, report), subject, walk)
     _decision_boxes(page, subject, shown)
     left, right = st.columns(2)
     with left.container(height=_PANE_PIXELS, key=f"assessment-{document}"):
@@ -98,13 +98,14 @@ def show_candidate(
     show_news(page)
 
 
-def _standing(candidate: Candidate, report: Report | None) -> list[str]:
+def _facts(shown: CandidateView, candidate: Candidate, report: Report | None) -> list[str]:
+    """The line under the name, with what matters least at its end, where a narrow window cuts it off."""
     if report is None:
-        return []
+        return shown.about
     place = place_numbers(report).get(candidate.path)
-    facts = [f"Place {place} on the shortlist" if place else "Not on the shortlist"]
-    facts.append(f"rank {candidate.rank:,} of {len(report.candidates):,}")
-    return facts + ([f"first seen {local_time(candidate.first_seen)}"] if candidate.first_seen else [])
+    standing = f"Place {place} on the shortlist" if place else "Not on the shortlist"
+    seen = [f"first seen {local_time(candidate.first_seen)}"] if candidate.first_seen else []
+    return [standing, f"rank {candidate.rank:,} of {len(report.candidates):,}", *shown.about, *seen]
 
 
 def _decision_boxes(page: AppPage, subject: Subject, shown: CandidateView) -> None:

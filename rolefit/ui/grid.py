@@ -1,6 +1,7 @@
 """The table of candidates by requirements: its filters, its order, and who is ticked to be compared."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 import streamlit as st
@@ -90,12 +91,10 @@ def _sorted(page: AppPage, standing: Standing, candidates: list[Candidate]) -> l
         )
 
     cells = [(value(each), each) for each in candidates]
-    filled = sorted(((cell, each) for cell, each in cells if cell is not None), key=_first, reverse=sort != column)
+    filled = sorted(
+        ((cell, each) for cell, each in cells if cell is not None), key=itemgetter(0), reverse=sort != column
+    )
     return [each for _, each in filled] + [each for cell, each in cells if cell is None]
-
-
-def _first(pair: tuple[str | float, Candidate]) -> str | float:
-    return pair[0]
 
 
 def _sort(page: AppPage, standing: Standing) -> str:

@@ -6,13 +6,19 @@ cells or a drop-down's options, which are plain.
 """
 
 import itertools
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from rolefit.model import Candidate
+from rolefit.model import Candidate, Requirement
 from rolefit.reports.page import templates
+from rolefit.reports.questions import topic
+from rolefit.text import clip
+
+_HEADING_LIMIT = 40
+_AFTER_YEARS = re.compile(r"(?<=years)['’]? (?:of )?experience (?:with|in|using|as an?) ", re.IGNORECASE)
 
 
 class Stretch(NamedTuple):
@@ -43,6 +49,11 @@ def stretches(candidate: Candidate, length: int) -> Iterator[Stretch]:
         yield Stretch(start, end, bool(covering), list(dict.fromkeys(id for last, id in covering if last == end)))
 
 
+def column_heading(requirement: Requirement) -> str:
+    """Only its first few words fit, so they must be the ones that tell it from the others."""
+    return clip(_AFTER_YEARS.sub(": ", topic(requirement)), _HEADING_LIMIT)
+
+
 def local_time(timestamp: str) -> str:
     """The browser is on this machine, so its time zone is ours. The form sorts as text."""
     return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"
@@ -51,5 +62,5 @@ def local_time(timestamp: str) -> str:
 @cache
 def _macros() -> Any:
     environment = templates("rolefit.ui")
-    environment.filters.update(local_time=local_time)
+    environment.filters.update(local_time=local_time, column_heading=column_heading)
     return environment.get_template("app.html").module
