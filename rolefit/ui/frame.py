@@ -32,7 +32,7 @@ _ICON = (
     '<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>'
 )
 _TEXT_LEAVES = re.compile("leave this machine|Tracing is on")  # too grave to wait behind the Notices button
-_OUTLASTS_AN_ERASURE = re.compile(r"tab|job|reviewer|hide_names|erased|sitting|(clicks|criteria|editing)\b.*")
+_OUTLASTS_AN_ERASURE = re.compile(r"tab|job|reviewer|hide_names|erased|sitting|(clicks|criteria|editing).*")
 _DRAFT = re.compile(r"(?:note|proof)-.*-(?P<document>\w+)")
 
 

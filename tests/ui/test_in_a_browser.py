@@ -164,6 +164,8 @@ def test_search_and_scores_follow_an_edit(review, workdir):
     robin.choose("Resume", "edited")
     robin.sees("Tuned a zither")
     assert "missing" in robin.page.locator(".finding", has_text="Kubernetes").locator(".status").inner_text()
+    robin.tab("History", "Scored alone")
+    assert robin.page.locator(".alone .who").all_inner_texts() == ["Odile Vantongeren"] * 2
     robin.tab("Retrieval", "Search every")
     robin.type("Search", "zither", "Enter")
     robin.sees("Fused rank")

@@ -59,6 +59,9 @@ def test_two_reviewers_lose_no_click_note_or_download_and_are_told_of_each_other
     kim.tab("History", "via app")
     for reviewer in (robin, kim) * 6:
         assert len(json.loads(reviewer.download("JSON"))["candidates"]) == 5
+    kim.page.route("**/download/*", lambda route: route.fulfill(status=409, body="That run is no longer stored."))
+    kim.press("JSON")
+    kim.sees("The download failed. That run is no longer stored.")
 
 
 def test_a_correction_takes_a_passage_or_a_note_moves_the_score_and_is_offered_for_others(review, workdir):
@@ -137,3 +140,7 @@ def test_keys_walk_a_shortlist_of_15_that_fits_a_laptop_and_a_phone(review, work
     robin.looks_at(names[2])
     robin.close_dialog()
     assert logged(robin)[-1] == (names[0], "Approved", "Robin", "A draft")
+    robin.tab("Shortlist", "End of the shortlist")
+    robin.open_row(0)
+    page.keyboard.press("u")
+    robin.sees(f"{names[0]}: undone.")
