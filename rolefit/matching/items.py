@@ -221,11 +221,18 @@ def read_item(text: str, vocabulary: Vocabulary, cased: bool = False, first: boo
         terms.pop()
     if len(terms) > 1 and stem(terms[-1].text) in stems("papers"):
         terms[-1] = _CREDENTIAL_TERM
+    if [term for term in terms if term.name] == [_CREDENTIAL_TERM]:
+        terms[1:] = map(_as_part_of_a_title, terms[1:])
     initials = "".join(word[0] for word in label.split() if word.lower() not in STOP_WORDS)
     has_acronym = (
         3 <= len(initials) <= 5 and initials.isupper() and initials.lower() not in vocabulary and len(terms) > 1
     )
     return Item(label, tuple(terms), acronym=acronym_key(initials) if has_acronym else "")
+
+
+def _as_part_of_a_title(term: Term) -> Term:
+    """Even a common word says which certificate is meant, if it has a capital: "Certified Medical Assistant"."""
+    return replace(term, weight=max(term.weight, PLAIN_WEIGHT)) if term.text[0].isupper() else term
 
 
 def _is_padding(last: Term, before: Term) -> bool:

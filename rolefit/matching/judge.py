@@ -9,6 +9,7 @@ from rolefit.matching.requirement import Clause, ParsedRequirement
 from rolefit.matching.skills import judge_skill
 from rolefit.matching.years import judge_career
 from rolefit.model import Assessment, Requirement, Status
+from rolefit.model.score import DOUBTFUL
 
 _UNPROVABLE = "A resume seldom shows this. Ask at interview."
 _RIGHT_TO_WORK = "Citizenship and the right to work are not judged from a resume. Ask the applicant."
@@ -28,6 +29,8 @@ def judge(pair: Pair, requirement_id: str) -> Assessment:
         bounds = bounds_of(pair)
         probabilities = pair.weights.probabilities(list(features(pair, bounds).values()))
         found = choose(bounds, probabilities)
+        if found.status == "met" != bounds.least.status and probabilities["met"] < DOUBTFUL:
+            found = found._replace(reason=f"{found.reason} This is a close call.")
     if parsed.personal and found.status == "missing" and not found.evidence and not parsed.right_to_work:
         found = Finding("unclear", _UNPROVABLE)
     elif parsed.right_to_work and found.status in ("met", "unclear"):

@@ -23,6 +23,8 @@ def judged(requirement, resume, title=""):
         ("Relevant certification (e.g. CMA or CPA)", job_with("Amortised trademarks, patents and licenses.")),
         ("SHRM Certification or other relevant advanced degree", job_with("Ran 360 degree feedback.")),
         ("SHRM Certification or other relevant advanced degree", "Certifications\nSHRM Member\n"),
+        ("Certification in Medical Assisting", "Certifications\nCertified Medical Representative\n"),
+        ("Project Management Certificate", "Certifications\nFood Handler Certificate\n"),
         ("Familiarity with one or more payroll systems", job_with("Answered questions on wages.")),
         ("Knowledge of routing basics (BGP, OSPF)", job_with("Improved delivery routing.", title="Dispatcher")),
         ("Take part in outreach (talks, fairs, school visits)", job_with("Attended trade fairs.", title="Buyer")),
@@ -40,6 +42,7 @@ def test_a_shared_word_does_not_meet_a_requirement(requirement, resume):
         ("Accounting software packages, Sage preferred", "Skills\nNetSuite\n"),
         ("BS degree in Accounting", "Education\nBS in Accounting, Lakeview University, 2005\nCPA Candidate\n"),
         ("Bachelor's degree in Accounting", "Education\nBachelor of Science, Accounting Lakeview University\n"),
+        ("Certification in Medical Assisting", "Certifications\nCertified Medical Assistant\n"),
         ("SQL", job_with("Found invoices that were not paid using SQL.")),
         ("Excel", job_with("Tracked patients who did not attend in Excel.")),
         ("Tableau", job_with("Reported to the board using Tableau.")),
@@ -88,3 +91,12 @@ def test_a_stated_length_counts_as_years():
     resume = "Experience\nStore Keeper, Tarn Steel Ltd\nDuration: 8 years 4 months\n- Controlled inventory of spares\n"
     assert verdict("5+ years of inventory experience", resume).status == "met"
     assert verdict("10+ years of inventory experience", resume).status == "partial"
+
+
+def test_a_paraphrase_that_is_met_says_so_if_it_is_a_close_call():
+    lines = ["Reconciled the ledgers monthly.", "Closed the books.", "Checked balances.", "Prepared journal entries."]
+    asked = ["Perform general ledger reconciliations", "Support the month-end close", "Maintain accounting records"]
+    found = [judged(each, job_with(line, title="Accountant"), "Accountant") for each in asked for line in lines]
+    met = [(each.confidence, "close call" in each.reason) for each in found if each.status == "met"]
+    assert {said for _, said in met} == {True, False}
+    assert all(confidence <= 0.7 if said else confidence >= 0.7 for confidence, said in met)
