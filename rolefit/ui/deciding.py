@@ -60,7 +60,7 @@ def _correct(page: AppPage, click: Click) -> None:
     offers = page.backend.similar_applicants(report, ranked[0], requirement) if report and ranked else []
     page.sitting.offered = Offered(job, click["job_text"], document, requirement, made, offers) if offers else None
     if offers:
-        page.sitting.say("info", f"{wording.decided(made)}. Under it are others whose resumes say much the same.")
+        page.sitting.say("success", f"{wording.decided(made)}. Under it are others whose resumes say much the same.")
 
 
 def _accept(page: AppPage, click: Click) -> None:
