@@ -170,6 +170,9 @@ class Backend(Progress):
     def resume(self, document_id: str) -> Resume | None:
         return self.workspace.store.documents.resume(document_id)
 
+    def erased(self) -> set[str]:
+        return self.workspace.store.documents.erased()
+
     def read(self, file: PoolFile) -> Resume | str:
         """A file's document, or why it has none."""
         if isinstance(file.content, Problem):

@@ -30,7 +30,7 @@ def drafts() -> dict[str, _Unsaved]:
 
 
 def drop_erased(backend: Backend) -> None:
-    erased, kept = backend.workspace.store.documents.erased(), drafts()
+    erased, kept = backend.erased(), drafts()
     for source, unsaved in list(kept.items()):
         if isinstance(unsaved.began, Draft) and unsaved.began.source.id in erased:
             del kept[source]
