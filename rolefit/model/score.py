@@ -12,8 +12,8 @@ from rolefit.model.judgement import Assessment, Evidence, Status
 
 Verdict = Literal["strong_match", "possible_match", "weak_match"]
 
-# Round numbers, chosen by hand near those that `python -m training` fits to the grades and prints.
-STRONG, POSSIBLE = 70.0, 50.0
+# `python -m training` fits these to the grades, and prints them.
+STRONG, POSSIBLE = 67.0, 48.0
 MUST_FACTOR = 2.0
 
 CREDIT: dict[Status, tuple[float, float, float]] = {
