@@ -25,7 +25,7 @@ CREDIT: dict[Status, tuple[float, float, float]] = {
 """The least, the usual and the most of a requirement's points that each status earns."""
 DOUBTFUL = 0.7
 """An assessment with less confidence than this is worth a person's look, where something turns on it."""
-_BELOW_A_CEILING = 5.0
+_BELOW_A_CEILING = 3.0
 """Scores that may not pass a ceiling are pressed into so many points below it, which keeps their order."""
 _MOST_DOUBTS = 3
 

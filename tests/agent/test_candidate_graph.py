@@ -34,7 +34,9 @@ async def run(tmp_path, stages):
     return scorecard, [json.loads(line)["event"] for line in log.path.read_text().splitlines()]
 
 
-async def test_doubt_is_retried_with_a_wider_k_and_then_escalated(tmp_path):
+async def test_doubt_is_retried_with_a_wider_k_and_then_escalated(tmp_path, monkeypatch):
+    _, first, _ = await BuiltInJudge().judge(Case(subject_of(LONG), parse_jd(JOB), Watched({"R2"})))
+    monkeypatch.setattr("rolefit.model.score.STRONG", first.score)  # so that the verdict turns on the doubt
     scorecard, logged = await run(tmp_path, stages := Watched({"R2"}))
     widths = [attempt["R2"] for attempt in stages.attempts]
     assert len(widths) == MAX_ATTEMPTS and widths == sorted(set(widths))

@@ -47,6 +47,7 @@ def test_the_audit_finds_no_change_where_identity_is_removed(workdir):
 
 async def test_the_audit_reports_a_change_where_it_is_not(workdir, monkeypatch):
     monkeypatch.setattr("rolefit.resume.model.blank", lambda text, ranges: text)
+    (workdir / "job.txt").write_text("Lobbyist\n\nRequirements\n- Knowledge of Washington\n")  # a persona's surname
     async with workspace() as opened:
         result = await audit.audit(opened, "job.txt", "pool", PERSONAS[:2])
     assert result.changes and all(each.score != each.swapped_score for each in result.changes)
