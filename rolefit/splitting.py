@@ -23,7 +23,7 @@ from rolefit.parsing import parse_resume
 from rolefit.privacy.contact import email_ranges, phone_ranges
 from rolefit.resume.dates import find_period
 from rolefit.resume.headings import Heading, read_heading
-from rolefit.resume.lexicon import WORD, fold, phrases
+from rolefit.resume.lexicon import WORD, either, fold, phrases, terms
 from rolefit.resume.lines import TextLine, row_at, split_lines
 from rolefit.resume.model import Resume
 
@@ -38,6 +38,7 @@ _SHORT_WORDS = 10
 _SURE = 4
 """The evidence for a cut: a point for each repeated section, one more for experience, and up to 3 for the opening."""
 _TITLE = phrases("privacy/identity", "document_titles")
+_OTHER_PERSON = re.compile(rf"\W*{either(terms('privacy/identity', 'other_people'))}\W*")
 _RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
 
 
@@ -88,7 +89,8 @@ class _Opening(NamedTuple):
     def is_same_person(self, other: "_Opening") -> bool:
         """An agency puts one address on many resumes, and a family shares a phone, so a name outweighs both."""
         if self.name and other.name:
-            own_address = self.email == other.email and (self.mailbox_has_name or other.mailbox_has_name)
+            # A family's address has the surname alone, and so settles nothing.
+            own_address = self.email == other.email and self._replace(name=self.name ^ other.name).mailbox_has_name
             namesakes = (
                 bool(self.email and other.email) and self.email != other.email and not self.phones & other.phones
             )
@@ -127,10 +129,11 @@ class _Book:
         repeats = bool(repeated & _HISTORY) and (len(repeated) > 1 or len(set(keys)) < len(keys) or addresses > 1)
         if not repeats and addresses < 2:  # most resumes, which should pay nothing for the search
             return [], False
-        openings = self._openings(within_pages=repeats or len(topics) < 2)
+        within_pages = repeats or len(topics) < 2
+        openings, people = self._openings(within_pages=within_pages), [self._opening(0, self._page_end(0))]
+        unsure = not within_pages and any(self._may_be_another(people[0], each) for each in self._above_contacts())
         if not openings:
-            return [], self._starts_over()
-        people, unsure = [self._opening(0, self._page_end(0))], False
+            return [], unsure or self._starts_over()
         for index, opening in enumerate(openings):
             end = self._end(opening, openings[index + 1 :])
             if len(people) == 1 and self._follows_front_matter(people[0], opening, end):
@@ -244,12 +247,12 @@ class _Book:
 
     def _end(self, opening: _Opening, later: list[_Opening]) -> int:
         """Where the resume would end: at the next opening of someone else that is likely to be one too."""
-        for other in later:
+        for other in itertools.filterfalse(opening.is_same_person, later):
             seen = {heading.topic for heading in self._main_headings(opening.row, other.row)}
             following = self._main_headings(other.row, other.row + _HEAD_LINES + 2)
             restarts = bool(following) and following[0].topic in seen | {"summary"}
             is_surer = other.signs == 2 or other.row in self._pages or (not seen and self._is_referee(opening))
-            if (is_surer or (restarts and len(seen) > 1)) and not other.is_same_person(opening):
+            if is_surer or (restarts and len(seen) > 1):
                 return other.row
         return len(self._lines)
 
@@ -270,9 +273,10 @@ class _Book:
             alike = not before and not after and (opening.mailbox_has_name or opening.row in self._pages)
             if dated and alike and current.signs == 2 and not self._is_referee(opening):
                 return _Verdict.ANOTHER
-            return _Verdict.UNSURE if dated and opening.row in self._pages else _Verdict.CONTINUES
+            unsure = (dated and opening.row in self._pages) or self._may_be_another(current, opening)
+            return _Verdict.UNSURE if unsure else _Verdict.CONTINUES
         if not topics or not self._main_headings(opening.row, opening.row + _FIRST_HEADING_LINES):
-            return _Verdict.CONTINUES
+            return _Verdict.UNSURE if self._may_be_another(current, opening) else _Verdict.CONTINUES
         same_words = {each.key for each in before if each.topic in _HISTORY} & {each.key for each in after}
         evidence = len(topics) + ("experience" in topics and (len(topics) > 1 or bool(same_words)))
         on_new_page = opening.row in self._pages
@@ -282,9 +286,23 @@ class _Book:
             evidence += 1
         elif (self._pages and not on_new_page) or current.signs - opening.signs == 2:
             evidence = min(evidence, _SURE - 1)  # as when an agency puts its own profile beside the person's resume
-        if evidence >= _SURE:
+        if evidence >= _SURE and not self._is_under_label(opening):
             return _Verdict.ANOTHER
-        return _Verdict.UNSURE if evidence == _SURE - 1 else _Verdict.CONTINUES
+        return _Verdict.UNSURE if evidence >= _SURE - 1 else _Verdict.CONTINUES
+
+    def _may_be_another(self, current: _Opening, opening: _Opening) -> bool:
+        """True for a second name with its own address and a history under it, though it may repeat no section."""
+        row, end = opening.row, opening.row + 2 * _HEAD_LINES
+        opens = (self._lines[row].after_gap or row in self._pages) and not self._is_referee(opening)
+        if not (opens and current.signs == 2 and opening.mailbox_has_name) or opening.is_same_person(current):
+            return False
+        return self._has_dates(row, end) or any(each.topic in _HISTORY for each in self._main_headings(row, end))
+
+    def _is_under_label(self, opening: _Opening) -> bool:
+        """True right under a line such as "References" or "Supervisor:"."""
+        if opening.row in self._pages or self._lines[opening.row].after_gap:
+            return False
+        return bool(_OTHER_PERSON.fullmatch(self._lines[opening.row - 1].folded))
 
     def _starts_over(self) -> bool:
         """True if experience and education both come a second time, each after the other."""
@@ -293,7 +311,7 @@ class _Book:
 
     def _is_referee(self, opening: _Opening) -> bool:
         above = [heading for row, heading in self._headings.items() if row <= opening.row]
-        return bool(above) and above[-1].topic == "references"
+        return (bool(above) and above[-1].topic == "references") or self._is_under_label(opening)
 
     def _start(self, index: int, people: list[_Opening]) -> int:
         """Where a person's part starts: with the title above their name, and the letter or cover sheet before it."""

@@ -152,3 +152,26 @@ def test_merged_word_files_keep_each_persons_header_with_their_resume():
     ]
     found = people(docx(section("ada", "Nurse") + section("ben", "Welder"), parts=headers))
     assert [(each.name, each.positions[0].title) for each in found] == [("Ada Lomax", "Nurse"), ("Ben Tully", "Welder")]
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [ADA, "Ben Tully\nben.tully@example.org\n\nWelder, Oak Yard, 2012 - 2020\n"],
+        ["Ben Tully\nben.tully@example.org\n\nWelder, Oak Yard, 2012 - 2020\n", ADA],
+        [ADA.partition("Education")[0], "Ben Tully\nben.tully@example.org\n\nEducation\nBA, Elm College, 2024\n"],
+    ],
+)
+def test_a_second_person_who_repeats_no_section_is_flagged(pages):
+    assert read_people(text(*pages), "book.txt").warnings == [MAY_HOLD_SEVERAL]
+
+
+def test_relatives_at_the_family_s_address_are_two_people():
+    pages = [cv(name, contact="lomax.family@example.org") for name in ("Ada Lomax", "Ben Lomax")]
+    assert len(read_people(text(*pages), "book.txt")) == 2
+
+
+@pytest.mark.parametrize("label", ["References", "Supervisor:"])
+def test_no_cut_is_made_right_under_a_referee_s_label(label):
+    more = f"{label}\nKim Roe\nkim.roe@example.com\n\nExperience\nClerk, Oak Ltd, 2010 - 2012\n\nEducation\nGCSEs\n"
+    assert read_people(text(ADA, more), "cv.txt").name == "Ada Lomax"

@@ -43,11 +43,14 @@ def account(pool: Sequence[PoolFile], decided: Mapping[str, Review]) -> tuple[li
 
 
 def same_name(one: str | None, other: str | None) -> bool:
-    """Whether two known names may be one person's: each word of one is in the other, or its initial is."""
+    """Whether two known names may be one person's: each word of one is in the other, or its initial is.
+
+    Initials are compared in order with the words that are left, so neither S. Smith nor Anna Smith is John A. Smith.
+    """
     fewer, more = sorted((_name_words(one), _name_words(other)), key=len)
-    return bool(fewer) and all(
-        any(word == each or word == each[0] or each == word[0] for each in more) for word in fewer
-    )
+    spare = (word for word in more if word not in fewer)
+    left = [(word, next(spare, "")) for word in fewer if word not in more]
+    return bool(fewer) and all(word == each[:1] or each == word[0] for word, each in left)
 
 
 def _name_words(name: str | None) -> list[str]:

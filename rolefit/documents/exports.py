@@ -35,6 +35,9 @@ _NO_VALUE = re.compile(r"(?i)\W*(?:n/?a|none|null|nan|not (?:provided|specified|
 _POINTER = re.compile(r"(?i)(?:https?://\S+|[^\n]{1,200}\.(?:pdf|docx?|odt|rtf|txt)|yes|no|true|false|attached)")
 _NUMBER = re.compile(r"(?i)(\d{1,2}(?:[.,]\d+)?\+?)(?: ?(?:years?|yrs?))?")
 _YEARS = re.compile(r"(?i)\b(?:19|20)\d\d ?(?:[-–—]|to) ?(?:(?:\w+[ ./]+)?(?:19|20)\d\d|present|current|now)\b")
+_MONTHS = re.compile(r"(?i)\bmonths?\b")
+_SALUTATION = re.compile(r"(?i)(?:mrs?|ms|miss|mx|dr|prof|herr|frau)\.?")
+_OF_ANOTHER = re.compile(r"(?i)[(\[](?:referee|reference|referrer|recruiter|manager|emergency|next of kin)\b")
 _TAG = re.compile(r"(?i)</(?:p|div|li|span)>|<br ?/?>")
 _NO_RESUMES = (
     "It holds no resumes. An export needs a header row with a column such as Resume, "
@@ -50,6 +53,7 @@ class _Column(NamedTuple):
     field: str
     """Empty for a column that is not read."""
     number: str
+    """What ties it to other columns: the 2 of "Employer 2", or the first word of "Previous title"."""
 
 
 def read_people(data: bytes) -> dict[str, Part | DocumentError]:
@@ -77,7 +81,7 @@ def _key(title: str) -> str:
 
 def _field(title: str) -> str:
     """A title of qualifiers alone, such as "Candidate", names the person."""
-    key = _key(title)
+    key = "" if _OF_ANOTHER.search(title, 0, 200) else _key(title)
     return key and (
         _FIELDS.get(key) or _FIELDS.get(" ".join(w for w in key.split() if w not in _WORDS["qualifiers"]), "")
     )
@@ -116,17 +120,20 @@ def _columns(header: SheetRow, rows: list[SheetRow]) -> list[_Column]:
         values = [row.cells[index] for row in rows if index < len(row.cells) and row.cells[index].strip()]
         if field == "position_or_vacancy":
             is_held = has_employer and not has_position and (len(set(values)) > 1 or len(values) < 2)
-            fields[index] = "position" if is_held else ""
+            salutes = 2 * sum(bool(_SALUTATION.fullmatch(value.strip())) for value in values) > len(values)
+            fields[index] = "position" if is_held and not salutes else ""
         elif field in ("start", "end"):
             fields[index] = field if has_employer else ""
         elif field == "resume" and "resume" in fields[:index] and all(map(_TAG.search, values)):
             fields[index] = ""  # the same resume again, as HTML
         elif not field and lacks_history and _may_be_theirs(header.cells[index]) and _are_histories(values):
             fields[index] = "resume"
-        elif field == "experience" and all(_NUMBER.fullmatch(value.strip()) for value in values):
+        elif field == "experience" and all(_NUMBER.fullmatch(value.strip()) or value.isdecimal() for value in values):
             fields[index] = "years"
+    has_both = any("current" in title.casefold() for title in header.cells)
+    ties = r"\d+|previous" if has_both else r"\d+"
     return [
-        _Column(title.strip(), field, "".join(re.findall(r"\d+", title)))
+        _Column(title.strip(), field, "".join(re.findall(ties, title.casefold())))
         for title, field in zip(header.cells, fields, strict=True)
     ]
 
@@ -146,6 +153,8 @@ def _cells(columns: list[_Column], rows: list[SheetRow]) -> _Cells:
         for column, cell in zip(columns, map(str.strip, row.cells), strict=False):
             if column.field in _DATES and re.fullmatch(r"[2-5]\d{4}", cell):  # a date that lost its format
                 cell = str(_EXCEL_EPOCH + datetime.timedelta(int(cell)))
+            if column.field == "years" and _MONTHS.search(column.title) and cell.isdecimal():
+                cell = f"{int(cell[:4]) * 10 // 12 / 10:g}"
             if column.field and not _NO_VALUE.fullmatch(cell) and not _POINTER.fullmatch(cell):
                 values, place = cells.setdefault(column.field, {}), (row.number, column.number)
                 values[place if place not in values else (row.number, column.title)] = cell
@@ -163,7 +172,9 @@ def _name(cells: _Cells) -> str:
     )
     if whole and not (given and family) and given in whole:
         surname, comma, rest = whole.partition(",")
-        return f"{rest.strip()} {surname}" if comma and " " not in surname and not rest.isupper() else whole
+        one_surname = " " not in surname or surname[0].islower()  # as in "van der Berg"
+        is_sorted = comma and one_surname and (surname.isupper() or not rest.isupper())
+        return f"{rest.strip()} {surname}" if is_sorted else whole
     return f"{given} {family or whole}".strip()
 
 

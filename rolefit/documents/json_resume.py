@@ -105,7 +105,7 @@ def _listed(entry: Entry) -> Iterator[str]:
 
 # A position's `description` is of the employer, and references are other people's words, so neither is written.
 _SECTIONS: dict[str, tuple[str, Callable[[Entry], Iterator[str]]]] = {
-    "work": ("EXPERIENCE", _dated("position", "name", "company")),
+    "work": ("EXPERIENCE", _dated("position", "title", "name", "company")),
     "volunteer": ("VOLUNTEERING", _dated("position", "organization", "name")),
     "education": ("EDUCATION", _study),
     "certificates": ("CERTIFICATIONS", _dated("name", "issuer")),

@@ -36,6 +36,10 @@ _OTHER_LABEL = re.compile(
     r"|\b(?:father|mother|husband|wife|guardian|emergency|referee|reference|visa|kin)\b[^:\t|]{0,20})"
     r"[ .*]*(?:[:\t-]\s*)*$"
 )
+_ANOTHERS_LABEL = re.compile(
+    rf"\W*{either(terms('privacy/names', 'other_roles'))}(?:'?s)?"
+    r"(?: contact| details| information| \d)*[ .*]*[:\t-]?\s*"
+)
 _FACTS = terms("privacy/identity", "facts") | terms("places", "demonyms")
 _GREETING = re.compile(r"(?:(?:hi|hello)\W+)?(?:i am|i'm|my name is) ")
 _LABELS = {
@@ -139,9 +143,13 @@ def _is_filed(folded: str, filed: frozenset[str]) -> bool:
 
 def _is_about_another(lines: list[TextLine], row: int) -> bool:
     """True for the line under a label such as "Father's name", and for a template's title."""
-    return bool(row and len(lines[row - 1].text) < 30 and _OTHER_LABEL.match(lines[row - 1].folded)) or (
-        _is_template_title(lines[row])
-    )
+    above = lines[row - 1].folded if row and len(lines[row - 1].text) < 30 else ""
+    return bool(_OTHER_LABEL.match(above)) or _is_under_another(lines, row) or _is_template_title(lines[row])
+
+
+def _is_under_another(lines: list[TextLine], row: int) -> bool:
+    """True right under a line such as "Father" or "Next of kin", where even "Name:" is not the applicant's."""
+    return row > 0 and not lines[row].after_gap and bool(_ANOTHERS_LABEL.fullmatch(lines[row - 1].folded, 0, 60))
 
 
 def _is_template_title(line: TextLine) -> bool:
@@ -201,8 +209,8 @@ def _agreement(words: list[str], mailbox: str) -> float:
 
 def _labelled(top: list[TextLine], mailbox: str) -> Name | None:
     found: dict[str, Name] = {}
-    for line, below in zip(top, [*top[1:], None], strict=False):
-        if not _ANY_LABEL.search(line.folded, 0, 200):
+    for row, (line, below) in enumerate(zip(top, [*top[1:], None], strict=False)):
+        if not _ANY_LABEL.search(line.folded, 0, 200) or _is_under_another(top, row):
             continue
         for kind, pattern in _LABELS.items():
             if kind not in found and (label := pattern.search(line.folded, 0, 200)):
@@ -229,6 +237,7 @@ def _candidates(line: TextLine, following: list[TextLine], mailbox: str) -> Iter
     spaced = _spaced(line, 0, mailbox)
     cells = [spaced] if spaced else list(_cells(line, 0))[:4]
     cells = [cell for cell in cells if not _OTHER_LABEL.search(line.folded, 0, cell.ranges[0][0] - line.start)]
+    cells = [cell for cell in cells if not _ANOTHERS_LABEL.fullmatch(line.folded, 0, cell.ranges[0][0] - line.start)]
     cells = [cell for cell in cells if not line.text.endswith("(", 0, cell.ranges[0][0] - line.start)]
     for number, cell in enumerate(cells):
         yield cell, 1 if number == 0 else 0.6
@@ -245,10 +254,17 @@ def _candidates(line: TextLine, following: list[TextLine], mailbox: str) -> Iter
             pair = (cells[1].text, first.text) if comma else (first.text, cells[1].text)
             if not comma or len(cells[1].text) > 2:
                 yield Name(" ".join(pair), first.ranges + cells[1].ranges), 1
-        elif len(cells) == 1 and following and not is_heading(following[0].text):  # set on two lines
+        elif len(cells) == 1 and following and _may_wrap(line, following[0], mailbox):
             second = _spaced(following[0], 0, mailbox) or next(_cells(following[0], 0), None)
             if second and len(second.text.split()) <= 2 and second.text.isupper() == first.text.isupper():
                 yield Name(f"{first.text} {second.text}", first.ranges + second.ranges), 1
+
+
+def _may_wrap(line: TextLine, below: TextLine, mailbox: str) -> bool:
+    """Whether a name may be set on these two lines. None starts in "Awesome CV" or ends in "Cirebon, Indonesia"."""
+    parts = [part.strip() for part in below.folded[:200].split(",")]
+    is_address = len(parts) > 1 and is_place(parts[-1]) and parts[0] not in mailbox
+    return not (is_heading(below.text) or is_address or _DOCUMENT_TITLE.search(line.folded, 0, 200))
 
 
 def _spaced(line: TextLine, start: int, mailbox: str) -> Name | None:
@@ -306,7 +322,7 @@ def _is_name(text: str, mailbox: str, alone: bool, labelled: bool = False) -> bo
     words = WORD.findall(folded)
     if not (1 if alone else 2) <= len(tokens) <= _MOST_WORDS or not words or max(map(len, words)) < 2:
         return False
-    if _FACTS.issuperset(words):
+    if _FACTS.issuperset(words) or folded in _FACTS:
         return False
     borne_out = _agreement(words, mailbox) >= 2
     proper = [token for token in tokens if fold(token) not in PARTICLES]

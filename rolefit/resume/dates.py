@@ -47,9 +47,12 @@ FULL_DATE = re.compile(
 _HAS_YEAR = re.compile(r"\d\d")
 _DASH = rf"(?:-{{1,3}}>?|[~～→>/|]|\bt/m\b|{GARBLED_DASH})"
 _UNTIL = rf"(?:\s{{0,4}}(?:r\.|г\.|\.)?\s{{0,12}}(?:{_DASH}\s{{0,12}})?(?:{either(terms('dates', 'until'))}\s{{1,4}})?)"
-_END_LABEL = rf"[\s,;|/-]{{0,40}}{either(terms('dates', 'until', 'end_labels'))} ?:[\s-]{{0,20}}"
+_END_LABEL = rf"[\s,;|/-]{{0,40}}{either(terms('dates', 'until', 'end_labels'))}(?: ?\([dmy/.-]+\))? ?:[\s-]{{0,20}}"
 _LINK = re.compile(rf"{_UNTIL}|{_END_LABEL}")
-_TO_PRESENT = re.compile(rf"(?:{_END_LABEL}|{_UNTIL})\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)")
+_TO_PRESENT = re.compile(
+    rf"(?:{_END_LABEL}|{_UNTIL}(?!date (?:of|left|ended|finished)\b))"  # "Date left" is the next label
+    rf"\(?{either(terms('dates', 'present', 'onwards'))}(?!\w)"
+)
 _TO_SHORT_YEAR = re.compile(r"\s?[-/]\s?(\d\d)(?![\w%+/]|[.,]\d| (?:years|yrs|months|hours))")
 _FROM_MONTH = re.compile(
     rf"(?<![\w/.])(?:({MONTH})\.?|({_NUMBER})[./]?) ?(?:[-/]|{either(terms('dates', 'until'))}) ?$"

@@ -182,6 +182,8 @@ def _cells(line: TextLine, start: int, end: int) -> list[Range]:
 def _field_in(line: TextLine, cell: Range, trusted: bool) -> Range | None:
     """The field that opens a cell. Unless its place is `trusted`, it needs a word that is known to name a field."""
     start, end = cell
+    if pattern("degrees", "unfinished").fullmatch(line.text, start, end):
+        return None
     while found := pattern("degrees", "before_field", "aside").match(line.text, start, end):
         start = found.end() + 1
         trusted = trusted or found[0].lower() in ("in", "en")

@@ -166,3 +166,26 @@ def test_a_list_of_json_resumes_is_several_and_damage_names_its_line():
         assert read_people(json.dumps(several).encode(), "all.json") == ["record 1.txt", "record 2.txt"]
     with pytest.raises(DocumentError, match="line 2"):
         read_people(b'{"basics":\n{,}}', "cv.json")
+
+
+@pytest.mark.parametrize(
+    ("cells", "written", "absent"),
+    [
+        ({"Experience (months)": "18"}, "1.5 years of experience", "18"),
+        ({"Experience (in months)": "120"}, "10 years of experience", "120"),
+        ({"Title": "Ms", "Company": "Elm Stores"}, "Elm Stores", "Ms"),
+        ({"Email (referee)": "kim@example.org"}, "Di Vance", "kim@"),
+        ({"Name": "VANCE, DI"}, "DI VANCE", "VANCE,"),
+        ({"Name": "van der Berg, Di"}, "Di van der Berg", "Berg,"),
+        (
+            {"Current title": "", "Current company": "Elm", "Previous title": "Clerk", "Previous company": "Oak"},
+            "Clerk, Oak",
+            "Clerk, Elm",
+        ),
+    ],
+)
+def test_a_column_means_what_its_whole_title_and_its_cells_say(cells, written, absent):
+    row = {"Name": "Di Vance", "Skills": "Tills"} | cells
+    [text] = texts(table([row, row.values()]))
+    assert written in text
+    assert absent not in text

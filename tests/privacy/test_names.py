@@ -145,3 +145,21 @@ def test_relatives_statuses_and_templates_are_not_the_name(top, name):
 def test_the_files_name_shows_a_name_below_a_sidebar(file_name, name):
     text = f"Skills\nPipe Welding\nRigging\n\nLanguages\nSpanish\n\nAna Ruiz{WORK}"
     assert parse_resume(Document("pdf", text), "", file_name).name == name
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("Ana Ruiz\nFather\nName: Luis Ruiz", "Ana Ruiz"),
+        ("Next of kin\nLuis Ruiz", None),
+        ("Recruiter: Kim Roe\nAna Ruiz", "Ana Ruiz"),
+        ("Prepared for: Kim Roe\nAna Ruiz", "Ana Ruiz"),
+        ("Recruiter\nAna Ruiz", "Ana Ruiz"),
+        ("Roman Catholic\nAna Ruiz", "Ana Ruiz"),
+        ("STEM OPT\nAna Ruiz", "Ana Ruiz"),
+        ("Awesome CV\nAna Ruiz", "Ana Ruiz"),
+        ("Suharti\nCirebon, Indonesia", "Suharti"),
+    ],
+)
+def test_the_lines_around_a_name_do_not_take_its_place(top, name):
+    assert parse(f"{top}\nx77@example.com\n{BODY}").name == name

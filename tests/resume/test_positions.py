@@ -112,3 +112,16 @@ def test_positions_under_an_unknown_heading_are_found():
     text = "Skills\nSQL\n\nMy journey so far\n\nAnalyst, Acme, 2018 - 2023\n- Kept records.\n"
     assert positions(text) == [("Analyst", "2018", "2023")]
     assert parse(text).section_at(text.index("Kept")) == "experience"
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "Date joined: 1 March 2015   Date left: 30 June 2020",
+        "Started: Mar 2015  Finished: Jun 2020",
+        "From (mm/yy): 03/15  To (mm/yy): 06/20",
+    ],
+)
+def test_a_form_s_labels_are_neither_the_present_nor_an_employer(dates):
+    [held] = parse(f"Experience\nAccountant, Tarn Mills\n{dates}\n- Month end close\n").profile.positions
+    assert (held.employer.text, held.began, held.ended) == ("Tarn Mills", "2015-03", "2020-06")

@@ -265,3 +265,8 @@ def test_every_fact_is_the_text_at_its_offsets(text):
     for fact in facts_in(resume.profile):
         assert fact.text.split() == text[fact.start : fact.end].split() != []
     summarize_profile(resume.profile, TODAY)
+
+
+def test_how_far_a_degree_has_got_is_not_its_field():
+    [degree] = parse("Education\nMBA (in progress)\n").profile.degrees
+    assert (degree.field, degree.unfinished) == (None, True)

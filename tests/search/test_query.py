@@ -66,3 +66,15 @@ def test_any_text_is_either_refused_or_read_back_the_same():
         read += 1
         assert parse_query(str(query)) == query
     assert read > 300
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("sap !payroll", "sap AND NOT payroll"),
+        ("'month end' OR ‘children’s nurse’", '"month end" OR "children’s nurse"'),
+        ("bachelor's o'neill", "bachelor's AND o'neill"),
+    ],
+)
+def test_an_exclamation_mark_rules_out_and_single_quotes_make_a_phrase(typed, read):
+    assert str(parse_query(typed)) == read

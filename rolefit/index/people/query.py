@@ -24,8 +24,9 @@ _QUOTES = '"“”„«»'
 _LETTER = rf"(?:(?!&&)[^\s,;|(){_QUOTES}])"
 _PART = re.compile(
     rf"""(?P<open>\() | (?P<close>\))
-    | (?P<phrase>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]\*?) | (?P<unclosed>[{_QUOTES}])
-    | (?P<AND>&&|(?:and|&)(?!{_LETTER})) | (?P<OR>\|\|?|or(?!{_LETTER})) | (?P<NOT>not(?!{_LETTER})|[-–](?=[^\s,;)]))
+    | (?P<phrase>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]\*? | ['‘](?=\w)(?:[^'‘’{_QUOTES}]|(?<=\w)['’](?=\w))*+['’]\*?)
+    | (?P<unclosed>[{_QUOTES}])
+    | (?P<AND>&&|(?:and|&)(?!{_LETTER})) | (?P<OR>\|\|?|or(?!{_LETTER})) | (?P<NOT>not(?!{_LETTER})|[-–!](?=[^\s,;)]))
     | (?P<field>[a-z]+:(?!//)) | (?P<word>{_LETTER}+)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -53,7 +54,7 @@ class Term:
 
     def __str__(self) -> str:
         text = self.text + "*" * self.prefix
-        quoted = self.literal or not re.fullmatch(rf"(?![-–]|[A-Za-z]+:){_LETTER}+", text)
+        quoted = self.literal or not re.fullmatch(rf"(?![-–!'‘]|[A-Za-z]+:){_LETTER}+", text)
         return (f"{self.field}:" if self.field else "") + (f'"{text}"' if quoted else text)
 
 
@@ -189,10 +190,11 @@ class _Parser:
     def _term(self, part: _Part, field: str | None) -> Term:
         if re.fullmatch(r"NEAR(?:/\d+)?|(?i:w|near)/\d+", part.text):
             raise self._error('There is no search by nearness. Use AND, or a "phrase".', part)
-        written = part.text.rstrip(f"{_QUOTES}* ")
+        quotes = _QUOTES + "'‘’" * (part.kind == "phrase")
+        written = part.text.rstrip(f"{quotes}* ")
         if inner := re.search(r"\*|\?\w", written):
             raise self._error("The only wildcard is a * at the end of a word or a phrase.", part, inner.start())
-        text, prefix = written.lstrip(f"{_QUOTES} "), "*" in part.text
+        text, prefix = written.lstrip(f"{quotes} "), "*" in part.text
         if not (tokens := tokens_of(text)):
             raise self._error("There is no letter or digit here to search for. Remove it.", part)
         return Term(text, field, prefix, part.kind == "phrase" and len(tokens) == 1 and not prefix)
