@@ -37,6 +37,8 @@ _PAGE_LINES = 80
 _SHORT_WORDS = 10
 _SURE = 4
 """The evidence for a cut: a point for each repeated section, one more for experience, and up to 3 for the opening."""
+_LONGEST_WHOLE_BOOK = 200_000
+"""In characters. A longer book's text could overfill a reply, and its people would be lost with it."""
 _TITLE = phrases("privacy/identity", "document_titles")
 _OTHER_PERSON = re.compile(rf"\W*{either(terms('privacy/identity', 'other_people'))}\W*")
 _RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
@@ -44,15 +46,22 @@ _RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
 
 def read_people(data: bytes, path: str) -> Resume | list[str]:
     """Return the file's one resume, or the names of the parts that hold its people. Raises DocumentError."""
+    resume, names = read_whole(data, path, longest_book=0)
+    return resume or names
+
+
+def read_whole(data: bytes, path: str, longest_book: int = _LONGEST_WHOLE_BOOK) -> tuple[Resume | None, list[str]]:
+    """Return the file as one resume, unless it is an export or a long book, and the names of any people's parts."""
     if parts.holds_records(path):
         records = parts.read_records(data, path)
         [only, *others] = records.values()
         if others or not path.lower().endswith(".json") or not isinstance(only, Part):
-            return list(records)
-        return _parsed(parts.part_document(only), data, [])
-    book = _Book(document := extract(data, path))
-    names, unsure = book.split()
-    return names or _parsed(document, data, [MAY_HOLD_SEVERAL] * unsure, path)
+            return None, list(records)
+        return _parsed(parts.part_document(only), data, []), []
+    names, unsure = _Book(document := extract(data, path)).split()
+    if names and len(document.text) > longest_book:
+        return None, names
+    return _parsed(document, data, [MAY_HOLD_SEVERAL] * bool(names or unsure), path), names
 
 
 def read_part(part: Part, name: str) -> Resume:

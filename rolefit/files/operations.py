@@ -40,18 +40,18 @@ def _run(place: FileLocation, operations: Collection[Operation]) -> Fields | Too
 
 
 def _people(place: FileLocation) -> Fields:
-    """Return the fields of the file's one resume, or for a shared file the paths of its people."""
+    """Return the file's fields as one resume, and the paths of any people who share it. An export has only paths."""
     from rolefit import splitting
     from rolefit.resume.sections import sections_of
 
     if part := disk.read_part(place):
-        resume = splitting.read_part(part, place.member.rpartition("/")[2])
-    elif isinstance(found := splitting.read_people(data := _bytes(place), place.shown), list):
-        people, sha256 = [f"{place.shown}/{name}" for name in found], hashlib.sha256(data).hexdigest()
-        return {"people": people, "sha256": sha256, "parser_version": PARSER_VERSION + READER_VERSION}
-    else:
-        resume = found
-    return resume.model_dump() | {"sections": sections_of(resume)}
+        whole = splitting.read_part(part, place.member.rpartition("/")[2])
+        return whole.model_dump() | {"sections": sections_of(whole)}
+    resume, people = splitting.read_whole(data := _bytes(place), place.shown)
+    fields = resume.model_dump() | {"sections": sections_of(resume)} if resume else {}
+    if people:
+        fields["people"] = [f"{place.shown}/{name}" for name in people]
+    return {"sha256": hashlib.sha256(data).hexdigest(), "parser_version": PARSER_VERSION + READER_VERSION} | fields
 
 
 def _read(place: FileLocation) -> tuple[bytes, Document]:

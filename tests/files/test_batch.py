@@ -4,7 +4,7 @@ import shutil
 from rolefit.files import limits, operations
 from tests.files.making import paths, refusal
 from tests.mcp.wire import PROJECT
-from tests.support import write
+from tests.support import resume, write
 
 COUNTS = ("requested", "duplicates_ignored", "processed", "successful", "failed")
 
@@ -54,3 +54,11 @@ async def test_a_file_that_kills_its_worker_costs_that_file_alone(root, use, mon
     results = (await use("batch_process", files=list(files)))["results"]
     assert [(each["path"], each["error"]["code"]) for each in results if not each["ok"]] == [("5.txt", -32003)]
     assert os.getpid() not in {each.get("worker") for each in results}
+
+
+async def test_a_resume_book_keeps_the_fields_of_a_resume_unless_they_would_crowd_out_its_people(root, use):
+    book = resume("Ada Lomax", "Ran Airflow.") + "\n" + resume("Ben Tully", "Welded boilers.", title="Welder")
+    write(root, {"book.txt": book, "long.txt": book + "- Welded more boilers, and pipes too. " * 6000})
+    short, long = (await use("batch_process", files=["book.txt", "long.txt"], operations=["parse_resume"]))["results"]
+    assert (short["name"], short["text"], len(short["warnings"]), len(short["people"])) == ("Ada Lomax", book, 1, 2)
+    assert len(long["people"]) == 2 and "text" not in long
