@@ -51,8 +51,9 @@ async def read_job(workspace: Workspace, path: str, stages: Stages | None = None
         read = await workspace.files.read(path)
     except MCPToolError as error:
         raise JobError(f"Cannot read the job description {workspace.files.for_user(path)}: {error.message}") from error
-    edited = workspace.store.edits.job_text(
-        workspace.files.locate(read["path"]), text_hash(read["content"]), _may_exist
+    store, location = workspace.store, workspace.files.locate(read["path"])
+    edited = store.edits.job_text(
+        location, text_hash(read["content"]), lambda place: _is_beside(store, place, location)
     )
     opened = await open_job(workspace, read["path"], edited or read["content"], stages)
     opened.job.warnings += [_EDITED_IN_THE_APP] * bool(edited)
@@ -104,7 +105,7 @@ def _is_another_role(earlier: str, text: str) -> bool:
 async def _other_job_files(workspace: Workspace, location: str) -> set[str]:
     """Find the known job files that are still there beside the one at `location`, which tells a copy from a move."""
     files, known = workspace.files, workspace.store.jobs.locations()
-    found = {place for place in known if _may_exist(place) and not _is_same_file(workspace.store, place, location)}
+    found = {place for place in known if _is_beside(workspace.store, place, location)}
     for place in [] if location in known else list(filter(is_remote, found)):
         with contextlib.suppress(MCPToolError):
             if (path := files.path_of(place)) and await files.find(path) is None:
@@ -112,9 +113,9 @@ async def _other_job_files(workspace: Workspace, location: str) -> set[str]:
     return found
 
 
-def _may_exist(location: str) -> bool:
-    """The place may be outside what the file server was given, so the disk is asked."""
-    return is_remote(location) or os.path.lexists(location)
+def _is_beside(store: Store, place: str, location: str) -> bool:
+    """Whether another file may be at `place`. The disk is asked, since the file server may not reach it."""
+    return (is_remote(place) or os.path.lexists(place)) and not _is_same_file(store, place, location)
 
 
 def _is_same_file(store: Store, place: str, location: str) -> bool:

@@ -18,7 +18,7 @@ from rolefit.model import DocumentSummary
 from rolefit.privacy.contact import known_phones
 from rolefit.privacy.known import KnownNames, words_of
 from rolefit.privacy.redaction import redact
-from rolefit.service.traces import naming, search_folders
+from rolefit.service.traces import naming, other_applicants, search_folders
 
 OUT_OF_REACH = (
     "Out of rolefit's reach: copies of reports and packs, backups, and what an endpoint or LangSmith has kept."
@@ -107,9 +107,9 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
     documents = {document.id: document for document in store.documents.summaries() if document.id not in jobs}
     address = target.strip().casefold()
     seeds = [document for document in documents.values() if address in (document.id, (document.email or "").casefold())]
-    location, hashes = None, set[str]()
+    location, hashes, earlier = None, set[str](), list[DocumentSummary]()
     if not seeds:
-        location, seeds, hashes = await _at_path(workspace, target, documents)
+        location, seeds, hashes, earlier = await _at_path(workspace, target, documents)
     if not seeds and not hashes:
         raise RolefitError(
             f"{target} is not a resume file, and {store.folder} holds nobody with that path or e-mail address. "
@@ -118,10 +118,17 @@ async def plan_erasure(workspace: Workspace, target: str) -> Plan:
         )
     ids = {id for id, document in documents.items() if any(_is_same_person(seed, document) for seed in seeds)}
     ids = store.edits.versions(ids | hashes)
-    ids = store.edits.versions(ids | store.erasure.belongings(ids))
+    attached, strangers = store.erasure.belongings(ids), other_applicants(store, ids, documents)
+    ids = store.edits.versions(ids | attached - strangers)
     rest = {id: document for id, document in documents.items() if id not in ids}
     theirs = {id: documents[id] for id in sorted(ids) if id in documents} | {seed.id: seed for seed in seeds}
-    return await _plan(workspace, theirs, rest, ids, {location} if location and hashes else set())
+    plan = await _plan(workspace, theirs, rest, ids, {location} if location and hashes else set(), strangers)
+    plan.doubtful = sorted({*plan.doubtful, *store.erasure.locations(attached & strangers)}) + [
+        f"The resume of {each.name or each.email or 'somebody'}, which was at {location} before"
+        for each in earlier
+        if each.id not in plan.hashes
+    ]
+    return plan
 
 
 async def _plan(
@@ -130,12 +137,15 @@ async def _plan(
     rest: dict[str, DocumentSummary],
     hashes: set[str],
     unread: set[str],
+    strangers: set[str],
 ) -> Plan:
     """Widen what is known to be the person's by all else that is, and list what only may be."""
     store, resumes = workspace.store, list(theirs.values())
-    unread = unread | {each.location for each in store.edits.originals().values() if each.id in hashes}
+    unedited = store.edits.originals().values()
+    unread = unread | {each.location for each in unedited if each.id in hashes}
+    foreign = {*store.erasure.locations(strangers), *(each.location for each in unedited if each.id in strangers)}
     named, mentions = await asyncio.to_thread(naming, store, resumes, rest)
-    traces = await search_folders(workspace, resumes, hashes, {*store.erasure.locations(theirs), *unread})
+    traces = await search_folders(workspace, resumes, hashes, {*store.erasure.locations(theirs), *unread}, foreign)
     theirs = theirs | {id: rest.pop(id) for id in {*named, *traces.files.values()} & rest.keys()}
     others = {id for id, document in rest.items() if any(_shares_contact(each, document) for each in resumes)}
     unread |= traces.files.keys()
@@ -184,8 +194,11 @@ def _unsplit(workspace: Workspace, places: list[str], theirs: list[DocumentSumma
 
 async def _at_path(
     workspace: Workspace, typed: str, documents: dict[str, DocumentSummary]
-) -> tuple[str, list[DocumentSummary], set[str]]:
-    """The file's location, the documents of the person who is or last was there, and its hash if it exists."""
+) -> tuple[str, list[DocumentSummary], set[str], list[DocumentSummary]]:
+    """The file's location, the documents of the person who is or last was there, and its hash if it exists.
+
+    Last comes whoever was there before a file that cannot be read, where nothing says that it is theirs.
+    """
     files, info = workspace.files, None
     with contextlib.suppress(MCPToolError):  # an unknown e-mail address is no valid path either
         info = await files.find(files.for_server(typed))
@@ -198,9 +211,18 @@ async def _at_path(
         raise RolefitError(f"{typed} is not one person's file. {now.message} Or give the person's e-mail address.")
     if isinstance(now, Parsed):
         past.append(DocumentSummary.of(now.resume, ""))
+    hashes = {info.sha256} if info and info.sha256 else set()
+    if hashes and past and not isinstance(now, Parsed) and not _is_their_file(past[-1], location, hashes):
+        return location, [], hashes, past[-1:]
     # A path is not an identity: an earlier file there is the person's only if it has their name.
     seeds = [document for document in past if document is past[-1] or same_name(document.name, past[-1].name)]
-    return location, seeds, {info.sha256} if info and info.sha256 else set()
+    return location, seeds, hashes, []
+
+
+def _is_their_file(document: DocumentSummary, location: str, hashes: set[str]) -> bool:
+    """Anybody's file may be called cv.pdf, so one with other bytes must be named after them."""
+    in_name = words_of([os.path.basename(location).replace("_", " ")])
+    return document.id in hashes or not in_name.isdisjoint(words_of([document.name]))
 
 
 def _shares_contact(one: DocumentSummary, other: DocumentSummary) -> bool:

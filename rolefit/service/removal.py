@@ -1,5 +1,6 @@
 """Removing a file or a job, and marking the files that were set aside. Unlike an erasure, it keeps the decisions."""
 
+import os
 import posixpath
 from collections.abc import Iterable
 
@@ -42,6 +43,10 @@ async def move_file(workspace: Workspace, file: PoolFile, folder: str, *, is_job
     """Move a job that is really a resume, or the other way round. `is_job` says which it was taken for."""
     content = await workspace.files.read_bytes(file.source)
     saved = await add_file(workspace, folder, posixpath.basename(file.source), content, is_job=not is_job)
+    if len({os.path.realpath(workspace.files.locate(path)) for path in (saved.path, file.source)}) == 1:
+        raise RolefitError(
+            "That folder has the very same file, so nothing was moved. Keep the jobs and the resumes in two folders."
+        )
     await remove_file(workspace, file, is_job=is_job)
     return saved
 

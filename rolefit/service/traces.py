@@ -33,12 +33,20 @@ class Traces:
     unreached: list[str] = dataclasses.field(default_factory=list)
 
 
+def other_applicants(store: Store, theirs: Collection[str], documents: Mapping[str, DocumentSummary]) -> set[str]:
+    """Every version of those who are ranked under another name. One may once have been taken for an attachment."""
+    names = {documents[id].name for id in theirs if id in documents}
+    ranked = (documents[id] for id in store.erasure.candidates() & documents.keys())
+    others = {each.id for each in ranked if each.name and not any(same_name(each.name, name) for name in names)}
+    return store.edits.versions(others).difference(theirs)
+
+
 def naming(
     store: Store, theirs: Collection[DocumentSummary], rest: Mapping[str, DocumentSummary]
 ) -> tuple[set[str], set[str]]:
     """Of the other documents that name the person, those that are theirs, and those that only may be.
 
-    A certificate or a letter with no contact details is theirs, unless another applicant has the same name.
+    A certificate or a letter with no contact details is theirs, unless another applicant sent it or has that name.
     """
     names = KnownNames.of([each.model_copy(update={"email": None}) for each in theirs if " " in (each.name or "")])
     found = [rest[id] for id, text in store.documents.texts() if id in rest and names.in_full(text)]
@@ -47,10 +55,11 @@ def naming(
         return any(same_name(document.name, each.name) for each in theirs)
 
     has_namesake = any(each.kind == "resume" and agrees(each) for each in rest.values())
+    sent_by_others = store.erasure.belongings(rest)
     own = {
         each.id
         for each in found
-        if not (has_namesake or each.email or each.phones)
+        if not (has_namesake or each.id in sent_by_others or each.email or each.phones)
         if (each.kind == "certificate" and not each.name)
         or (each.kind in ("certificate", "cover_letter") and agrees(each))
     }
@@ -58,9 +67,16 @@ def naming(
 
 
 async def search_folders(
-    workspace: Workspace, theirs: Collection[DocumentSummary], hashes: Collection[str], places: Collection[str]
+    workspace: Workspace,
+    theirs: Collection[DocumentSummary],
+    hashes: Collection[str],
+    places: Collection[str],
+    foreign: Collection[str],
 ) -> Traces:
-    """Look through every folder that was ranked or indexed. `places` are where their files were last seen."""
+    """Look through every folder that was ranked or indexed.
+
+    `places` are where their files were last seen, and `foreign` where those of other applicants were.
+    """
     traces, folders = Traces(), workspace.store.passages.folders()
     async with contextlib.AsyncExitStack() as stack:
         local = None
@@ -84,7 +100,7 @@ async def search_folders(
             own = {*places, *found}
             for message in {listed[place].message for place in own & listed.keys()}:
                 if message:
-                    await _search_message(files, message, listed, theirs, traces)
+                    await _search_message(files, message, listed, theirs, foreign, traces)
             traces.doubtful |= _named_after(listed, own, KnownNames.of(list(theirs)))
     return traces
 
@@ -103,11 +119,13 @@ async def _search_message(
     message: str,
     listed: Mapping[str, ListedFile],
     theirs: Collection[DocumentSummary],
+    foreign: Collection[str],
     traces: Traces,
 ) -> None:
     """All that came in their e-mail is theirs, unless it brought somebody else too, as an agency's does."""
     paths = [each.path for each in listed.values() if each.message == message]
-    if any(_is_somebody_else(read, theirs) for read in await files.parse(paths)):
+    has_applicant = any(files.locate(path) in foreign for path in paths)
+    if has_applicant or any(_is_somebody_else(read, theirs) for read in await files.parse(paths)):
         traces.doubtful.add(files.locate(message))
         return
     for path in paths:
@@ -124,7 +142,9 @@ def _is_somebody_else(read: Parsed | FileFailure, theirs: Collection[DocumentSum
     if not isinstance(read, Parsed):
         return isinstance(read, SharedFile)
     other = read.resume
-    agrees = any(each.id == other.sha256 or same_name(other.name, each.name) for each in theirs)
+    addresses = {each.email.casefold() for each in theirs if each.email}
+    is_namesake = bool(addresses and other.email and other.email.casefold() not in addresses)
+    agrees = any(each.id == other.sha256 or (same_name(other.name, each.name) and not is_namesake) for each in theirs)
     return other.kind == "resume" and not agrees and bool(other.name or other.email or other.positions)
 
 

@@ -27,10 +27,21 @@ class JobEdit(NamedTuple):
 class Edits(Table):
     def record(self, document_id: str, source: Original) -> None:
         """Note that a document was made by editing `source`, which may be an edit itself."""
-        original = self.originals().get(source.id, source)
+        original = self.originals().get(source.id) or self._decided_copy(source)
         if document_id != original.id:
             with self._database.transaction(durable=True) as connection:
                 connection.execute("INSERT OR REPLACE INTO edits VALUES (NULL, ?, ?, ?, ?)", [document_id, *original])
+
+    def _decided_copy(self, source: Original) -> Original:
+        """Of several files with one text, only one is ranked, so an edit of any must stand for that one."""
+        rows = self._database.rows(
+            "SELECT id, location, version FROM documents JOIN files ON document_id = id "
+            "WHERE id IN (SELECT document_id FROM decisions) AND id NOT IN (SELECT document_id FROM edits) "
+            "AND text_hash = (SELECT text_hash FROM documents WHERE id = ?) ORDER BY location",
+            [source.id],
+        )
+        copies = [Original(*row) for row in rows]
+        return copies[0] if copies and all(each.id != source.id for each in copies) else source
 
     def originals(self) -> dict[str, Original]:
         """The original of each edited resume, the oldest edit first."""
@@ -52,11 +63,18 @@ class Edits(Table):
         return JobEdit(*rows[0]) if rows else None
 
     def job_text(self, location: str, file_text_hash: str, exists: Callable[[str], bool]) -> str | None:
-        """The edit of the job at a location, unless its file has changed since. It follows a renamed file."""
+        """The edit of the job at a location, unless its file has changed since.
+
+        It follows a renamed file, but never passes to a copy that is already a job of its own.
+        """
         query = "SELECT location, text FROM job_edits WHERE file_text_hash = ?"
         texts: dict[str, str] = dict(self._database.rows(query, [file_text_hash]))
         if location in texts or (old := next((place for place in texts if not exists(place)), None)) is None:
             return texts.get(location)
+        if self._database.rows(
+            "SELECT 1 FROM job_files WHERE (location, text_hash) = (?, ?)", [location, file_text_hash]
+        ):
+            return None
         with self._database.transaction() as connection:
             connection.execute("UPDATE OR REPLACE job_edits SET location = ? WHERE location = ?", [location, old])
         return texts[old]

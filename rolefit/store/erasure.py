@@ -25,6 +25,11 @@ class Erasure(Table):
         query = f"SELECT document_id FROM run_entries WHERE owner_id IN {_THESE} AND document_id IS NOT NULL"
         return {id for (id,) in self._database.rows(query, _values(ids))}
 
+    def candidates(self) -> set[str]:
+        """The documents that were candidates in the last run that listed them."""
+        query = "SELECT document_id, kind, max(run) FROM run_entries WHERE document_id IS NOT NULL GROUP BY 1"
+        return {id for id, kind, _ in self._database.rows(query) if kind == "candidate"}
+
     def seen_at(self, location: str) -> list[str]:
         """The documents that have been at a location, the latest last."""
         rows = self._database.rows(

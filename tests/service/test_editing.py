@@ -1,6 +1,7 @@
 """An edit keeps the original and takes its place. A removal keeps what was decided."""
 
 import io
+import shutil
 import zipfile
 
 import pytest
@@ -167,3 +168,43 @@ async def test_a_handled_file_waits_again_once_it_changes_and_a_letter_is_ranked
         decide(opened, await rank(opened), "note.txt", "reject")
         mark_files(opened, "resume", [note], on=False)
         assert aside(await rank(opened))["note.txt"] == ("attachment", "ravi.txt")
+
+
+async def test_editing_a_copy_keeps_what_was_decided_on_the_file_that_was_ranked(workdir):
+    write(workdir, {"pool/tess2.md": POOL["pool/tess.txt"] + "\n"})
+    async with workspace(embeddings="off") as opened:
+        decide(opened, await rank(opened), "tess.txt", "reject")
+        await edit(opened, "tess2.md", "Plays the zither.")
+        after = await rank(opened)
+    assert decisions(after) == {"odile.txt": None, "ravi.txt": None, "tess2 (edited).md": "reject"}
+
+
+async def test_a_removed_jobs_edit_does_not_pass_to_a_copy_of_its_file(workdir):
+    write(workdir, {"copy.txt": JOB})
+    async with workspace(embeddings="off") as opened:
+        await read_job(opened, "job.txt")
+        copy = await read_job(opened, "copy.txt")
+        await save_job_draft(opened, await open_job_draft(opened, "job.txt"), "Baker\n\nRequirements\n- Sourdough\n")
+        await remove_file(opened, PoolFile("job.txt", "job.txt"), is_job=True)
+        after = await read_job(opened, "copy.txt")
+    assert (after.id, after.text_hash) == (copy.id, copy.text_hash)
+
+
+async def test_a_project_copied_with_its_data_folder_keeps_an_edited_job(workdir, tmp_path_factory, monkeypatch):
+    async with workspace(embeddings="off") as opened:
+        await save_job_draft(opened, await open_job_draft(opened, "job.txt"), JOB.replace("Python", "Perl"))
+        before = await read_job(opened, "job.txt")
+    monkeypatch.chdir(shutil.copytree(workdir, tmp_path_factory.mktemp("elsewhere") / "project"))
+    async with workspace(embeddings="off") as opened:
+        after = await read_job(opened, "job.txt")
+    assert after.id == before.id and "Perl" in after.job.text
+
+
+async def test_a_move_never_deletes_the_only_copy(workdir):
+    write(workdir, {"pool/advert.txt": JOB})
+    (workdir / "pool/job.txt").symlink_to(workdir / "job.txt")
+    async with workspace(embeddings="off") as opened:
+        for path in ("pool/advert.txt", "job.txt"):
+            with pytest.raises(RolefitError, match="same file"):
+                await move_file(opened, PoolFile(path, path), "pool", is_job=True)
+            assert (workdir / path).read_text() == JOB

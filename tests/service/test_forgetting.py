@@ -5,8 +5,9 @@ import pytest
 
 from rolefit.agent.observer import Observer
 from rolefit.service import forgetting, review
-from tests.service.steps import decide, edit, email
-from tests.support import POOL, letter, match, rank, resume, rolefit, scores, workspace, write
+from rolefit.service.removal import mark_files
+from tests.service.steps import decide, edit, email, file_at
+from tests.support import POOL, PROJECT, letter, match, rank, resume, rolefit, scores, workspace, write
 
 
 def traces(workdir, *words):
@@ -192,3 +193,53 @@ async def test_their_name_is_taken_out_of_notes_on_other_people(workdir):
         [past] = opened.store.decisions.history()
     assert past.decision.note == "Behind [erased], says Tess. Ask Ms [erased] at [erased]"
     assert traces(workdir, "odile", "vantong") == []
+
+
+async def test_an_unreadable_file_does_not_stand_for_whoever_had_its_name_before(workdir):
+    async with workspace(embeddings="off") as opened:
+        write(workdir, {"pool/cv.pdf": (PROJECT / "resumes/maria_santos.pdf").read_bytes()})
+        await rank(opened, formats=("json",))
+        (workdir / "pool/cv.pdf").rename(workdir / "pool/first.pdf")
+        write(workdir, {"pool/cv.pdf": b"%PDF-1.4 cut short"})
+        await rank(opened, formats=("json",))
+        write(workdir, {"pool/ravi.txt": b"%PDF-1.7 damaged"})
+        plan, named = [await forgetting.plan_erasure(opened, f"pool/{name}") for name in ("cv.pdf", "ravi.txt")]
+    assert [each.name for each in named.documents] == ["Ravi Menon"]
+    assert (plan.documents, plan.originals) == ([], [str(workdir / "pool/cv.pdf")])
+    assert "Maria Santos" in plan.doubtful[0]
+
+
+async def test_a_namesake_with_another_address_is_spared_in_the_same_email(workdir):
+    uma, pilot = resume("Uma Iyer", "Ran Airflow."), resume("Uma Iyer", "Flew planes.", email="pilot@example.com")
+    write(workdir, {"pool/1.eml": email({"a.txt": uma, "b.txt": pilot})})
+    async with workspace(embeddings="off") as opened:
+        await rank(opened, formats=("json",))
+        plan = await forgetting.plan_erasure(opened, "uma@example.com")
+    assert [each.email for each in plan.documents if each.name] == ["uma@example.com"]
+    assert str(workdir / "pool/1.eml") in {*plan.doubtful} - {*plan.originals}
+
+
+@pytest.mark.parametrize("theirs", [letter("Bo Lind"), b"%PDF-1.4 cut short"], ids=["ranked", "typed in"])
+async def test_an_attachment_that_a_reviewer_made_another_candidate_is_not_erased_with_the_email(workdir, theirs):
+    name = "bo.txt" if isinstance(theirs, str) else "bo.pdf"
+    write(workdir, {"pool/1.eml": email({"cv.txt": resume("Uma Iyer", "Ran Airflow."), name: theirs})})
+    async with workspace(embeddings="off") as opened:
+        await rank(opened, formats=("json",))
+        if isinstance(theirs, str):
+            mark_files(opened, "resume", [await file_at(opened, f"1.eml/{name}")])
+        else:
+            await edit(opened, f"1.eml/{name}", resume("Bo Lind", "Drove a bus."))
+        await rank(opened, formats=("json",))
+        done = await forget(opened, "uma@example.com", originals=True)
+        assert "Bo Lind" in [each.name for each in (await rank(opened, formats=("json",))).candidates]
+    assert (workdir / "pool/1.eml").exists() and str(workdir / "pool/1.eml") in done.doubtful
+
+
+async def test_another_applicants_certificate_that_the_person_signed_is_only_listed(workdir):
+    signed = "Certificate of Completion\n\nThis is to certify that the bearer has passed.\nTutor: Odile Vantongeren\n"
+    write(workdir, {"pool/1.eml": email({"cv.txt": resume("Uma Iyer", "Ran Airflow."), "cert.txt": signed})})
+    async with workspace(embeddings="off") as opened:
+        await rank(opened, formats=("json",))
+        plan = await forgetting.plan_erasure(opened, "odile@example.com")
+    assert plan.originals == [str(workdir / "pool/odile.txt")] and len(plan.documents) == 1
+    assert plan.doubtful == [str(workdir / "pool/1.eml/cert.txt")]
