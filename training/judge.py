@@ -83,7 +83,7 @@ def matcher(mode: Mode, weights: Weights, adapter: Adapter | None, as_of: dateti
 
 
 def pair_of(judge: Matcher, blind: BlindResume, text: str, title: str = "", lines: Sequence[str] = ()) -> Pair:
-    blind.job_title, blind.advertised = title, tuple(lines)
+    blind.job_title, blind.advert, blind.advertised = title, "\n".join([title, *lines]), tuple(lines)
     requirement = Requirement(id="R1", text=text, priority="must")
     return judge.pair(blind, requirement, judge.decide_retrieval(blind, [requirement], 1)[0])
 

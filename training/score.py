@@ -38,7 +38,7 @@ def rank(corpus: Corpus, labels: LabelledJob, judges: Sequence[Matcher]) -> Judg
     job, assessments = parse_jd(labels.text), {}
     for id in labels.unseen:
         blind, judge = corpus.resume(id), judges[resume_fold(id)]
-        blind.job_title, blind.advertised = job.title, job.advertised
+        blind.job_title, blind.advert, blind.advertised = job.title, job.text, job.advertised
         retrievals = judge.decide_retrieval(blind, job.requirements, 1)
         assessments[id] = judge.compare_resume_jd(blind, job.requirements, retrievals)
     return JudgedPool(labels, job, assessments)

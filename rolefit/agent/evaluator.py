@@ -34,7 +34,7 @@ class Evaluator:
         if (case := self._case(document.id, stages)) is None:
             return None
         opened, job = self._opened, self._opened.job
-        seen = case.blind.ignored, job.title, job.advertised
+        seen = case.blind.ignored, job.title, job.text, job.advertised
         basis = digest(self._models.fingerprint, document.text_hash, document.parser_version, *seen)
         known = {} if self._fresh else self._store.evaluations.reusable(document.id, opened.id, basis)
         earlier = [

@@ -34,7 +34,9 @@ def inspect(resume: Resume, job: Job) -> BlindResume:
     }
     ignored = sorted(span for spans in found.values() for span in spans)
     flags = [flag for flag, spans in found.items() if spans]
-    return BlindResume(resume=resume, job_title=job.title, advertised=job.advertised, ignored=ignored, flags=flags)
+    return BlindResume(
+        resume=resume, job_title=job.title, advert=job.text, advertised=job.advertised, ignored=ignored, flags=flags
+    )
 
 
 @lru_cache(maxsize=256)

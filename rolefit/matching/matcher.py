@@ -9,7 +9,7 @@ import numpy as np
 
 from rolefit.matching.adapter import Adapter, load_adapter
 from rolefit.matching.analysis import Analysis, ReadingCache
-from rolefit.matching.closeness import EmbeddedResume
+from rolefit.matching.closeness import EmbeddedResume, prepare
 from rolefit.matching.fitted import Mode, Weights, weights
 from rolefit.matching.judge import judge, to_ask
 from rolefit.matching.model import BlindResume, Passage, Retrieval
@@ -50,6 +50,7 @@ class Matcher:
         self._resumes: OrderedDict[object, EmbeddedResume] = OrderedDict()
         remembered = lru_cache(maxsize=_REMEMBERED_TEXTS)
         self._prepared = remembered(partial(PreparedRequirement, vocabulary=vocabulary, similarity=self._similarity))
+        self._words_of = remembered(partial(prepare, vocabulary=vocabulary, similarity=None))
         self._job_query = remembered(partial(read_job_query, vocabulary=vocabulary, similarity=self._similarity))
 
     def decide_retrieval(
@@ -100,8 +101,11 @@ class Matcher:
 
     def pair(self, blind: BlindResume, requirement: Requirement, retrieval: Retrieval) -> Pair:
         retrieved = [passage.statement for passage in retrieval.passages]
-        job = self._job_query(blind.job_title, blind.advertised) if blind.job_title else None
-        return Pair(self._prepared(requirement.text), self.embedded(blind), retrieved, self.weights, job)
+        asked = self._prepared(requirement.text)
+        # To have held the job says nothing of a criterion that a person added from outside the advert.
+        in_advert = blind.job_title and asked.query.is_mostly_in(self._words_of(blind.advert))
+        job = self._job_query(blind.job_title, blind.advertised) if in_advert else None
+        return Pair(asked, self.embedded(blind), retrieved, self.weights, job)
 
     def _assess(self, blind: BlindResume, requirement: Requirement, retrieval: Retrieval) -> Assessment:
         if requirement.use == "ask":

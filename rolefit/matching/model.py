@@ -12,6 +12,7 @@ class BlindResume(BaseModel):
 
     resume: Resume
     job_title: str = ""
+    advert: str = ""
     advertised: tuple[str, ...] = ()
     """As in `Job`."""
     ignored: list[tuple[int, int]] = []

@@ -58,8 +58,8 @@ class Pair:
         """The indexes of the statements that retrieval found. Only these are quoted for a paraphrase."""
         self.closeness = resume.closeness(asked.query)
         self.plain_meaning = resume.plain_meaning(asked.plain_vector)
-        self.job = job if job and asked.query.is_mostly_in(job.whole) else None
-        """The job as it was advertised. To have held it says nothing of a criterion that the advert does not have."""
+        self.job = job
+        """The job as it was advertised, or None if it has no title or its advert does not have this requirement."""
         self.occurrences = {group: occurrences(group, self.analysis) for group in asked.groups}
         self.years_shown: list[float] = []
         """Filled by the rules: for each clause that asks for years, the share of them that is shown."""

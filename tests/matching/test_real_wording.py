@@ -2,6 +2,8 @@
 
 import pytest
 
+from rolefit.advert.reader import parse_jd
+from rolefit.matching.manipulation import inspect
 from rolefit.matching.model import BlindResume
 from rolefit.model import Requirement
 from tests.matching.judging import CONTACT, assess, job_with, matcher, parsed, verdict
@@ -100,3 +102,11 @@ def test_a_paraphrase_that_is_met_says_so_if_it_is_a_close_call():
     met = [(each.confidence, "close call" in each.reason) for each in found if each.status == "met"]
     assert {said for _, said in met} == {True, False}
     assert all(confidence <= 0.7 if said else confidence >= 0.7 for confidence, said in met)
+
+
+@pytest.mark.parametrize(("text", "in_context"), [("Payroll", True), ("Friendly manner", True), ("Welding", False)])
+def test_the_job_is_context_for_any_line_of_its_advert_and_for_no_other(text, in_context):
+    job = parse_jd("Payroll Clerk\n\nRequirements\n- 2 years of payroll\n- A friendly manner\n")
+    blind, judge = inspect(parsed(CONTACT + job_with("Ran payroll.")), job), matcher()
+    asked = Requirement(id="R1", text=text, priority="must")
+    assert (judge.pair(blind, asked, judge.decide_retrieval(blind, [asked], 1)[0]).job is not None) == in_context
