@@ -29,7 +29,7 @@ def judge(pair: Pair, requirement_id: str) -> Assessment:
         bounds = bounds_of(pair)
         probabilities = pair.weights.probabilities(list(features(pair, bounds).values()))
         found = choose(bounds, probabilities)
-        if found.status == "met" != bounds.least.status and probabilities["met"] < DOUBTFUL:
+        if found.status == "met" and bounds.least.status != "met" and probabilities["met"] < DOUBTFUL:
             found = found._replace(reason=f"{found.reason} This is a close call.")
     if parsed.personal and found.status == "missing" and not found.evidence and not parsed.right_to_work:
         found = Finding("unclear", _UNPROVABLE)
