@@ -100,6 +100,14 @@ class MCPClient:
     async def list_resources(self) -> list[Object]:
         return await self._list("resources/list", "resources")
 
+    async def list_prompts(self) -> list[Object]:
+        return await self._list("prompts/list", "prompts")
+
+    async def get_prompt(self, name: str, arguments: Mapping[str, str] | None = None) -> str:
+        """Return the text of the prompt's messages."""
+        result = await self.request("prompts/get", {"name": name, "arguments": dict(arguments or {})})
+        return "\n\n".join(message["content"].get("text", "") for message in result.get("messages", []))
+
     async def read_resource(self, uri: str) -> str:
         """Return the resource's text."""
         result = await self.request("resources/read", {"uri": uri})

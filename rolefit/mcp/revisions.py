@@ -17,7 +17,7 @@ class ProtocolRevision(NamedTuple):
     failures_as_results: bool = False
     """A failed tool call is a result with `isError`, and not a JSON-RPC error."""
     structured: bool = False
-    """Tools have `title` and `outputSchema`, and results `structuredContent`."""
+    """Tools and prompts have `title`, tools `outputSchema`, and results `structuredContent`."""
     bad_arguments_as_results: bool = False
     stateless: bool = False
     """No handshake and no ping; results have `resultType`, and lists and resources say how to cache them."""

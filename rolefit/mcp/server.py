@@ -1,4 +1,4 @@
-"""An MCP server: its tools, and perhaps resources. Every connection shares it."""
+"""An MCP server: its tools, and perhaps resources and prompts. Every connection shares it."""
 
 import functools
 from collections.abc import Awaitable, Callable, Sequence
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from rolefit.rpc.messages import Object
 
 if TYPE_CHECKING:
-    from rolefit.mcp.tools import Tool
+    from rolefit.mcp.tools import Prompt, Tool
 
 
 class Resources(Protocol):
@@ -25,6 +25,7 @@ class Offer(NamedTuple):
     resources: Resources | None = None
     close: Callable[[], Awaitable[None]] | None = None
     """Called once, when the server stops."""
+    prompts: Sequence["Prompt"] = ()
 
 
 class Server:
@@ -41,9 +42,11 @@ class Server:
         *,
         instructions: str = "",
         has_resources: bool = False,
+        has_prompts: bool = False,
     ) -> None:
         self.name, self.instructions = name, instructions
-        self.capabilities: Object = {"tools": {}, "resources": {}} if has_resources else {"tools": {}}
+        has = {"tools": True, "resources": has_resources, "prompts": has_prompts}
+        self.capabilities: Object = {feature: {} for feature, offered in has.items() if offered}
         self._source = tools
 
     @functools.cached_property
@@ -53,6 +56,10 @@ class Server:
     @functools.cached_property
     def tools(self) -> dict[str, "Tool"]:
         return {tool.name: tool for tool in self.offer.tools}
+
+    @functools.cached_property
+    def prompts(self) -> dict[str, "Prompt"]:
+        return {prompt.name: prompt for prompt in self.offer.prompts}
 
     async def close(self) -> None:
         if "offer" in vars(self) and self.offer.close:

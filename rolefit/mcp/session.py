@@ -3,7 +3,8 @@
 import functools
 import logging
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 
@@ -27,7 +28,9 @@ from rolefit.rpc.messages import (
 )
 
 if TYPE_CHECKING:
-    from rolefit.mcp.tools import Tool
+    from rolefit.mcp.tools import Prompt, Tool
+
+_Named = TypeVar("_Named")
 
 _RESOURCE_METHODS = ("resources/list", "resources/read", "resources/templates/list")
 _FIXED = {"ttlMs": 3_600_000, "cacheScope": "private"}
@@ -67,11 +70,11 @@ class Session:
         if method == "server/discover" and (revision is None or revision.stateless):
             return self._complete({"supportedVersions": list(REVISIONS), **self._about()}, _required(revision), _FIXED)
         if method == "tools/list":
-            revision = _required(revision)
-            if params.get("cursor"):
-                raise RpcError(INVALID_PARAMS, "That cursor is not this server's: its tools come in one page.")
-            tools = [tool.describe(revision) for tool in self._server.tools.values()]
-            return self._complete({"tools": tools}, revision, _FIXED)
+            return self._list("tools", self._server.tools, params, _required(revision))
+        if method == "prompts/list" and self._server.prompts:
+            return self._list("prompts", self._server.prompts, params, _required(revision))
+        if method == "prompts/get" and self._server.prompts:
+            return self._get_prompt(params, _required(revision))
         if method in _RESOURCE_METHODS and (resources := self._server.offer.resources):
             return functools.partial(self._use_resources, resources, method, params, _required(revision))
         raise RpcError(METHOD_NOT_FOUND, f"There is no method {method[:80]!r}.")
@@ -115,14 +118,21 @@ class Session:
             raise RpcError(INVALID_PARAMS, f"_meta needs {revisions.CAPABILITIES_KEY}, as an object.")
         return REVISIONS[name]
 
-    def _tool(self, name: object) -> "Tool":
-        if tool := self._server.tools.get(_text(name)):
-            return tool
-        choices = ", ".join(self._server.tools)
-        raise RpcError(INVALID_PARAMS, f"There is no tool {_text(name)[:80]!r}. The tools are: {choices}.")
+    def _list(
+        self, key: str, offered: Mapping[str, "Tool | Prompt"], params: Object, revision: ProtocolRevision
+    ) -> Object:
+        if params.get("cursor"):
+            raise RpcError(INVALID_PARAMS, f"That cursor is not this server's: its {key} come in one page.")
+        return self._complete({key: [each.describe(revision) for each in offered.values()]}, revision, _FIXED)
+
+    def _get_prompt(self, params: Object, revision: ProtocolRevision) -> Object:
+        try:
+            return self._complete(_named("prompt", self._server.prompts, params).get(params.get("arguments")), revision)
+        except ToolError as error:
+            raise RpcError(INVALID_PARAMS, error.message, {"kind": error.kind}) from None
 
     def _call(self, params: Object, meta: Object, revision: ProtocolRevision) -> Object | Work:
-        tool, began = self._tool(params.get("name")), time.perf_counter()
+        tool, began = _named("tool", self._server.tools, params), time.perf_counter()
         try:
             arguments = tool.validate(params.get("arguments"))
             outcome = tool.shortcut(arguments) if tool.shortcut else None
@@ -172,6 +182,12 @@ class Session:
 
 def _text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def _named(kind: str, offered: Mapping[str, _Named], params: Object) -> _Named:
+    if (name := _text(params.get("name"))) not in offered:
+        raise RpcError(INVALID_PARAMS, f"There is no {kind} {name[:80]!r}. The {kind}s are: {', '.join(offered)}.")
+    return offered[name]
 
 
 def _required(revision: ProtocolRevision | None) -> ProtocolRevision:

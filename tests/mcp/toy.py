@@ -9,8 +9,8 @@ from rolefit.cli.command import command
 from rolefit.cli.serving import serve, serve_flags
 from rolefit.errors import RolefitError
 from rolefit.mcp.context import Context
-from rolefit.mcp.server import Server
-from rolefit.mcp.tools import Arguments, Tool
+from rolefit.mcp.server import Offer, Server
+from rolefit.mcp.tools import Arguments, Prompt, Tool
 
 
 class Given(Arguments):
@@ -23,11 +23,23 @@ class Said(BaseModel):
     text: str
 
 
+class Wish(Arguments):
+    thing: str
+    """What is
+    wanted."""
+    many: int = 1
+
+
+def ask_for(wish: Wish) -> str:
+    """Ask nicely."""
+    return f"{wish.many} {wish.thing}, please."
+
+
 class Toy:
     def __init__(self):
         self.entered, self.released, self.cancelled = asyncio.Event(), asyncio.Event(), asyncio.Event()
         tools = (self.echo, self.hold, self.count, self.crash, self.refuse, self.babble, self.die)
-        self.server = Server("toy", [Tool(tool) for tool in tools])
+        self.server = Server("toy", lambda: Offer([*map(Tool, tools)], prompts=[Prompt(ask_for)]), has_prompts=True)
 
     async def echo(self, given: Given, context: Context) -> Said:
         """Say it again."""
