@@ -36,7 +36,9 @@ def handle_clicks(page: AppPage, handlers: Mapping[str, Handler]) -> None:
     """
     inbox = st.session_state.setdefault("clicks", _Inbox())
     listener = st.components.v2.component("rolefit_clicks", js=_SCRIPT)
-    for click in listener(key=inbox.key, default={"clicks": []}, on_clicks_change=lambda: None)["clicks"]:
+    # The browser sends a click together with a note that was typed just before it, and asks only for the note's
+    # dialog to be run. The callback runs the whole page instead.
+    for click in listener(key=inbox.key, default={"clicks": []}, on_clicks_change=st.rerun)["clicks"]:
         if click["id"] not in inbox.handled:
             try:
                 {"choose": _choose, "fail": _fail, **handlers}[click["do"]](page, click)

@@ -144,3 +144,19 @@ def test_keys_walk_a_shortlist_of_15_that_fits_a_laptop_and_a_phone(review, work
     robin.open_row(0)
     page.keyboard.press("u")
     robin.sees(f"{names[0]}: undone.")
+
+
+def test_a_key_pressed_in_the_same_instant_as_a_note_is_not_lost(review, workdir):
+    names = [each["name"] for each in match(*PLAIN)["candidates"]]
+    robin = review(*ON_THE_POOL)
+    robin.open_row(0)
+    note = robin.page.get_by_role("textbox", name="Note", exact=True)
+    note.fill("A draft")
+    note.evaluate(
+        """async (box) => {
+            box.blur();
+            await null;
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "n", bubbles: true }));
+        }"""
+    )
+    robin.looks_at(names[1])
