@@ -43,6 +43,9 @@ class MatchSettings(TypedDict, total=False):
     llm: str | None
     llm_url: str | None
     llm_timeout: float | None
+    llm_depth: int | Literal["all"] | None
+    llm_concurrency: int | None
+    llm_context: int | None
     embeddings: str | None
     vocabulary: StrPath | None
     server: str | None

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 OLLAMA_URL = "http://127.0.0.1:11434/v1"
+LEAST_CONTEXT = 2048
+"""The fewest tokens that hold the judge's instructions, part of a resume and one verdict."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,11 @@ class Settings:
     llm_url: str | None = None
     """None unless the user named an endpoint. Only a named one is sent OPENAI_API_KEY."""
     llm_timeout: float = 180
+    llm_depth: int | Literal["all"] | None = None
+    """How many of the built-in ranking the model judges. None is the shortlist."""
+    llm_concurrency: int | None = None
+    llm_context: int | None = None
+    """Like `llm_concurrency`, it follows the endpoint unless it is given."""
     embeddings: str = "local"
     vocabulary: Path | None = None
     as_of: date = field(default_factory=date.today)

@@ -14,7 +14,7 @@ import click
 
 from rolefit.cli.command import Decorator, gather
 from rolefit.environment import setting
-from rolefit.settings import OLLAMA_URL, Settings
+from rolefit.settings import LEAST_CONTEXT, OLLAMA_URL, Settings
 
 if TYPE_CHECKING:
     from rolefit.agent.workspace import Workspace
@@ -38,6 +38,12 @@ def _seconds(text: str | float) -> float:
     if not re.fullmatch(r"\d*\.?\d+", str(text)) or not float(text):
         raise ValueError(f"{text!r} is not a number of seconds above 0")
     return float(text)
+
+
+def _context(text: str) -> int:
+    if count(text) < LEAST_CONTEXT:
+        raise ValueError(f"{text} tokens cannot hold a resume and a verdict; the least is {LEAST_CONTEXT}")
+    return int(text)
 
 
 def _day(text: str) -> date:
@@ -126,6 +132,12 @@ RANKING = (
         help="how many candidates get the full assessment",
     ),
     click.option(
+        "--llm-depth",
+        type=lambda text: "all" if text.lower() == "all" else count(text),
+        metavar="N|all",
+        help="how many of the built-in ranking the chat model judges (default: --top)",
+    ),
+    click.option(
         "--stages",
         type=click.Choice(["local", "servers"]),
         default=Settings.stages,
@@ -141,7 +153,13 @@ LLM = (
         help="the chat model that judges the shortlist; auto takes a local one if there is any",
     ),
     click.option(
-        "--llm-timeout", type=_seconds, default=Settings.llm_timeout, metavar="SECONDS", help="the wait for one verdict"
+        "--llm-timeout", type=_seconds, default=Settings.llm_timeout, metavar="SECONDS", help="the deadline of one call"
+    ),
+    click.option(
+        "--llm-concurrency", type=count, metavar="N", help="calls at once (default: 1, or 4 for a hosted model)"
+    ),
+    click.option(
+        "--llm-context", type=_context, metavar="TOKENS", help="the model's context (default: what its endpoint says)"
     ),
 )
 MODELS = (

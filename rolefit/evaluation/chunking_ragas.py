@@ -10,7 +10,7 @@ from rolefit.evaluation.rag import Figure, Metric, Sample, Scores, summarize
 from rolefit.evaluation.rag_judge import NotComputed, ask
 from rolefit.evaluation.rag_metrics import RagasScorer
 from rolefit.hashing import digest
-from rolefit.judges.llm.prompts import as_data
+from rolefit.judges.llm.standard import as_data
 from rolefit.retrieval.chunking import Chunk
 
 _ANSWER = """\

@@ -14,7 +14,7 @@ from rolefit.errors import RolefitError
 from rolefit.evaluation.rag import METRICS, Metric, Sample, Scores
 from rolefit.evaluation.rag_judge import NotComputed, RagasEmbeddings, RagasLLM
 from rolefit.judges.llm.chat import Chat
-from rolefit.judges.llm.prompts import as_data
+from rolefit.judges.llm.standard import as_data
 from rolefit.retrieval.embedders import choose_embedder
 from rolefit.retrieval.vectors import Embedder
 from rolefit.settings import Settings

@@ -1,15 +1,29 @@
-"""Checks, in code, on what a model claims."""
+"""Checks, in code, on what a model claims, whether rolefit calls it or it calls rolefit."""
 
 import re
 
-from rolefit.judges.llm.chat import ChatError
-from rolefit.judges.llm.prompts import Reply
+from pydantic import BaseModel
+
+from rolefit.errors import RolefitError
 from rolefit.matching.model import BlindResume
-from rolefit.model import Evidence, Judgement
+from rolefit.model import Evidence, Judgement, Status
 from rolefit.model.judgement import quote_spans
+from rolefit.text import clip, line
 
 _FACT = re.compile(r"\d+|(?<![.!?:] )(?<!^)\b[A-Z][\w+#]*")
 _PRONOUN = re.compile(r"\b(?:he|she|his|him|her|hers)\b", re.IGNORECASE)
+
+
+class Claim(BaseModel):
+    """A model's verdict on one requirement, before it is checked."""
+
+    quotes: list[str] = []
+    reason: str = ""
+    status: Status
+
+
+class GuardError(RolefitError):
+    """A claim that cannot be used. The message is a clause that says why."""
 
 
 def find_quote(blind: BlindResume, quote: str) -> Evidence | None:
@@ -20,18 +34,23 @@ def find_quote(blind: BlindResume, quote: str) -> Evidence | None:
     return None
 
 
-def checked_judgement(blind: BlindResume, requirement: str, reply: Reply) -> Judgement:
-    """The verdict with its real quotes alone. A claim that is left with none is refused."""
-    found = (find_quote(blind, quote) for quote in reply.quotes)
-    evidence = list({(each.start, each.end): each for each in found if each}.values())
-    if reply.status in ("met", "partial") and not evidence:
-        raise ChatError(f"it said {reply.status} without a quote that is in the resume")
-    if reply.status == "missing":
-        evidence = []  # the closest line, which it was asked for, is evidence of nothing
-    reason = " ".join(reply.reason.split())
+def checked_judgement(blind: BlindResume, requirement: str, claim: Claim, *, strict: bool = False) -> Judgement:
+    """Return the verdict with its real quotes alone, and refuse a met or partial that is left with none.
+
+    With `strict`, for a model that can mend its answer, any quote that is not in the resume refuses the claim.
+    """
+    found = {quote: find_quote(blind, quote) for quote in claim.quotes if quote.strip()}
+    if strict and (invented := [quote for quote, each in found.items() if each is None]):
+        raise GuardError(" and ".join(f"the quote “{clip(line(q), 200)}” is not in the resume" for q in invented))
+    evidence = list({(each.start, each.end): each for each in found.values() if each}.values())
+    if claim.status in ("met", "partial") and not evidence:
+        raise GuardError(f"it said {claim.status} without a quote that is in the resume")
+    if claim.status == "missing":
+        evidence = []  # the closest line is evidence of nothing
+    reason = line(claim.reason)
     if invented_facts(reason, f"{blind.text} {requirement}"):
         reason = "Its reason is left out, as it names what neither the resume nor the requirement does."
-    return Judgement(source="llm", status=reply.status, reason=reason, evidence=evidence)
+    return Judgement(source="llm", status=claim.status, reason=reason, evidence=evidence)
 
 
 def invented_facts(prose: str, source: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Protocol
 from rolefit.hashing import digest
 from rolefit.judges.llm import prompts
 from rolefit.judges.llm.chat import Answer, Chat, ChatError, parse_answer
-from rolefit.judges.llm.guards import checked_judgement, invented_facts
+from rolefit.judges.llm.guards import GuardError, checked_judgement, invented_facts
 from rolefit.judges.protocol import Case, Opinion
 from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import BlindResume, Passage
@@ -50,7 +50,7 @@ class LLMJudge:
         try:
             reply = await self._ask(blind, prompts.JUDGE, prompt, prompts.Reply, fresh)
             return built_in.with_judgement(checked_judgement(blind, requirement, reply))
-        except ChatError as error:
+        except (ChatError, GuardError) as error:
             return built_in.model_copy(update={"llm_error": str(error)})
 
     async def summarize(

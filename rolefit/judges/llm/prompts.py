@@ -1,6 +1,5 @@
 """What the model is asked, and the shapes of its answers."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Annotated
@@ -8,6 +7,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from rolefit.judges.llm.budget import PROMPT_TOKENS, clip, count_tokens
+from rolefit.judges.llm.guards import Claim
+from rolefit.judges.llm.standard import as_data
 from rolefit.matching.model import BlindResume, Passage
 from rolefit.model import Assessment, Job, Status
 
@@ -34,7 +35,7 @@ Use only those findings, and add no fact of your own. Write "the candidate".
 Answer with a JSON object that has one key, "summary"."""
 
 
-class Reply(BaseModel, extra="ignore", json_schema_extra={"additionalProperties": False}):
+class Reply(Claim, extra="ignore", json_schema_extra={"additionalProperties": False}):
     # The quotes come first, so that the status is written in their light. The limits stop a small model that rambles.
     quotes: list[Annotated[str, Field(json_schema_extra={"maxLength": 300})]] = Field(json_schema_extra={"maxItems": 2})
     reason: str = Field(json_schema_extra={"maxLength": 240})
@@ -79,9 +80,3 @@ def summary_prompt(job: Job, assessments: Sequence[Assessment]) -> str:
     lines = [f"{found.status} ({asked.priority}-have): {as_data(asked.text)}" for asked, found in pairs]
     findings = clip("\n".join([f"Job: {as_data(job.title)}", *lines]), PROMPT_TOKENS - count_tokens(SUMMARISE) - 20)
     return f"<findings>\n{findings}\n</findings>"
-
-
-def as_data(text: str) -> str:
-    """Text that cannot close our tags or spell a chat template's markers, and shows no trace of what was blanked."""
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return re.sub(r"<(?=[/|\w｜])|\[(?=/?INST\])", " ", "\n".join(line for line in lines if line))
