@@ -8,6 +8,7 @@ from rolefit.model import Candidate, Evaluation
 from rolefit.model.evaluation import contradictions
 from rolefit.model.knockout import apply_knockouts
 from rolefit.model.score import doubts_at_the_cut
+from rolefit.model.verdicts import unjudged
 
 _DOUBTS = {
     "unsure_split": "It is not sure where this person's resume starts and ends in the file. Open the original.",
@@ -18,11 +19,17 @@ _PARTLY_READ = "Part of the file could not be read, so its score may be too low.
 
 
 def candidate(
-    applicant: Applicant, evaluation: Evaluation | None, rank: int, as_of: datetime.date, cut: float | None = None
+    applicant: Applicant,
+    evaluation: Evaluation | None,
+    rank: int,
+    as_of: datetime.date,
+    llm: str | None = None,
+    cut: float | None = None,
 ) -> Candidate:
     """Without an evaluation, make one who was only screened.
 
-    `cut` is the score at the end of the shortlist. Where there is one, only doubts that could cross it need a review.
+    `llm` names the run's model. `cut` is the score at the end of the shortlist. Where there is one, only doubts that
+    could cross it need a review.
     """
     file, document = applicant.file, applicant.document
     raised = {
@@ -76,4 +83,6 @@ def candidate(
             "assessments": evaluation.assessments,
         }
     )
+    if evaluation.llm_score is not None:
+        assessed.llm_model, assessed.llm_unjudged = llm, len(unjudged(*judged))
     return apply_knockouts(evaluation.requirements, assessed)

@@ -21,6 +21,7 @@ from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import DocumentSummary, Evaluation, OpenJob, PoolFile, Report, ReportSettings, SetAside
 from rolefit.model.knockout import lacked_knockouts
 from rolefit.model.notices import criteria_notices, near_copy_notices
+from rolefit.model.ordering import by_rank, is_fully_judged
 from rolefit.model.shortlist import cut_score, last_rank_of_top
 from rolefit.store.database import now
 
@@ -52,7 +53,10 @@ class Ranker:
         *,
         fresh: bool = False,
     ) -> Report:
-        """`screened` has each document's place by the screen, if the pool is past the depth."""
+        """`screened` has each document's place by the screen, if the pool is past the depth.
+
+        The report is in the order of the built-in score. `Store.current` gives the order that models' verdicts make.
+        """
         evaluator = Evaluator(self._workspace.store, self._models, self._opened, self._events, fresh=fresh)
         decided = self._workspace.store.decisions.latest(self._opened.id)
         applicants, aside = account(pool, decided)
@@ -64,14 +68,14 @@ class Ranker:
         await self._assess(evaluator, chosen, workers)
         applicants.sort(key=self._by_score)
         if self._llm:
-            applicants = await self._consult(evaluator, self._llm, self._report(folder, applicants, aside), applicants)
+            await self._consult(evaluator, self._llm, self._report(folder, applicants, aside))
         report = self._report(folder, applicants, aside)
         if (line := cut_score(report)) is not None:
             report.candidates = [
-                candidate(each, evaluation, found.rank, self._workspace.settings.as_of, line)
+                candidate(each, evaluation, rank, self._workspace.settings.as_of, report.settings.llm, line)
                 if (evaluation := self._evaluations.get(each.document.id))
                 else found
-                for each, found in zip(applicants, report.candidates, strict=True)
+                for rank, (each, found) in enumerate(zip(applicants, report.candidates, strict=True), 1)
             ]
         return report.model_copy(update={"notices": self._notices(report)})
 
@@ -102,14 +106,13 @@ class Ranker:
             return False, 1, ""
         return _lacks_knockout(evaluation), -evaluation.scorecard.score, applicant.document.text_hash
 
-    async def _consult(
-        self, evaluator: Evaluator, llm: Judge, report: Report, applicants: list[Applicant]
-    ) -> list[Applicant]:
-        """Have the LLM judge the shortlist, and order the built-in top by its score. A decision moves no rank."""
-        top = last_rank_of_top(report)
-        listed = {c.document_id for c in self._workspace.store.current(report).candidates if c.shortlisted}
-        assessed = [c for c in report.candidates if c.evaluation_id]
-        wanted = [c.document_id for c in assessed if c.rank <= top or c.document_id in listed]
+    async def _consult(self, evaluator: Evaluator, llm: Judge, report: Report) -> None:
+        """Have the LLM judge the built-in top and the shortlist, but for those whom a host's model has judged."""
+        top, now = last_rank_of_top(report), self._workspace.store.current(report).candidates
+        listed = {c.document_id for c in now if c.shortlisted}
+        judged = {c.document_id for c in now if is_fully_judged(c)}
+        assessed = [c for c in report.candidates if c.evaluation_id and c.document_id not in judged]
+        wanted = [c.document_id for c in assessed if by_rank(c) <= top or c.document_id in listed]
 
         def progress(before: int, done: int, steps: int) -> None:
             self._observer.progress(f"Asking {llm.name}", before * steps + done, len(wanted) * steps)
@@ -118,18 +121,10 @@ class Ranker:
             first = self._evaluations[document_id]
             second = await evaluator.second_opinion(llm, first, functools.partial(progress, number))
             self._evaluations[document_id] = second or first
-        return sorted(applicants[:top], key=self._by_llm_score) + applicants[top:]
-
-    def _by_llm_score(self, applicant: Applicant) -> tuple[bool, float]:
-        evaluation = self._evaluations.get(applicant.document.id)
-        if evaluation is None:
-            return False, 1
-        # Where every verdict fell back, the formula gives the built-in score.
-        score = evaluation.scorecard.score if evaluation.llm_score is None else evaluation.llm_score
-        return _lacks_knockout(evaluation), -score
 
     def _report(self, folder: str, applicants: list[Applicant], aside: list[SetAside]) -> Report:
         settings, vectors = self._workspace.settings, self._models.vectors
+        llm = self._llm.name if self._llm else None
         return Report(
             run_id=f"{self._events.run_id}-{digest(self._opened.location)[:8]}",
             created=now(),
@@ -137,14 +132,14 @@ class Ranker:
             settings=ReportSettings(
                 as_of=f"{settings.as_of:%Y-%m}",
                 embeddings=vectors.name if vectors else None,
-                llm=self._llm.name if self._llm else None,
+                llm=llm,
                 depth=settings.depth or "all",
                 top=self._top,
                 scoring_version=SCORING_VERSION,
             ),
             job=self._opened.for_report,
             candidates=[
-                candidate(a, self._evaluations.get(a.document.id), rank, settings.as_of)
+                candidate(a, self._evaluations.get(a.document.id), rank, settings.as_of, llm)
                 for rank, a in enumerate(applicants, 1)
             ],
             set_aside=aside,

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rolefit.model.decision import Correction
 from rolefit.model.job import Requirement
 from rolefit.model.judgement import Judgement
-from rolefit.model.knockout import apply_knockouts, lacks_knockout
+from rolefit.model.knockout import apply_knockouts
 from rolefit.model.notices import criteria_notices
+from rolefit.model.ordering import ranked
 from rolefit.model.report import Candidate, Report
 from rolefit.model.score import scorecard
-from rolefit.model.shortlist import last_rank_of_top
 from rolefit.model.summary import summarize
 
 
@@ -53,31 +53,15 @@ def corrected(
 
 
 def with_candidates(stored: Report, candidates: list[Candidate]) -> Report:
-    """Put reviewed candidates in a stored ranking, with the order and the notices that their corrections give."""
+    """Put reviewed candidates in a stored ranking, with the order and notices that models and corrections give."""
     report = stored.model_copy(update={"candidates": candidates})
-    if not any(each.corrections for each in candidates):
+    if not any(each.corrections or each.llm_model for each in candidates):
         return report
     if any(each.assessments for each in stored.candidates):  # a ranking is often loaded without them
         before, after = (criteria_notices(r.job.requirements, r.candidates, r.settings.top) for r in (stored, report))
         kept = [each for each in stored.notices if each in after or each not in before]
         report.notices = kept + [each for each in after if each not in before]
-    return _reordered(report)
-
-
-def _reordered(report: Report) -> Report:
-    """Rank by the corrected scores. Within the top, those whom a model judged keep to the order of its scores."""
-    order = sorted(report.candidates, key=lambda c: (lacks_knockout(c), c.score is None, -(c.score or 0), c.rank))
-    top = last_rank_of_top(_in_order(report, order))
-    judged = [index for index, each in enumerate(order[:top]) if each.llm_score is not None]
-    by_llm = sorted((order[index] for index in judged), key=lambda c: (lacks_knockout(c), -(c.llm_score or 0)))
-    for index, candidate in zip(judged, by_llm, strict=True):
-        order[index] = candidate
-    return _in_order(report, order)
-
-
-def _in_order(report: Report, order: Sequence[Candidate]) -> Report:
-    ranked = [c if c.rank == rank else c.model_copy(update={"rank": rank}) for rank, c in enumerate(order, 1)]
-    return report.model_copy(update={"candidates": ranked})
+    return report.model_copy(update={"candidates": ranked(candidates)})
 
 
 def _reason(correction: Correction) -> str:

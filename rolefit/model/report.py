@@ -25,7 +25,8 @@ class OtherJob(BaseModel):
 
 
 class Candidate(BaseModel):
-    rank: int
+    rank: int | None
+    """None for someone who was only compared with the job, and is in no ranking."""
     path: str
     source: str
     name: str | None
@@ -37,6 +38,10 @@ class Candidate(BaseModel):
     computed_score: float | None = None
     """The score without the reviewers' corrections."""
     llm_score: float | None = None
+    llm_model: str | None = None
+    """The model whose verdicts are the assessments' `llm`."""
+    llm_unjudged: int = 0
+    """How many scored requirements that model has not judged. Its score moves only those for whom this is 0."""
     verdict: Verdict | None = None
     """The verdict that follows from `score`. An override is in `review` or `other_decisions`."""
     confidence: float | None = None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rolefit.model.decision import Review
 from rolefit.model.knockout import lacks_knockout
+from rolefit.model.ordering import by_rank
 from rolefit.model.report import Candidate, Report
 from rolefit.model.score import Verdict
 
@@ -18,6 +19,8 @@ class ShortlistPlace(NamedTuple):
 class Cut(NamedTuple):
     last_in: Candidate
     first_out: Candidate
+    by_llm: bool = False
+    """A model's order has brought in someone whom the score alone would leave out."""
 
 
 def with_review(candidate: Candidate, review: Review | None) -> Candidate:
@@ -61,7 +64,7 @@ def places(report: Report) -> list[ShortlistPlace]:
 def last_rank_of_top(report: Report) -> int:
     """The rank at which the first `top` places end, if everyone who was assessed could have one."""
     groups = _groups([each for each in report.candidates if each.status != "screened"])
-    return max((group[0].rank for group in groups[: report.settings.top]), default=0)
+    return max((group[0].rank or 0 for group in groups[: report.settings.top]), default=0)
 
 
 def place_numbers(report: Report) -> dict[str, int]:
@@ -70,7 +73,7 @@ def place_numbers(report: Report) -> dict[str, int]:
 
 
 def cut(report: Report) -> Cut | None:
-    """The two on either side of the line that the built-in score drew, or None where it left nobody out.
+    """The two on either side of the line that ends the shortlist, or None where it leaves nobody out.
 
     Whoever lacks a knock-out is on neither side, since it was not their score that placed them.
     """
@@ -79,13 +82,18 @@ def cut(report: Report) -> Cut | None:
     outside = [
         each for each in report.candidates if _competes(each) and not each.shortlisted and decided(each) != "reject"
     ]
-    return Cut(min(inside, key=_standing), max(outside, key=_standing)) if inside and outside else None
+    if not (inside and outside):
+        return None
+    last_in, first_out = min(inside, key=_standing), max(outside, key=_standing)
+    if (last_in.score or 0) >= (first_out.score or 0):
+        return Cut(last_in, first_out)
+    return Cut(next(filter(_competes, earned[-1])), min(outside, key=by_rank), by_llm=True)
 
 
 def cut_score(report: Report) -> float | None:
     """The score halfway between the last one in and the first one out."""
     line = cut(arrange(report))
-    return sum(each.score or 0 for each in line) / 2 if line else None
+    return ((line.last_in.score or 0) + (line.first_out.score or 0)) / 2 if line else None
 
 
 def verdict_shown(candidate: Candidate) -> Verdict | None:
@@ -104,8 +112,8 @@ def _competes(candidate: Candidate) -> bool:
     return candidate.status != "screened" and not lacks_knockout(candidate)
 
 
-def _standing(candidate: Candidate) -> tuple[float, int]:
-    return candidate.score or 0.0, -candidate.rank
+def _standing(candidate: Candidate) -> tuple[float, float]:
+    return candidate.score or 0.0, -by_rank(candidate)
 
 
 def _contenders(report: Report) -> list[list[Candidate]]:
@@ -138,6 +146,6 @@ def _groups(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
             if other in parent:
                 parent[root(other)] = root(candidate.path)
     groups: dict[str, list[Candidate]] = {}
-    for candidate in sorted(candidates, key=lambda each: each.rank):
+    for candidate in sorted(candidates, key=by_rank):
         groups.setdefault(root(candidate.path), []).append(candidate)
     return list(groups.values())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rolefit.model import Candidate
 from rolefit.model.knockout import lacks_knockout
+from rolefit.model.ordering import by_rank, by_score
 from rolefit.model.shortlist import decided
 from rolefit.reports.outline import Outline
 from rolefit.reports.view import CandidateView
@@ -62,9 +63,9 @@ class Chart:
 
 
 def lay_out(outline: Outline) -> Chart:
-    """Order the bars by the built-in score, which drew the cut line. Those who lack a knock-out come after all."""
+    """Order the bars as the cut line was drawn: by score, or by a model. Those who lack a knock-out come after all."""
     scored = [each for each in outline.shortlisted + outline.others if each.candidate.score is not None]
-    scored.sort(key=lambda each: (-(each.candidate.score or 0), each.candidate.rank))
+    scored.sort(key=lambda each: by_rank(each.candidate) if outline.chosen_by_llm else by_score(each.candidate))
     competing = [each for each in scored if not lacks_knockout(each.candidate)]
     last_in = outline.cut.above.candidate if outline.cut else None
     inside = next((number for number, each in enumerate(competing, 1) if each.candidate is last_in), len(competing))

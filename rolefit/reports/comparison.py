@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rolefit.model import Candidate, ReportJob
 from rolefit.model.knockout import lacks_knockout
+from rolefit.model.ordering import by_llm_score, by_rank, by_score, is_fully_judged
 from rolefit.reports import wording
 from rolefit.reports.view import CandidateView, RequirementView
 
@@ -34,10 +35,10 @@ class Comparison(NamedTuple):
 def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True) -> Comparison:
     """Order two candidates as a ranking would, and say why.
 
-    A knock-out decides first. The LLM's scores decide only where both have one, and never against a built-in score.
+    A knock-out decides first. LLM scores decide only where one model has judged both in full.
     """
-    by_llm = use_llm and a.llm_score is not None and b.llm_score is not None
-    first, second = sorted((a, b), key=lambda each: _order(each, by_llm))
+    by_llm = use_llm and _share_a_model([a, b])
+    first, second = in_ranking_order([a, b]) if use_llm else sorted((a, b), key=by_score)
     above, below = CandidateView(job, first), CandidateView(job, second)
     names = above.name, below.name
     if above.name == below.name:
@@ -53,20 +54,17 @@ def compare(job: ReportJob, a: Candidate, b: Candidate, *, use_llm: bool = True)
 
 
 def in_ranking_order(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Order any number as `compare` orders two."""
-    by_llm = all(each.llm_score is not None for each in candidates)
-    return sorted(candidates, key=lambda each: _order(each, by_llm))
+    """Order any number as a ranking would. Where an LLM judged only some, their ranks show where it put them."""
+    order = sorted(candidates, key=by_score)
+    if _share_a_model(order):
+        return sorted(order, key=by_llm_score)
+    if any(map(is_fully_judged, order)) and all(each.rank for each in order):
+        return sorted(order, key=by_rank)
+    return order
 
 
-def _order(candidate: Candidate, by_llm: bool) -> tuple[bool, bool, float, float, int]:
-    llm_score = candidate.llm_score if by_llm else None
-    return (
-        lacks_knockout(candidate),
-        candidate.score is None,
-        -(llm_score or 0),
-        -(candidate.score or 0),
-        candidate.rank,
-    )
+def _share_a_model(candidates: Sequence[Candidate]) -> bool:
+    return all(map(is_fully_judged, candidates)) and len({each.llm_model for each in candidates}) == 1
 
 
 def _knockout_headline(above: CandidateView, below: CandidateView, names: tuple[str, str]) -> str:
@@ -91,6 +89,11 @@ def _headline(above: Candidate, below: Candidate, names: tuple[str, str], by_llm
         )
     if abs(gap) < SMALLEST:
         return f"{first} and {second} tie at {above.score:.2f}. Their order says nothing about them."
+    if gap < 0:
+        return (
+            f"{first} is above {second}, though the built-in scores are {scores}. An LLM has not judged both: it "
+            "moved one of them, among those whom it did judge."
+        )
     level = f" Their LLM scores are equal, at {above.llm_score:.2f}." if by_llm else ""
     return f"{first} is above {second} by {gap:.2f} points of the built-in score: {scores}.{level}"
 

@@ -99,7 +99,7 @@ def _score(view: CandidateView) -> Iterator[str]:
         yield _wrap(wording.label(part.name), f"{part.points:8.2f} of {part.weight:<3g} ")
         yield from (_wrap(wording.quote(each), " " * 18) for each in part.evidence)
     if score := view.scores.get("LLM score"):
-        yield _wrap(f"LLM score {score}: the same formula on the LLM's verdicts. It orders the shortlist.")
+        yield _wrap(f"LLM score {score}: the same formula on the LLM's verdicts. It orders those it judged in full.")
 
 
 def _differences(compared: Comparison) -> Iterator[str]:

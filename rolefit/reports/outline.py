@@ -25,6 +25,8 @@ class Outline:
     """Those that need a person come first."""
     cut: Comparison | None
     """The last one in against the first one out."""
+    chosen_by_llm: bool = False
+    """A model's order has changed who is on the shortlist."""
     shortlist_only: bool = False
     """The report was cut to its shortlist, so its counts are not those of the pool."""
     links: dict[str, str] = field(default_factory=dict)
@@ -42,7 +44,8 @@ class Outline:
             others=[each for each in views if not each.place and each.candidate.status != "screened"],
             screened=[each for each in views if not each.place and each.candidate.status == "screened"],
             set_aside=sorted(report.set_aside, key=lambda each: reasons.index(each.reason)),
-            cut=compare(report.job, *cut, use_llm=False) if cut else None,
+            cut=compare(report.job, cut.last_in, cut.first_out, use_llm=cut.by_llm) if cut else None,
+            chosen_by_llm=bool(cut and cut.by_llm),
         )
 
     def name(self, view: CandidateView) -> str:

@@ -272,6 +272,9 @@ class CandidateView:
         found += [("Correction", self._correction(each)) for each in candidate.corrections]
         found += [("Doubt" if review else "Needs review", doubt) for doubt in candidate.doubts]
         found += [(wording.label(flag_tag(flag)), self._flag(flag)) for flag in candidate.flags]
+        if candidate.llm_unjudged:
+            left = wording.count(candidate.llm_unjudged, "requirement")
+            found.append(("LLM", f"{candidate.llm_model} has not judged {left}, so its score moves no rank here."))
         if job := candidate.other_job:
             suits = f"{wording.label(job.verdict)} for {job.title or job.path}"
             found.append(("Other job", f"{suits}, with a score of {wording.score(job.score)}."))

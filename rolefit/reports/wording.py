@@ -1,11 +1,12 @@
 """The recruiter's words for a run, a requirement and a quote. Nothing here is escaped."""
 
+from collections import Counter
 from datetime import datetime
 
 from rolefit.model import Correction, Decision, Evidence, ProfileSummary, Report, ReportJob, Requirement, SetAside
 from rolefit.model.criteria import AdvertChange, AdvertChanges
 from rolefit.model.job import Use
-from rolefit.text import clip
+from rolefit.text import clip, listing
 
 QUOTE_LIMIT = 600
 """Far above a real quote. It keeps one odd file from swamping a page; the JSON has every text whole."""
@@ -35,8 +36,8 @@ TO_ASK = "To ask everyone at interview"
 NOT_SCORED = "These are left to the interview, and move no score."
 SEE_THE_DIFFERENCE = "`rolefit criteria` shows the difference, and takes it in with --update."
 TWO_SCORES = (
-    "The built-in score picks the shortlist, and the LLM score orders it. They come from different judges: compare "
-    "each only with its own kind."
+    "The built-in score gives everyone a place, and those whom an LLM judged in full share theirs by its score. The "
+    "two come from different judges: compare each only with its own kind."
 )
 
 
@@ -162,12 +163,15 @@ def accounting(report: Report) -> str:
 
 
 def judge(report: Report) -> str:
-    llm = report.settings.llm
-    if not llm:
+    """Name the judges: the run's own LLM, and any whose verdicts a host recorded."""
+    judged = Counter(each.llm_model or report.settings.llm for each in report.candidates if each.llm_score is not None)
+    models = [model for model in dict.fromkeys([report.settings.llm, *judged]) if model]
+    if not models:
         return "built-in (no LLM)"
     failed = sum(bool(each.llm_error) for candidate in report.candidates for each in candidate.assessments)
     fallbacks = f" ({count(failed, 'verdict')} fell back to the built-in judge)" if failed else ""
-    return f"built-in, and the LLM {llm} for the shortlist{fallbacks}"
+    shares = listing([f"{model} for {count(judged[model], 'candidate')}" for model in models])
+    return f"built-in, and the LLM {shares}{fallbacks}"
 
 
 def embedder(report: Report) -> str:

@@ -90,6 +90,7 @@ async def compare(
     if candidate.evaluation_id is None:
         raise RolefitError(f"{files.for_user(file.source)} has just been erased.")
     earlier = store.runs.results(lambda place, _: place == location, evaluation_id=candidate.evaluation_id)
+    candidate.rank = None
     if earlier:
         report.candidates = [earlier[0].candidate.model_copy(update={"source": file.source})]
     else:

@@ -60,7 +60,7 @@ class Standings:
         self._store = store
         self._load = functools.lru_cache(maxsize=4)(store.runs.report)
         self._load_assessed = functools.cache(functools.partial(store.runs.report, assessments=False, screened=False))
-        self._loaded_at = store.revision()._replace(decisions=0)
+        self._loaded_at = store.revision()._replace(decisions=0, verdicts=0)
 
     def of(self, job_id: str, open_jobs: Collection[str] = ()) -> Standing | None:
         """`open_jobs` are the locations of the jobs that may suit someone who is not shortlisted for this one."""
@@ -86,7 +86,7 @@ class Standings:
                 yield self._store.current(stored)
 
     def drop_outdated(self) -> None:
-        if (revision := self._store.revision()._replace(decisions=0)) != self._loaded_at:
+        if (revision := self._store.revision()._replace(decisions=0, verdicts=0)) != self._loaded_at:
             self._load.cache_clear()
             self._load_assessed.cache_clear()
             self._loaded_at = revision

@@ -13,8 +13,8 @@ from filelock import AsyncFileLock
 
 from rolefit.model import Candidate, Correction, Report
 from rolefit.model.corrections import corrected, with_candidates
-from rolefit.model.decision import Review
 from rolefit.model.shortlist import arrange, beside_ranking, with_review
+from rolefit.model.verdicts import Verdicts, with_verdicts
 from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, StoredVectors
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
@@ -26,15 +26,18 @@ from rolefit.store.jobs import Jobs
 from rolefit.store.passages import Passages
 from rolefit.store.people import People
 from rolefit.store.runs import Runs
+from rolefit.store.verdicts import StoredVerdicts
 
 
 class StoreVersion(NamedTuple):
-    """Each number grows when any process adds one."""
+    """Each number changes when any process adds one."""
 
     rankings: int
     decisions: int
     """Corrections count too."""
     erasures: int
+    verdicts: int
+    """Those of hosts, which can also be discarded."""
 
 
 class Store:
@@ -49,6 +52,7 @@ class Store:
         self.replies = StoredReplies(self.database)
         self.jobs = Jobs(self.database)
         self.evaluations = Evaluations(self.database)
+        self.verdicts = StoredVerdicts(self.database)
         self.decisions = Decisions(self.database)
         self.runs = Runs(self.database)
         self.passages = Passages(self.database)
@@ -62,13 +66,14 @@ class Store:
     def revision(self) -> StoreVersion:
         [row] = self.database.rows(
             "SELECT (SELECT ifnull(max(number), 0) FROM runs WHERE kind = 'ranking'), "
-            "(SELECT ifnull(max(number), 0) FROM decisions), (SELECT count(*) FROM erased)"
+            "(SELECT ifnull(max(number), 0) FROM decisions), (SELECT count(*) FROM erased), "
+            "(SELECT ifnull(sum(number), 0) FROM verdicts WHERE by_host)"
         )
         return StoreVersion(*row)
 
     def current(self, report: Report, until: int | None = None) -> Report:
-        """A ranking as it stands after the corrections and decisions, or stood at the number `until` of their log."""
-        candidates = self._reviewed(report.candidates, self.decisions.latest(report.job.id, until))
+        """A ranking with hosts' verdicts, and with the corrections and decisions up to `until` in their log."""
+        candidates = self._reviewed(report.job.id, report.candidates, until)
         return arrange(with_candidates(report, candidates))
 
     def current_ranking(self, job_id: str, *, assessments: bool = True) -> Report | None:
@@ -79,26 +84,33 @@ class Store:
 
     def current_results(self, job_id: str, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Single results as they stand, beside the job's latest ranking."""
-        reviewed = self._reviewed(candidates, self.decisions.latest(job_id))
+        reviewed = self._reviewed(job_id, candidates)
         return beside_ranking(reviewed, self.current_ranking(job_id, assessments=False))
 
-    def _reviewed(self, candidates: Sequence[Candidate], reviews: Mapping[str, Review]) -> list[Candidate]:
+    def _reviewed(self, job_id: str, candidates: Sequence[Candidate], until: int | None = None) -> list[Candidate]:
+        reviews = self.decisions.latest(job_id, until)
+        verdicts = self.verdicts.by_hosts(job_id, [each.document_id for each in candidates if each.evaluation_id])
         return [
-            with_review(self._corrected(each, review.corrections), review)
-            if (review := reviews.get(each.document_id))
-            else each
+            with_review(
+                self._judged(each, verdicts.get(each.document_id), review.corrections if review else []), review
+            )
             for each in candidates
+            for review in [reviews.get(each.document_id)]
         ]
 
-    def _corrected(self, candidate: Candidate, corrections: Sequence[Correction]) -> Candidate:
+    def _judged(
+        self, candidate: Candidate, verdicts: Mapping[str, Verdicts] | None, corrections: Sequence[Correction]
+    ) -> Candidate:
         """Start from the stored evaluation, since the candidate may lack its assessments or be corrected already."""
-        if not (corrections and candidate.evaluation_id):
-            return candidate
-        evaluation, resume = self.evaluations.get(candidate.evaluation_id), self.documents.resume(candidate.document_id)
-        if evaluation is None or resume is None:
+        evaluation = self.evaluations.get(candidate.evaluation_id or "") if verdicts or corrections else None
+        if evaluation is None:
             return candidate
         judged = candidate.model_copy(update={"assessments": evaluation.assessments})
-        return corrected(judged, evaluation.requirements, [each.quoting(resume) for each in corrections])
+        if verdicts:
+            judged = with_verdicts(judged, evaluation, verdicts)
+        if corrections and (resume := self.documents.resume(candidate.document_id)):
+            judged = corrected(judged, evaluation.requirements, [each.quoting(resume) for each in corrections])
+        return judged
 
     def publishing(self) -> AsyncFileLock:
         """Held to write reports and to erase, so that no report names a person after their erasure."""
