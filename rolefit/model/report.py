@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import BaseModel, field_validator, model_validator
 
 from rolefit.model.decision import Correction, Decision
-from rolefit.model.job import ADVERT_EDITED, ReportJob
+from rolefit.model.job import ADVERT_EDITED, OpenJob, ReportJob
 from rolefit.model.judgement import Assessment
 from rolefit.model.profile import ProfileSummary
 from rolefit.model.score import ScorePart, Verdict
@@ -126,6 +126,10 @@ class PastRun(NamedTuple):
     candidates: int
     last_decision: int
     """The number at which the log of decisions ended when the run was stored."""
+
+    def predates(self, opened: OpenJob) -> bool:
+        """True if the job's text or its criteria have changed since this run."""
+        return self.job_text_hash != opened.text_hash or self.head.job.requirements != opened.job.requirements
 
 
 class PastResult(NamedTuple):

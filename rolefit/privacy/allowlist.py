@@ -28,7 +28,7 @@ ALLOWED: dict[type, dict[Treatment, str]] = {
     Report: {"keep": "format run_id created settings job", "replace": "candidates set_aside", "scrub": "notices"},
     Candidate: {
         "keep": "rank document_id evaluation_id score llm_score verdict confidence status summary_by flags shortlisted "
-        "first_seen computed_score requirement_points other_job",
+        "first_seen computed_score requirement_points other_job llm_model llm_unjudged",
         "replace": "name path source possible_duplicates",
         "scrub": "profile review other_decisions corrections assessments parts",
         "scrub_own": "warnings hidden_text",

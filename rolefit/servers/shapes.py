@@ -1,11 +1,11 @@
-"""The arguments and results of the matching server's tools."""
+"""The arguments and results of the tools for resumes and reviews, and those that several groups of tools share."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
 from rolefit.mcp.tools import Arguments
-from rolefit.model import Candidate, Decision, ProfileSummary, Report, Requirement, Status, Verdict
+from rolefit.model import Candidate, Decision, ProfileSummary, Report, ReportJob, Requirement, Status, Verdict
 from rolefit.model.decision import Action
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType
@@ -15,15 +15,22 @@ Path = Annotated[str, Field(min_length=1)]
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
-class RankResumes(Arguments):
+class ForJob(Arguments):
     job: Path
     """The job description's file."""
+
+
+class RankResumes(ForJob):
     resumes: str | None = None
     """A folder or a ZIP. By default, the resume folder."""
     top: int | None = Field(None, ge=1, le=100)
     """The shortlist's size. By default, the server's --top."""
     out: str | None = None
     """A folder, such as logs, in which to write the whole report as Markdown, JSON and HTML."""
+    compact: bool = False
+    """Give a few lines and one quote for each person. lookup_evaluation_result has the rest, by evaluation_id."""
+    counts_only: bool = False
+    """Name nobody, so that you can go on to judge them blind."""
 
 
 class Counts(BaseModel):
@@ -41,7 +48,39 @@ class InterviewQuestion(BaseModel):
     question: str
 
 
+_Known = TypeVar("_Known")
+IfAny = Annotated[_Known | None, Field(default=None, exclude_if=lambda value: value is None)]
+
+
+class CompactCandidate(BaseModel, use_attribute_docstrings=True):
+    rank: int | None
+    name: str | None
+    source: str
+    evaluation_id: str | None
+    who: IfAny[str]
+    """Their latest position, years, degree and location."""
+    score: float | None
+    llm_score: IfAny[float]
+    verdict: Verdict | None
+    statuses: dict[str, str]
+    """The ids of the scored requirements, by their status."""
+    llm_differs: IfAny[str]
+    """The model's status, where it is another."""
+    quote: IfAny[str]
+    """For the requirement that earned most, after its id."""
+    tags: IfAny[list[str]]
+    """Their decision and flags, and whether they are escalated, corrected or partly_judged."""
+
+
+class CompactJob(BaseModel):
+    path: str
+    title: str
+    requirements: dict[str, str]
+
+
 class Shortlist(Report):
+    job: ReportJob | CompactJob  # type: ignore[assignment]
+    candidates: list[Candidate] | list[CompactCandidate]  # type: ignore[assignment]
     to_ask: list[InterviewQuestion]
     """To ask everyone at interview. These requirements are not scored, and `unclear` for all."""
     counts: Counts
@@ -164,6 +203,8 @@ class LookupEvaluationResult(Arguments):
     """escalated gives the review queue."""
     limit: int = Field(20, ge=1, le=200)
     offset: int = Field(0, ge=0)
+    compact: bool = False
+    """Give a few lines and one quote for each person."""
 
 
 class StoredResult(Candidate):
@@ -171,8 +212,13 @@ class StoredResult(Candidate):
     """The job description's path."""
 
 
+class CompactResult(CompactCandidate):
+    job: str
+    shortlisted: bool
+
+
 class EvaluationList(BaseModel):
-    evaluations: list[StoredResult]
+    evaluations: list[StoredResult] | list[CompactResult]
     total: int
     """How many fit. Raise `offset` for the rest."""
     notices: list[str]

@@ -70,14 +70,23 @@ def _pack_notices(report: Report, *, anonymous: bool, notes: bool) -> list[str]:
     ]
 
 
-async def write_pack(workspace: Workspace, run_id: str, out: str, *, anonymous: bool, notes: bool = False) -> str:
+async def write_pack(
+    workspace: Workspace,
+    run_id: str,
+    out: str,
+    *,
+    anonymous: bool,
+    notes: bool = False,
+    observer: Observer | None = None,
+) -> str:
     """Write a pack where an erasure will find it. Gives its path."""
+    observer = observer or workspace.observer
     async with workspace.store.publishing():
         report = current_report(workspace, run_id)
-        content = await export_pack(workspace, report, anonymous=anonymous, notes=notes, observer=workspace.observer)
+        content = await export_pack(workspace, report, anonymous=anonymous, notes=notes, observer=observer)
         [path] = await write_dated(workspace, report, out, {"anonymous.pack.zip" if anonymous else "pack.zip": content})
     for notice in _pack_notices(report, anonymous=anonymous, notes=notes):
-        workspace.observer.notice(notice)
+        observer.notice(notice)
     return path
 
 
@@ -90,7 +99,7 @@ async def latest_runs(workspace: Workspace, jd: str) -> list[Report]:
         opened = await read_job(workspace, path)
         for past in workspace.store.runs.rankings(opened.id, limit=1):
             found[opened.id] = past.head
-            if past.job_text_hash != opened.text_hash or past.head.job.requirements != opened.job.requirements:
+            if past.predates(opened):
                 shown = workspace.files.for_user(path)
                 workspace.observer.notice(f"{shown} or its criteria have changed since it was last ranked.")
     if not found:

@@ -10,6 +10,7 @@ from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.mcp.errors import ToolError
 from rolefit.model import (
+    Candidate,
     Correction,
     Decision,
     DocumentSummary,
@@ -26,6 +27,7 @@ from rolefit.model import (
 from rolefit.model.criteria import text_key
 from rolefit.model.decision import Action, Recorded, Review, Via, in_force
 from rolefit.model.job import ADVERT_EDITED
+from rolefit.model.ordering import by_rank
 from rolefit.resume.model import Resume
 from rolefit.store import Store
 from rolefit.store.database import now
@@ -119,25 +121,42 @@ def undoes_nothing(store: Store, document_id: str, job_id: str, made: Decision) 
     return made.decision == "undo" and standing.decision is None
 
 
-async def job_and_person(workspace: Workspace, job: str, resume: str) -> tuple[OpenJob, DocumentSummary]:
-    """Read the job and the resume that a decision or a correction is about."""
+async def one_job(workspace: Workspace, job: str) -> OpenJob:
     info = await workspace.files.find(job)
     if info and info.type != "file":
         raise _refusal(f"{workspace.files.for_user(job)} is a folder, and this is about one job. Give the job's file.")
-    opened = await read_job(workspace, job)
+    return await read_job(workspace, job)
+
+
+async def job_and_person(workspace: Workspace, job: str, resume: str) -> tuple[OpenJob, DocumentSummary]:
+    """Read the job and the resume that a decision or a correction is about."""
+    opened = await one_job(workspace, job)
     opened.check()
     return opened, (await read_resume(workspace, resume))[1]
 
 
-async def find_evaluation(workspace: Workspace, visible: Callable[[str], bool], evaluation_id: str) -> Evaluation:
-    """Return an evaluation whose files are at `visible` locations, under the job whose run last listed it."""
+def latest_ranking(store: Store, opened: OpenJob) -> Report:
+    if (ranking := store.current_ranking(opened.id)) is None:
+        raise ToolError("not_found", f"{opened.path} has not been ranked yet. Rank it first.")
+    return ranking
+
+
+def is_visible(store: Store, visible: Callable[[str], bool], job_id: str, candidate: Candidate) -> bool:
+    """True if a run of this job read the candidate's resume at a `visible` location."""
+    return bool(store.runs.results(lambda place, _: visible(place), document_id=candidate.document_id, job_id=job_id))
+
+
+async def find_evaluation(
+    workspace: Workspace, visible: Callable[[str], bool], evaluation_id: str
+) -> tuple[Evaluation, str]:
+    """Return an evaluation whose files are at `visible` locations, and the location of the job that last listed it."""
     evaluation = workspace.store.evaluations.get(evaluation_id)
     if evaluation is None or not (found := await lookup(workspace, visible, evaluation_id=evaluation_id)):
         raise ToolError(
             "not_found", "There is no such evaluation. Take an evaluation_id from a ranking or a comparison."
         )
     # A copy that the first release took for the same job has that job's evaluations in its old runs.
-    return evaluation.model_copy(update={"job_id": found[0].job_id})
+    return evaluation.model_copy(update={"job_id": found[0].job_id}), found[0].job_location
 
 
 def stored_resume(store: Store, document_id: str) -> Resume:
@@ -186,7 +205,10 @@ async def lookup(
     job: str | None = None,
     status: str | None = None,
 ) -> list[PastResult]:
-    """The latest result of each document and job that fits, among those whose files are at `visible` locations."""
+    """The latest result of each document and job that fits, among those whose files are at `visible` locations.
+
+    The job that was run last comes first, and each job's results are in rank order.
+    """
     store, files = workspace.store, workspace.files
     found = store.runs.results(
         lambda place, job_place: visible(place) and (visible(job_place) or job_place.startswith(PIPED)),
@@ -204,6 +226,8 @@ async def lookup(
         for row, candidate in zip(rows, store.current_results(job_id, [found[n].candidate for n in rows]), strict=True):
             candidate.source = files.path_of(found[row].location) or candidate.source
             found[row] = found[row]._replace(candidate=candidate)
+    jobs = list(dict.fromkeys(each.job_id for each in found))
+    found.sort(key=lambda each: (jobs.index(each.job_id), by_rank(each.candidate)))
     return [each for each in found if status in (None, each.candidate.status)]
 
 

@@ -27,7 +27,7 @@ async def test_the_official_client_does_a_recruiters_whole_job(workdir):
             assert not result.is_error, result.content[0].text
             return result.structured_content
 
-        assert len((await client.list_tools()).tools) == 9
+        assert len((await client.list_tools()).tools) == 18
         report = await call("rank_resumes", job="job.txt", resumes="pool", top=1, out="logs")
         [best] = report["candidates"]
         assert (best["path"], report["counts"]["candidates"], len(report["report_files"])) == ("odile.txt", 3, 3)
@@ -82,7 +82,7 @@ async def test_a_comparison_is_cached_until_something_changes_and_a_decision_out
 async def test_the_data_folder_is_opened_by_the_first_call_which_says_if_it_cannot_be(workdir):
     folder = workdir / "data"
     async with MCPClient.stdio(server(workdir, "--embeddings", "off", "--data-dir", folder)) as client:
-        assert len(await client.list_tools()) == 9 and not folder.exists()
+        assert len(await client.list_tools()) == 18 and not folder.exists()
         folder.write_text("A file is in the way.")
         with pytest.raises(MCPToolError, match="choose another --data-dir"):
             await client.call_tool("lookup_evaluation_result", {})
