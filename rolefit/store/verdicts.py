@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from rolefit.model import Judgement
 from rolefit.model.criteria import text_key
 from rolefit.store.database import Table
+from rolefit.store.rows import intact, sealed
 
 
 class StoredVerdicts(Table):
@@ -17,7 +18,7 @@ class StoredVerdicts(Table):
             "SELECT requirement, body FROM verdicts WHERE (job_id, by_host, document_id, judge) = (?, 0, ?, ?)",
             [job_id, document_id, judge],
         )
-        return {requirement: Judgement.model_validate_json(body) for requirement, body in rows}
+        return {requirement: found for requirement, body in rows if (found := intact(Judgement, body))}
 
     def by_hosts(self, job_id: str, document_ids: Collection[str]) -> dict[str, dict[str, dict[str, Judgement]]]:
         """Hosts' verdicts by document, model and requirement. The model that recorded one last comes last."""
@@ -28,7 +29,8 @@ class StoredVerdicts(Table):
             "ORDER BY max(number) OVER (PARTITION BY document_id, judge)",
             [job_id, json.dumps(list(document_ids))],
         ):
-            found.setdefault(document_id, {}).setdefault(judge, {})[requirement] = Judgement.model_validate_json(body)
+            if judgement := intact(Judgement, body):
+                found.setdefault(document_id, {}).setdefault(judge, {})[requirement] = judgement
         return found
 
     def host_models(self, job_id: str) -> list[str]:
@@ -40,7 +42,7 @@ class StoredVerdicts(Table):
     ) -> None:
         """Store them by their requirements' texts, in place of earlier ones, unless the document has been erased."""
         rows = [
-            (job_id, by_host, judge, text_key(text), judgement.model_dump_json(), document_id)
+            (job_id, by_host, judge, text_key(text), sealed(judgement.model_dump_json()), document_id)
             for text, judgement in judgements.items()
         ]
         with self._database.transaction(durable=by_host) as connection:  # an endpoint can be asked again

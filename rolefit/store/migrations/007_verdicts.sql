@@ -13,9 +13,9 @@ CREATE INDEX verdicts_by_document ON verdicts (document_id);
 
 -- A verdict's quotes are offsets into the text.
 CREATE TRIGGER verdicts_go_with_their_text AFTER UPDATE OF resume ON documents
-WHEN json_extract(NEW.resume, '$.text') IS NOT json_extract(OLD.resume, '$.text')
+WHEN json_extract(NEW.resume, '$.text') IS NOT iif(json_valid(OLD.resume), json_extract(OLD.resume, '$.text'), NULL)
 BEGIN DELETE FROM verdicts WHERE document_id = OLD.id; END;
 
 -- Someone who was only compared with a job used to be stored as rank 1.
 UPDATE run_entries SET body = json_set(body, '$.rank', NULL)
-WHERE kind = 'candidate' AND run IN (SELECT number FROM runs WHERE kind = 'comparison');
+WHERE kind = 'candidate' AND json_valid(body) AND run IN (SELECT number FROM runs WHERE kind = 'comparison');
