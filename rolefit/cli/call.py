@@ -37,7 +37,7 @@ async def run(tool: str | None, words: tuple[str, ...], as_json: bool, **connect
     rolefit call read_file path=resumes/alice_chen.txt
     rolefit call batch_process files=alice_chen.txt files=bob_martinez.txt operations=word_count
     rolefit call --server 127.0.0.1:8765 search_files '{"query": "python"}'
-    rolefit call resume://alice_chen.txt
+    rolefit call --server http://127.0.0.1:8765/mcp resume:///alice_chen.txt
     """
     async with _client(**connection) as client:
         if not tool:
@@ -55,12 +55,11 @@ async def run(tool: str | None, words: tuple[str, ...], as_json: bool, **connect
 def _client(server: str, root: tuple[str, ...], timeout: float) -> "MCPClient":
     from rolefit.files.registry import find_server
     from rolefit.files.roots import choose_roots
-    from rolefit.mcp.client import MCPClient
+    from rolefit.mcp.client import MCPClient, client_at
     from rolefit.mcp.launch import rolefit_command
 
     if server not in ("auto", "stdio"):
-        host, _, port = server.rpartition(":")
-        return MCPClient.tcp(host, int(port), setting("ROLEFIT_TOKEN"), timeout)
+        return client_at(server, setting("ROLEFIT_TOKEN"), timeout)
     roots = choose_roots(root, resume_directory=setting("RESUME_DIRECTORY"))
     folders = [Path(each.path) for each in roots.served]
     note = find_server(folders, []) if server == "auto" else None

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Announce = Callable[[str, int, str | None], contextlib.AbstractContextManager[object]]
 """Takes the address, the port and the token, and gives a context that is held open while the server listens."""
+_Listener = tuple[contextlib.AbstractAsyncContextManager[int], Callable[[int], str]]
+"""A context that listens and gives the port, and a function that spells the address for clients."""
 
 _LOG_BYTES = 5 << 20
 
@@ -30,6 +32,7 @@ class ServeFlags:
     transport: str
     host: str
     port: int
+    allow_host: tuple[str, ...]
     root: tuple[str, ...]
     read_root: tuple[str, ...]
     base: str | None
@@ -57,9 +60,12 @@ class ServeFlags:
 serve_flags = gather(
     "flags",
     ServeFlags,
-    click.option("--transport", type=click.Choice(["stdio", "tcp"]), default="stdio"),
+    click.option("--transport", type=click.Choice(["stdio", "tcp", "http"]), default="stdio"),
     click.option("--host", default="127.0.0.1", help="the address to listen on; beyond loopback, set ROLEFIT_TOKEN"),
     click.option("--port", type=click.IntRange(0, 65535), default=8765, metavar="N", help="0 takes a free one"),
+    click.option(
+        "--allow-host", multiple=True, metavar="NAME", help="a name for it in HTTP clients' URLs; may be repeated"
+    ),
     click.option(
         "--root",
         multiple=True,
@@ -69,7 +75,7 @@ serve_flags = gather(
     click.option("--read-root", multiple=True, metavar="PATH", help="a read-only folder or file; may be repeated"),
     click.option("--base", metavar="DIR", help="where relative paths start (default: the first --root, else here)"),
     click.option("--read-only/--no-read-only", help="refuse to write or delete"),
-    click.option("--log-file", metavar="FILE", help="the server's log (default: in logs/ on TCP, and none on stdio)"),
+    click.option("--log-file", metavar="FILE", help="the server's log (default: in logs/, but none on stdio)"),
 )
 
 
@@ -78,7 +84,9 @@ async def serve(server: "Server", flags: ServeFlags, announce: Announce | None =
     import asyncio
 
     _start_log(server.name, flags)
-    serving = asyncio.create_task(_on_tcp(server, flags, announce) if flags.transport == "tcp" else _on_stdio(server))
+    serving = asyncio.create_task(
+        _on_stdio(server) if flags.transport == "stdio" else _on_port(server, flags, announce)
+    )
     with _stopping_on_signals(serving.cancel):
         try:
             await asyncio.wait([serving])
@@ -91,21 +99,20 @@ async def serve(server: "Server", flags: ServeFlags, announce: Announce | None =
 
 
 async def _on_stdio(server: "Server") -> None:
-    from rolefit.mcp.session import Session
+    from rolefit.mcp.session import open_session
     from rolefit.rpc.stdio import claim_stdio, stdio_connection
 
     if os.isatty(claim_stdio()[0]):
-        _say("Reading JSON-RPC from this terminal, one message a line. For a port, add --transport tcp.")
+        _say("Reading JSON-RPC from this terminal, one message a line. For a port, add --transport http or tcp.")
     async with stdio_connection() as connection:
-        await connection.serve(Session(server, connection))
+        await connection.serve(open_session(server))
 
 
-async def _on_tcp(server: "Server", flags: ServeFlags, announce: Announce | None) -> None:
+async def _on_port(server: "Server", flags: ServeFlags, announce: Announce | None) -> None:
     import asyncio
 
-    from rolefit.mcp.session import Session
     from rolefit.rpc import tcp
-    from rolefit.rpc.connection import log
+    from rolefit.rpc.channel import log
 
     token, address = setting("ROLEFIT_TOKEN"), tcp.resolve(flags.host)
     if not token and not tcp.is_loopback(address):
@@ -113,18 +120,37 @@ async def _on_tcp(server: "Server", flags: ServeFlags, announce: Announce | None
             f"Other machines could reach {address}. Set ROLEFIT_TOKEN to a long secret, here and for each client, "
             "or leave --host at 127.0.0.1."
         )
-    async with tcp.listen(address, flags.port, lambda connection: Session(server, connection, token)) as port:
+    listening, url = (_http if flags.transport == "http" else _tcp)(server, flags, address, token)
+    async with listening as port:
         with announce(address, port, token) if announce else contextlib.nullcontext():
             log.info("started on %s:%s", address, port)
-            _say(f"listening on {address}:{port}")
+            _say(f"listening on {url(port)}")
             if not token:
                 _say("Any account on this machine can connect. Set ROLEFIT_TOKEN to ask for a secret.")
             elif not tcp.is_loopback(address):
-                _say("TCP is not encrypted: the token and the documents cross the network in the clear.")
+                _say("Nothing is encrypted: the token and the documents cross the network in the clear.")
             for path in flags.root + flags.read_root:
                 if path and not os.path.exists(os.path.expanduser(path)):
                     _say(f"{path} does not exist yet. If it should, check its spelling.")
             await asyncio.Event().wait()
+
+
+def _tcp(server: "Server", flags: ServeFlags, address: str, token: str | None) -> _Listener:
+    from rolefit.mcp.session import open_session
+    from rolefit.rpc import tcp
+
+    return tcp.listen(address, flags.port, lambda: open_session(server, token)), lambda port: f"{address}:{port}"
+
+
+def _http(server: "Server", flags: ServeFlags, address: str, token: str | None) -> _Listener:
+    from rolefit.mcp import http_server
+    from rolefit.mcp.access import AllowedHosts
+    from rolefit.rpc import tcp
+
+    hosts = AllowedHosts([flags.host, *flags.allow_host], any_address=not tcp.is_loopback(address))
+    host = f"[{address}]" if ":" in address else address
+    listening = http_server.listen(server, address, flags.port, token, hosts)
+    return listening, lambda port: f"http://{host}:{port}{http_server.PATH}"
 
 
 @contextlib.contextmanager
@@ -152,7 +178,7 @@ def _start_log(name: str, flags: ServeFlags) -> None:
     faults.setLevel(logging.WARNING)
     log.addHandler(faults)
     log.propagate = False
-    if not flags.log_file and flags.transport != "tcp":
+    if not flags.log_file and flags.transport == "stdio":
         return
     from logging.handlers import RotatingFileHandler
 

@@ -1,4 +1,4 @@
-"""Serve the resumes as MCP resources, each named by `resume://` and its path in the resume folder."""
+"""Serve the resumes as MCP resources, each named by `resume:///` and its path in the resume folder."""
 
 import os
 import urllib.parse
@@ -16,7 +16,7 @@ from rolefit.rpc.messages import Object
 _SCHEME = "resume://"
 _PAGE = 500
 TEMPLATE = {
-    "uriTemplate": _SCHEME + "{file}",
+    "uriTemplate": _SCHEME + "/{file}",
     "name": "resume",
     "description": "A resume's visible text, by its path in the resume folder.",
     "mimeType": "text/plain",
@@ -43,8 +43,8 @@ class ResumeResources:
 
     async def read(self, uri: str) -> Object:
         if not uri.lower().startswith(_SCHEME):
-            raise ToolError("not_found" if uri else "invalid_arguments", f"A resource's uri starts with {_SCHEME}.")
-        path = urllib.parse.unquote(uri[len(_SCHEME) :])
+            raise ToolError("not_found" if uri else "invalid_arguments", f"A resource's uri starts with {_SCHEME}/.")
+        path = urllib.parse.unquote(uri[len(_SCHEME) :].removeprefix("/"))  # `resume://ana.txt` is read too
         if os.path.isabs(path) or os.path.splitdrive(path)[0] or ".." in path.replace(os.sep, "/").split("/"):
             raise ToolError("forbidden", "A resource is named by its path inside the resume folder.")
         place = self._sandbox.locate_file(os.path.join(self._sandbox.roots.resumes, path), asked=path or ".")
@@ -53,8 +53,8 @@ class ResumeResources:
 
 
 def _uri(path: str) -> str:
-    """Make a resume's URI. `/` is percent-encoded too, as the template's `{file}` requires."""
-    return _SCHEME + urllib.parse.quote(path, safe="")
+    """Make a resume's URI. It has no host, which a client may lower-case, and `/` is encoded as `{file}` requires."""
+    return _SCHEME + "/" + urllib.parse.quote(path, safe="")
 
 
 def _resume_extensions() -> frozenset[str]:

@@ -37,7 +37,7 @@ class FileTools:
 
     def offer(self) -> Offer:
         tools = [
-            Tool(self.read_file, shortcut=self._read_short_text),
+            Tool(self.read_file),
             Tool(self.write_file, read_only=False, destructive=True),
             Tool(self.list_directory),
             Tool(self.search_files),

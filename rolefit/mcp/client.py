@@ -1,7 +1,8 @@
-"""An async MCP client, for a server that it starts on stdio or one that listens on TCP."""
+"""An async MCP client, for a server that it starts on stdio, or one that listens on TCP or HTTP."""
 
 import asyncio
 import contextlib
+import itertools
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import Any, Self
 
@@ -10,11 +11,10 @@ import orjson
 from rolefit import __version__
 from rolefit.mcp.errors import CODES, MCPConnectionError, MCPToolError
 from rolefit.mcp.launch import StrPath
-from rolefit.mcp.links import ChildLink, TcpLink
+from rolefit.mcp.links import ChildLink, Link, TcpLink
 from rolefit.mcp.paging import join_pages
 from rolefit.mcp.revisions import REVISIONS, TOKEN_KEY
 from rolefit.rpc import limits
-from rolefit.rpc.caller import Caller, Disconnected
 from rolefit.rpc.messages import Object, RpcError, RpcRequest, is_id
 
 __all__ = ["MCPClient", "MCPConnectionError", "MCPToolError", "OnProgress"]
@@ -25,6 +25,7 @@ OnProgress = Callable[[float, float | None], object]
 TIMEOUT_SECONDS = 300.0
 _HANDSHAKE_SECONDS = 60.0
 _REVISION = "2024-11-05"  # every server speaks it, and it sends a result once where later ones send it twice
+_HTTP_REVISION = "2025-03-26"  # the first with Streamable HTTP, and the last that sends a result once
 
 
 class MCPClient:
@@ -33,10 +34,10 @@ class MCPClient:
     A time-out counts seconds of silence: each report of progress starts it again.
     """
 
-    def __init__(self, link: ChildLink | TcpLink, timeout: float, revision: str, token: str | None = None) -> None:
+    def __init__(self, link: Link, timeout: float, revision: str, token: str | None = None) -> None:
         self.initialize_result: Object = {}
         self._link, self._timeout, self._revision, self._token = link, timeout, revision, token
-        self._caller: Caller | None = None
+        self._connected, self._ids = False, itertools.count(1)
         self._slots = asyncio.Semaphore(limits.MAX_CALLS_IN_FLIGHT)
         self._progress: dict[int, asyncio.Queue[Object | None]] = {}
 
@@ -65,6 +66,14 @@ class MCPClient:
     ) -> Self:
         return cls(TcpLink(host, port), timeout, revision, token)
 
+    @classmethod
+    def http(
+        cls, url: str, token: str | None = None, timeout: float = TIMEOUT_SECONDS, *, revision: str = _HTTP_REVISION
+    ) -> Self:
+        from rolefit.mcp.http_client import HttpLink
+
+        return cls(HttpLink(url, token), timeout, revision)
+
     @property
     def pid(self) -> int | None:
         """Return the process id of a server that this client started."""
@@ -74,8 +83,9 @@ class MCPClient:
         seconds = min(self._timeout, _HANDSHAKE_SECONDS)
         try:
             async with asyncio.timeout(seconds):
-                self._caller = Caller(*await self._link.open(), self._notice)
-                await self._shake_hands(self._caller)
+                await self._link.open(self._notice)
+                self._connected = True
+                await self._shake_hands()
         except BaseException as error:
             await self.__aexit__()
             if isinstance(error, TimeoutError):
@@ -85,14 +95,9 @@ class MCPClient:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        caller, self._caller = self._caller, None
-        if caller is None:
-            return
-        caller.end_output()
-        try:
+        if self._connected:
+            self._connected = False
             await self._link.close()
-        finally:
-            await caller.close()
 
     async def list_tools(self) -> list[Object]:
         return await self._list("tools/list", "tools")
@@ -157,20 +162,18 @@ class MCPClient:
         except RpcError as error:
             kind = error.data.get("kind") if isinstance(error.data, dict) else None
             raise MCPToolError(subject, error.code, error.message, kind) from None
-        except Disconnected as last_word:
-            raise MCPConnectionError(f"{await self._link.why_lost()} {last_word}".strip()) from None
         if not isinstance(result, dict):
             raise MCPConnectionError(f"{self._link.name} answered {subject} with no result. Is it an MCP server?")
         return result
 
     async def _exchange(self, method: str, params: Object, seconds: float, on_progress: OnProgress | None) -> object:
-        if (caller := self._caller) is None:
+        if not self._connected:
             raise MCPConnectionError("The client is not connected. Use it inside `async with`.")
-        id = next(caller.ids)
+        id = next(self._ids)
         self._progress[id] = news = asyncio.Queue[Object | None]()
         if method == "tools/call":
             params = {**params, "_meta": {"progressToken": id}}
-        reply = asyncio.create_task(caller.request(id, method, params))
+        reply = asyncio.create_task(self._link.request(id, method, params))
         reply.add_done_callback(lambda _: news.put_nowait(None))
         try:
             while (progress := await self._next(news, seconds, params.get("name", method))) is not None:
@@ -183,7 +186,7 @@ class MCPClient:
                 with contextlib.suppress(asyncio.CancelledError):
                     reply.exception()  # or asyncio would report it as overlooked
             elif method != "initialize":
-                caller.notify("notifications/cancelled", {"requestId": id})
+                self._link.notify("notifications/cancelled", {"requestId": id})
 
     async def _next(self, news: asyncio.Queue[Object | None], seconds: float, subject: str) -> Object | None:
         try:
@@ -199,7 +202,7 @@ class MCPClient:
         if notification.method == "notifications/progress" and is_id(token) and token in self._progress:
             self._progress[token].put_nowait(notification.params)
 
-    async def _shake_hands(self, caller: Caller) -> None:
+    async def _shake_hands(self) -> None:
         hello = {
             "protocolVersion": self._revision,
             "capabilities": {},
@@ -212,7 +215,7 @@ class MCPClient:
             raise MCPConnectionError(f"{self._link.name} refused the connection. {error.message}") from None
         if (agreed := str(self.initialize_result.get("protocolVersion"))) not in REVISIONS:
             raise MCPConnectionError(f"{self._link.name} speaks MCP {agreed}, which is unknown here. Upgrade rolefit.")
-        caller.notify("notifications/initialized", {})
+        self._link.notify("notifications/initialized", {})
 
     async def _list(self, method: str, key: str) -> list[Object]:
         page = await self.request(method, {})
@@ -221,6 +224,14 @@ class MCPClient:
             page = await self.request(method, {"cursor": cursor})
             items += page.get(key, [])
         return items
+
+
+def client_at(address: str, token: str | None, timeout: float = TIMEOUT_SECONDS) -> MCPClient:
+    """Make a client for the server at a URL, or on TCP at HOST:PORT."""
+    if "://" in address:
+        return MCPClient.http(address, token, timeout)
+    host, _, port = address.rpartition(":")
+    return MCPClient.tcp(host, int(port), token, timeout)
 
 
 def _unwrap(tool: str, result: Object) -> Object:

@@ -27,7 +27,8 @@ def serve_command(
 
     It gives every flag of `serve`, if only as empty, so that none is filled in from the environment or .env.
     """
-    flags = ["--transport=stdio", "--port=0", "--log-file=", "--no-read-only", f"--base={os.path.abspath(base)}"]
+    flags = ["--transport=stdio", "--port=0", "--allow-host=", "--log-file=", "--no-read-only"]
+    flags.append(f"--base={os.path.abspath(base)}")
     for flag, paths in (("--root", writable), ("--read-root", readable)):
         flags += [f"{flag}={os.path.abspath(path)}" for path in paths] or [f"{flag}="]
     return rolefit_command("serve", *words, *flags)

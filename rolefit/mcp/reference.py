@@ -38,16 +38,19 @@ def _fields(schema: Object, prefix: str, depth: int) -> Iterator[tuple[str, ...]
         always = name in schema.get("required", ()) or "default" in field
         yield f"`{prefix}{name}`", _type(field) + ("" if always else ", optional"), _meaning(field)
         if depth > 1:
-            yield from _fields(
-                field.get("items", field), f"{prefix}{name}{'[]' if 'items' in field else ''}.", depth - 1
-            )
+            found: dict[str, tuple[str, ...]] = {}
+            for choice in field.get("anyOf", [field]):
+                inner = f"{prefix}{name}{'[]' if 'items' in choice else ''}."
+                for row in _fields(choice.get("items", choice), inner, depth - 1):
+                    found.setdefault(row[0], row)
+            yield from found.values()
 
 
 def _type(field: Object) -> str:
     if "enum" in field or "const" in field:
         return " or ".join(f"`{choice}`" for choice in field.get("enum") or [field["const"]])
     if "anyOf" in field:
-        return " or ".join(map(_type, field["anyOf"]))
+        return " or ".join(dict.fromkeys(map(_type, field["anyOf"])))
     if field.get("type") == "array":
         return f"list of {_type(field['items'])}"
     return str(field.get("type", "anything"))

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from rolefit.rpc.messages import INVALID_PARAMS, Object, RpcError
+
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
 SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo"
 TOKEN_KEY = "rolefit/token"
 
+HEADER_MISMATCH = -32020
 UNSUPPORTED_VERSION = -32022
 
 
@@ -38,3 +41,29 @@ def negotiate(wanted: str) -> ProtocolRevision:
     """Choose the revision that the client wants, or else the newest that has a handshake."""
     offered = [revision for revision in REVISIONS.values() if not revision.stateless]
     return next((revision for revision in offered if revision.name == wanted), offered[0])
+
+
+def named(name: str) -> ProtocolRevision:
+    if name not in REVISIONS:
+        data = {"supported": list(REVISIONS), "requested": name[:80]}
+        raise RpcError(UNSUPPORTED_VERSION, "Unsupported protocol version.", data)
+    return REVISIONS[name]
+
+
+def meta_of(params: Object) -> Object:
+    if not isinstance(meta := params.get("_meta") or {}, dict):
+        raise RpcError(INVALID_PARAMS, "_meta must be an object.")
+    return meta
+
+
+def stateless_revision(meta: Object) -> ProtocolRevision | None:
+    """Return the revision that a request names for itself, or None if it is left to the handshake."""
+    if VERSION_KEY not in meta:
+        return None
+    if not isinstance(name := meta[VERSION_KEY], str) or not name:
+        raise RpcError(INVALID_PARAMS, f"{VERSION_KEY} must be a string.")
+    if not (revision := named(name)).stateless:
+        return None
+    if not isinstance(meta.get(CAPABILITIES_KEY), dict):
+        raise RpcError(INVALID_PARAMS, f"_meta needs {CAPABILITIES_KEY}, as an object.")
+    return revision

@@ -1,13 +1,18 @@
 """An MCP server: its tools, and perhaps resources and prompts. Every connection shares it."""
 
 import functools
-from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from rolefit.rpc.messages import Object
 
 if TYPE_CHECKING:
+    from rolefit.mcp.context import Context
     from rolefit.mcp.tools import Prompt, Tool
+
+Shortcut = Callable[[Any], "Object | Callable[[Context], Awaitable[Any]] | None"]
+"""Takes a call's unchecked arguments, before any tool has loaded. It gives the result, or a function that works it out,
+or None to leave the call to its tool. It never raises."""
 
 
 class Resources(Protocol):
@@ -43,10 +48,12 @@ class Server:
         instructions: str = "",
         has_resources: bool = False,
         has_prompts: bool = False,
+        shortcuts: Mapping[str, Shortcut] | None = None,
     ) -> None:
         self.name, self.instructions = name, instructions
         has = {"tools": True, "resources": has_resources, "prompts": has_prompts}
         self.capabilities: Object = {feature: {} for feature, offered in has.items() if offered}
+        self.shortcuts = shortcuts or {}
         self._source = tools
 
     @functools.cached_property

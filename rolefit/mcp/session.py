@@ -3,7 +3,7 @@
 import functools
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
@@ -15,14 +15,18 @@ from rolefit.mcp.context import Context
 from rolefit.mcp.errors import CODES, MCPToolError, ToolError
 from rolefit.mcp.revisions import REVISIONS, ProtocolRevision
 from rolefit.mcp.server import Resources, Server
-from rolefit.rpc.connection import Connection, Work, log
+from rolefit.rpc.calls import Calls, Work
+from rolefit.rpc.channel import Channel, log
 from rolefit.rpc.messages import (
+    INTERNAL_ERROR,
     INVALID_PARAMS,
     INVALID_REQUEST,
     METHOD_NOT_FOUND,
+    InvalidMessage,
     Object,
     RpcError,
     RpcRequest,
+    error_line,
     is_id,
     to_json,
 )
@@ -35,12 +39,20 @@ _Named = TypeVar("_Named")
 _RESOURCE_METHODS = ("resources/list", "resources/read", "resources/templates/list")
 _FIXED = {"ttlMs": 3_600_000, "cacheScope": "private"}
 _CHANGING = {"ttlMs": 0, "cacheScope": "private"}
+_RETIRED_CODES = range(-32019, -31999)  # by the stateless revision
 
 
-class Session:
-    def __init__(self, server: Server, connection: Connection, token: str | None = None) -> None:
+def open_session(server: Server, token: str | None = None, *, stateless: bool = False) -> Calls:
+    """Start a session, and return where its transport hands in the messages."""
+    return Calls(lambda calls: _Session(server, calls, token, stateless))
+
+
+class _Session:
+    def __init__(self, server: Server, calls: Calls, token: str | None, stateless: bool) -> None:
         self.admitted = token is None
-        self._server, self._connection, self._token = server, connection, token
+        self._server, self._calls, self._token = server, calls, token
+        self._stateless = stateless
+        """Whether the client is known to speak the stateless revision."""
         self._info = {"name": server.name, "version": __version__}
         self._agreed: ProtocolRevision | None = None
 
@@ -51,21 +63,21 @@ class Session:
     def notice(self, notification: RpcRequest) -> None:
         """Handle a cancellation. `notifications/initialized` needs no action: calls are served after `initialize`."""
         if notification.method == "notifications/cancelled" and is_id(notification.params.get("requestId")):
-            self._connection.cancel(notification.params["requestId"])
+            self._calls.cancel(notification.params["requestId"])
 
-    def answer(self, request: RpcRequest) -> Object | Work:
+    def answer(self, request: RpcRequest, channel: Channel) -> Object | Work:
         _, method, params = request
-        meta = params.get("_meta") or {}
-        if not isinstance(meta, dict):
-            raise RpcError(INVALID_PARAMS, "_meta must be an object.")
+        meta = revisions.meta_of(params)
         if self._token is not None and (self._agreed is None or revisions.TOKEN_KEY in meta):
             self._check_token(self._token, meta.get(revisions.TOKEN_KEY))
-        if method == "initialize":
+        if stateless := revisions.stateless_revision(meta):
+            self._stateless = True
+        elif method == "initialize":
             return self._initialize(params)
-        revision = self._revision_of(meta)
+        revision = stateless or self._agreed
         if method == "tools/call":
-            return self._call(params, meta, _required(revision))
-        if method == "ping" and not (revision and revision.stateless):
+            return self._call(params, meta, _required(revision), channel)
+        if method == "ping" and not stateless:
             return {}
         if method == "server/discover" and (revision is None or revision.stateless):
             return self._complete({"supportedVersions": list(REVISIONS), **self._about()}, _required(revision), _FIXED)
@@ -79,15 +91,19 @@ class Session:
             return functools.partial(self._use_resources, resources, method, params, _required(revision))
         raise RpcError(METHOD_NOT_FOUND, f"There is no method {method[:80]!r}.")
 
-    def _check_token(self, expected: str, given: object) -> None:
-        import hashlib
-        import hmac
+    def refusal(self, message: RpcRequest | InvalidMessage, error: RpcError) -> bytes:
+        """Encode an error. The stateless revision has no null id, and no place for our own codes for resources."""
+        if error.code in _RETIRED_CODES and _is_stateless_resource_request(message):
+            kind = error.data if isinstance(error.data, dict) else {}
+            error = RpcError(INTERNAL_ERROR, error.message, {**kind, "code": error.code})
+        return error_line(message.id, error, null_id=self._agreed is not None or not self._stateless)
 
-        # Digests have one length, so the time taken does not tell the token's.
-        ours, theirs = (hashlib.sha256(to_json(token)).digest() for token in (expected, _text(given)))
-        if not hmac.compare_digest(ours, theirs):
+    def _check_token(self, expected: str, given: object) -> None:
+        from rolefit.mcp.access import is_token
+
+        if not is_token(expected, _text(given)):
             log.warning("closed a connection that had a wrong token or none")
-            self._connection.hang_up()
+            self._calls.input_ended.set()
             raise RpcError(INVALID_REQUEST, "The token is wrong or missing. Set ROLEFIT_TOKEN to the server's.")
         self.admitted = True
 
@@ -103,21 +119,6 @@ class Session:
         instructions = {"instructions": self._server.instructions} if self._server.instructions else {}
         return {"capabilities": self._server.capabilities, **instructions}
 
-    def _revision_of(self, meta: Object) -> ProtocolRevision | None:
-        """Return the revision that a stateless request names, else the handshake's."""
-        if revisions.VERSION_KEY not in meta:
-            return self._agreed
-        if not (name := _text(meta[revisions.VERSION_KEY])):
-            raise RpcError(INVALID_PARAMS, f"{revisions.VERSION_KEY} must be a string.")
-        if name not in REVISIONS:
-            data = {"supported": list(REVISIONS), "requested": name[:80]}
-            raise RpcError(revisions.UNSUPPORTED_VERSION, "Unsupported protocol version.", data)
-        if not REVISIONS[name].stateless:
-            return self._agreed
-        if not isinstance(meta.get(revisions.CAPABILITIES_KEY), dict):
-            raise RpcError(INVALID_PARAMS, f"_meta needs {revisions.CAPABILITIES_KEY}, as an object.")
-        return REVISIONS[name]
-
     def _list(
         self, key: str, offered: Mapping[str, "Tool | Prompt"], params: Object, revision: ProtocolRevision
     ) -> Object:
@@ -131,32 +132,37 @@ class Session:
         except ToolError as error:
             raise RpcError(INVALID_PARAMS, error.message, {"kind": error.kind}) from None
 
-    def _call(self, params: Object, meta: Object, revision: ProtocolRevision) -> Object | Work:
-        tool, began = _named("tool", self._server.tools, params), time.perf_counter()
-        try:
-            arguments = tool.validate(params.get("arguments"))
-            outcome = tool.shortcut(arguments) if tool.shortcut else None
-        except RolefitError as error:
-            outcome = _as_tool_error(error)
-        if outcome is not None:
-            return self._conclude(tool, outcome, revision, began)
+    def _call(self, params: Object, meta: Object, revision: ProtocolRevision, channel: Channel) -> Object | Work:
+        name, arguments, began = _text(params.get("name")), params.get("arguments"), time.perf_counter()
+        shortcut = self._server.shortcuts.get(name)
+        if isinstance(work := shortcut(arguments) if shortcut else None, dict):
+            return self._conclude(name, work, revision, began)
+        if work is None:
+            tool = _named("tool", self._server.tools, params)
+            try:
+                work = functools.partial(tool.handler, tool.validate(arguments))
+            except RolefitError as error:
+                return self._conclude(name, _as_tool_error(error), revision, began)
         token = meta["progressToken"] if is_id(meta.get("progressToken")) else None
-        return functools.partial(self._run, tool, arguments, Context(self._connection, revision, token), began)
+        context = Context(channel, self._calls.input_ended, revision, token)
+        return functools.partial(self._run, name, work, context, began)
 
-    async def _run(self, tool: "Tool", arguments: object, context: Context, began: float) -> Object:
+    async def _run(
+        self, name: str, work: Callable[[Context], Awaitable[Any]], context: Context, began: float
+    ) -> Object:
         try:
-            outcome = await tool.handler(arguments, context)
+            outcome = await work(context)
         except RolefitError as error:
             outcome = _as_tool_error(error)
         finally:
             context.finish()
-        return self._conclude(tool, outcome, context.revision, began)
+        return self._conclude(name, outcome, context.revision, began)
 
-    def _conclude(self, tool: "Tool", outcome: Any, revision: ProtocolRevision, began: float) -> Object:
+    def _conclude(self, name: str, outcome: Any, revision: ProtocolRevision, began: float) -> Object:
         """Make the call's reply, and log its outcome and time. Arguments and messages may name a person, so are not."""
         failed = isinstance(outcome, ToolError)
         if log.isEnabledFor(logging.INFO):
-            log.info("%s %s %.1f ms", tool.name, outcome.kind if failed else "ok", (time.perf_counter() - began) * 1000)
+            log.info("%s %s %.1f ms", name, outcome.kind if failed else "ok", (time.perf_counter() - began) * 1000)
         return self._complete(_failed_call(outcome, revision) if failed else _result(outcome, revision), revision)
 
     async def _use_resources(
@@ -182,6 +188,12 @@ class Session:
 
 def _text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def _is_stateless_resource_request(message: RpcRequest | InvalidMessage) -> bool:
+    if not isinstance(message, RpcRequest) or message.method not in _RESOURCE_METHODS:
+        return False
+    return revisions.stateless_revision(revisions.meta_of(message.params)) is not None
 
 
 def _named(kind: str, offered: Mapping[str, _Named], params: Object) -> _Named:

@@ -47,9 +47,6 @@ class Tool(_Offered):
 
     The result is a pydantic model or a TypedDict. The handler raises ToolError for a failure that it expects; any
     other RolefitError reaches the caller with its message too, as the kind `failed`.
-
-    A `shortcut` is tried first, with the arguments alone. It gives the result where that takes no waiting, which saves
-    the cost of a task, and None otherwise.
     """
 
     def __init__(
@@ -59,7 +56,6 @@ class Tool(_Offered):
         read_only: bool = True,
         destructive: bool = False,
         idempotent: bool | None = None,
-        shortcut: Callable[[Any], object | None] | None = None,
     ) -> None:
         super().__init__(handler)
         self.result: type = typing.get_type_hints(handler)["return"]
@@ -69,7 +65,7 @@ class Tool(_Offered):
             "idempotentHint": read_only if idempotent is None else idempotent,
             "openWorldHint": False,
         }
-        self.handler, self.shortcut = handler, shortcut
+        self.handler = handler
 
     def describe(self, revision: ProtocolRevision) -> Object:
         """Return the tool's entry in `tools/list`."""

@@ -1,5 +1,6 @@
-"""JSON-RPC 2.0, with one message on each line. It knows nothing of MCP.
+"""JSON-RPC 2.0, with one message on each line or in each HTTP request. It knows nothing of MCP.
 
-`framing` and `messages` turn bytes into messages without any I/O. `connection` is the serving end and `caller` the
-calling end. `stdio` and `tcp` give a server its connections.
+`framing` and `messages` turn bytes into messages without any I/O. At the serving end, `calls` runs a peer's requests
+and answers each on a `channel`: a `connection` from `stdio` or `tcp`, or an exchange of `http`. `caller` is the
+calling end of a connection.
 """

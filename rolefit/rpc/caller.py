@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -22,7 +21,7 @@ from rolefit.rpc.messages import (
     result_line,
 )
 
-_MAX_LINE_BYTES = 64 << 20  # other people's servers do not keep to our pages
+MAX_LINE_BYTES = 64 << 20  # other people's servers do not keep to our pages
 
 
 class Disconnected(Exception):
@@ -33,7 +32,6 @@ class Caller:
     def __init__(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, on_notification: Callable[[RpcRequest], None]
     ) -> None:
-        self.ids = itertools.count(1)
         self._writer, self._on_notification = writer, on_notification
         self._waiting: dict[Id | None, asyncio.Future[RpcResponse | None]] = {}
         self._last_word = ""
@@ -41,9 +39,7 @@ class Caller:
 
     async def request(self, id: Id, method: str, params: Object) -> Any:
         """Send a request and return its result. Raises RpcError for an error reply, or Disconnected."""
-        line = request_line(id, method, params)
-        if len(line) > limits.MAX_REQUEST_BYTES:
-            raise RpcError(TOO_LARGE, f"The request is over {limits.MAX_REQUEST_BYTES >> 20} MiB. Send it in parts.")
+        line = checked_request(id, method, params)
         if self._listening.done():
             raise Disconnected(self._last_word)
         self._waiting[id] = waiting = asyncio.get_running_loop().create_future()
@@ -76,15 +72,15 @@ class Caller:
             self._writer.write(line)
 
     async def _listen(self, reader: asyncio.StreamReader) -> None:
-        framer = LineFramer(_MAX_LINE_BYTES)
+        framer = LineFramer(MAX_LINE_BYTES)
         try:
             with contextlib.suppress(OSError):
                 while data := await reader.read(1 << 20):
                     for line in framer.receive_data(data):
                         if isinstance(line, OversizeLine):
-                            self._last_word = f"It sent a reply of over {_MAX_LINE_BYTES >> 20} MiB."
+                            self._last_word = f"It sent a reply of over {MAX_LINE_BYTES >> 20} MiB."
                             return
-                        self._receive(parse(line, max_values=_MAX_LINE_BYTES))
+                        self._receive(parse(line, max_values=MAX_LINE_BYTES))
         finally:
             for waiting in self._waiting.values():
                 if not waiting.done():
@@ -100,7 +96,19 @@ class Caller:
         elif isinstance(message, RpcRequest):
             if message.id is None:
                 self._on_notification(message)
-            elif message.method == "ping":
-                self._send(result_line(message.id, {}))
             else:
-                self._send(error_line(message.id, RpcError(METHOD_NOT_FOUND, "This client offers no methods.")))
+                self._send(reply_to(message))
+
+
+def checked_request(id: Id, method: str, params: Object) -> bytes:
+    """Encode a request, or raise the error that the server would answer it with for its size."""
+    if len(line := request_line(id, method, params)) > limits.MAX_REQUEST_BYTES:
+        raise RpcError(TOO_LARGE, f"The request is over {limits.MAX_REQUEST_BYTES >> 20} MiB. Send it in parts.")
+    return line
+
+
+def reply_to(request: RpcRequest) -> bytes:
+    """Answer a request from the server."""
+    if request.method == "ping":
+        return result_line(request.id, {})
+    return error_line(request.id, RpcError(METHOD_NOT_FOUND, "This client offers no methods."))

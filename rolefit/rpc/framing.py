@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-_HEAD_BYTES = 256
+HEAD_BYTES = 256
 
 
 class OversizeLine(NamedTuple):
-    """The start of a line that was too long to keep."""
+    """The start of a message that was too long to keep."""
 
     head: bytes
 
@@ -40,6 +40,6 @@ class LineFramer:
             return
         self._partial += piece
         if len(self._partial) > self._limit:
-            lines.append(OversizeLine(bytes(self._partial[: min(_HEAD_BYTES, self._limit)])))
+            lines.append(OversizeLine(bytes(self._partial[: min(HEAD_BYTES, self._limit)])))
             self._partial.clear()
             self._dropping = True

@@ -1,4 +1,4 @@
-"""Limits on what one peer may send over a connection. docs/servers.md lists them."""
+"""Limits on what one peer may send. docs/servers.md lists them."""
 
 MAX_REQUEST_BYTES = 16 << 20
 MAX_REPLY_BYTES = 8 << 20  # the TypeScript clients drop the connection at 10 MiB
@@ -12,5 +12,7 @@ SLOT_WAIT_SECONDS = 2.0  # a pipelining client is slowed down first, and refused
 MAX_UNSENT_BYTES = 64 << 20
 
 MAX_CONNECTIONS = 128
+MAX_SESSIONS = 128
+MAX_HEADER_BYTES = 64 << 10  # Mcp-Name may hold the longest path, percent-encoded
 STALL_SECONDS = 60.0
 LOGIN_SECONDS = 10.0

@@ -65,7 +65,8 @@ def parse(line: bytes | OversizeLine, max_values: int = limits.MAX_VALUES) -> Rp
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:
             return _refused(line, f"The message is nested over {limits.MAX_NESTING:,} deep.")
-        return InvalidMessage(None, RpcError(PARSE_ERROR, f"Not JSON in UTF-8: {error.msg}. Send one message a line."))
+        reason = f"Not JSON in UTF-8: {error.msg}. Send one message a line, or one in each HTTP request."
+        return InvalidMessage(None, RpcError(PARSE_ERROR, reason))
     if isinstance(value, list) and value:
         return [_message(each) for each in value]
     return _message(value)
@@ -133,6 +134,8 @@ def result_line(id: Id | None, result: object) -> bytes:
     return to_json({"jsonrpc": "2.0", "id": id, "result": result}, orjson.OPT_APPEND_NEWLINE)
 
 
-def error_line(id: Id | None, error: RpcError) -> bytes:
+def error_line(id: Id | None, error: RpcError, *, null_id: bool = True) -> bytes:
+    """Encode an error. An unknown id is null, as JSON-RPC has it, or else is left out."""
+    head = {"jsonrpc": "2.0", "id": id} if null_id or id is not None else {"jsonrpc": "2.0"}
     body = {"code": error.code, "message": error.message, **({} if error.data is None else {"data": error.data})}
-    return to_json({"jsonrpc": "2.0", "id": id, "error": body}, orjson.OPT_APPEND_NEWLINE)
+    return to_json({**head, "error": body}, orjson.OPT_APPEND_NEWLINE)

@@ -18,6 +18,7 @@ _BLOCK_BYTES = 1 << 16
 @functools.cache
 def claim_stdio() -> tuple[int, int]:
     """Keep the real input and output for the protocol. Whatever prints from now on, even C code, goes to stderr."""
+    # On Windows they are binary already: Python sets that as it starts (`config_init_stdio`), and a copy keeps it.
     source, sink = os.dup(0), os.dup(1)
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)

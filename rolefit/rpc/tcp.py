@@ -1,17 +1,22 @@
-"""Listen on a TCP port, with a handler for each connection."""
+"""Listen on a TCP port, and serve each connection by itself."""
 
 import asyncio
 import contextlib
 import errno
+import functools
 import ipaddress
 import re
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from rolefit.errors import RolefitError
 from rolefit.rpc import limits
-from rolefit.rpc.connection import Connection, Handler, log, log_fault
+from rolefit.rpc.calls import Calls, log_fault
+from rolefit.rpc.channel import log
+from rolefit.rpc.connection import Connection
 from rolefit.rpc.messages import TOO_LARGE, RpcError, error_line
+
+_ServeClient = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
 # A web page can post to a local port, and its body would be read as requests. This is how HTTP and TLS begin.
 _WEB_REQUEST = re.compile(rb"[A-Za-z-]+ (?:[/*]|\S+ HTTP/)|\x16\x03")
@@ -30,18 +35,40 @@ def is_loopback(address: str) -> bool:
     return ipaddress.ip_address(address).is_loopback
 
 
+def listen(address: str, port: int, open_calls: Callable[[], Calls]) -> contextlib.AbstractAsyncContextManager[int]:
+    """Serve one message a line while the block runs, and give it the port."""
+
+    async def serve_client(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connection = Connection(reader, writer, stall_seconds=limits.STALL_SECONDS, is_foreign=_WEB_REQUEST.match)
+        calls = open_calls()
+
+        def drop_stranger() -> None:
+            if not calls.handler.admitted:
+                writer.transport.abort()
+
+        timer = asyncio.get_running_loop().call_later(limits.LOGIN_SECONDS, drop_stranger)
+        try:
+            await connection.serve(calls)
+        finally:
+            timer.cancel()
+
+    return accept_clients(address, port, serve_client, functools.partial(error_line, None))
+
+
 @contextlib.asynccontextmanager
-async def listen(address: str, port: int, open_handler: Callable[[Connection], Handler]) -> AsyncIterator[int]:
+async def accept_clients(
+    address: str, port: int, serve_client: _ServeClient, turn_away: Callable[[RpcError], bytes]
+) -> AsyncIterator[int]:
     """Serve while the block runs, and give it the port. Leaving the block closes every connection."""
     clients: set[asyncio.Task[None]] = set()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if len(clients) >= limits.MAX_CONNECTIONS:
             reason = f"The server has {len(clients)} connections already. Close one, and try again."
-            writer.write(error_line(None, RpcError(TOO_LARGE, reason)))
+            writer.write(turn_away(RpcError(TOO_LARGE, reason)))
             writer.close()
             return
-        clients.add(client := asyncio.create_task(_serve_client(reader, writer, open_handler)))
+        clients.add(client := asyncio.create_task(_attend(serve_client, reader, writer)))
         client.add_done_callback(clients.discard)
 
     try:
@@ -57,26 +84,15 @@ async def listen(address: str, port: int, open_handler: Callable[[Connection], H
         await asyncio.gather(*clients, return_exceptions=True)
 
 
-async def _serve_client(
-    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, open_handler: Callable[[Connection], Handler]
-) -> None:
-    connection = Connection(reader, writer, stall_seconds=limits.STALL_SECONDS, is_foreign=_WEB_REQUEST.match)
-    handler, peer = open_handler(connection), writer.get_extra_info("peername")
+async def _attend(serve_client: _ServeClient, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with contextlib.suppress(OSError):  # so that a machine that vanished gives its place back in the end
         writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-
-    def drop_stranger() -> None:
-        if not handler.admitted:
-            writer.transport.abort()
-
-    timer = asyncio.get_running_loop().call_later(limits.LOGIN_SECONDS, drop_stranger)
-    log.info("connection from %s", peer)
+    log.info("connection from %s", peer := writer.get_extra_info("peername"))
     try:
-        await connection.serve(handler)
+        await serve_client(reader, writer)
     except Exception as error:
         log_fault(error)
     finally:
-        timer.cancel()
         log.info("connection from %s closed", peer)
 
 

@@ -17,8 +17,9 @@ def test_a_port_in_use_is_explained(tmp_path):
     assert done.returncode == 1 and "is in use" in done.stderr and "--port" in done.stderr
 
 
-def test_it_will_not_listen_beyond_loopback_without_a_token(tmp_path):
-    done = rolefit("serve", "--transport", "tcp", "--host", "0.0.0.0", "--port", "0", cwd=tmp_path)
+@pytest.mark.parametrize("transport", ["tcp", "http"])
+def test_it_will_not_listen_beyond_loopback_without_a_token(tmp_path, transport):
+    done = rolefit("serve", "--transport", transport, "--host", "0.0.0.0", "--port", "0", cwd=tmp_path)
     assert done.returncode == 1 and "ROLEFIT_TOKEN" in done.stderr and "listening" not in done.stderr
 
 
@@ -43,7 +44,7 @@ def test_the_handshake_loads_no_heavy_library(tmp_path):
     done = subprocess.run(command, input=line(1, "initialize", hello()), capture_output=True, cwd=tmp_path)
     loaded = {row.split("|")[-1].strip().split(".")[0] for row in done.stderr.decode().splitlines()}
     assert b"rolefit-files" in done.stdout and "asyncio" in loaded
-    assert not loaded & {"pydantic", "watchdog", "numpy", "pypdfium2", "lxml", "langgraph", "chromadb"}
+    assert not loaded & {"pydantic", "watchdog", "numpy", "pypdfium2", "lxml", "langgraph", "chromadb", "h11", "httpx2"}
 
 
 def test_other_servers_get_the_shared_flags_from_before_and_after_their_name(monkeypatch):

@@ -1,5 +1,6 @@
-"""One suite for the file server as a process, over stdio and over TCP."""
+"""One suite for the file server as a process, over stdio, TCP and HTTP."""
 
+import contextlib
 import json
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import jsonschema
 import pytest
 
 from rolefit.mcp.launch import rolefit_command
-from tests.mcp.wire import STATELESS, call, hello, line, listening, on_stdio, on_tcp, payload
+from tests.mcp.wire import STATELESS, HttpWire, call, hello, line, listening, on_stdio, on_tcp, payload
 from tests.support import write
 
 HANDSHAKES = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
@@ -17,7 +18,7 @@ ANA = "Ana Ruiz\nana@example.com\n\nSkills\nPython, SQL\n"
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
-    write(folder, {"resumes/ana.txt": ANA})
+    write(folder, {"resumes/ana.txt": ANA, "resumes/Bad.txt": "\0\1\2" * 99})
     return folder
 
 
@@ -27,11 +28,33 @@ def tcp_server(home):
         yield process
 
 
-@pytest.fixture(params=["stdio", "tcp"])
-def wire(request, home, tcp_server):
-    with on_tcp(tcp_server.port) if request.param == "tcp" else on_stdio(rolefit_command("serve"), cwd=home) as wire:
-        wire.pid = (wire.process or tcp_server).pid
-        yield wire
+@pytest.fixture(scope="module")
+def http_server(home):
+    with listening(home, transport="http") as process:
+        yield process
+
+
+@pytest.fixture(params=["stdio", "tcp", "http"])
+def connect(request, home):
+    """Opens another client's wire each time that it is called."""
+
+    def open_wire():
+        if request.param == "stdio":
+            wire = stack.enter_context(on_stdio(rolefit_command("serve"), cwd=home))
+            server = wire.process
+        else:
+            server = request.getfixturevalue(f"{request.param}_server")
+            wire = stack.enter_context(on_tcp(server.port)) if request.param == "tcp" else HttpWire(server.port)
+        wire.pid = server.pid
+        return wire
+
+    with contextlib.ExitStack() as stack:
+        yield open_wire
+
+
+@pytest.fixture
+def wire(connect):
+    return connect()
 
 
 def code(reply):
@@ -39,7 +62,8 @@ def code(reply):
 
 
 def test_the_lifecycle(wire):
-    assert wire.request("ping")["result"] == {}
+    early = wire.request("ping")
+    assert code(early) == -32602 if isinstance(wire, HttpWire) else early["result"] == {}  # HTTP needs a session for it
     assert code(wire.call("read_file", path="ana.txt")) == -32602
     assert code(wire.request("initialize", {})) == -32602
     result = wire.request("initialize", hello("2026-07-28"))["result"]
@@ -66,6 +90,7 @@ def test_each_revision_has_its_own_forms(wire, revision):
     assert "path, encoding, cursor" in json.dumps(misspelt)
     assert "batch_process" in wire.call("nothing")["error"]["message"]
     assert code(wire.request("resources/read", {"uri": "resume://none.txt"})) == -32002
+    assert code(wire.request("resources/read", {"uri": "resume://Bad.txt"})) == -32003
 
     batch = [line("a", "ping"), line(None, "no/such"), call("b", "get_file_info", path="ana.txt"), b"7"]
     wire.send(b"[" + b",".join(each.strip() for each in batch) + b"]\n")
@@ -73,7 +98,8 @@ def test_each_revision_has_its_own_forms(wire, revision):
     if revision == "2025-03-26":
         assert {reply["id"] for reply in wire.reply()} == {"a", "b", None}
     else:
-        assert code(wire.reply()) == -32600
+        refusal = wire.reply()
+        assert (refusal["id"], code(refusal)) == (None, -32600)
 
 
 def test_the_stateless_revision(wire):
@@ -87,7 +113,11 @@ def test_the_stateless_revision(wire):
         assert result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"] == "rolefit-files"
     failed = ask("tools/call", name="read_file", arguments={"path": "../a.txt"})
     assert (failed["result"]["resultType"], payload(failed)["error"]["kind"]) == ("complete", "forbidden")
-    assert code(ask("ping")) == -32601
+    assert code(ask("ping")) == code(ask("initialize", **hello())) == -32601
+    unreadable = ask("resources/read", uri="resume:///Bad.txt")["error"]
+    assert (unreadable["code"], unreadable["data"]) == (-32603, {"kind": "unreadable", "code": -32003})
+    wire.send(b"{oops\n")
+    assert wire.reply().keys() == {"jsonrpc", "error"}
     assert (
         code(ask("resources/read", uri="resume://none.txt")) == code(ask("resources/read", uri="resume://.a")) == -32602
     )
@@ -121,6 +151,7 @@ def test_all_eight_tools_keep_to_their_schemas(wire):
 
 
 def test_bad_lines_are_refused_in_bounded_memory_and_the_session_goes_on(wire):
+    wire.initialize()
     for data, expected in [(b"{oops\n", -32700), (b"\xff\n", -32700), (b"[" * 9999 + b"]" * 9999 + b"\n", -32600)]:
         wire.send(data)
         assert code(wire.reply()) == expected
@@ -137,7 +168,7 @@ def test_bad_lines_are_refused_in_bounded_memory_and_the_session_goes_on(wire):
 
 def test_a_watch_blocks_nothing_can_be_cancelled_and_ends_with_the_input(wire):
     wire.initialize()
-    waiting = {"known_files": ["ana.txt"], "timeout_seconds": 50}
+    waiting = {"known_files": ["ana.txt", "Bad.txt"], "timeout_seconds": 50}
     wire.send(call("cancelled", "watch_directory", **waiting) + call("ended", "watch_directory", **waiting))
     assert payload(wire.call("read_file", path="ana.txt"))["content"] == ANA
     wire.send(line(None, "notifications/cancelled", {"requestId": "cancelled"}))
@@ -157,9 +188,10 @@ def test_progress_is_sent_only_when_asked_for(wire):
     assert wire.notifications[-1]["params"] == {"progressToken": 0, "progress": 2, "total": 2}
 
 
-def test_each_tcp_connection_has_its_own_session(tcp_server):
-    with on_tcp(tcp_server.port) as old, on_tcp(tcp_server.port) as new, on_tcp(tcp_server.port) as fresh:
-        old.initialize("2024-11-05")
-        new.initialize("2025-11-25")
-        assert [("error" in wire.call("read_file", path="none.txt")) for wire in (old, new)] == [True, False]
-        assert code(fresh.request("tools/list")) == -32602
+@pytest.mark.parametrize("connect", ["tcp", "http"], indirect=True)
+def test_each_client_has_its_own_session(connect):
+    old, new, fresh = connect(), connect(), connect()
+    old.initialize("2024-11-05")
+    new.initialize("2025-11-25")
+    assert [("error" in wire.call("read_file", path="none.txt")) for wire in (old, new)] == [True, False]
+    assert code(fresh.request("tools/list")) == -32602

@@ -8,9 +8,10 @@ import pytest
 
 from mcp_client import MCPClient, MCPConnectionError, MCPToolError
 from rolefit.mcp import links
+from rolefit.mcp.client import client_at
 from rolefit.mcp.launch import rolefit_command, serve_command
 from tests.mcp.toy import Toy
-from tests.mcp.wire import PATIENCE, PROJECT, client_of, hosted, started
+from tests.mcp.wire import PATIENCE, PROJECT, address, client_of, hosted, started
 from tests.support import write
 
 TOY = [sys.executable, "-m", "tests.mcp.toy"]
@@ -29,13 +30,18 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.fixture(params=["tcp", "http"])
+def transport(request):
+    return request.param
+
+
 def assert_gone(pid):
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
 
 
-async def test_calls_run_side_by_side():
-    async with client_of((toy := Toy()).server) as client:
+async def test_calls_run_side_by_side(transport):
+    async with client_of((toy := Toy()).server, transport) as client:
         held = asyncio.create_task(client.call_tool("hold"))
         said = await asyncio.gather(*(client.call_tool("echo", {"text": str(n)}) for n in range(200)))
         assert [each["text"] for each in said] == [str(n) for n in range(200)] and not held.done()
@@ -44,56 +50,56 @@ async def test_calls_run_side_by_side():
 
 
 @pytest.mark.parametrize("revision", ["2024-11-05", "2025-11-25"])
-async def test_a_failure_carries_the_tool_the_code_and_the_message_in_either_form(revision):
-    async with client_of(Toy().server, revision=revision) as client:
+async def test_a_failure_carries_the_tool_the_code_and_the_message_in_either_form(transport, revision):
+    async with client_of(Toy().server, transport, revision=revision) as client:
         with pytest.raises(MCPToolError) as raised:
             await client.call_tool("refuse", {"text": "No model."})
     error = raised.value
     assert (error.tool, error.code, error.kind, error.message) == ("refuse", -32000, "failed", "No model.")
 
 
-async def test_cancelling_the_task_cancels_the_call():
-    async with client_of((toy := Toy()).server) as client:
+async def test_cancelling_the_task_cancels_the_call(transport):
+    async with client_of((toy := Toy()).server, transport) as client:
         held = asyncio.create_task(client.call_tool("hold"))
         await toy.entered.wait()
         held.cancel()
         await asyncio.wait_for(toy.cancelled.wait(), PATIENCE)
 
 
-async def test_a_time_out_cancels_the_call_and_leaves_the_client_usable():
-    async with client_of((toy := Toy()).server) as client:
+async def test_a_time_out_cancels_the_call_and_leaves_the_client_usable(transport):
+    async with client_of((toy := Toy()).server, transport) as client:
         with pytest.raises(MCPConnectionError, match="did not answer hold"):
             await client.call_tool("hold", timeout=0.2)
         await asyncio.wait_for(toy.cancelled.wait(), PATIENCE)
         assert await client.call_tool("echo", {"text": "a"}) == {"text": "a"}
 
 
-async def test_progress_keeps_a_long_call_alive():
+async def test_progress_keeps_a_long_call_alive(transport):
     seen = []
-    async with client_of(Toy().server) as client:
+    async with client_of(Toy().server, transport) as client:
         await client.call_tool("count", {"times": 12}, timeout=1, on_progress=lambda *step: seen.append(step))
     assert seen == [(done, 12) for done in range(1, 13)]
 
 
-async def test_a_request_that_is_too_long_fails_without_being_sent():
-    async with client_of(Toy().server) as client:
+async def test_a_request_that_is_too_long_fails_without_being_sent(transport):
+    async with client_of(Toy().server, transport) as client:
         with pytest.raises(MCPToolError, match="16 MiB"):
             await client.call_tool("echo", {"text": "x" * (17 << 20)})
 
 
-async def test_the_token_is_sent_and_a_wrong_one_is_explained():
-    async with hosted(Toy().server, "secret") as port:
-        async with MCPClient.tcp("127.0.0.1", port, "secret") as client:
+async def test_the_token_is_sent_and_a_wrong_one_is_explained(transport):
+    async with hosted(Toy().server, "secret", transport) as port:
+        async with client_at(address(transport, port), "secret") as client:
             assert client.initialize_result["serverInfo"]["name"] == "toy"
         with pytest.raises(MCPConnectionError, match="ROLEFIT_TOKEN"):
-            await MCPClient.tcp("127.0.0.1", port, "wrong").__aenter__()
+            await client_at(address(transport, port), "wrong").__aenter__()
 
 
-async def test_a_port_with_no_server_is_explained():
+async def test_a_port_with_no_server_is_explained(transport):
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
-        with pytest.raises(MCPConnectionError, match=r"nothing listens there.*rolefit serve"):
-            await MCPClient.tcp(*ours.getsockname()).__aenter__()
+        with pytest.raises(MCPConnectionError, match=r"(nothing listens|cannot be reached).*rolefit serve"):
+            await client_at(address(transport, ours.getsockname()[1]), None).__aenter__()
 
 
 async def test_a_missing_interpreter_is_explained(monkeypatch, tmp_path):
