@@ -12,6 +12,10 @@ from rolefit.files.roots import Roots
 from rolefit.mcp.errors import CODES, ToolError
 
 _PLAIN_NAME = re.compile(r"\w[\w ().,+-]{0,200}", re.ASCII)
+# A stream, a wildcard, a name that Windows would shorten into another, or a device.
+_SPECIAL_ON_WINDOWS = re.compile(
+    r'[<>:"|?*\x00-\x1f]|[. ]$|^(?:CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(?:COM|LPT)[1-9¹²³]) *(?:\.|$)', re.IGNORECASE
+)
 
 
 class FileLocation(NamedTuple):
@@ -41,14 +45,15 @@ class _RootSpelling(NamedTuple):
 
 class Sandbox:
     def __init__(self, roots: Roots) -> None:
-        self.roots = roots
+        resumes, served = names.path_on_disk(roots.resumes), [names.path_on_disk(root.path) for root in roots.served]
+        self.roots = roots._replace(resumes=resumes)
         self._bases = [os.path.join(base, "") for base in (roots.base, os.path.realpath(roots.base))]
-        reals = [os.path.realpath(root.path) for root in roots.served]
+        reals = list(map(os.path.realpath, served))
         writable = {real for real, root in zip(reals, roots.served, strict=True) if root.writable}
         anchors = {
-            _RootSpelling(_key(path), len(_split(path)), path, real, real in writable)
-            for real, root in zip(reals, roots.served, strict=True)
-            for path in (root.path, real)
+            _RootSpelling(_key(typed), len(_split(path)), path, real, real in writable)
+            for real, found, root in zip(reals, served, roots.served, strict=True)
+            for typed, path in ((root.path, found), (found, found), (real, real))
         }
         self._anchors = sorted(anchors, key=lambda anchor: (-anchor.depth, anchor))  # the most specific decides
         self._real_roots = set(reals)
@@ -136,8 +141,9 @@ class Sandbox:
         status = None if rest and not _holds(real, rest) else status_of(real)
         if len(rest) > limits.PATH_DEPTH:
             raise ToolError("invalid_arguments", f"A path goes at most {limits.PATH_DEPTH} folders deep.")
-        _require_ordinary(asked, rest)
+        _require_visible(asked, rest)
         while rest and not (status and stat.S_ISREG(status.st_mode) and _holds(real, rest)):
+            _require_possible(asked, rest[:1])  # only on disk: a ZIP may hold a folder called "John Smith Jr."
             name = names.spelling_on_disk(real, rest.pop(0))
             spelt, real = _join(spelt, name), _join(real, name)
             status = status_of(real)
@@ -158,7 +164,8 @@ class Sandbox:
             real, hops = link, limits.LINK_HOPS
         if hops >= limits.LINK_HOPS or real != os.path.realpath(real):
             raise ToolError("unreadable", f"{asked} is a link that leads nowhere, or in a circle. Mend the link.")
-        _require_ordinary(asked, _split(real)[self._enter(asked, real).depth :])
+        _require_visible(asked, below := _split(real)[self._enter(asked, real).depth :])
+        _require_possible(asked, below)
         return real, status_of(real), hops + 1
 
     def _anchor(self, full: str) -> _RootSpelling | None:
@@ -209,19 +216,14 @@ def require_served_type(place: FileLocation) -> None:
     raise ToolError("unsupported", f"rolefit does not open {what}. Save it as PDF, DOCX or text.", CODES["forbidden"])
 
 
-def _require_ordinary(asked: str, parts: list[str]) -> None:
-    for part in parts:
-        if part.startswith("."):
-            raise ToolError("forbidden", f"{asked} is hidden: a name that starts with a dot is never served.")
-        if sys.platform == "win32" and _is_special_on_windows(part):
-            raise ToolError("forbidden", f"{asked} is not a name that a file can have on Windows.")
+def _require_visible(asked: str, parts: list[str]) -> None:
+    if any(part.startswith(".") for part in parts):
+        raise ToolError("forbidden", f"{asked} is hidden: a name that starts with a dot is never served.")
 
 
-def _is_special_on_windows(part: str) -> bool:
-    """True for a stream, a device, or a name that Windows would shorten into another."""
-    from pathlib import PureWindowsPath
-
-    return ":" in part or part.endswith((".", " ")) or PureWindowsPath(part).is_reserved()
+def _require_possible(asked: str, parts: list[str]) -> None:
+    if sys.platform == "win32" and any(map(_SPECIAL_ON_WINDOWS.search, parts)):
+        raise ToolError("forbidden", f"{asked} is not a name that a file can have on Windows.")
 
 
 def _resolve_outside(full: str) -> str:

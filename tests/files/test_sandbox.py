@@ -1,10 +1,12 @@
 import contextlib
 import os
+import types
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rolefit.files import names
 from rolefit.files.roots import Root, choose_roots
 from rolefit.files.sandbox import Sandbox
 from rolefit.mcp.errors import ToolError
@@ -90,7 +92,7 @@ def test_a_base_with_read_roots_means_exactly_those(tmp_path):
     assert roots.served == (Root(str(tmp_path / "far"), False), Root(str(tmp_path / "here/job.txt"), False))
     sandbox = Sandbox(roots)
     assert sandbox.locate_file("job.txt").shown == "job.txt"
-    assert sandbox.locate_file("../far/a.txt").shown == str(tmp_path / "far/a.txt")
+    assert sandbox.locate_file("../far/a.txt").shown == (tmp_path / "far/a.txt").as_posix()
     assert kind_of(sandbox.locate, "./other.txt") == kind_of(sandbox.locate_for_change, "job.txt") == "forbidden"
 
 
@@ -125,3 +127,33 @@ def test_a_root_matches_in_either_unicode_form_unless_that_is_another_folder(tmp
 
 def test_read_only_holds_for_every_root(tmp_path):
     assert kind_of(Sandbox(choose_roots([str(tmp_path)], read_only=True)).locate_for_change, "a.txt") == "forbidden"
+
+
+def test_a_plain_space_finds_a_name_with_another_kind_of_space(tmp_path):
+    shot = "Saved 9.41\u202fAM/Ana\u00a0Ruiz é.txt"
+    write(tmp_path, {shot: "a", "a b.txt": "", "a\u202fb.txt": "", "c\u202fd.txt": "", "c\u00a0d.txt": ""})
+    sandbox, typed = Sandbox(choose_roots([str(tmp_path)])), "Saved 9.41 AM/Ana Ruiz e\u0301.txt"
+    assert names.fold(sandbox.locate_file(typed).shown) == shot and sandbox.locate_file(typed).status
+    assert names.matcher("*9.41 AM/*")(shot)
+    assert [sandbox.locate_file(name).shown for name in ("a b.txt", "a\u202fb.txt")] == ["a b.txt", "a\u202fb.txt"]
+    assert sandbox.locate_file("c d.txt").status is None  # it could be either
+
+
+def test_a_root_may_be_typed_with_a_plain_space(tmp_path):
+    write(tmp_path, {"9.41\u202fAM/a.txt": "a", "job\u202f1.txt": "b"})
+    typed = [str(tmp_path / name) for name in ("9.41 AM", "job 1.txt")]
+    sandbox = Sandbox(choose_roots([], typed, base=str(tmp_path)))
+    for path in ("9.41 AM/a.txt", "9.41\u202fAM/a.txt", "a.txt"):
+        assert sandbox.locate_file(path)[1:3] == ("9.41\u202fAM/a.txt", str(tmp_path / "9.41\u202fAM/a.txt"))
+    assert sandbox.locate_file("job 1.txt").shown == "job\u202f1.txt"
+
+
+def test_on_windows_only_names_on_the_disk_must_be_ones_that_it_can_hold(tmp_path, monkeypatch):
+    write(tmp_path, {"x.zip": "a"})
+    sandbox = Sandbox(choose_roots([str(tmp_path)]))
+    monkeypatch.setattr("rolefit.files.sandbox.sys", types.SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("rolefit.files.sandbox.is_link", lambda _: False)
+    for path in ("John Smith Jr./cv.txt", "Re: hello/cv.txt", "con.txt", "sub/LPT1 .md", "cv.txt:x.txt", "why?.txt"):
+        assert kind_of(sandbox.locate_for_change, f"./{path}") == "forbidden"
+        assert sandbox.locate_file(f"x.zip/{path}").member == path
+    assert sandbox.locate_for_change("Connor.txt").writable
