@@ -2,6 +2,8 @@
 
 import os
 import signal
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,13 @@ from tests.ollama import running_ollama
 from tests.support import AS_OF, POOL, write
 
 _SETTINGS = ("ROLEFIT_", "RESUME_", "OLLAMA_LLM", "MCP_PYTHON", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
+
+collect_ignore = ["cluster/test_ray.py"] if sys.platform == "win32" else []
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs signals, process groups or file modes")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,6 +29,21 @@ def isolated_settings(tmp_path_factory):
         patch.setenv("ROLEFIT_RUNTIME_DIR", str(tmp_path_factory.mktemp("server-notes")))
         patch.setenv("ROLEFIT_LLM", "off")
         patch.setenv("ROLEFIT_AS_OF", AS_OF.isoformat())
+        yield
+
+
+def _skip_for_a_symlink(link, *_):
+    if not link.name.endswith("current"):  # pytest's own, to each newest temporary folder
+        pytest.skip("needs a symlink")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_at_what_windows_lacks():
+    """On Windows, skip a test as soon as it makes a named pipe, or a symlink, which needs a privilege there."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "win32":
+            patch.setattr(os, "mkfifo", lambda *_: pytest.skip("needs a named pipe"), raising=False)
+            patch.setattr(Path, "symlink_to", _skip_for_a_symlink)
         yield
 
 

@@ -2,10 +2,13 @@
 
 import contextlib
 import json
+import re
 import subprocess
 import sys
 from datetime import date
 from pathlib import Path
+
+from rolefit.processes.worker import kill_tree
 
 PROJECT = Path(__file__).resolve().parent.parent
 AS_OF = date(2026, 12, 1)
@@ -63,6 +66,27 @@ def rolefit(*words, cwd=None, env=None, stdin=""):
     )
 
 
+@contextlib.contextmanager
+def running(words, **options):
+    """A process in a group of its own, whose output is piped as text. It is killed when the block ends."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(words, start_new_session=True, **pipes | options) as process:
+        try:
+            yield process
+        finally:
+            kill_tree(process.pid)
+
+
+def read_until(stream, pattern):
+    """The first match in the stream's lines."""
+    seen = []
+    for line in stream:
+        if found := re.search(pattern, line):
+            return found
+        seen.append(line)
+    raise AssertionError(f"The output ended without {pattern!r}:\n{''.join(seen)}")
+
+
 def script(name, *words, cwd):
     return subprocess.run([sys.executable, PROJECT / name, *words], cwd=cwd, capture_output=True, encoding="utf-8")
 
@@ -101,4 +125,4 @@ def scores(report):
 def events(folder):
     """The entries of the newest event log."""
     newest = max((folder / ".rolefit/events").iterdir(), key=lambda path: path.stat().st_mtime_ns)
-    return [json.loads(line) for line in newest.read_text().splitlines()]
+    return [json.loads(line) for line in newest.read_text("utf-8").splitlines()]

@@ -26,10 +26,20 @@ async def write_dated(workspace: Workspace, report: Report, out: str, contents: 
     """Write each format under one new name. Hold the store's publishing lock."""
     dated = f"{_stem(report, out)}_{datetime.now():%Y%m%d-%H%M%S}"
     for stem in itertools.chain([dated], (f"{dated}-{number}" for number in itertools.count(2))):
-        if not any([await _taken(workspace, f"{stem}.{format}") for format in contents]):
-            written = await _write(workspace, report, stem, contents, overwrite=False)
-            if written is not None:
-                return written
+        if any([await _taken(workspace, f"{stem}.{format}") for format in contents]):
+            continue
+        written = []
+        try:
+            for format, content in contents.items():
+                path = f"{stem}.{format}"
+                written.append(await _write(workspace, report, path, content, overwrite=False))
+            return written
+        except MCPToolError as error:
+            if error.code != ALREADY_EXISTS or not await _taken(workspace, path):  # else another run took the name
+                raise RolefitError(
+                    f"Cannot write {workspace.files.for_user(path)}: {error.message} "
+                    "Choose another folder with --out. The results are kept, so the next run is quick."
+                ) from error
     raise AssertionError("unreachable")
 
 
@@ -38,12 +48,23 @@ async def write_latest(
 ) -> list[str]:
     """Write each format over the job's `latest` report. Hold the store's publishing lock.
 
+    A file that cannot be replaced gets a notice, so that the watch goes on.
     `together` are the reports of the same run, whose jobs may have the same file name in other folders.
     """
     stem = _stem(report, out)
     namesakes = [each.job.path for each in together if _stem(each, out).casefold() == stem.casefold()]
     number = f"-{place + 1}" if (place := namesakes.index(report.job.path)) else ""
-    return await _write(workspace, report, f"{stem}{number}_latest", contents, overwrite=True) or []
+    written = []
+    for format, content in contents.items():
+        path = f"{stem}{number}_latest.{format}"
+        try:
+            written.append(await _write(workspace, report, path, content, overwrite=True))
+        except MCPToolError as error:  # on Windows, whenever it is open in Excel
+            workspace.observer.notice(
+                f"{workspace.files.for_user(path)} is out of date. {error.message} "
+                "If it is open in another program, close it. The next change in the folder writes it again."
+            )
+    return written
 
 
 def _stem(report: Report, out: str) -> str:
@@ -59,21 +80,7 @@ async def _taken(workspace: Workspace, path: str) -> bool:
         return False
 
 
-async def _write(
-    workspace: Workspace, report: Report, stem: str, contents: dict[str, bytes], *, overwrite: bool
-) -> list[str] | None:
-    """None if another run took the name first."""
-    files, written = workspace.files, []
-    for format, content in contents.items():
-        path = f"{stem}.{format}"
-        workspace.store.runs.note_file(report.run_id, files.locate(path), lasting=not overwrite)
-        try:
-            written.append(files.for_user(await files.write(path, content, overwrite=overwrite)))
-        except MCPToolError as error:
-            if error.code == ALREADY_EXISTS and not overwrite and await _taken(workspace, path):
-                return None
-            raise RolefitError(
-                f"Cannot write {files.for_user(path)}: {error.message} "
-                "Choose another folder with --out. The results are kept, so the next run is quick."
-            ) from error
-    return written
+async def _write(workspace: Workspace, report: Report, path: str, content: bytes, *, overwrite: bool) -> str:
+    files = workspace.files
+    workspace.store.runs.note_file(report.run_id, files.locate(path), lasting=not overwrite)
+    return files.for_user(await files.write(path, content, overwrite=overwrite))

@@ -3,14 +3,20 @@
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 
 from rolefit.documents import limits
+
+# A program that is started from the Dock, as an MCP host is, lacks the shell's PATH.
+_PACKAGE_MANAGERS_ON_MACOS = ("/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin")
 
 
 def find(*names: str) -> str | None:
     """Find the first of these programs that is installed. Skip the working folder, where Windows looks first."""
     folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    if sys.platform == "darwin":
+        folders += _PACKAGE_MANAGERS_ON_MACOS
     suffix = ".exe" if os.name == "nt" else ""
     places = (os.path.join(folder, name + suffix) for name in names for folder in folders)
     return next(filter(shutil.which, places), None)

@@ -26,6 +26,8 @@ Arguments = TypeVarTuple("Arguments")
 _CONNECT_SECONDS = 10
 _SERVER_CALL_SECONDS = 300
 _FOLDER_CALL_SECONDS = 3600  # generous, since a failure empties the folder
+# Windows cannot delete a file that is open, so there an idle process would stop another's erasure.
+_STAYS_OPEN = sys.platform != "win32"
 
 
 class ChromaError(RolefitError):
@@ -106,7 +108,11 @@ class ChromaFolder:
             with self._file_lock:
                 try:
                     version = self._open(writing)
-                    yield self.process
+                    try:
+                        yield self.process
+                    finally:
+                        if not _STAYS_OPEN:
+                            self.process.run(chroma_worker.close_folder)
                     if self._read_manifest() != version:
                         self._manifest.touch(mode=0o600)
                         self._manifest.write_text(json.dumps([" ".join(version), self._files()]))
@@ -146,7 +152,7 @@ class ChromaFolder:
             version = _FolderVersion(uuid.uuid4().hex, "")
         if self._opened and self._opened.build != version.build:
             self.close()  # its memory may hold an erased person's vectors, which must not reach the new files
-        reopen = version != self._opened
+        reopen = version != self._opened or not _STAYS_OPEN
         if writing or reopen:  # opening can write too
             self._manifest.unlink(missing_ok=True)
         self._opened = version._replace(write=uuid.uuid4().hex) if writing else version

@@ -38,10 +38,16 @@ def open_folder(path: str, reopen: bool) -> None:
     from chromadb.config import Settings
 
     global _client
-    if _client and reopen:
+    if reopen:
+        close_folder()
+    _client = _client or chromadb.PersistentClient(path, Settings(anonymized_telemetry=False))
+
+
+def close_folder() -> None:
+    global _client
+    if _client:
         _client.close()
         _client = None
-    _client = _client or chromadb.PersistentClient(path, Settings(anonymized_telemetry=False))
 
 
 def open_server(url: str, use_proxy: bool) -> None:

@@ -73,6 +73,17 @@ async def test_it_is_sent_no_text_of_a_resume_a_file_name_or_a_query(workdir, mo
     assert sent and not [word for word in (b"odile", b"quillfeath", b"sourdough", b"pastry") if word in b"".join(sent)]
 
 
+async def test_an_erasure_deletes_the_folder_while_another_process_is_using_the_index(workdir):
+    async with workspace() as opened:
+        shelf = Library(opened, ["pool"])
+        await shelf.search("bread", 1)
+        done = rolefit("forget", "pool/tess.txt", "--yes")
+        assert done.returncode == 0 and not (workdir / ".rolefit/chroma").exists(), done.stderr
+        hits = (await shelf.search("bread", 9)).hits
+        assert any(hit.dense_rank for hit in hits) and "pool/tess.txt" not in [hit.path for hit in hits]
+
+
+@pytest.mark.posix
 async def test_it_is_kept_after_anothers_write_and_replaced_after_an_erasure(workdir):
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])
@@ -94,10 +105,11 @@ async def test_a_search_survives_its_death(workdir):
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])
         before = await shelf.search("pastry chef", 5)
-        os.kill(await chroma_pid(opened), signal.SIGKILL)
+        os.kill(await chroma_pid(opened), signal.SIGTERM)
         assert await shelf.search("pastry chef", 5) == before
 
 
+@pytest.mark.posix
 def test_it_ends_with_a_parent_that_is_killed(tmp_path):
     words = [sys.executable, "-c", WAIT_IN_A_SESSION, tmp_path]
     with subprocess.Popen(words, cwd=PROJECT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
@@ -106,6 +118,7 @@ def test_it_ends_with_a_parent_that_is_killed(tmp_path):
     wait_until(lambda: has_ended(child), "Chroma's process to end", 30)
 
 
+@pytest.mark.posix
 def test_ctrl_c_lets_a_write_finish_and_prints_no_traceback(workdir):
     words = command("match", "--jd", "job.txt", "--resumes", "pool", "--watch")
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
