@@ -1,21 +1,27 @@
-# Every target sets up what it needs, in .venv/ and .tools/.
+# Every target sets up what it needs, in .venv/ and .tools/. To choose the Python: make PYTHON=python3.13
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 OLLAMA := $(CURDIR)/.tools/ollama/bin
+CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
+PYTEST := -m pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test lint review test-ollama test-ragas test-browser test-cluster test-install benchmark requirements
+.PHONY: demo test lint lint-workflow review benchmark fuzz requirements
+.PHONY: test-ollama test-ragas test-browser test-cluster test-install test-newest test-windows
 
 demo: .venv/installed
 	$(BIN)/python demo_runner.py
 
 test: .venv/installed
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/python $(PYTEST) $(TESTS)
 
 lint: .venv/extra-dev .venv/extra-ui
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+lint-workflow: .tools/actionlint
+	.tools/actionlint/bin/actionlint .github/workflows/*.yml
 
 review: .venv/extra-ui
 	$(BIN)/python -m rolefit review
@@ -35,6 +41,17 @@ test-cluster: .venv/extra-cluster
 test-install: .venv/extra-dev
 	$(BIN)/python -m pytest -m install
 
+test-newest: .tools/newest/installed
+	.tools/newest/bin/python $(PYTEST) $(TESTS)
+
+test-windows: .tools/wine/installed
+	.ci/wine demo_runner.py
+	.ci/wine -m pytest $(TESTS)
+
+# atheris has wheels for Linux only. SECONDS is for each parser.
+fuzz: .venv/extra-fuzz
+	$(BIN)/python -m tests.fuzz.run $(if $(SECONDS),--seconds $(SECONDS))
+
 benchmark: .venv/extra-cluster
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.people
@@ -46,7 +63,7 @@ requirements: .venv/extra-dev
 		--custom-compile-command "make requirements" --output-file requirements.txt pyproject.toml
 
 .venv/installed: requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit("rolefit needs Python 3.11 or later: make PYTHON=python3.11" * (sys.version_info < (3, 11)) or 0)'
+	@$(PYTHON) -m rolefit.machine
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(PIP) --requirement requirements.txt
 	$(PIP) --no-deps --editable .
@@ -65,4 +82,16 @@ requirements: .venv/extra-dev
 # The tests use the ollama on the PATH, or else conda-forge's.
 .tools/ollama:
 	@command -v ollama || command -v micromamba || { echo "Install Ollama or micromamba first." >&2; exit 1; }
-	command -v ollama || micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge "ollama=0.24.0=cpu*"
+	command -v ollama || $(CONDA) $(CURDIR)/$@ "ollama=0.24.0=cpu*"
+
+.tools/actionlint:
+	$(CONDA) $(CURDIR)/$@ actionlint=1.7.12
+
+.tools/newest/installed: requirements.txt
+	test -x $(@D)/bin/python || $(CONDA) $(CURDIR)/$(@D) python=3.14 "python_abi=*=*_cp314" pip
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --root-user-action ignore --requirement $<
+	touch $@
+
+.tools/wine/installed: requirements.txt .ci/wine | .venv/extra-dev
+	.ci/wine --install
+	touch $@

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -54,13 +55,14 @@ def test_every_link_in_the_docs_leads_somewhere():
 @pytest.mark.install
 def test_a_wheel_and_a_git_url_each_give_a_rolefit_that_runs_outside_the_checkout(tmp_path):
     def run(*words, cwd=tmp_path):
-        done = subprocess.run(words, cwd=cwd, capture_output=True, text=True)
+        done = subprocess.run(words, cwd=cwd, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
         return done.stdout
 
     run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", PROJECT)
     venv.create(tmp_path / "env", with_pip=True)
-    pip, rolefit = tmp_path / "env/bin/pip", tmp_path / "env/bin/rolefit"
+    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    pip, rolefit = programs / "pip", programs / "rolefit"
     for number, source in enumerate([next((tmp_path / "dist").glob("*.whl")), f"git+{PROJECT.as_uri()}"]):
         run(pip, "install", "--quiet", "--no-compile", source)
         (folder := tmp_path / f"desk-{number}").mkdir()

@@ -10,6 +10,7 @@ import numpy as np
 
 from rolefit.errors import RolefitError
 from rolefit.hub import cached_file, model_file
+from rolefit.machine import this_machine, why_unsupported
 from rolefit.processes.pool import usable_cores
 from rolefit.retrieval.vectors import Matrix
 
@@ -41,8 +42,12 @@ class LocalEmbedder:
     @functools.cached_property
     def _model(self) -> tuple[Any, Any]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        import tokenizers
+        try:
+            import onnxruntime
+            import tokenizers
+        except ImportError as error:
+            broken = f"The embedder's libraries do not load ({error}). Install rolefit again."
+            raise RolefitError(why_unsupported(this_machine()) or broken) from error
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
