@@ -87,6 +87,15 @@ def read_until(stream, pattern):
     raise AssertionError(f"The output ended without {pattern!r}:\n{''.join(seen)}")
 
 
+def has_ended(pid):
+    if sys.platform == "win32":
+        import win32process
+
+        return pid not in win32process.EnumProcesses()
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return not state or state.startswith("Z")
+
+
 def script(name, *words, cwd):
     return subprocess.run([sys.executable, PROJECT / name, *words], cwd=cwd, capture_output=True, encoding="utf-8")
 

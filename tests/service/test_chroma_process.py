@@ -12,7 +12,7 @@ import pytest
 from rolefit.index.chroma import ChromaProcess
 from rolefit.service.library import Library
 from tests.cluster.servers import wait_until
-from tests.support import PROJECT, command, rank, resume, rolefit, workspace, write
+from tests.support import PROJECT, command, has_ended, rank, resume, rolefit, workspace, write
 
 WRITE_ROWS = """
 import os, pathlib, sys, numpy
@@ -44,11 +44,6 @@ with ChromaFolder(Store(pathlib.Path(sys.argv[1]))).session(writing=False) as pr
 
 async def chroma_pid(opened):
     return (await opened.models()).index._dense._chroma.process.run(os.getpid)
-
-
-def has_ended(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return not state or state.startswith("Z")
 
 
 @pytest.mark.parametrize("rows", [5, 1100])
@@ -83,7 +78,6 @@ async def test_an_erasure_deletes_the_folder_while_another_process_is_using_the_
         assert any(hit.dense_rank for hit in hits) and "pool/tess.txt" not in [hit.path for hit in hits]
 
 
-@pytest.mark.posix
 async def test_it_is_kept_after_anothers_write_and_replaced_after_an_erasure(workdir):
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])
@@ -109,7 +103,6 @@ async def test_a_search_survives_its_death(workdir):
         assert await shelf.search("pastry chef", 5) == before
 
 
-@pytest.mark.posix
 def test_it_ends_with_a_parent_that_is_killed(tmp_path):
     words = [sys.executable, "-c", WAIT_IN_A_SESSION, tmp_path]
     with subprocess.Popen(words, cwd=PROJECT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
