@@ -55,7 +55,7 @@ def corrected(
 def with_candidates(stored: Report, candidates: list[Candidate]) -> Report:
     """Put reviewed candidates in a stored ranking, with the order and notices that models and corrections give."""
     report = stored.model_copy(update={"candidates": candidates})
-    if not any(each.corrections or each.llm_model for each in candidates):
+    if not any(each.rank and (each.corrections or each.llm_model) for each in candidates):
         return report
     if any(each.assessments for each in stored.candidates):  # a ranking is often loaded without them
         before, after = (criteria_notices(r.job.requirements, r.candidates, r.settings.top) for r in (stored, report))

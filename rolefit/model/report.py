@@ -26,7 +26,7 @@ class OtherJob(BaseModel):
 
 class Candidate(BaseModel):
     rank: int | None
-    """None for someone who was only compared with the job, and is in no ranking."""
+    """Never None in a ranking. A single result has none where its resume is not in the job's latest ranking."""
     path: str
     source: str
     name: str | None

@@ -30,13 +30,14 @@ def with_review(candidate: Candidate, review: Review | None) -> Candidate:
 
 
 def beside_ranking(candidates: Sequence[Candidate], ranking: Report | None) -> list[Candidate]:
-    """Say of candidates who were scored alone or earlier whether the job's arranged ranking shortlists them."""
+    """Say where candidates who were scored alone or earlier stand in the job's arranged ranking, if it has them."""
     ranked = {each.document_id: each for each in ranking.candidates} if ranking else {}
 
     def placed(candidate: Candidate) -> Candidate:
-        there = ranked.get(candidate.document_id)
-        rank = there.rank if there and there.evaluation_id == candidate.evaluation_id else candidate.rank
-        return candidate.model_copy(update={"shortlisted": bool(there and there.shortlisted), "rank": rank})
+        if (there := ranked.get(candidate.document_id)) is None:
+            return candidate.model_copy(update={"shortlisted": False, "rank": None})
+        rank = there.rank if there.evaluation_id == candidate.evaluation_id else candidate.rank
+        return candidate.model_copy(update={"shortlisted": there.shortlisted, "rank": rank})
 
     return list(map(placed, candidates))
 

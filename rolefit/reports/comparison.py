@@ -91,8 +91,8 @@ def _headline(above: Candidate, below: Candidate, names: tuple[str, str], by_llm
         return f"{first} and {second} tie at {above.score:.2f}. Their order says nothing about them."
     if gap < 0:
         return (
-            f"{first} is above {second}, though the built-in scores are {scores}. An LLM has not judged both: it "
-            "moved one of them, among those whom it did judge."
+            f"{first} is above {second}, though the built-in scores are {scores}. No one model has judged both in "
+            "full: one of them changed places with others, by their LLM scores."
         )
     level = f" Their LLM scores are equal, at {above.llm_score:.2f}." if by_llm else ""
     return f"{first} is above {second} by {gap:.2f} points of the built-in score: {scores}.{level}"

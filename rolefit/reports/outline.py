@@ -114,10 +114,13 @@ class Outline:
         pool = "" if self.shortlist_only else f" of {wording.count(len(self.report.candidates), 'candidate')}"
         leader = best[min(each or 0 for each in best)]
         musts = leader.musts_met and f"with {leader.musts_met} must-haves met"
+        if musts and leader.musts_met_by_llm not in ("", leader.musts_met):
+            musts += f" ({leader.musts_met_by_llm} by the LLM's verdicts)"
         unread = sum(each.reason in ("unreadable", "unsupported") for each in self.set_aside)
         sentences = [
             f"{self.size:,}{pool} shortlisted{': ' * bool(matches)}{listing(matches)}.",
             f"First is {', '.join(filter(None, [leader.name, leader.position, musts]))}.",
+            "An LLM's verdicts have changed who is on the shortlist." * self.chosen_by_llm,
             self._waiting_sentence,
             f"{wording.count(unread, 'file')} could not be read." if unread else "",
         ]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rolefit.model import Assessment, Candidate, Correction, Evidence, ReportJob, Requirement, Source, Status
 from rolefit.model.knockout import LACKS_KNOCKOUT, lacked_knockouts
+from rolefit.model.ordering import is_fully_judged
 from rolefit.model.score import DOUBTFUL, POSSIBLE, STRONG
 from rolefit.model.shortlist import verdict_shown
 from rolefit.privacy.reference import reference
@@ -238,8 +239,16 @@ class CandidateView:
     @property
     def musts_met(self) -> str:
         """Such as "3 of 5"."""
-        statuses = [each.assessment.status for each in self.requirements if each.requirement.priority == "must"]
-        return f"{statuses.count('met')} of {len(statuses)}" if statuses else ""
+        return _share_met(self._musts)
+
+    @property
+    def musts_met_by_llm(self) -> str:
+        """Empty unless a model has judged every requirement."""
+        return _share_met([each.for_llm_score() for each in self._musts]) if is_fully_judged(self.candidate) else ""
+
+    @property
+    def _musts(self) -> list[Assessment]:
+        return [each.assessment for each in self.requirements if each.requirement.priority == "must"]
 
     @property
     def decision_tag(self) -> str:
@@ -299,6 +308,10 @@ class CandidateView:
         if flag == LACKS_KNOCKOUT and self.lacked:
             return f"The resume does not show {self.lacked}. They rank below the others, whatever their score."
         return FLAGS[flag][1] if flag in FLAGS else "Flagged for a reviewer."
+
+
+def _share_met(assessments: list[Assessment]) -> str:
+    return f"{sum(each.status == 'met' for each in assessments)} of {len(assessments)}" if assessments else ""
 
 
 def flag_tag(flag: str) -> str:

@@ -36,8 +36,8 @@ TO_ASK = "To ask everyone at interview"
 NOT_SCORED = "These are left to the interview, and move no score."
 SEE_THE_DIFFERENCE = "`rolefit criteria` shows the difference, and takes it in with --update."
 TWO_SCORES = (
-    "The built-in score gives everyone a place, and those whom an LLM judged in full share theirs by its score. The "
-    "two come from different judges: compare each only with its own kind."
+    "The built-in score orders everyone. Those whom an LLM judged in full are then reordered among themselves by the "
+    "LLM score. They come from different judges: compare each only with its own kind."
 )
 
 

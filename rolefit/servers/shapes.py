@@ -67,7 +67,7 @@ class CompactCandidate(BaseModel, use_attribute_docstrings=True):
     llm_differs: IfAny[str]
     """The model's status, where it is another."""
     quote: IfAny[str]
-    """For the requirement that earned most, after its id."""
+    """For their strongest requirement, after its id."""
     tags: IfAny[list[str]]
     """Their decision and flags, and whether they are escalated, corrected or partly_judged."""
 

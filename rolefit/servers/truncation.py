@@ -27,7 +27,10 @@ def brief(candidates: Sequence[Listed]) -> tuple[list[Listed], list[str]]:
             changes |= {"assessments": [], "requirement_points": {}}
             cut += 1
         kept.append(candidate.model_copy(update=changes))
-    notice = f"To stay short, the last {cut} have no assessments here. Look one up by its evaluation_id for them."
+    notice = (
+        f"To stay short, the last {cut} have no assessments here. Look one up by its evaluation_id for them, "
+        "or set compact for everyone's statuses."
+    )
     return kept, [notice] * bool(cut)
 
 

@@ -138,7 +138,9 @@ async def record_verdicts(
             faults.append(f"for {asked.id}, {error}")
             continue
         if judgements[asked.text].reason != line(claim.reason):
-            notices.append(f"{asked.id} is recorded. {judgements[asked.text].reason}")
+            notices.append(
+                f"{asked.id} is recorded. {judgements[asked.text].reason} Send it again to replace the reason."
+            )
     if faults:
         remedy = "Copy whole words from the candidate's text, and send all of these verdicts again."
         raise ToolError("invalid_arguments", f"Nothing was recorded: {'; '.join(faults)}. {remedy}")
