@@ -21,7 +21,7 @@ class ResumeTools(Tools):
 
     async def rank_resumes(self, given: shapes.RankResumes, context: Context) -> shapes.Shortlist:
         """Rank every resume in a folder against a job. Gives the shortlist with quoted evidence, and counts of the
-        rest. Set compact, unless you need every quote: the full result is five times as long. A first run on a big
+        rest. Set compact, unless you need every quote: the full result is several times as long. A first run on a big
         folder takes minutes; the work done so far is kept, so call again after a time-out."""
         files = self._workspace.files
         job, folder = await files.info(given.job), await files.info(given.resumes or self._scope.resumes)
