@@ -31,6 +31,15 @@ def _text(data: bytes) -> str:
     return decode(data)
 
 
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError as error:
+        raise RolefitError(
+            "The working folder has been deleted, or cannot be opened. Go to one that exists, and run this again."
+        ) from error
+
+
 def setting(name: str) -> str | None:
     """Return the variable's value in the environment, else in `.env`. An empty one counts as unset."""
-    return os.environ.get(name) or _dotenv(os.path.abspath(".env")).get(name) or None
+    return os.environ.get(name) or _dotenv(os.path.join(working_folder(), ".env")).get(name) or None

@@ -17,10 +17,10 @@ def configure_tracing(enabled: bool) -> str | None:
     if not enabled:
         langsmith.configure(enabled=False)
         return None
-    for name in _OWN_VARIABLES:
-        if value := setting(f"LANGSMITH_{name}"):
+    for name in _OWN_VARIABLES:  # LangSmith reads only the environment, where it also takes the older names
+        if value := setting(f"LANGSMITH_{name}") or setting(f"LANGCHAIN_{name}"):
             os.environ[f"LANGSMITH_{name}"] = value
-    if not (setting("LANGSMITH_API_KEY") or setting("LANGCHAIN_API_KEY")):
+    if not setting("LANGSMITH_API_KEY"):
         raise RolefitError("--trace needs a LangSmith key. Set LANGSMITH_API_KEY, or leave out --trace.")
     client = langsmith.run_trees.get_cached_client()
     langsmith.configure(enabled=True, client=client)

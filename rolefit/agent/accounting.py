@@ -89,7 +89,7 @@ def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], asid
     return applicants
 
 
-def _contacts(document: DocumentSummary) -> Iterator[tuple[str, str]]:
+def contacts(document: DocumentSummary) -> Iterator[tuple[str, str]]:
     if document.email:
         yield "e-mail address", document.email.casefold()
     yield from (("phone number", phone) for phone in document.phones)
@@ -97,7 +97,7 @@ def _contacts(document: DocumentSummary) -> Iterator[tuple[str, str]]:
 
 def _ties(applicant: Applicant) -> list[tuple[str, str]]:
     """What may tie a document to a resume, surest first."""
-    return [*(("message", message) for message in sorted(applicant.messages)), *_contacts(applicant.document)]
+    return [*(("message", message) for message in sorted(applicant.messages)), *contacts(applicant.document)]
 
 
 def _without_attachments(
@@ -150,14 +150,14 @@ def _are_strangers(one: str | None, other: str | None) -> bool:
 
 
 def _one_person(one: DocumentSummary, other: DocumentSummary) -> bool:
-    return same_name(one.name, other.name) and not set(_contacts(one)).isdisjoint(_contacts(other))
+    return same_name(one.name, other.name) and not set(contacts(one)).isdisjoint(contacts(other))
 
 
 def _link_shared_contacts(applicants: list[Applicant]) -> None:
     """Flag all who share an address or a number, and link those who may be one person."""
     by_contact: dict[tuple[str, str], list[Applicant]] = defaultdict(list)
     for applicant in applicants:
-        for contact in set(_contacts(applicant.document)):
+        for contact in set(contacts(applicant.document)):
             by_contact[contact].append(applicant)
     for (kind, _), sharing in by_contact.items():
         for applicant in sharing:

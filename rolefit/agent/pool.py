@@ -21,9 +21,13 @@ from rolefit.errors import RolefitError
 from rolefit.files.pacing import in_order
 from rolefit.mcp.errors import MCPToolError, ToolError
 from rolefit.model import DocumentSummary, PoolFile, Problem
+from rolefit.model.report import FORMATS
 from rolefit.store.documents import KnownFile, ReadFile
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
+_REPORT = re.compile(rf"match_report_.*_(?:\d{{8}}-\d{{4}}|latest\.(?:{'|'.join(FORMATS)})$)")
+"""A name with the time of a run, whatever a browser or a person added after it, or a `latest` report's."""
+_IN_A_PACK = re.compile(r"\.pack(?: ?\(\d+\))?\.zip/")
 _BATCH = 100
 _BATCHES_AT_ONCE = 2  # so that the server parses one while the last is stored
 
@@ -36,7 +40,7 @@ def is_litter(entry: ListedFile) -> bool:
 
 def is_report(path: str) -> bool:
     """A report, a pack, or a file inside a pack."""
-    return posixpath.basename(path.partition(".pack.zip/")[0]).startswith("match_report_")
+    return bool(_REPORT.match(posixpath.basename(_IN_A_PACK.split(path)[0])))
 
 
 def resume_extensions() -> set[str]:
@@ -81,6 +85,7 @@ async def survey(
     ]
     _recall(workspace, [file for file in pool if file.content is None], listing, before)
     pool = [each for file in pool for each in _recalled_parts(workspace, file, listing) or [file]]
+    workspace.store.documents.note_seen([file.content.id for file in pool if isinstance(file.content, DocumentSummary)])
     apply_edits(workspace, pool)
     return pool
 

@@ -5,12 +5,13 @@ short example. Only the module of the command that runs is imported, and it impo
 functions, so that `--help` and the file server start quickly.
 
 `command` has the decorator that makes a command, and `options` and `serving` the flags that commands share. `output`
-prints results, and `console` shows a run as it goes.
+prints results, `console` shows a run as it goes, and `failures` says why one stopped.
 """
 
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
 
@@ -28,7 +29,8 @@ COMMANDS = {
     "correct": "Correct one requirement's status for a candidate, or export the corrections.",
     "pack": "Write a job's shortlist and its resumes as one ZIP, for the hiring manager.",
     "index": "Index a folder of resumes ahead of time.",
-    "forget": "Erase a person from all that rolefit has stored.",
+    "forget": "Erase a person, or everyone not seen for a time, from all that rolefit has stored.",
+    "backup": "Write a copy of the data folder, with the decisions and saved criteria.",
     "audit": "Swap names, pronouns and birth dates, and report any change of score.",
     "eval": "Measure ranking, verdicts or chunking on data with known answers.",
     "doctor": "Check the set-up, and say how to mend it.",
@@ -51,7 +53,12 @@ def main(argv: list[str] | None = None) -> int:
     if name in COMMANDS:
         return run_command(name, words, f"rolefit {name}")
     if name in ("-h", "--help", "--version"):
-        print(f"rolefit {__version__}" if name == "--version" else _HELP)
+        try:
+            print(f"rolefit {__version__}" if name == "--version" else _HELP, flush=True)
+        except OSError as error:
+            from rolefit.cli.failures import fail
+
+            return fail(error)
         return 0
     print(f"{_HELP}\n\nError: No such command {name!r}.", file=sys.stderr)
     return 2
@@ -61,6 +68,8 @@ def run_command(name: str, words: list[str], program: str) -> int:
     """Run one command, and return its exit status. Its help calls it `program`."""
     from rolefit.cli.command import execute
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name outside the code page must not end the run
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin on the cores
     gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
     atexit.register(gc.freeze)  # and a third of a second on looking for them at the exit

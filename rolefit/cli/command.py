@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from rolefit.cli.failures import fail
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 
@@ -87,13 +88,8 @@ def execute(command: click.Command, words: list[str], program: str) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    except RolefitError as error:
-        message = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(error))
-        print(f"error: {message}", file=sys.stderr)
-        return 1
+    except (RolefitError, OSError, MemoryError) as error:
+        return fail(error)
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # as after `| head`; Python would complain again when it flushes at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1

@@ -1,7 +1,5 @@
 """The observers that show a run on the terminal: its notices, its progress and its reports."""
 
-import io
-import sys
 import time
 from collections.abc import Iterator
 from typing import Self
@@ -29,8 +27,6 @@ class Terminal(Observer):
     """An observer that shows notices, requirements and progress on standard error."""
 
     def __init__(self) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # a name outside the code page must not end the run
         self.output = Console(markup=False, highlight=False, emoji=False)
         self.errors = Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._bar: Progress | None = None

@@ -108,11 +108,11 @@ class DenseIndex:
                 return action(process)
 
 
-def erase_vectors(store: Store, url: str | None) -> list[str]:
-    """Remove the erased documents from every dense index, and say for each server what could not be reached."""
+def erase_vectors(store: Store, url: str | None) -> tuple[list[str], list[str]]:
+    """Remove the erased documents from every dense index. Says which servers failed, and what stays on the others."""
     # Chroma only marks a vector as deleted. So the whole folder goes, and is rebuilt when it is next needed.
     ChromaFolder(store).reset()
-    erased, unreached = sorted(store.documents.erased()), []
+    erased, failed, left = sorted(store.documents.erased()), [], []
     for address in dict.fromkeys(each.rstrip("/") for each in [*store.passages.servers(), url] if each):
         try:
             with contextlib.closing(ChromaServer(store, address)) as server, server.session(writing=True) as process:
@@ -120,10 +120,10 @@ def erase_vectors(store: Store, url: str | None) -> list[str]:
                     if erased and name.startswith(_collection_prefix(store)):
                         process.run(chroma_worker.delete_documents, name, erased)
         except ChromaError as error:
-            unreached.append(f"{error} Their vectors are deleted there by the next `rolefit index` with that server.")
+            failed.append(f"{error} Their vectors are deleted there by the next `rolefit index` with that server.")
         else:
-            unreached.append(
+            left.append(
                 f"The disk of the Chroma server at {without_password(address)}. Their vectors are deleted there, but "
                 "Chroma leaves the bytes in its files. To be rid of those, empty its folder and run `rolefit index`."
             )
-    return unreached
+    return failed, left

@@ -38,6 +38,15 @@ def _unpack(rows: Sequence[bytes]) -> Matrix:
     return np.frombuffer(b"".join(rows), "<f2").reshape(len(rows), -1).astype(np.float32)
 
 
+def is_unit_vector(row: bytes) -> bool:
+    """False for a stored row that is damaged enough to matter: half precision errs by less than this allows."""
+    if not isinstance(row, bytes) or len(row) % 2:
+        return False
+    with np.errstate(all="ignore"):
+        vector = np.frombuffer(row, "<f2").astype(np.float32)
+        return bool(abs(vector @ vector - 1) < 0.002)
+
+
 def cache_key(text: str, *, query: bool) -> bytes:
     return hashlib.sha256((b"query:" if query else b"passage:") + text.encode(errors="replace")).digest()[:16]
 
@@ -77,7 +86,8 @@ class Vectors:
     def _rows(self, owner: str, texts: Sequence[str]) -> list[bytes]:
         query = owner == _QUERIES
         keys = [cache_key(text, query=query) for text in texts]
-        found = self._cache.get(self.name, owner, keys) if self._cache else {}
+        stored = self._cache.get(self.name, owner, keys) if self._cache else {}
+        found = {key: row for key, row in stored.items() if is_unit_vector(row)}
         if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
             fresh = dict(zip(missing, pack(self.embedder.embed(list(missing.values()), query=query)), strict=True))
             if self._cache:

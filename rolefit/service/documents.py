@@ -53,7 +53,7 @@ async def add_file(workspace: Workspace, folder: str, name: str, content: bytes,
     files, sha256 = workspace.files, hashlib.sha256(content).hexdigest()
     if not content:
         raise RolefitError("The file is empty. Ask for another copy.")
-    if not is_job and sha256 in workspace.store.documents.erased():
+    if not is_job and sha256 in workspace.store.documents.erased(on_request=True):
         raise RolefitError("This file belongs to a person who was erased on request, so it was not saved.")
     await _require_folder(workspace, folder)
     stem, suffix = _file_name(name)
@@ -122,7 +122,7 @@ def check_text(workspace: Workspace, text: str, *, is_job: bool = False) -> None
     """A job is not barred by an erasure: it may have been put among the resumes by mistake, and erased there."""
     if not text.strip():
         raise RolefitError("There is no text to save. Type or paste some.")
-    if not is_job and text_hash(text) in workspace.store.documents.erased():
+    if not is_job and text_hash(text) in workspace.store.documents.erased(on_request=True):
         raise RolefitError("This text belongs to a person who was erased on request, so it was not saved.")
 
 
@@ -139,4 +139,4 @@ def _file_name(given: str) -> tuple[str, str]:
     name = _NOT_IN_A_NAME.sub("_", unicodedata.normalize("NFC", line(re.split(r"[/\\]", given)[-1])))
     stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
     stem = stem.lstrip(".~$ ").encode()[:_STEM_BYTES].decode(errors="ignore").rstrip(". ") or "document"
-    return f"_{stem}" if is_report(stem) else stem, dot + suffix
+    return f"_{stem}" if is_report(stem + dot + suffix) else stem, dot + suffix

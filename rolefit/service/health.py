@@ -4,7 +4,8 @@ import contextlib
 import importlib.util
 import os
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from rolefit.documents import doc, ocr, programs
@@ -12,8 +13,10 @@ from rolefit.endpoint import PREFERRED_MODEL, Endpoint, EndpointError
 from rolefit.errors import RolefitError
 from rolefit.retrieval import local
 from rolefit.retrieval.remote import EndpointEmbedder
+from rolefit.service.workspaces import UNFINISHED_ERASURE
 from rolefit.settings import Settings
 from rolefit.store import Store
+from rolefit.store.damage import Fault
 
 _INSTALL = {
     "tesseract": {"darwin": "brew install tesseract", "win32": "winget install tesseract-ocr.tesseract"},
@@ -27,7 +30,7 @@ _INSTALL = {
 class Check(NamedTuple):
     part: str
     state: Literal["ok", "absent", "broken"]
-    """An absent part is optional. A broken one would make a run fail."""
+    """An absent part is optional. A broken one needs mending."""
     detail: str
 
 
@@ -93,14 +96,30 @@ def _data_folder(settings: Settings) -> Check:
         return Check("Data folder", "broken", f"{folder} cannot be made. Choose another with `--data-dir DIR`.")
     try:
         with contextlib.closing(Store(folder)) as store:
-            store.database.verify()
-            documents, decisions = len(store.documents.summaries()), len(store.decisions.history())
+            if faults := store.damage.find():
+                return Check("Data folder", "broken", _describe(store, faults))
+            detail = f"{folder}. Documents: {len(store.documents.summaries())}."
+            detail += f" Decisions: {len(store.decisions.history())}."
+            detail += "".join(f" {copy.name} in it is from before an upgrade." for copy in store.database.copies())
+            if store.erasure.is_unfinished():
+                return Check("Data folder", "broken", f"{detail} {UNFINISHED_ERASURE}")
     except RolefitError as error:
         return Check("Data folder", "broken", str(error))
-    detail = f"{folder}. Documents: {documents}. Decisions: {decisions}."
     if os.name == "posix" and folder.stat().st_mode & 0o077:
         detail += f" Other accounts can list it. Run `chmod 700 {folder}`."
     return Check("Data folder", "ok", detail)
+
+
+def _describe(store: Store, faults: list[Fault]) -> str:
+    sentences = [f"{store.database.path} has damaged records."]
+    if removable := [fault for fault in faults if fault.repair]:
+        sentences += [f"Restore a backup, or run `rolefit doctor --repair`, which removes {tally(removable)}."]
+    return " ".join(sentences + [f"One is {fault.what}" for fault in faults if not fault.repair])
+
+
+def tally(faults: Iterable[Fault]) -> str:
+    counts = Counter(fault.what for fault in faults)
+    return "; ".join(f"{what} ({count} times)" if count > 1 else what for what, count in counts.items())
 
 
 def _app() -> Check:

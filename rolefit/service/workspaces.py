@@ -7,9 +7,12 @@ from rolefit.agent.connect import connect_files
 from rolefit.agent.files import FileAccess, is_remote
 from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
 from rolefit.settings import Settings
 from rolefit.store import Store
 from rolefit.tracing import configure_tracing, flush_traces
+
+UNFINISHED_ERASURE = "An erasure has not finished. `rolefit forget` finishes it."
 
 
 def open_workspace(
@@ -39,7 +42,18 @@ def open_store(settings: Settings, say: Callable[[str], None]) -> Store:
             f"Started a new data folder, {settings.data_dir.absolute()}. "
             "If you have earlier results or decisions, give their folder with --data-dir."
         )
+    if copy := store.database.copied_to:
+        say(f"Upgraded the data folder. {copy} keeps it as it was; delete that once all is well.")
+    if store.erasure.is_unfinished() and not store.passages.servers():  # a server that is gone would nag for ever
+        say(UNFINISHED_ERASURE)
     return store
+
+
+def require_store(settings: Settings) -> None:
+    """For a command that would seem to succeed on a new, empty data folder."""
+    if not Store.exists(settings.data_dir):
+        advice = "Give the one you ranked with as --data-dir."
+        raise RolefitError(f"There is no data folder at {settings.data_dir}. {advice}")
 
 
 def known_folders(settings: Settings) -> list[str]:

@@ -1,7 +1,7 @@
 """All that rolefit keeps, in one SQLite file that several processes may use at once.
 
 `Store` has an attribute for each group of tables, and each group is a module. database.py opens the file and applies
-the numbered scripts in migrations/.
+the numbered scripts in migrations/. rows.py gives each JSON column a checksum, and damage.py checks them all.
 """
 
 import os
@@ -15,7 +15,9 @@ from rolefit.model import Candidate, Correction, Report
 from rolefit.model.corrections import corrected, with_candidates
 from rolefit.model.shortlist import arrange, beside_ranking, with_review
 from rolefit.model.verdicts import Verdicts, with_verdicts
+from rolefit.store.backups import Backups
 from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, StoredVectors
+from rolefit.store.damage import Damage
 from rolefit.store.database import FILE_NAME, Database
 from rolefit.store.decisions import Decisions
 from rolefit.store.documents import Documents
@@ -58,6 +60,8 @@ class Store:
         self.passages = Passages(self.database)
         self.people = People(self.database)
         self.erasure = Erasure(self.database)
+        self.backups = Backups(self.database)
+        self.damage = Damage(self.database)
 
     @staticmethod
     def exists(folder: Path) -> bool:

@@ -1,9 +1,15 @@
-"""Work that is kept so as not to be done twice: vectors, readings, screen values and the LLM's replies."""
+"""Work that is kept so as not to be done twice: vectors, readings, screen values and the LLM's replies.
 
+A damaged row counts as absent, so the work is done again and replaces it.
+"""
+
+import contextlib
 import json
+import zlib
 from collections.abc import Mapping, Sequence
 
 from rolefit.store.database import Table
+from rolefit.store.rows import is_sealed, sealed
 
 _KEYS_A_QUERY = 500
 
@@ -29,12 +35,13 @@ class StoredVectors(Table):
         with self._database.transaction() as connection:
             if not owner or connection.execute("SELECT 1 FROM documents WHERE id = ?", [owner]).fetchone():
                 rows = [(owner or None, model, key, vector) for key, vector in vectors.items()]
-                connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?)", rows)
+                connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
 
 class StoredScreens(Table):
     def get(self, key: str) -> dict[str, float]:
-        return dict(self._database.rows("SELECT document_id, value FROM screens WHERE key = ?", [key]))
+        query = "SELECT document_id, value FROM screens WHERE key = ? AND typeof(value) = 'real'"
+        return dict(self._database.rows(query, [key]))
 
     def put(self, key: str, values: Mapping[str, float]) -> None:
         with self._database.transaction() as connection:
@@ -47,7 +54,7 @@ class StoredScreens(Table):
 class StoredReadings(Table):
     def get(self, document_id: str, key: str) -> bytes | None:
         rows = self._database.rows("SELECT reading FROM readings WHERE document_id = ? AND key = ?", [document_id, key])
-        return bytes(rows[0][0]) if rows else None
+        return rows[0][0] if rows and is_whole_reading(rows[0][0]) else None
 
     def put(self, document_id: str, key: str, reading: bytes) -> None:
         """Only the latest is kept: an earlier one was made in another month, or by other rules."""
@@ -63,11 +70,27 @@ class StoredReplies(Table):
         rows = self._database.rows(
             "SELECT reply FROM llm_replies WHERE document_id = ? AND key = ?", [document_id, key]
         )
-        return str(json.loads(rows[0][0])) if rows else None
+        return read_reply(rows[0][0]) if rows else None
 
     def put(self, document_id: str, key: str, reply: str) -> None:
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT OR REPLACE INTO llm_replies SELECT id, ?, ? FROM documents WHERE id = ?",
-                [key, json.dumps(reply), document_id],  # as JSON, since a model can send half a surrogate pair
+                [key, sealed(json.dumps({"reply": reply})), document_id],  # a model can send half a surrogate pair
             )
+
+
+def is_whole_reading(reading: bytes) -> bool:
+    """A reading is compressed, and so has a checksum of its own."""
+    try:
+        return bool(zlib.decompress(reading))
+    except (zlib.error, TypeError):
+        return False
+
+
+def read_reply(text: str) -> str | None:
+    with contextlib.suppress(ValueError, TypeError):
+        stored = json.loads(text)
+        reply = stored["reply"] if is_sealed(text) else stored  # the first release stored the bare string
+        return reply if isinstance(reply, str) else None
+    return None

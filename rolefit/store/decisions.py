@@ -1,11 +1,47 @@
 """Reviewers' decisions and corrections, in one log that is only ever added to."""
 
-import json
+from typing import NamedTuple
 
 from rolefit.errors import RolefitError
 from rolefit.model import Correction, Decision, PastDecision
 from rolefit.model.decision import Review, reviews
 from rolefit.store.database import Table
+from rolefit.store.rows import intact, sealed
+
+LOG = (
+    "SELECT document_id, job_id, title, iif(json_valid(card), json_extract(card, '$.name'), NULL), body, "
+    "job_text_hash != jobs.text_hash, decisions.number, ifnull(original_id, documents.id) FROM decisions "
+    "LEFT JOIN jobs ON jobs.id = job_id LEFT JOIN documents ON documents.id = document_id "
+    "LEFT JOIN edits USING (document_id)"
+)
+
+
+class LogRow(NamedTuple):
+    """A row of `LOG`. Its job or its document is missing only through damage."""
+
+    document_id: str
+    job_id: str
+    title: str | None
+    name: str | None
+    body: str
+    job_edited: int
+    number: int
+    original_id: str | None
+
+    @property
+    def description(self) -> str:
+        return f"a reviewer's decision on {self.name or 'a candidate'} for {self.title or 'a job'}"
+
+    def read(self) -> PastDecision | None:
+        """None if it is damaged."""
+        made = intact(Decision, self.body)
+        if made and made.decision == "correct":  # it is about one requirement's text, so no edit makes it stale
+            made = intact(Correction, self.body)
+        elif made:
+            made.stale = bool(self.job_edited)
+        if made is None or self.title is None or self.original_id is None:
+            return None
+        return PastDecision(self.document_id, self.job_id, self.title, self.name, made, self.number, self.original_id)
 
 
 class Decisions(Table):
@@ -14,7 +50,7 @@ class Decisions(Table):
         with self._database.transaction(durable=True) as connection:
             added = connection.execute(
                 "INSERT INTO decisions SELECT NULL, id, ?, ?, ? FROM documents WHERE id = ?",
-                [job_id, job_text_hash, decision.model_dump_json(exclude={"stale"}), document_id],
+                [job_id, job_text_hash, sealed(decision.model_dump_json(exclude={"stale"})), document_id],
             )
             if not added.rowcount or added.lastrowid is None:
                 raise RolefitError("This resume has been erased, so it takes no decision. Rank the job again.")
@@ -30,21 +66,17 @@ class Decisions(Table):
         return found | {edit: found[original] for edit, original in edits if original in found}
 
     def history(self, job_id: str | None = None, after: int = 0) -> list[PastDecision]:
-        """Every decision and correction with a number above `after`, oldest first."""
+        """Every decision and correction with a number above `after`, oldest first.
+
+        A damaged one is an error, since without it a rejected person could return to the shortlist unnoticed.
+        """
         rows = self._database.rows(
-            "SELECT document_id, job_id, title, json_extract(card, '$.name'), body, job_text_hash != jobs.text_hash, "
-            "decisions.number, ifnull(original_id, document_id) FROM decisions JOIN jobs ON jobs.id = job_id "
-            "JOIN documents ON documents.id = document_id LEFT JOIN edits USING (document_id) "
-            "WHERE (:job IS NULL OR job_id = :job) AND decisions.number > :after ORDER BY decisions.number",
+            f"{LOG} WHERE (:job IS NULL OR job_id = :job) AND decisions.number > :after ORDER BY decisions.number",
             {"job": job_id, "after": after},
         )
-        return [
-            PastDecision(document, job, title, name, _decision(body, bool(stale)), number, original)
-            for document, job, title, name, body, stale, number, original in rows
-        ]
-
-
-def _decision(body: str, job_edited: bool) -> Decision:
-    fields = json.loads(body)
-    # A correction is about one requirement's text, so no edit of the job makes it stale.
-    return Correction(**fields) if fields["decision"] == "correct" else Decision(**fields, stale=job_edited)
+        history = []
+        for row in map(LogRow._make, rows):
+            if (past := row.read()) is None:
+                raise self._database.damaged(row.description)
+            history.append(past)
+        return history

@@ -2,12 +2,13 @@
 
 from rolefit.model import Assessment, Evaluation
 from rolefit.store.database import Table
+from rolefit.store.rows import intact, sealed
 
 
 class Evaluations(Table):
     def get(self, evaluation_id: str) -> Evaluation | None:
         rows = self._database.rows("SELECT body FROM evaluations WHERE id = ?", [evaluation_id])
-        return Evaluation.model_validate_json(rows[0][0]) if rows else None
+        return intact(Evaluation, rows[0][0]) if rows else None
 
     def reusable(self, document_id: str, job_id: str, basis: str) -> dict[str, Assessment]:
         """The latest assessments made on the same basis, by the text of their requirement."""
@@ -16,9 +17,8 @@ class Evaluations(Table):
             "ORDER BY rowid DESC LIMIT 1",
             [document_id, job_id, basis],
         )
-        if not rows:
+        if not rows or (last := intact(Evaluation, rows[0][0])) is None:
             return {}
-        last = Evaluation.model_validate_json(rows[0][0])
         return {
             asked.text: found
             for asked, found in zip(last.requirements, last.assessments, strict=True)
@@ -30,5 +30,5 @@ class Evaluations(Table):
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT OR REPLACE INTO evaluations SELECT ?, id, ?, ?, ? FROM documents WHERE id = ?",
-                [evaluation.id, evaluation.job_id, basis, evaluation.model_dump_json(), evaluation.document_id],
+                [evaluation.id, evaluation.job_id, basis, sealed(evaluation.model_dump_json()), evaluation.document_id],
             )

@@ -4,7 +4,6 @@ A job has one file. A copy, told from a move because the first file is still the
 first one's criteria, and never shares its decisions.
 """
 
-import json
 import os
 import sqlite3
 import uuid
@@ -12,10 +11,11 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from rolefit.model import OpenJob, Requirement
 from rolefit.store.database import Table
+from rolefit.store.rows import intact, sealed
 
 PIPED = "stdin:"
 """Starts the location of a job that was read from standard input."""
@@ -27,6 +27,12 @@ class SavedCriteria(BaseModel):
     """The job description when they were saved. The first release did not keep it."""
     copied: bool = False
     """They came with a copy of another job's file, and nobody has saved them for this one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_the_first_release(cls, stored: object) -> object:
+        """It stored the bare list."""
+        return {"requirements": stored} if isinstance(stored, list) else stored
 
 
 class _JobFile(NamedTuple):
@@ -66,7 +72,7 @@ class Jobs(Table):
             connection.execute(
                 "UPDATE jobs SET (criteria, criteria_text_hash) = "
                 "(SELECT ?, criteria_text_hash FROM jobs WHERE id = ?) WHERE id = ?",
-                [saved.model_copy(update={"copied": True}).model_dump_json(), original_id, job_id],
+                [sealed(saved.model_copy(update={"copied": True}).model_dump_json()), original_id, job_id],
             )
 
     def locations(self) -> dict[str, str]:
@@ -78,12 +84,10 @@ class Jobs(Table):
         return str(self._database.rows("SELECT text_hash FROM jobs WHERE id = ?", [job_id])[0][0])
 
     def criteria(self, job_id: str) -> SavedCriteria | None:
-        [(body,)] = self._database.rows("SELECT criteria FROM jobs WHERE id = ?", [job_id])
-        if not body:
-            return None
-        stored = json.loads(body)
-        # The first release stored the bare list.
-        return SavedCriteria.model_validate({"requirements": stored} if isinstance(stored, list) else stored)
+        [(title, body)] = self._database.rows("SELECT title, criteria FROM jobs WHERE id = ?", [job_id])
+        if (saved := intact(SavedCriteria, body)) is None and body is not None:
+            raise self._database.damaged(f"the saved criteria of {title or 'a job'}")
+        return saved
 
     def edited_since_saved(self, job_id: str) -> bool:
         """Whether the job has saved criteria, and its text as it was last read is not the one they were saved for."""
@@ -91,7 +95,7 @@ class Jobs(Table):
         return bool(self._database.rows(query, [job_id]))
 
     def save_criteria(self, opened: OpenJob, requirements: list[Requirement]) -> None:
-        body = SavedCriteria(requirements=requirements, job_text=opened.advert.text).model_dump_json()
+        body = sealed(SavedCriteria(requirements=requirements, job_text=opened.advert.text).model_dump_json())
         with self._database.transaction(durable=True) as connection:
             connection.execute(
                 "UPDATE jobs SET criteria = ?, criteria_text_hash = ? WHERE id = ?", [body, opened.text_hash, opened.id]

@@ -1,4 +1,7 @@
-"""Past runs, from which a report can be made again. A row for each file, so that a person can be taken out."""
+"""Past runs, from which a report can be made again. A row for each file, so that a person can be taken out.
+
+A run that repeats an earlier one's results takes over its head and entries, and the earlier run points to the new one.
+"""
 
 import json
 import sqlite3
@@ -8,9 +11,11 @@ from typing import Any, Literal
 
 from rolefit.model import Candidate, Evaluation, PastResult, PastRun, Report, SetAside
 from rolefit.store.database import Table
+from rolefit.store.rows import Model, intact, sealed
 
 # The evaluation and the decisions hold these.
 _NOT_STORED = {"assessments", "computed_score", "review", "other_decisions", "corrections", "shortlisted"}
+_WITH_HOLDERS = "runs JOIN runs holder ON holder.number = ifnull(runs.same_as, runs.number)"
 
 
 class Runs(Table):
@@ -23,7 +28,8 @@ class Runs(Table):
         kind: Literal["ranking", "comparison"] = "ranking",
     ) -> None:
         """Store a run, in place of an earlier state of the same one."""
-        head = report.model_copy(update={"candidates": [], "set_aside": []}).model_dump_json()
+        blank = {"run_id": "", "created": "", "candidates": [], "set_aside": []}
+        head = sealed(report.model_copy(update=blank).model_dump_json())
         owners = {candidate.path: candidate.document_id for candidate in report.candidates}
         entries: list[tuple[str | None, ...]] = [
             (
@@ -32,25 +38,33 @@ class Runs(Table):
                 c.document_id,
                 None,
                 c.evaluation_id,
-                c.model_dump_json(exclude=_NOT_STORED),
+                sealed(c.model_dump_json(exclude=_NOT_STORED)),
             )
             for c in report.candidates
         ]
         entries += [
             ("set_aside", s.source and locate(s.source), s.document_id, owners.get(s.belongs_to or ""), None, body)
             for s in report.set_aside
-            for body in [s.model_dump_json()]
+            for body in [sealed(s.model_dump_json())]
         ]
         with self._database.transaction() as connection:
             _retire(connection, report.run_id)
+            repeated = _repeated(connection, report.job.id, kind, head, entries)
             number = connection.execute(
-                "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, (SELECT ifnull(max(number), 0) FROM decisions))",
-                [report.run_id, report.job.id, job_location, job_text_hash, kind, head],
+                "INSERT INTO runs (id, job_id, job_location, job_text_hash, kind, head, created, last_decision) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT ifnull(max(number), 0) FROM decisions))",
+                [report.run_id, report.job.id, job_location, job_text_hash, kind, head, report.created],
             ).lastrowid
-            connection.executemany(
-                "INSERT INTO run_entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [(number, position, *entry) for position, entry in enumerate(entries)],
-            )
+            if repeated:
+                connection.execute("UPDATE run_entries SET run = ? WHERE run = ?", [number, repeated])
+                connection.execute(
+                    "UPDATE runs SET same_as = ?, head = '' WHERE ifnull(same_as, number) = ?", [number, repeated]
+                )
+            else:
+                connection.executemany(
+                    "INSERT INTO run_entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    [(number, position, *entry) for position, entry in enumerate(entries)],
+                )
 
     def note_file(self, run_id: str, location: str, *, lasting: bool = True) -> None:
         """Remember where a report goes, so that an erasure can find it. Call this before writing it.
@@ -63,12 +77,13 @@ class Runs(Table):
     def rankings(self, job_id: str | None = None, limit: int = -1) -> list[PastRun]:
         """Newest first."""
         rows = self._database.rows(
-            "SELECT head, job_location, job_text_hash, "
-            "(SELECT count(*) FROM run_entries e WHERE run = number AND e.kind = 'candidate'), last_decision "
-            "FROM runs WHERE kind = 'ranking' AND (:job IS NULL OR job_id = :job) ORDER BY number DESC LIMIT :limit",
+            "SELECT holder.head, runs.id, runs.created, runs.job_location, runs.job_text_hash, "
+            "(SELECT count(*) FROM run_entries e WHERE run = holder.number AND e.kind = 'candidate'), "
+            f"runs.last_decision FROM {_WITH_HOLDERS} WHERE runs.kind = 'ranking' "
+            "AND (:job IS NULL OR runs.job_id = :job) ORDER BY runs.number DESC LIMIT :limit",
             {"job": job_id, "limit": limit},
         )
-        return [PastRun(Report.model_validate_json(head), *rest) for head, *rest in rows]
+        return [PastRun(self._head(head, id, created), *rest) for head, id, created, *rest in rows]
 
     def comparisons(self, limit: int) -> list[Report]:
         """The runs that scored one resume alone, newest first, without assessments. An erased person's are left out."""
@@ -86,20 +101,27 @@ class Runs(Table):
 
     def report(self, run_id: str, *, assessments: bool = True, screened: bool = True) -> Report | None:
         """The run as it was computed, without the reviewers' decisions. Without `screened`, only the assessed."""
-        heads = self._database.rows("SELECT number, head FROM runs WHERE id = ?", [run_id])
-        if not heads:
-            return None
-        report = Report.model_validate_json(heads[0][1])
-        for kind, body, evaluation in self._database.rows(
-            "SELECT kind, e.body, evaluations.body FROM run_entries e "
-            "LEFT JOIN evaluations ON ? AND evaluations.id = evaluation_id "
-            "WHERE run = ? AND (? OR evaluation_id IS NOT NULL) ORDER BY position",
-            [assessments, heads[0][0], screened],
-        ):
+        with self._database.snapshot():  # another process may hand the entries to a new run at any time
+            heads = self._database.rows(
+                f"SELECT holder.number, holder.head, runs.created FROM {_WITH_HOLDERS} "
+                "WHERE runs.id = ? AND runs.kind != 'damaged'",
+                [run_id],
+            )
+            if not heads:
+                return None
+            [(number, head, created)] = heads
+            entries = self._database.rows(
+                "SELECT kind, e.body, evaluations.body FROM run_entries e "
+                "LEFT JOIN evaluations ON ? AND evaluations.id = evaluation_id "
+                "WHERE run = ? AND (? OR evaluation_id IS NOT NULL) ORDER BY position",
+                [assessments, number, screened],
+            )
+        report = self._head(head, run_id, created)
+        for kind, body, evaluation in entries:
             if kind == "candidate":
-                report.candidates.append(_candidate(body, evaluation))
+                report.candidates.append(self._candidate(body, evaluation))
             else:
-                report.set_aside.append(SetAside.model_validate_json(body))
+                report.set_aside.append(self._read(SetAside, body))
         return report
 
     def results(
@@ -117,31 +139,54 @@ class Runs(Table):
         for row in self._database.rows(
             "SELECT document_id, job_id, location, job_location, evaluation_id, body "
             f"FROM run_entries e JOIN runs ON number = run WHERE e.kind = 'candidate'{where} "
-            "ORDER BY number DESC, position",
+            "AND runs.kind != 'damaged' ORDER BY number DESC, position",
             filters,
         ):
             if row[:2] not in latest and wanted(row[2], row[3]):
                 latest[row[:2]] = row
-        rows = [row for row in latest.values() if statuses is None or json.loads(row[5])["status"] in statuses]
+        rows = [row for row in latest.values() if statuses is None or self._read(Candidate, row[5]).status in statuses]
         query = "SELECT id, body FROM evaluations WHERE id IN (SELECT value FROM json_each(?))"
         bodies = dict(self._database.rows(query, [json.dumps([row[4] for row in rows])]))
         return [
-            PastResult(_candidate(body, bodies.get(evaluation)), location, job, job_location)
+            PastResult(self._candidate(body, bodies.get(evaluation)), location, job, job_location)
             for _, job, location, job_location, evaluation, body in rows
         ]
 
+    def _head(self, head: str, run_id: str, created: str) -> Report:
+        return self._read(Report, head).model_copy(update={"run_id": run_id, "created": created})
+
+    def _candidate(self, body: str, evaluation: str | None) -> Candidate:
+        candidate = self._read(Candidate, body)
+        if evaluation:
+            candidate.assessments = self._read(Evaluation, evaluation).assessments
+        return candidate
+
+    def _read(self, model: type[Model], body: str) -> Model:
+        if (found := intact(model, body)) is None:
+            raise self._database.damaged("a past ranking, which `rolefit match` can make again")
+        return found
+
+
+def _repeated(
+    connection: sqlite3.Connection, job_id: str, kind: str, head: str, entries: list[tuple[str | None, ...]]
+) -> int | None:
+    """The number of the last run with this head, if it has these very entries."""
+    query = "SELECT max(number) FROM runs WHERE job_id = ? AND kind = ? AND head = ?"
+    [(last,)] = connection.execute(query, [job_id, kind, head])
+    stored = connection.execute(
+        "SELECT kind, location, document_id, owner_id, evaluation_id, body FROM run_entries "
+        "WHERE run = ? ORDER BY position",
+        [last],
+    )
+    return last if stored.fetchall() == entries else None
+
 
 def _retire(connection: sqlite3.Connection, run_id: str) -> None:
-    """Free a run's id. If a lasting file was made from the run, it stays under another, to say whom that file names."""
+    """Free a run's id. It stays under another if it says whom a lasting file names, or holds other runs' entries."""
     names = {"old": run_id, "new": f"{run_id}-{uuid.uuid4().hex[:8]}"}
-    if connection.execute("UPDATE report_files SET run_id = :new WHERE run_id = :old AND lasting", names).rowcount:
-        connection.execute("UPDATE runs SET id = :new, head = json_set(head, '$.run_id', :new) WHERE id = :old", names)
+    files = connection.execute("UPDATE report_files SET run_id = :new WHERE run_id = :old AND lasting", names).rowcount
+    query = f"SELECT 1 FROM {_WITH_HOLDERS} WHERE holder.id = :old AND runs.id != :old LIMIT 1"
+    if files or connection.execute(query, names).fetchone():
+        connection.execute("UPDATE runs SET id = :new WHERE id = :old", names)
     else:
         connection.execute("DELETE FROM runs WHERE id = :old", names)
-
-
-def _candidate(body: str, evaluation: str | None) -> Candidate:
-    candidate = Candidate.model_validate_json(body)
-    if evaluation:
-        candidate.assessments = Evaluation.model_validate_json(evaluation).assessments
-    return candidate

@@ -10,6 +10,7 @@ import pytest
 from rolefit import __version__
 from rolefit.cli import COMMANDS, main, options
 from rolefit.cli.command import command, execute
+from tests import support
 from tests.support import PROJECT, write
 
 
@@ -95,3 +96,20 @@ def test_the_overview_lists_every_command_without_loading_click(capsys):
     shown = subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True, check=True).stdout
     assert all(f"\n  {name} " in shown for name in COMMANDS)
     assert main(["--version"]) == 0 and capsys.readouterr().out == f"rolefit {__version__}\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", [["--help"], ["doctor", "--help"], ["doctor", "--embeddings", "off"]])
+def test_a_full_output_is_named_without_a_traceback(workdir, words):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(support.command(*words), stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and done.stderr.startswith("error: Cannot write the output")
+    assert len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete a working folder")
+def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch, capsys):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    assert main(["match"]) == 1 and "working folder has been deleted" in capsys.readouterr().err

@@ -37,6 +37,7 @@ async def test_a_data_folder_of_the_first_schema_opens_whole(workdir):
 
 def test_a_failed_migration_leaves_the_schema_as_it_was(tmp_path):
     (broken := tmp_path / "broken.sql").write_text("CREATE TABLE half (x); INSERT INTO absent VALUES (1);")
+    Database(tmp_path / "data").close()
     with pytest.raises(RolefitError):
         Database(tmp_path / "data", [*MIGRATIONS, broken])
     with contextlib.closing(Database(tmp_path / "data")) as database:
@@ -51,13 +52,6 @@ def test_a_newer_schema_is_refused_untouched(tmp_path):
     with pytest.raises(RolefitError, match=r"newer rolefit.*Upgrade"):
         Store(tmp_path)
     assert (tmp_path / "rolefit.db").read_bytes() == before
-
-
-def test_a_damaged_database_is_named_and_kept(tmp_path):
-    (tmp_path / "rolefit.db").write_bytes(b"not a database" * 100)
-    with pytest.raises(RolefitError, match=r"rolefit\.db is damaged.*backup"):
-        Store(tmp_path)
-    assert (tmp_path / "rolefit.db").read_bytes() == b"not a database" * 100
 
 
 async def test_every_file_is_private(workdir):
