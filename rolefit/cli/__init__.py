@@ -68,8 +68,11 @@ def run_command(name: str, words: list[str], program: str) -> int:
     """Run one command, and return its exit status. Its help calls it `program`."""
     from rolefit.cli.command import execute
 
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):  # a pipe there has a code page
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name outside the code page must not end the run
+        sys.stdout.reconfigure(errors="replace")  # a name outside the terminal's encoding must not end the run
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin on the cores
     gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
     atexit.register(gc.freeze)  # and a third of a second on looking for them at the exit

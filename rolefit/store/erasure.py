@@ -108,7 +108,7 @@ class Erasure(Table):
             _bar(connection, ids, hashes, expired)
             marks = [(digest(each),) for each in ("", *targets)]
             connection.executemany("INSERT OR IGNORE INTO unfinished_erasures VALUES (?)", marks)
-            paths = defaultdict(list)
+            paths = defaultdict[int, list[str]](list)
             named = f"SELECT run, json_extract(body, '$.path') FROM run_entries WHERE {_THEIR_ENTRIES}"
             for run, path in connection.execute(named, values):
                 paths[run] += [path] if path else []
