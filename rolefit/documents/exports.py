@@ -35,6 +35,10 @@ _NO_VALUE = re.compile(r"(?i)\W*(?:n/?a|none|null|nan|not (?:provided|specified|
 _POINTER = re.compile(r"(?i)(?:https?://\S+|[^\n]{1,200}\.(?:pdf|docx?|odt|rtf|txt)|yes|no|true|false|attached)")
 _NUMBER = re.compile(r"(?i)(\d{1,2}(?:[.,]\d+)?\+?)(?: ?(?:years?|yrs?))?")
 _YEARS = re.compile(r"(?i)\b(?:19|20)\d\d ?(?:[-–—]|to) ?(?:(?:\w+[ ./]+)?(?:19|20)\d\d|present|current|now)\b")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub)?totals?|sum(?:me)?|gesamt|count|average)(?: (?:candidates|applicants))?[\W\d]*"
+)
 _MONTHS = re.compile(r"(?i)\bmonths?\b")
 _SALUTATION = re.compile(r"(?i)(?:mrs?|ms|miss|mx|dr|prof|herr|frau)\.?")
 _OF_ANOTHER = re.compile(r"(?i)[(\[](?:referee|reference|referrer|recruiter|manager|emergency|next of kin)\b")
@@ -95,7 +99,8 @@ def _people(sheet: Sheet) -> Iterator[tuple[int, Part | DocumentError]]:
     header = max(sheet.rows[:_HEADER_ROWS], key=lambda row: _count_headings(row.cells), default=None)
     if header is None:
         return
-    rows = [row for row in sheet.rows if row.number > header.number and row.cells != header.cells]
+    below = (row for row in sheet.rows if row.number > header.number)
+    rows = [row for row in below if row.cells != header.cells and not _is_total(row)]
     columns = _columns(header, rows)
     fields = {column.field for column in columns}
     has_career = fields & _CAREER or any(pair <= fields for pair in _CAREER_TOGETHER)
@@ -110,6 +115,10 @@ def _people(sheet: Sheet) -> Iterator[tuple[int, Part | DocumentError]]:
         people[(name.casefold(), email.casefold()) if repeatable else row.number].append(row)
     for theirs in people.values():
         yield theirs[0].number, _person(columns, theirs)
+
+
+def _is_total(row: SheetRow) -> bool:
+    return bool(_TOTAL.fullmatch(next(filter(None, map(str.strip, row.cells)), "")))
 
 
 def _columns(header: SheetRow, rows: list[SheetRow]) -> list[_Column]:
@@ -204,10 +213,27 @@ def _person(columns: list[_Column], rows: list[SheetRow]) -> Part | DocumentErro
     warnings = [] if "resume" in cells else ["Made from the columns of an export, which may say less than the resume."]
     if unread := _unread(columns, rows):
         warnings.append(f"Not read: the column {listing(unread)}. To have one read, name it Resume or Summary.")
-    return Part(_text(cells).encode(errors="replace"), tuple(warnings), "\n".join(filter(None, hidden)))
+    positions = _entries(cells, _OF_A_POSITION, ("position", "name", "startDate", "endDate", "summary"))
+    for position in _unended(positions):
+        position["date"] = position.pop("startDate")
+        warnings.append(
+            f"The position begun in {_began(position['date'])} has no end date, so its length is not known."
+        )
+    return Part(_text(cells, positions).encode(errors="replace"), tuple(warnings), "\n".join(filter(None, hidden)))
 
 
-def _text(cells: _Cells) -> str:
+def _began(start: str) -> str:
+    return max(_YEAR.findall(start), default="")
+
+
+def _unended(positions: list[json_resume.Entry]) -> list[json_resume.Entry]:
+    """A blank end means that the latest position goes on. Of an earlier one, it may as well not have been filled in."""
+    years = [_began(each.get("startDate", "")) for each in positions]
+    latest = max(years, default="")
+    return [each for each, year in zip(positions, years, strict=True) if "" < year < latest and "endDate" not in each]
+
+
+def _text(cells: _Cells, positions: list[json_resume.Entry]) -> str:
     number = _NUMBER.fullmatch(years := _all(cells, "years"))
     years = (
         f"{number[1].replace(',', '.')} years of experience." if number else years and f"Years of experience: {years}"
@@ -216,7 +242,6 @@ def _text(cells: _Cells) -> str:
     basics["summary"] = f"{_all(cells, 'summary')}\n{years}"
     resume: json_resume.Entry = {field: _all(cells, field) for field in ("skills", "certificates", "languages")}
     resume["basics"] = basics | {"name": _name(cells)}
-    positions = _entries(cells, _OF_A_POSITION, ("position", "name", "startDate", "endDate", "summary"))
     resume["work"] = [*positions, _all(cells, "experience")]
     degrees = _entries(cells, _OF_A_DEGREE, ("studyType", "area", "institution", "endDate"))
     resume["education"] = [*degrees, _all(cells, "education")]

@@ -189,3 +189,16 @@ def test_a_column_means_what_its_whole_title_and_its_cells_say(cells, written, a
     [text] = texts(table([row, row.values()]))
     assert written in text
     assert absent not in text
+
+
+def test_a_blank_end_is_the_present_only_for_the_latest_position():
+    titles = ["Name", "Email", "Position Title", "Company", "Start Date", "End Date"]
+    held = [["Porter", "Oak Hotel", "2009-02-01", ""], ["Cook", "The Larch", "2021-05-01", ""]]
+    resume = person(titles, *(["Di Vance", "di@example.org", *each] for each in held))
+    assert "Feb 2009 - Present" not in resume.text and "Feb 2009" in resume.text and "May 2021 - Present" in resume.text
+    assert "The position begun in 2009 has no end date, so its length is not known." in resume.warnings
+
+
+@pytest.mark.parametrize("last", [["Total", "", "2 resumes"], ["", "Grand Total: 2", "2"], ["Count", "2", "2"]])
+def test_a_row_of_totals_is_nobody(last):
+    assert texts(table([*ROWS, last])) == texts(table(ROWS))
