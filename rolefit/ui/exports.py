@@ -3,8 +3,6 @@
 import functools
 import posixpath
 
-import streamlit as st
-
 from rolefit.model import Report
 from rolefit.service.exports import export_pack, export_report
 from rolefit.service.review import current_report
@@ -21,7 +19,7 @@ def export_buttons(page: AppPage, head: Report, *, packs: bool) -> None:
     job, when = posixpath.splitext(posixpath.basename(head.job.path))[0], local_time(head.created)
     stem = f"match_report_{job}_{when.replace('-', '').replace(':', '').replace(' ', '-')}"
 
-    def pack(anonymous: bool) -> bytes:
+    def pack(anonymous: bool, notes: bool) -> bytes:
         report = current_report(workspace, head.run_id)
         return backend.call(export_pack(workspace, report, anonymous=anonymous, notes=notes))
 
@@ -30,8 +28,10 @@ def export_buttons(page: AppPage, head: Report, *, packs: bool) -> None:
         download_button(label, content, f"{stem}{'.anonymous' * hidden}.{format}", key=f"{format}-{head.run_id}")
     if not packs:
         return
-    notes = st.checkbox("Include reviewers' notes", key=f"notes-{head.run_id}")
-    if not hidden:
-        download_button("Manager's pack", lambda: pack(False), f"{stem}.pack.zip", key=f"pack-{head.run_id}")
-    download_button("Pack without names", lambda: pack(True), f"{stem}.anonymous.pack.zip", f"blind-{head.run_id}")
-    html("caption", "A pack will include the notes." if notes else "A pack leaves the notes out. A report has them.")
+    # Each kind has a button of its own. After a tick, the page would for a moment still offer the other kind.
+    for notes in (False, True):
+        for anonymous in (True,) if hidden else (False, True):
+            label = ("Pack without names" if anonymous else "Manager's pack") + ", with notes" * notes
+            name = f"{stem}{'.anonymous' * anonymous}.pack.zip"
+            download_button(label, functools.partial(pack, anonymous, notes), name, key=f"{label}-{head.run_id}")
+    html("caption", "A report has the reviewers' notes. A pack has them only where its button says so.")

@@ -53,7 +53,7 @@ def show(backend: Backend, reviewer: str) -> None:
             note("error", page.mask.text(backend.failure))
         for tone, text in st.session_state.get("messages", ()):
             note(tone, text)
-        removal.show_outcome()
+        removal.show_outcome(page)
         finish_upload(page)
     for tab, module in zip(
         st.tabs(list(_TABS), key="tab", on_change=_clear_messages, bind="query-params"), _TABS.values(), strict=True
@@ -143,3 +143,4 @@ def _clear_messages() -> None:
     sitting = st.session_state["sitting"]
     sitting.said = None
     sitting.chosen.pop("queued", None)
+    st.rerun()  # all of the page, also when the browser sends this change together with one in the criteria editor

@@ -69,7 +69,7 @@ def erase_button(page: AppPage, target: str) -> None:
             announce()
 
 
-def show_outcome() -> None:
+def show_outcome(page: AppPage) -> None:
     """Wait for the erasure in hand, and say what it reached until the reviewer closes that."""
     erasure: Future[Erased] | None = st.session_state.get("erased")
     if erasure is None:
@@ -79,12 +79,12 @@ def show_outcome() -> None:
         try:
             done = wait_for(erasure, Progress())
         except RolefitError as error:
-            note("error", f"The erasure did not finish. {error}")
+            note("error", page.mask.text(f"The erasure did not finish. {error}"))
         else:
             if not was_done:
                 st.rerun()
             note("warning" if done.unreached else "success", done.headline)
-            if not st.session_state.get("hide_names"):
+            if not page.mask.on:
                 _lists(done.listing())
             html("caption", OUT_OF_REACH)
         st.button("Close", key="close-erased", on_click=st.session_state.pop, args=("erased", None))

@@ -122,8 +122,7 @@ def test_hide_names_holds_in_every_tab_and_export_whatever_a_model_or_a_note_say
         look("Ran Python for [hidden]")
     robin.tab("History", "Ahead of [hidden]")
     look("Ahead of [hidden]")
-    robin.switch("Include reviewers' notes")
-    robin.sees("will include")
-    for export in ("Report", "Excel", "CSV", "Markdown", "JSON", "Pack without names"):
+    assert "Ahead of" not in text_in(robin.download("Pack without names"))
+    for export in ("Report", "Excel", "CSV", "Markdown", "JSON", "Pack without names, with notes"):
         text = text_in(robin.download(export)).replace("\\", "")  # Markdown escapes brackets
         assert not names.findall(text) and "Ahead of [hidden]" in text and "No name was found" in text, export
