@@ -32,7 +32,7 @@ def run(settings: Settings, jd: str, port: int, no_browser: bool, reviewer: str,
     with _listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         if importlib.util.find_spec("streamlit") is None:
             raise RolefitError(
-                'The reviewer app needs the ui extra. In a checkout, run `make review` or `pip install -e ".[ui]"`; '
+                'The reviewer app needs the ui extra. Run `python -m rolefit.start` or `pip install -e ".[ui]"`; '
                 'elsewhere, `pip install "streamlit>=1.69,<2"`.'
             )
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it closes things as Ctrl-C does

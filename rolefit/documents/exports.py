@@ -31,7 +31,7 @@ _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 _HEADER_ROWS = 30
 _PROSE_WORDS = 30
 """A cell of so many words is a text that someone wrote, and not a label."""
-_NO_VALUE = re.compile(r"(?i)\W*(?:n/?a|none|null|nan|not (?:provided|specified|available))?\W*")
+_NO_VALUE = re.compile(r"(?i)\W*+(?:n/?a|none|null|nan|not (?:provided|specified|available))?\W*+")
 _POINTER = re.compile(r"(?i)(?:https?://\S+|[^\n]{1,200}\.(?:pdf|docx?|odt|rtf|txt)|yes|no|true|false|attached)")
 _NUMBER = re.compile(r"(?i)(\d{1,2}(?:[.,]\d+)?\+?)(?: ?(?:years?|yrs?))?")
 _YEARS = re.compile(r"(?i)\b(?:19|20)\d\d ?(?:[-–—]|to) ?(?:(?:\w+[ ./]+)?(?:19|20)\d\d|present|current|now)\b")

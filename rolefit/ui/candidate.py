@@ -162,7 +162,7 @@ def _against_the_cut(page: AppPage, report: Report, candidate: Candidate) -> Non
         return
     rival, who = (line.first_out, "first one out") if candidate.shortlisted else (line.last_in, "last one in")
     with st.popover(f"Compare with the {who}"):
-        html("comparison", compare(report.job, *masked(page, report, [candidate, rival]), use_llm=False))
+        html("comparison", compare(report.job, *masked(page, report, [candidate, rival]), use_llm=line.by_llm))
 
 
 def masked(page: AppPage, report: Report, candidates: list[Candidate]) -> list[Candidate]:

@@ -26,7 +26,7 @@ def test_a_port_in_use_is_named_with_the_remedy(workdir, capsys):
 def test_without_the_extra_it_says_what_to_install(workdir, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "streamlit", None)
     assert main(["review", "--port", "0"]) == 1
-    assert "make review" in capsys.readouterr().err and not (workdir / ".rolefit").exists()
+    assert "-m rolefit.start" in capsys.readouterr().err and not (workdir / ".rolefit").exists()
 
 
 def get(address, path, **headers):
