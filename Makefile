@@ -3,11 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 OLLAMA := $(CURDIR)/.tools/ollama/bin
+NODE := $(CURDIR)/.tools/node
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4
 
 .PHONY: demo test lint lint-workflow review benchmark fuzz requirements
-.PHONY: test-ollama test-ragas test-browser test-cluster test-install test-newest test-windows
+.PHONY: test-ollama test-ragas test-browser test-cluster test-conformance test-install test-newest test-windows
 
 demo: .venv/installed
 	$(BIN)/python demo_runner.py
@@ -37,6 +38,9 @@ test-browser: .venv/extra-ui .venv/extra-dev
 
 test-cluster: .venv/extra-cluster
 	$(BIN)/python -m pytest -m cluster
+
+test-conformance: .venv/installed .tools/node/bin/conformance
+	PATH="$(NODE)/bin:$$PATH" $(BIN)/python -m pytest -m conformance tests/conformance
 
 test-install: .venv/extra-dev
 	$(BIN)/python -m pytest -m install
@@ -83,6 +87,12 @@ requirements: .venv/extra-dev
 .tools/ollama:
 	@command -v ollama || command -v micromamba || { echo "Install Ollama or micromamba first." >&2; exit 1; }
 	command -v ollama || $(CONDA) $(CURDIR)/$@ "ollama=0.24.0=cpu*"
+
+# The official MCP conformance suite, which needs Node 22.
+.tools/node/bin/conformance:
+	$(CONDA) $(NODE) nodejs=22
+	PATH="$(NODE)/bin:$$PATH" npm install --global --prefix $(NODE) --ignore-scripts --no-fund --loglevel error \
+		@modelcontextprotocol/conformance@0.2.0-alpha.12
 
 .tools/actionlint:
 	$(CONDA) $(CURDIR)/$@ actionlint=1.7.12
