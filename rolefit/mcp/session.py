@@ -178,7 +178,8 @@ class _Session:
         except ToolError as error:
             missing = error.kind == "not_found" or error.code == -32002
             code = revision.missing_resource_code if missing else error.code
-            raise RpcError(code, error.message, {"kind": error.kind}) from None
+            uri = {"uri": _text(params.get("uri"))[:1024]} if missing else {}
+            raise RpcError(code, error.message, {"kind": error.kind, **uri}) from None
 
     def _complete(self, result: Object, revision: ProtocolRevision, caching: Object | None = None) -> Object:
         if not revision.stateless:

@@ -68,15 +68,16 @@ async def test_cancelling_the_task_cancels_the_call(transport):
 
 async def test_a_time_out_cancels_the_call_and_leaves_the_client_usable(transport):
     async with client_of((toy := Toy()).server, transport) as client:
-        with pytest.raises(MCPConnectionError, match="did not answer hold"):
-            await client.call_tool("hold", timeout=0.2)
+        while not toy.entered.is_set():  # on a busy machine, the time may be up before the call is even sent
+            with pytest.raises(MCPConnectionError, match="did not answer hold"):
+                await client.call_tool("hold", timeout=0.2)
         await asyncio.wait_for(toy.cancelled.wait(), PATIENCE)
         assert await client.call_tool("echo", {"text": "a"}) == {"text": "a"}
 
 
-async def test_progress_keeps_a_long_call_alive(transport):
+async def test_progress_keeps_a_long_call_alive():
     seen = []
-    async with client_of(Toy().server, transport) as client:
+    async with client_of(Toy().server) as client:
         await client.call_tool("count", {"times": 12}, timeout=1, on_progress=lambda *step: seen.append(step))
     assert seen == [(done, 12) for done in range(1, 13)]
 

@@ -183,12 +183,12 @@ def on_tcp(port):
 
 
 @contextlib.asynccontextmanager
-async def hosted(server, token=None, transport="tcp", port=0):
+async def hosted(server, token=None, transport="tcp"):
     """The port of a server in this process, where a test can lower its limits."""
     if transport == "http":
-        listener = http_server.listen(server, "127.0.0.1", port, token, AllowedHosts())
+        listener = http_server.listen(server, "127.0.0.1", 0, token, AllowedHosts())
     else:
-        listener = tcp.listen("127.0.0.1", port, lambda: open_session(server, token))
+        listener = tcp.listen("127.0.0.1", 0, lambda: open_session(server, token))
     try:
         async with listener as port:
             yield port
