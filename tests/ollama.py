@@ -16,6 +16,8 @@ from tests.support import PROJECT
 
 CHAT_MODEL = "smollm2-135m"
 EMBEDDING_MODEL = "minilm"
+CONTEXT = 4608
+"""Neither the model's own nor what rolefit assumes, and the same on every machine."""
 CHATML = '''TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
@@ -41,7 +43,7 @@ def running_ollama(models=MODELS, quantize=None):
     home, address = PROJECT / ".tools/ollama-home", f"127.0.0.1:{free_port()}"
     home.mkdir(parents=True, exist_ok=True)
     own = {"HOME": str(home), "OLLAMA_MODELS": str(home / "models"), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
-    env = {**os.environ, **own}
+    env = {**os.environ, **own, "OLLAMA_CONTEXT_LENGTH": str(CONTEXT)}
     with open(home / "server.log", "w") as log:
         server = subprocess.Popen(["ollama", "serve"], env=env, stdout=log, stderr=log)
     try:

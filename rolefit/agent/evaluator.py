@@ -1,20 +1,32 @@
 """One document against one job: from the store if nothing has changed, else by the judges."""
 
+import asyncio
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from rolefit.agent.events import EventLog
+from rolefit.agent.observer import Observer
 from rolefit.agent.workspace import Models
 from rolefit.hashing import digest
 from rolefit.judges.built_in import BuiltInJudge
-from rolefit.judges.protocol import Case, Judge
+from rolefit.judges.protocol import Case, ModelJudge, Opinion
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.stages import Stages
 from rolefit.model import DocumentSummary, Evaluation, OpenJob
 from rolefit.model.evaluation import contradictions
 from rolefit.model.summary import summarize
 from rolefit.store import Store
+
+_CAUSES_NAMED = 4
+
+
+class SecondOpinions(NamedTuple):
+    evaluations: list[Evaluation]
+    notices: list[str]
+    """What whoever reads them should know: of the model, and of the verdicts that it did not give."""
 
 
 class Evaluator:
@@ -57,21 +69,47 @@ class Evaluator:
         self._store.evaluations.put(evaluation, basis)
         return evaluation
 
-    async def second_opinion(
-        self, judge: Judge, first: Evaluation, progress: Callable[[int, int], None]
-    ) -> Evaluation | None:
-        """Put a model's judgements beside the built-in ones, with the score that they would give."""
-        if (case := self._case(first.document_id, self._models.stages)) is None:
-            return None
-        with self._events.timed("llm", job=first.job_id, document=first.document_id):
-            opinion = await judge.judge(dataclasses.replace(case, progress=progress), first.assessments)
+    async def second_opinions(
+        self, judge: ModelJudge, firsts: Sequence[Evaluation], observer: Observer
+    ) -> SecondOpinions:
+        """Put a model's judgements beside the built-in ones, with the score that they would give.
+
+        The observer is told beforehand what it will take. A document that has been erased meanwhile is left out.
+        """
+        stages, step = self._models.stages, f"Asking {judge.name}"
+        pairs = [(case, first) for first in firsts if (case := self._case(first.document_id, stages))]
+        cases, done = [case for case, _ in pairs], dict.fromkeys((first.id for _, first in pairs), 0)
+        each = len(self._opened.for_report.scored)
+        if estimate := judge.estimate(cases):
+            observer.notice(estimate)
+
+        def progress(first: Evaluation, judged: int, _: int = 0) -> None:
+            done[first.id] = judged
+            observer.progress(step, sum(done.values()), len(done) * each)
+
+        async def consult(case: Case, first: Evaluation) -> Evaluation:
+            case = dataclasses.replace(case, progress=functools.partial(progress, first))
+            second = self._with_opinion(judge, first, await judge.judge(case, first.assessments))
+            if disputes := contradictions(second.requirements, second.assessments):
+                case.log("escalated", contradictions=len(disputes))
+            progress(first, each)
+            return second
+
+        tasks = [asyncio.create_task(consult(*pair)) for pair in pairs]
+        try:
+            with self._events.timed("llm", job=self._opened.id, documents=len(tasks)):
+                seconds = await asyncio.gather(*tasks)
+        finally:  # not a TaskGroup, which would wrap a RolefitError in a group
+            for task in tasks:
+                task.cancel()
+        return SecondOpinions(seconds, [*judge.notices(cases), *_fallbacks(seconds)] if seconds else [])
+
+    def _with_opinion(self, judge: ModelJudge, first: Evaluation, opinion: Opinion) -> Evaluation:
         second = first.model_copy(update={"assessments": opinion.assessments})
         if any(each.llm for each in opinion.assessments):
             second.llm_score = opinion.scorecard.score
         if opinion.summary:
             second.summary, second.summary_by_llm = opinion.summary, True
-        if disputes := contradictions(case.job.requirements, opinion.assessments):
-            case.log("escalated", contradictions=len(disputes))
         second.id = digest(judge.key, second.model_dump())
         self._store.evaluations.put(second, None)
         return second
@@ -82,4 +120,17 @@ class Evaluator:
     def _case(self, document_id: str, stages: Stages) -> Case | None:
         resume, job = self._store.documents.resume(document_id), self._opened.job
         log = functools.partial(self._events.write, job=self._opened.id, document=document_id)
-        return Case(inspect(resume, job), job, stages, self._fresh, log) if resume else None
+        return Case(inspect(resume, job), job, stages, self._fresh, log, job_id=self._opened.id) if resume else None
+
+
+def _fallbacks(evaluations: Sequence[Evaluation]) -> list[str]:
+    assessments = [each for evaluation in evaluations for each in evaluation.assessments]
+    causes = Counter(each.llm_error for each in assessments if each.llm_error)
+    if not causes:
+        return []
+    asked = causes.total() + sum(bool(each.llm) for each in assessments)
+    why = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common(_CAUSES_NAMED))
+    return [
+        f"{causes.total()} of the LLM's {asked} verdicts fell back to the built-in judge: {why}"
+        f"{'; and others' * (len(causes) > _CAUSES_NAMED)}. Whoever has such a verdict keeps their built-in place."
+    ]

@@ -1,8 +1,6 @@
 """A pool ranked against one job."""
 
-import functools
 import itertools
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rolefit.agent.accounting import Applicant, account
@@ -13,7 +11,7 @@ from rolefit.agent.observer import Observer
 from rolefit.agent.workers import Workers
 from rolefit.agent.workspace import Models, Workspace
 from rolefit.hashing import digest
-from rolefit.judges.protocol import Judge
+from rolefit.judges.protocol import ModelJudge
 from rolefit.matching import SCORING_VERSION
 from rolefit.matching.near_copies import near_copies
 from rolefit.matching.stages import Stages
@@ -34,7 +32,7 @@ class Ranker:
         self,
         workspace: Workspace,
         models: Models,
-        llm: Judge | None,
+        llm: ModelJudge | None,
         opened: OpenJob,
         events: EventLog,
         observer: Observer,
@@ -62,13 +60,14 @@ class Ranker:
         applicants, aside = account(pool, decided)
         depth = len(applicants)
         if screened is not None:
-            depth = max(self._workspace.settings.depth or depth, self._top)
+            settings = self._workspace.settings
+            for_llm = settings.llm_depth if self._llm and isinstance(settings.llm_depth, int) else 0
+            depth = max(settings.depth or depth, self._top, for_llm)
             applicants.sort(key=lambda each: screened[each.document.id])
         chosen = applicants[:depth] + [each for each in applicants[depth:] if each.document.id in decided]
         await self._assess(evaluator, chosen, workers)
         applicants.sort(key=self._by_score)
-        if self._llm:
-            await self._consult(evaluator, self._llm, self._report(folder, applicants, aside))
+        of_llm = await self._consult(evaluator, self._llm, self._report(folder, applicants, aside)) if self._llm else []
         report = self._report(folder, applicants, aside)
         if (line := cut_score(report)) is not None:
             report.candidates = [
@@ -77,7 +76,7 @@ class Ranker:
                 else found
                 for rank, (each, found) in enumerate(zip(applicants, report.candidates, strict=True), 1)
             ]
-        return report.model_copy(update={"notices": self._notices(report)})
+        return report.model_copy(update={"notices": self._notices(report) + of_llm})
 
     async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], workers: Workers) -> None:
         self._evaluations = {each.document.id: stored for each in chosen if (stored := evaluator.stored(each.document))}
@@ -106,21 +105,20 @@ class Ranker:
             return False, 1, ""
         return _lacks_knockout(evaluation), -evaluation.scorecard.score, applicant.document.text_hash
 
-    async def _consult(self, evaluator: Evaluator, llm: Judge, report: Report) -> None:
-        """Have the LLM judge the built-in top and the shortlist, but for those whom a host's model has judged."""
-        top, now = last_rank_of_top(report), self._workspace.store.current(report).candidates
-        listed = {c.document_id for c in now if c.shortlisted}
+    async def _consult(self, evaluator: Evaluator, llm: ModelJudge, report: Report) -> list[str]:
+        """Have the LLM judge down to its depth, but for those whom a host's model has judged. Returns its notices."""
+        depth, now = self._workspace.settings.llm_depth, self._workspace.store.current(report).candidates
+        assessed = [c for c in report.candidates if c.evaluation_id]
+        if depth is None:
+            top, listed = last_rank_of_top(report), {c.document_id for c in now if c.shortlisted}
+            assessed = [c for c in assessed if by_rank(c) <= top or c.document_id in listed]
+        elif depth != "all":
+            assessed = assessed[:depth]
         judged = {c.document_id for c in now if is_fully_judged(c)}
-        assessed = [c for c in report.candidates if c.evaluation_id and c.document_id not in judged]
-        wanted = [c.document_id for c in assessed if by_rank(c) <= top or c.document_id in listed]
-
-        def progress(before: int, done: int, steps: int) -> None:
-            self._observer.progress(f"Asking {llm.name}", before * steps + done, len(wanted) * steps)
-
-        for number, document_id in enumerate(wanted):
-            first = self._evaluations[document_id]
-            second = await evaluator.second_opinion(llm, first, functools.partial(progress, number))
-            self._evaluations[document_id] = second or first
+        firsts = [self._evaluations[c.document_id] for c in assessed if c.document_id not in judged]
+        seconds, notices = await evaluator.second_opinions(llm, firsts, self._observer)
+        self._evaluations |= {each.document_id: each for each in seconds}
+        return notices
 
     def _report(self, folder: str, applicants: list[Applicant], aside: list[SetAside]) -> Report:
         settings, vectors = self._workspace.settings, self._models.vectors
@@ -152,17 +150,7 @@ class Ranker:
             *self._opened.job.warnings,
             *criteria_notices(requirements, report.candidates, self._top),
             *near_copy_notices(near_copies(requirements, load_vocabulary(self._workspace.settings.vocabulary))),
-            *self._fallbacks(),
         ]
-
-    def _fallbacks(self) -> list[str]:
-        assessments = [each for evaluation in self._evaluations.values() for each in evaluation.assessments]
-        causes = Counter(each.llm_error for each in assessments if each.llm_error)
-        if not causes:
-            return []
-        asked = causes.total() + sum(bool(each.llm) for each in assessments)
-        why = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common())
-        return [f"{causes.total()} of the LLM's {asked} verdicts fell back to the built-in judge: {why}."]
 
 
 def _lacks_knockout(evaluation: Evaluation) -> bool:

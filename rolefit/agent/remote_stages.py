@@ -67,6 +67,7 @@ def stage_client(name: str, settings: Settings) -> MCPClient:
         "llm": settings.llm,
         "llm-url": settings.llm_url,
         "llm-timeout": settings.llm_timeout,
+        "llm-context": settings.llm_context,
         "as-of": settings.as_of,
         "vocabulary": settings.vocabulary,
     }

@@ -13,7 +13,8 @@ from rolefit.agent.workers import MatcherConfig
 from rolefit.endpoint import Endpoint, EndpointError, is_loopback, without_password
 from rolefit.hashing import digest
 from rolefit.index.index import SearchIndex
-from rolefit.judges.protocol import Judge
+from rolefit.judges.llm.choice import choose_chat_model
+from rolefit.judges.protocol import ModelJudge
 from rolefit.matching import SCORING_VERSION
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, Stages
@@ -77,7 +78,6 @@ class Workspace:
         self.store = store
         self.files = files
         self.observer = observer
-        self.endpoint = Endpoint(settings.llm_url)
         self._stack = stack
         self._making = asyncio.Lock()
         self._models: Models | None = None
@@ -94,14 +94,14 @@ class Workspace:
             self._chat = self._chat or [await self._make_chat()]
         return self._chat[0]
 
-    async def llm(self) -> Judge | None:
-        """The judge that gives a second opinion. Each call gives an endpoint that had hung another chance."""
+    async def llm(self) -> ModelJudge | None:
+        """The judge that gives a second opinion. Each call gives an endpoint that was failing another chance."""
         if (chat := await self.chat()) is None:
             return None
         from rolefit.judges.llm.judge import LLMJudge
 
         chat.try_again()
-        return LLMJudge(chat, self.store.replies, self.settings.as_of)
+        return LLMJudge(chat, self.store.verdicts, self.store.replies, self.settings.as_of)
 
     async def _make_models(self) -> Models:
         settings, say = self.settings, self.observer.notice
@@ -119,31 +119,18 @@ class Workspace:
         return Models(vectors, local, stages, index, fingerprint, choice.fallback, config)
 
     async def _make_chat(self) -> "Chat | None":
-        model = await asyncio.to_thread(self._choose_model)
-        if model is None:
-            return None
-        from rolefit.judges.llm.chat import Chat
-
-        chat = Chat(self.endpoint, model, self.settings.llm_timeout)
-        self._stack.push_async_callback(chat.close)
-        return chat
-
-    def _choose_model(self) -> str | None:
-        wanted, endpoint, say = self.settings.llm, self.endpoint, self.observer.notice
-        if wanted == "off":
+        settings, say = self.settings, self.observer.notice
+        if settings.llm == "off":
             return None
         try:
-            model = endpoint.choose_chat_model() if wanted == "auto" else endpoint.require(wanted)
+            model = await asyncio.to_thread(choose_chat_model, settings)
+            from rolefit.judges.llm.chat import open_chat
+
+            chat = await self._stack.enter_async_context(open_chat(model, "give a second opinion", say))
         except EndpointError as error:
-            if wanted != "auto":
+            if settings.llm != "auto":
                 raise
-            why = str(error) if self.settings.llm_url else "Ollama is not running; it is optional."
-            say(f"Using the built-in judge alone. {why}")
+            say(f"Using the built-in judge alone, since a chat model is optional. {error}")
             return None
-        if model is None:
-            say(f"Using the built-in judge alone. {endpoint.label} has no local chat model.")
-            return None
-        say(f"{model} at {endpoint.label} will judge the shortlist. Use --llm off to do without it.")
-        if destination := endpoint.destination(model):
-            say(f"Resume text will leave this machine: the shortlist's goes to {destination}.")
-        return model
+        say(model.caution or "Use --llm off to do without it.")
+        return chat

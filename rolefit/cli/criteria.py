@@ -32,8 +32,11 @@ reset_option = click.option("--reset-criteria", is_flag=True, help="drop the job
 @click.option("--overwrite", is_flag=True, help="replace that file if it exists")
 @click.option("--from-text", is_flag=True, help="start from the job's text, not its saved criteria")
 @click.option("--update", is_flag=True, help="write the saved criteria with what an edit of the job adds and drops")
-@options.settings(options.server, options.vocabulary)
-async def run(settings: Settings, jd: str, output: Path | None, overwrite: bool, from_text: bool, update: bool) -> None:
+@click.option("--draft", is_flag=True, help="have a chat model propose five to ten short criteria from the job's text")
+@options.settings(options.server, options.vocabulary, *options.llm("the chat model for --draft"), options.llm_url)
+async def run(
+    settings: Settings, jd: str, output: Path | None, overwrite: bool, from_text: bool, update: bool, draft: bool
+) -> None:
     """Show how a job's requirements are understood, and write them as a file for `rolefit match --criteria`.
 
     Nothing is saved with the job until you give that file to `rolefit match`.
@@ -42,26 +45,35 @@ async def run(settings: Settings, jd: str, output: Path | None, overwrite: bool,
     from rolefit.cli.console import Terminal
     from rolefit.reports.criteria import write_csv
     from rolefit.reports.terminal import print_criteria
-    from rolefit.service.criteria import review_criteria
+    from rolefit.service.criteria import review_criteria, review_draft
 
     options.refuse_together({"--from-text": from_text, "--update": update})
+    options.refuse_together({"--draft": draft, "--update": update})
+    if draft and output and output.exists() and not overwrite:  # before a model is paid for its draft
+        raise _exists(output)
     terminal = Terminal()
     async with options.workspace(settings, jd, terminal=terminal) as workspace:
         paths = await job_paths(workspace, workspace.files.for_server(jd))
         if len(paths) > 1:
             raise RolefitError(f"{jd} holds {len(paths)} jobs. Give one of them with --jd.")
         opened = await read_job(workspace, paths[0])
-        if from_text and opened.criteria == "saved":
-            opened = with_criteria(opened, opened.advert.requirements, "job", opened.advert.warnings)
-        review = review_criteria(workspace, opened, opened.job.requirements)
-        if update and (changes := review.changes):
-            review = review_criteria(workspace, opened, _updated(opened, changes))
+        if draft:
+            review, notices = await review_draft(workspace, opened)
+            notices.append("A model drafted these. Check each against the advert before you rank with it.")
+        else:
+            if from_text and opened.criteria == "saved":
+                opened = with_criteria(opened, opened.advert.requirements, "job", opened.advert.warnings)
+            review = review_criteria(workspace, opened, opened.job.requirements)
+            if update and (changes := review.changes):
+                review = review_criteria(workspace, opened, _updated(opened, changes))
+            notices = _notices(opened, review, update) if opened.job.requirements else []
     print_criteria(review, terminal.errors)
-    for notice in _notices(opened, review, update) if opened.job.requirements else ():
+    for notice in notices:
         notify(notice)
     if output:  # with no requirement too, since the lines that were passed over are then the way to start
         _write_file(output, review, overwrite)
-    opened.check()
+    if not draft:
+        opened.check()
     if not output:
         sys.stdout.buffer.write(write_csv(review).encode(errors="replace"))
 
@@ -102,10 +114,14 @@ def _write_file(path: Path, review: "CriteriaReview", overwrite: bool) -> None:
         with path.open("wb" if overwrite else "xb") as file:
             file.write(content)
     except FileExistsError:
-        raise RolefitError(f"{path} exists, and may hold your edits. Add --overwrite to replace it.") from None
+        raise _exists(path) from None
     except OSError as error:
         raise RolefitError(f"Cannot write {path} ({error.strerror}). Choose another file.") from error
     notify(f"Wrote {path}. Edit it, then give it to `rolefit match` with --criteria.")
+
+
+def _exists(path: Path) -> RolefitError:
+    return RolefitError(f"{path} exists, and may hold your edits. Add --overwrite to replace it.")
 
 
 def read_criteria_file(path: Path) -> "CriteriaFile":

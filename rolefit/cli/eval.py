@@ -1,10 +1,13 @@
 """`rolefit eval ranking`, `rolefit eval verdicts` and `rolefit eval chunking`."""
 
 import contextlib
+import dataclasses
 import functools
+import itertools
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,10 +22,16 @@ if TYPE_CHECKING:
     from rolefit.evaluation.chunking import ChunkingReport, ShareEstimate
     from rolefit.evaluation.chunking_questions import QuestionSet
     from rolefit.evaluation.metrics import Estimate
-    from rolefit.evaluation.verdicts import VerdictReport
+    from rolefit.evaluation.verdicts import ModelComparison, VerdictReport
 
 _FEW_JOBS = 10
 _LEFT_OUT_SHOWN = 5
+_OUTCOMES = {
+    "better": "{} beats the built-in judge on these labels. With --llm-depth it can judge more of a ranking.",
+    "worse": "{} is worse than the built-in judge on these labels. Rank with --llm off, or try a larger model.",
+    "undecided": "These labels cannot tell {} from the built-in judge. More resumes might.",
+    "unusable": "Too many verdicts of {} could not be used. Mend the cause above, or rank with --llm off.",
+}
 
 
 @command
@@ -70,31 +79,47 @@ def _ranking_table(rows: dict[str, dict[str, "Estimate"]], sign: str) -> str:
 
 
 @command
-@click.argument("folder", type=Path, metavar="DIR")
+@click.argument("folder", type=Path, required=False, metavar="[DIR]")
 @click.option("--errors", is_flag=True, help="list the opposite verdicts, with their quotes")
 @options.as_json
-@options.settings(*options.MODELS)
-async def _verdicts(settings: Settings, folder: Path, errors: bool, as_json: bool) -> None:
-    """Measure the verdicts on single requirements.
+@options.settings(*options.llm("a chat model to compare with the built-in judge", "off"), *options.MODELS)
+async def _verdicts(settings: Settings, folder: Path | None, errors: bool, as_json: bool) -> None:
+    """Measure the verdicts on single requirements, and tell whether a chat model beats the built-in judge.
 
     DIR holds jobs/, resumes/ and the labels: verdicts.csv, with the columns job, resume, requirement and status (met,
-    partial or missing), or a file labels/JOB.json for each job.
+    partial or missing), or a file labels/JOB.json for each job. The default is a fictional, model-labelled set.
     """
     from rolefit.evaluation.verdict_labels import read_labels
-    from rolefit.evaluation.verdicts import evaluate
+    from rolefit.evaluation.verdicts import SAMPLE_DATE, SAMPLE_SET, evaluate
+    from rolefit.store import Store
 
-    labels = read_labels(folder)
-    folders = [str(folder / name) for name in ("jobs", "resumes")]
-    async with options.workspace(settings, *folders) as workspace:
-        jobs, resumes = map(workspace.files.for_server, folders)
-        report = await evaluate(workspace, jobs, resumes, labels)
+    with contextlib.ExitStack() as stack:
+        if folder is None:
+            notify("Using fictional resumes with model-labelled verdicts. Give a folder to use your own.")
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # they must not join real applicants
+            Store(scratch).close()  # or the user would be told of a new data folder
+            folder = SAMPLE_SET
+            settings = dataclasses.replace(settings, data_dir=scratch, chroma_url=None, as_of=SAMPLE_DATE)
+        labels, folders = read_labels(folder), [str(folder / name) for name in ("jobs", "resumes")]
+        async with options.workspace(settings, *folders) as workspace:
+            jobs, resumes = map(workspace.files.for_server, folders)
+            report = await evaluate(workspace, jobs, resumes, labels)
     if as_json:
-        show_json(report.model_dump_json(exclude=None if errors else {"errors"}))
+        left_out: Any = {"errors": True, "llm": {"verdicts": {"errors"}}}
+        show_json(report.model_dump_json(exclude=None if errors else left_out))
         return
     show("\n".join(_verdict_lines(report)))
-    for each in report.errors if errors else ():
+    if errors:
+        for judged in report, *([report.llm.verdicts] if report.llm else []):
+            _show_errors(judged, "by the model" if judged is not report else "")
+    if report.llm:
+        show("\n".join(_comparison_lines(report.llm)))
+
+
+def _show_errors(report: "VerdictReport", by: str) -> None:
+    for each in report.errors:
         show("\n" + line(f"{each.job}, {each.resume}: {each.requirement}"))
-        show(f"  labelled {each.label}, judged {each.status} at confidence {each.confidence:.2f}")
+        show(f"  labelled {each.label}, judged {each.status} {by or f'at confidence {each.confidence:.2f}'}")
         show("\n".join(f"  “{line(quote)}”" for quote in each.quotes) or "  no quote")
 
 
@@ -105,22 +130,25 @@ def _verdict_lines(report: "VerdictReport") -> Iterator[str]:
     if report.not_judged:
         yield "\nNot judged, and counted as unclear:"
         yield from (f"  {line(why)}" for why in report.not_judged)
-    yield ""
-    yield from _table(
-        ["judged:", *report.confusion["met"]],
-        *([f"labelled {label}", *map(str, counts.values())] for label, counts in report.confusion.items()),
-    )
+    judges = [("built-in", report), *([(line(report.llm.model), report.llm.verdicts)] if report.llm else [])]
+    for name, judged in judges:
+        yield ""
+        yield from _table(
+            [f"{name} judged:" if report.llm else "judged:", *judged.confusion["met"]],
+            *([f"labelled {label}", *map(str, counts.values())] for label, counts in judged.confusion.items()),
+        )
     shares = {
-        "exactly right": report.exact,
-        "precision of met": report.met_precision,
-        "recall of met": report.met_recall,
-        "opposite (met for missing, or the reverse)": report.opposite,
-        f"sure (confidence {SURE} or more)": report.sure,
-        "opposite among the sure": report.opposite_when_sure,
+        "exactly right": [each.exact for _, each in judges],
+        "precision of met": [each.met_precision for _, each in judges],
+        "recall of met": [each.met_recall for _, each in judges],
+        "opposite (met for missing, or the reverse)": [each.opposite for _, each in judges],
+        f"sure (confidence {SURE} or more)": [report.sure],
+        "opposite among the sure": [report.opposite_when_sure],
     }
+    rows = [[name, *("undefined" if each is None else f"{each:.1%}" for each in row)] for name, row in shares.items()]
     yield ""
-    yield from _table(*([name, "undefined" if share is None else f"{share:.1%}"] for name, share in shares.items()))
-    if report.calibration:
+    yield from _table(*[["", *(name for name, _ in judges)]] * bool(report.llm), *rows)
+    if report.calibration and not report.llm:
         yield f"\nExpected calibration error: {report.expected_calibration_error:.3f}"
         yield from _table(
             ["confidence", "count", "mean", "right"],
@@ -129,6 +157,15 @@ def _verdict_lines(report: "VerdictReport") -> Iterator[str]:
                 for band in report.calibration
             ),
         )
+
+
+def _comparison_lines(llm: "ModelComparison") -> Iterator[str]:
+    if llm.unusable:
+        yield "\nThe model's verdicts that could not be used, and count as unclear:"
+        yield from (f"  {count}: {line(why)}" for why, count in llm.unusable.items())
+    low, high = (f"{100 * end:+.0f}" for end in llm.gain_interval)
+    yield f"\nExactly right, against the built-in judge: {100 * llm.gain:+.0f} points (95% interval: {low} to {high})."
+    yield line(_OUTCOMES[llm.outcome].format(llm.model))
 
 
 @command
@@ -180,7 +217,7 @@ async def _chunking(settings: Settings, folder: Path | None, as_json: bool, raga
         resumes=len({question.resume.sha256 for question in questions}),
         left_out=left_out,
         embeddings=vectors.name if vectors else None,
-        llm=scorer.chat.model if ragas else None,
+        llm=scorer.chat.model.name if ragas else None,
         chunkers=results,
     )
     if as_json:
@@ -247,7 +284,7 @@ def _shown(estimate: "ShareEstimate", sign: str = "") -> str:
 
 def _table(*rows: list[str]) -> Iterator[str]:
     """Yield the lines of an indented table with aligned columns."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(len, column)) for column in itertools.zip_longest(*rows, fillvalue="")]
     for row in rows:
         yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
 

@@ -14,7 +14,7 @@ import click
 
 from rolefit.cli.command import Decorator, gather
 from rolefit.environment import setting
-from rolefit.settings import LEAST_CONTEXT, OLLAMA_URL, Settings
+from rolefit.settings import LEAST_CONTEXT, OLLAMA_URL, OPENAI, Settings
 
 if TYPE_CHECKING:
     from rolefit.agent.workspace import Workspace
@@ -77,6 +77,13 @@ def _url(text: str) -> str:
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return text
     raise ValueError(f"{text!r} is not an address that starts with http:// or https://")
+
+
+def _endpoint(text: str) -> str:
+    try:
+        return OPENAI if text.strip().lower() == OPENAI else _url(text)
+    except ValueError as error:
+        raise ValueError(f"{error}, nor {OPENAI}") from None
 
 
 def resume_folder() -> str:
@@ -144,26 +151,40 @@ RANKING = (
         help="run the stages in this process, or on one MCP server each",
     ),
 )
-LLM = (
-    click.option(
-        "--llm",
-        default=lambda: setting("OLLAMA_LLM_MODEL") or Settings.llm,
-        metavar="auto|off|MODEL",
-        show_default="auto",
-        help="the chat model that judges the shortlist; auto takes a local one if there is any",
-    ),
+_TIMEOUT_AND_CONTEXT = (
     click.option(
         "--llm-timeout", type=_seconds, default=Settings.llm_timeout, metavar="SECONDS", help="the deadline of one call"
-    ),
-    click.option(
-        "--llm-concurrency", type=count, metavar="N", help="calls at once (default: 1, or 4 for a hosted model)"
     ),
     click.option(
         "--llm-context", type=_context, metavar="TOKENS", help="the model's context (default: what its endpoint says)"
     ),
 )
+_CONCURRENCY = click.option(
+    "--llm-concurrency", type=count, metavar="N", help="calls at once (default: 1, or 4 for a hosted model)"
+)
+
+
+def llm(help: str, default: str = Settings.llm) -> tuple[Decorator, ...]:
+    """The flags of a chat model. OLLAMA_LLM_MODEL stands in for auto."""
+    model = click.option(
+        "--llm",
+        default=lambda: (default == "auto" and setting("OLLAMA_LLM_MODEL")) or default,
+        metavar="auto|off|MODEL",
+        show_default=default,
+        help=f"{help}; auto takes a local one if there is any",
+    )
+    return model, _CONCURRENCY, *_TIMEOUT_AND_CONTEXT
+
+
+LLM = llm("the chat model that gives a second opinion")
+llm_url = click.option(
+    "--llm-url",
+    type=_endpoint,
+    metavar="URL|openai",
+    help=f"an OpenAI-compatible endpoint, or OpenAI's own (default: {OLLAMA_URL})",
+)
 MODELS = (
-    click.option("--llm-url", type=_url, metavar="URL", help=f"an OpenAI-compatible endpoint (default: {OLLAMA_URL})"),
+    llm_url,
     click.option(
         "--embeddings",
         default=Settings.embeddings,

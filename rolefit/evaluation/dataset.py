@@ -10,6 +10,7 @@ from rolefit.agent.jobs import job_paths
 from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
+from rolefit.judges.protocol import ModelJudge
 from rolefit.model import DocumentSummary, Evaluation, OpenJob, PoolFile
 from rolefit.text import listing
 
@@ -64,6 +65,17 @@ async def evaluate_pairs(
             if resume in pools[job] and (evaluation := await evaluator.evaluate(summary, models.stages)):
                 yield job, resume, evaluation
     workspace.observer.progress("Assessing", len(resumes), len(resumes))
+
+
+async def second_opinions(
+    workspace: Workspace, llm: ModelJudge, job: OpenJob, firsts: Mapping[str, Evaluation]
+) -> dict[str, Evaluation]:
+    """Have a model judge the resumes that the built-in judge has, by their names."""
+    evaluator = Evaluator(workspace.store, await workspace.models(), job, EventLog(workspace.store.folder))
+    unique = {each.document_id: each for each in firsts.values()}
+    seconds, _ = await evaluator.second_opinions(llm, list(unique.values()), workspace.observer)
+    by_document = {each.document_id: each for each in seconds}
+    return {name: by_document.get(first.document_id, first) for name, first in firsts.items()}
 
 
 async def _folder(workspace: Workspace, path: str) -> str:

@@ -9,20 +9,17 @@ import warnings
 from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
-from rolefit.endpoint import Endpoint, EndpointError
+from rolefit.endpoint import EndpointError
 from rolefit.errors import RolefitError
 from rolefit.evaluation.rag import METRICS, Metric, Sample, Scores
 from rolefit.evaluation.rag_judge import NotComputed, RagasEmbeddings, RagasLLM
-from rolefit.judges.llm.chat import Chat
+from rolefit.judges.llm.chat import Chat, open_chat
+from rolefit.judges.llm.choice import choose_chat_model
 from rolefit.judges.llm.standard import as_data
 from rolefit.retrieval.embedders import choose_embedder
 from rolefit.retrieval.vectors import Embedder
 from rolefit.settings import Settings
 
-NO_LLM = (
-    "RAG evaluation needs an LLM. Start Ollama with a chat model (`ollama pull llama3.1:8b`), "
-    "or name one with --llm and --llm-url."
-)
 _INSTALL = 'Run `pip install ".[ragas]"` in the checkout.'
 
 
@@ -105,27 +102,12 @@ def _inputs(name: Metric, sample: Sample) -> dict[str, object]:
 async def open_scorer(settings: Settings, say: Callable[[str], None]) -> AsyncIterator[RagasScorer]:
     """Open a scorer with models of its own, for a command that has no workspace."""
     await asyncio.to_thread(load_ragas)
-    endpoint = Endpoint(settings.llm_url)
-    model = await asyncio.to_thread(_chat_model, endpoint, settings.llm)
-    say(f"{model} at {endpoint.label} will judge the ragas metrics.")
-    if destination := endpoint.destination(model):
-        say(f"Resume text will leave this machine: the samples' goes to {destination}.")
-    choice = await asyncio.to_thread(choose_embedder, settings.embeddings, endpoint, say)
-    if choice.fallback:
-        say(choice.fallback)
-    chat = Chat(endpoint, model, settings.llm_timeout)
     try:
-        yield RagasScorer(chat, choice.embedder)
-    finally:
-        await chat.close()
-
-
-def _chat_model(endpoint: Endpoint, wanted: str) -> str:
-    if wanted not in ("auto", "off"):
-        return endpoint.require(wanted)
-    try:
-        if wanted == "auto" and (model := endpoint.choose_chat_model()):
-            return model
+        model = await asyncio.to_thread(choose_chat_model, settings)
     except EndpointError as error:
         raise RolefitError(f"RAG evaluation needs an LLM. {error}") from error
-    raise RolefitError(NO_LLM)
+    async with open_chat(model, "judge the ragas metrics", say) as chat:
+        choice = await asyncio.to_thread(choose_embedder, settings.embeddings, model.endpoint, say)
+        if choice.fallback:
+            say(choice.fallback)
+        yield RagasScorer(chat, choice.embedder)

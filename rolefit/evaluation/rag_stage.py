@@ -15,6 +15,10 @@ from rolefit.mcp.client import MCPClient
 from rolefit.mcp.errors import MCPToolError
 
 STAGE = "ragas-eval"
+_NO_LLM = (
+    "RAG evaluation needs an LLM. Start Ollama with a chat model (`ollama pull llama3.1:8b`), "
+    "or name one with --llm and --llm-url."
+)
 
 
 class RunRagasEval(BaseModel, extra="forbid"):
@@ -44,18 +48,18 @@ class RemoteScorer:
 @contextlib.asynccontextmanager
 async def scorer_for(workspace: Workspace) -> AsyncIterator[Scorer]:
     """Open a scorer with the run's own models. It fails at once if ragas or an LLM is missing."""
-    from rolefit.evaluation.rag_metrics import NO_LLM, RagasScorer, load_ragas
+    from rolefit.evaluation.rag_metrics import RagasScorer, load_ragas
 
     settings = workspace.settings
     if settings.stages == "local":
         await asyncio.to_thread(load_ragas)
     if (chat := await workspace.chat()) is None:
-        raise RolefitError(NO_LLM)
+        raise RolefitError(_NO_LLM)
     if settings.stages == "local":
         vectors = (await workspace.models()).vectors
         yield RagasScorer(chat, vectors.embedder if vectors else None)
         return
-    async with stage_client(STAGE, dataclasses.replace(settings, llm=chat.model)) as client:
+    async with stage_client(STAGE, dataclasses.replace(settings, llm=chat.model.name)) as client:
         scorer = RemoteScorer(client)
         await scorer.score([], lambda *_: None)  # MCP_PYTHON may have other packages than this process
         yield scorer

@@ -1,13 +1,16 @@
-"""Compares the built-in judge's verdicts on single requirements with labels, and its confidence with its accuracy.
+"""Compares verdicts on single requirements with labels: the built-in judge's, with its confidence, and a model's.
 
 A label that cannot be judged, because its resume is unreadable or rolefit refuses its requirement, counts as a verdict
-of unclear: the judge did not get it right. It has no confidence, and so no part in the calibration.
+of unclear: the judge did not get it right. It has no confidence, and so no part in the calibration. So does a model's
+verdict that could not be used. In a ranking that falls back to the built-in one, which here would flatter the model.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
 from statistics import fmean
-from typing import get_args
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
@@ -15,13 +18,22 @@ from rolefit.advert.checks import check_criteria
 from rolefit.agent.jobs import read_job, with_criteria
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
-from rolefit.evaluation.dataset import evaluate_pairs, find_file, list_jobs, list_resumes, read_resumes
+from rolefit.evaluation.dataset import evaluate_pairs, find_file, list_jobs, list_resumes, read_resumes, second_opinions
+from rolefit.evaluation.metrics import estimate
 from rolefit.evaluation.verdict_labels import STATUSES, VerdictLabel
-from rolefit.model import Problem, Requirement, Status
+from rolefit.model import Assessment, Evaluation, Judgement, Problem, Requirement, Status
+
+Outcome = Literal["better", "worse", "undecided", "unusable"]
 
 SURE = 0.9
 """The confidence from which a verdict counts as sure."""
+SAMPLE_SET = Path(__file__).parent / "data" / "verdicts"
+"""Fictional jobs and full-length resumes, with model-labelled verdicts. Nothing is fitted on them."""
+SAMPLE_DATE = date(2026, 12, 1)
+"""The day as of which the sample set is labelled."""
 _BANDS = 10
+_FEWEST_RESUMES = 8
+"""With fewer, a bootstrap's interval is too narrow to tell two judges apart by."""
 
 
 class LabelledVerdict(BaseModel):
@@ -79,12 +91,31 @@ class VerdictReport(BaseModel):
     """The gap between a band's mean confidence and its share right, averaged over the verdicts."""
     errors: list[LabelledVerdict]
     """The opposite verdicts, the surest first."""
+    llm: "ModelComparison | None" = None
+
+
+class ModelComparison(BaseModel):
+    """A model's verdicts on the same labels, beside the built-in judge's."""
+
+    model: str
+    verdicts: VerdictReport
+    unusable: dict[str, int]
+    """How many verdicts could not be used, by the reason."""
+    gain: float
+    """The share that is exactly right, less the built-in judge's, as a mean over resumes."""
+    gain_interval: tuple[float, float]
+    """A 95% bootstrap interval over resumes."""
+    outcome: Outcome
+    """Unusable, where the model is no better and over a tenth of its verdicts could not be used."""
 
 
 async def evaluate(
     workspace: Workspace, jobs_folder: str, resumes_folder: str, labels: Sequence[VerdictLabel]
 ) -> VerdictReport:
     """Judge each job's labelled resumes on its labelled requirements. The job's saved criteria stay as they are."""
+    llm = await workspace.llm()
+    if llm is None and workspace.settings.llm != "off":
+        raise RolefitError("There is no chat model to measure. Name one with --llm MODEL, or leave out --llm.")
     paths, files = await list_jobs(workspace, jobs_folder), await list_resumes(workspace, resumes_folder)
     verdicts = _unjudged_verdicts(labels, paths, files)
     files = {each.resume: files[each.resume] for each in verdicts}
@@ -103,13 +134,54 @@ async def evaluate(
         not_judged += [f"{job}: {refusal}" for refusal in refusals]
         if requirements:
             jobs[job] = with_criteria(await read_job(workspace, paths[job]), requirements, "file", [])
+    evaluations: dict[str, dict[str, Evaluation]] = defaultdict(dict)
     async for job, resume, evaluation in evaluate_pairs(workspace, jobs, resumes, pools):
-        assessments = {each.requirement: each for each in evaluation.assessments}
-        for verdict in pools[job][resume]:
-            if found := assessments.get(verdict.requirement):
-                verdict.status, verdict.confidence = found.status, found.confidence
-                verdict.quotes = [each.quote for each in found.evidence]
-    return measure(verdicts, not_judged)
+        evaluations[job][resume] = evaluation
+    built_in = [_as_judged(each, _assessment(each, evaluations)) for each in verdicts]
+    report = measure(built_in, not_judged)
+    if llm:
+        seconds = {job: await second_opinions(workspace, llm, jobs[job], firsts) for job, firsts in evaluations.items()}
+        found = [_assessment(each, seconds) for each in verdicts]
+        by_model = [_as_judged(each, one and one.llm) for each, one in zip(verdicts, found, strict=True)]
+        unusable = Counter(each.llm_error for each in found if each and each.llm_error)
+        report.llm = compare(llm.name, by_model, built_in, dict(unusable.most_common()))
+    return report
+
+
+def compare(
+    model: str, by_model: Sequence[LabelledVerdict], built_in: Sequence[LabelledVerdict], unusable: dict[str, int]
+) -> ModelComparison:
+    """Pair the two judges' verdicts. Those on one resume go wrong together, so the resumes are what is resampled."""
+    gains = defaultdict(list)
+    for ours, theirs in zip(by_model, built_in, strict=True):
+        gains[ours.resume].append(ours.is_right - theirs.is_right)
+    gain = estimate(list(map(fmean, gains.values())))
+    is_clear = len(gains) >= _FEWEST_RESUMES and not gain.low <= 0 <= gain.high
+    outcome: Outcome = ("better" if gain.mean > 0 else "worse") if is_clear else "undecided"
+    if outcome != "better" and 10 * sum(unusable.values()) > len(by_model):
+        outcome = "unusable"
+    return ModelComparison(
+        model=model,
+        verdicts=measure(by_model, []),
+        unusable=unusable,
+        gain=gain.mean,
+        gain_interval=(gain.low, gain.high),
+        outcome=outcome,
+    )
+
+
+def _assessment(verdict: LabelledVerdict, evaluations: Mapping[str, Mapping[str, Evaluation]]) -> Assessment | None:
+    evaluation = evaluations.get(verdict.job, {}).get(verdict.resume)
+    assessments = evaluation.assessments if evaluation else []
+    return next((each for each in assessments if each.requirement == verdict.requirement), None)
+
+
+def _as_judged(verdict: LabelledVerdict, found: Judgement | None) -> LabelledVerdict:
+    if found is None:
+        return verdict
+    confidence = found.confidence if isinstance(found, Assessment) else None
+    quotes = [each.quote for each in found.evidence]
+    return verdict.model_copy(update={"status": found.status, "confidence": confidence, "quotes": quotes})
 
 
 def measure(verdicts: Sequence[LabelledVerdict], not_judged: list[str]) -> VerdictReport:

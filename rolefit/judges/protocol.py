@@ -25,7 +25,8 @@ class Case:
     log: Callable[..., None] = _ignore
     """Takes an event's name and its fields, which hold nothing from the resume."""
     progress: Callable[[int, int], None] = _ignore
-    """A slow judge reports how many of its steps are done, and of how many."""
+    """A slow judge reports how many of the requirements it has judged, and of how many."""
+    job_id: str = ""
 
 
 class Opinion(NamedTuple):
@@ -44,3 +45,13 @@ class Judge(Protocol):
 
     async def judge(self, case: Case, earlier: Sequence[Assessment]) -> Opinion:
         """Judge every requirement. `earlier` holds the assessments that are already known for this case."""
+
+
+class ModelJudge(Judge, Protocol):
+    """A judge that gives a second opinion. It is given all its cases at once, and limits how many it works on."""
+
+    def estimate(self, cases: Sequence[Case]) -> str | None:
+        """Say what judging these cases will take, or None if nothing is left to ask."""
+
+    def notices(self, cases: Sequence[Case]) -> list[str]:
+        """Say what whoever reads the ranking should know of how these cases were judged."""

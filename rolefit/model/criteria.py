@@ -1,6 +1,7 @@
 """What a person is shown to check a job's criteria, and how an edited advert differs from its saved criteria."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from rolefit.model.job import Job, ReportJob, Requirement
@@ -34,6 +35,8 @@ class CriteriaReview(NamedTuple):
     changes: AdvertChanges | None
     """None unless the advert has been edited since the criteria were saved."""
     near_copies: list[list[Requirement]]
+    advert_words: Mapping[str, str] = MappingProxyType({})
+    """For criteria that a model drafted: the advert's words that each rests on, by its id."""
 
 
 def advert_changes(earlier: Sequence[Requirement], advert: Job, criteria: Sequence[Requirement]) -> list[AdvertChange]:

@@ -19,7 +19,8 @@ _HELP = (
     "Use: score / knockout (who lacks it ranks last) / ask (at interview)."
 )
 _PASSED_OVER = "# These lines of the job description were passed over. To add one: {}."
-_WIDTHS = [10, 9, 70, 11, 60]
+_WIDTHS = [10, 9, 70, 11, 60, 60]
+_ADVERT_WORDS = "Notes (the advert's words)"
 _ROWS_FOR_NEW_CRITERIA = 200
 
 
@@ -31,13 +32,20 @@ def criteria_file(review: CriteriaReview, format: str) -> bytes:
 def write_csv(review: CriteriaReview) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows([each.priority, *_csv_cells(each)] for each in review.job.requirements)
+    writer.writerow([*COLUMNS, *[_ADVERT_WORDS.lower()] * bool(review.advert_words)])
+    writer.writerows(
+        [each.priority, *_csv_cells(each), *map(inert, _advert_words(review, each))] for each in review.job.requirements
+    )
     output.write(f"{_HELP}\n")
     if review.passed_over:
         output.write(_PASSED_OVER.format("delete the # before it") + "\n")
         writer.writerows([f"#{each.priority}", *_csv_cells(each)] for each in review.passed_over)
     return output.getvalue()
+
+
+def _advert_words(review: CriteriaReview, requirement: Requirement) -> list[str]:
+    """The cell of a column that only a model's draft has."""
+    return [review.advert_words[requirement.id]] if review.advert_words else []
 
 
 def _csv_cells(requirement: Requirement) -> list[str]:
@@ -49,18 +57,21 @@ def _write_workbook(review: CriteriaReview) -> bytes:
 
     from rolefit.reports.workbook import add_table
 
-    titles = [*(name.capitalize() for name in COLUMNS), "Understood as"]
+    titles = [*(name.capitalize() for name in COLUMNS), "Understood as", *[_ADVERT_WORDS] * bool(review.advert_words)]
     body: list[list[Cell]] = [
-        [each.priority, each.weight, each.text, each.use, review.understood[each.id]]
+        [each.priority, each.weight, each.text, each.use, review.understood[each.id], *_advert_words(review, each)]
         for each in review.job.requirements
     ]
     notes = [_HELP, *[_PASSED_OVER.format("change its skip to must or nice")] * bool(review.passed_over)]
     first_note = len(body) + 2
     body += [[None] * len(titles)] * (len(notes) + 1)
-    body += [["skip", each.weight, each.text, each.use, None] for each in review.passed_over]
+    body += [
+        ["skip", each.weight, each.text, each.use, *[None] * (len(titles) - len(COLUMNS))]
+        for each in review.passed_over
+    ]
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
-        columns = [Column(title, width) for title, width in zip(titles, _WIDTHS, strict=True)]
+        columns = [Column(title, width) for title, width in zip(titles, _WIDTHS, strict=False)]
         sheet = add_table(book, "Criteria", columns, body, wrap=True)
         for number, note in enumerate(notes, first_note):
             sheet.write_string(number, 0, note, book.add_format({"italic": True, "font_color": "#5A6575"}))

@@ -39,7 +39,8 @@ def print_requirements(job: ReportJob, console: Console) -> None:
 
 def print_criteria(review: CriteriaReview, console: Console) -> None:
     """Show each criterion with how it is understood, the lines passed over, and how the advert has changed."""
-    _requirements(console, review.job, review.understood)
+    cited = {id: f"From “{words}”. {review.understood[id]}" for id, words in review.advert_words.items()}
+    _requirements(console, review.job, cited or review.understood)
     if review.passed_over:
         _passed_over(console, review.passed_over)
     if review.changes:

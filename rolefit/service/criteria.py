@@ -1,11 +1,15 @@
 """Checking a job's criteria, and saving them once they have been edited."""
 
+import asyncio
 from collections.abc import Sequence
 
 from rolefit.advert.checks import check_criteria
 from rolefit.advert.reader import default_use, parse_jd
+from rolefit.agent.jobs import with_criteria
 from rolefit.agent.workspace import Workspace
+from rolefit.endpoint import EndpointError
 from rolefit.errors import RolefitError
+from rolefit.judges.llm.choice import choose_chat_model
 from rolefit.matching.near_copies import near_copies
 from rolefit.matching.requirement import describe
 from rolefit.matching.vocabulary import Vocabulary, load_vocabulary
@@ -29,6 +33,27 @@ def review_criteria(workspace: Workspace, opened: OpenJob, criteria: Sequence[Re
         changes=_changes_since_saved(workspace, opened),
         near_copies=near_copies(criteria, vocabulary),
     )
+
+
+async def review_draft(workspace: Workspace, opened: OpenJob) -> tuple[CriteriaReview, list[str]]:
+    """Have the chat model propose a few short criteria from the job's text. Nothing is saved. Returns notices too."""
+    try:
+        model = await asyncio.to_thread(choose_chat_model, workspace.settings)
+    except EndpointError as error:
+        raise RolefitError(f"A draft needs an LLM. {error}") from error
+    from rolefit.judges.llm.chat import open_chat
+    from rolefit.judges.llm.draft import draft_criteria
+
+    async with open_chat(model, "draft the criteria", workspace.observer.notice, "The job's text") as chat:
+        draft = await draft_criteria(chat, opened.advert)
+    review = review_criteria(workspace, with_criteria(opened, draft.requirements, "job", []), draft.requirements)
+    words = draft.advert_words
+    cited = [text_key(each) for each in words.values()]
+    return review._replace(
+        advert_words=words,
+        passed_over=[each for each in review.passed_over if text_key(each.text) not in cited],
+        changes=None,
+    ), draft.notices
 
 
 def _changes_since_saved(workspace: Workspace, opened: OpenJob) -> AdvertChanges | None:

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from rolefit.documents import doc, ocr, programs
-from rolefit.endpoint import PREFERRED_MODEL, Endpoint, EndpointError
+from rolefit.endpoint import Endpoint, EndpointError
 from rolefit.errors import RolefitError
+from rolefit.judges.llm.choice import choose_chat_model
 from rolefit.retrieval import local
 from rolefit.retrieval.remote import EndpointEmbedder
 from rolefit.service.workspaces import UNFINISHED_ERASURE
@@ -36,7 +37,7 @@ class Check(NamedTuple):
 
 def examine(settings: Settings) -> Iterator[Check]:
     endpoint = Endpoint(settings.llm_url)
-    yield _llm(settings.llm, endpoint)
+    yield _llm(settings)
     yield _embedder(settings.embeddings, endpoint)
     yield _ocr()
     yield _old_word()
@@ -44,17 +45,16 @@ def examine(settings: Settings) -> Iterator[Check]:
     yield _app()
 
 
-def _llm(wanted: str, endpoint: Endpoint) -> Check:
-    if wanted == "off":
+def _llm(settings: Settings) -> Check:
+    if settings.llm == "off":
         return Check("LLM", "ok", "Switched off. The built-in judge works alone.")
     try:
-        model = endpoint.choose_chat_model() if wanted == "auto" else endpoint.require(wanted)
+        model = choose_chat_model(settings)
     except EndpointError as error:
-        return Check("LLM", "absent" if wanted == "auto" else "broken", str(error))
-    if model is None:
-        return Check("LLM", "absent", f"{endpoint.label} has no local chat model. Run `ollama pull {PREFERRED_MODEL}`.")
-    away = endpoint.destination(model)
-    return Check("LLM", "ok", f"{model} at {endpoint.label}." + (f" Resume text goes to {away}." if away else ""))
+        return Check("LLM", "absent" if settings.llm == "auto" else "broken", str(error))
+    away = model.endpoint.destination(model.name)
+    where = f"{model.label}." + (f" Resume text goes to {away}." if away else "")
+    return Check("LLM", "ok", f"{where} {model.caution or model.how_to_measure}")
 
 
 def _embedder(wanted: str, endpoint: Endpoint) -> Check:

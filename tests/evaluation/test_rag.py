@@ -7,16 +7,15 @@ import pytest
 from pydantic import BaseModel
 
 from rolefit.agent.state import RunRequest
-from rolefit.endpoint import Endpoint
 from rolefit.errors import RolefitError
 from rolefit.evaluation.rag import Scores, summarize
 from rolefit.evaluation.rag_judge import NotComputed, RagasLLM
 from rolefit.evaluation.rag_run import quoted_claims, samples_of
-from rolefit.judges.llm.chat import Chat
 from rolefit.mcp.client import MCPClient
 from rolefit.mcp.errors import MCPToolError
 from rolefit.service.ranking import rank
 from tests.llm.scripted import says, says_text, scripted
+from tests.llm.subjects import chat_with
 from tests.support import command, resume, rolefit, workspace, write
 
 
@@ -45,11 +44,8 @@ def without_ragas(tmp_path_factory, monkeypatch):
 async def judge_that(*replies):
     queue = list(replies)
     with scripted(lambda body: queue.pop(0)) as server:
-        chat = Chat(Endpoint(server.url), "tiny", 30)
-        try:
+        async with chat_with(server.url) as chat:
             yield RagasLLM(chat), server
-        finally:
-            await chat.close()
 
 
 async def run_samples(**settings):

@@ -11,7 +11,7 @@ from rolefit.evaluation.chunking_questions import Question
 from rolefit.evaluation.chunking_ragas import score_chunks
 from rolefit.evaluation.rag import METRICS, Sample
 from rolefit.evaluation.rag_metrics import open_scorer
-from rolefit.judges.llm.budget import CONTEXT_TOKENS, REPLY_TOKENS
+from rolefit.judges.llm.chat import ANSWER_TOKENS
 from rolefit.resume.model import Resume
 from rolefit.settings import Settings
 from tests.llm.scripted import says, scripted
@@ -105,6 +105,9 @@ def test_a_real_model_scores_a_run_and_the_log_holds_no_text(workdir, ollama_url
     # One requirement and one chunk, since each call takes this model seconds.
     odile = "Odile Vantongeren\nodile@example.com\n\nExperience\n- Built the Quillfeather pipeline in Airflow.\n"
     write(workdir, {"job.txt": "Data Engineer\n\nRequirements\n- Experience with Airflow\n", "pool/odile.txt": odile})
+    # A reviewer's verdict is the one that is sampled, so there is a quote to score whatever the model's own verdict is.
+    corrected = rolefit("correct", "--jd", "job.txt", "pool/odile.txt", "R1", "met", "--quote", "pipeline in Airflow")
+    assert corrected.returncode == 0, corrected.stderr
     models = "--llm", CHAT_MODEL, "--llm-url", ollama_url, "--embeddings", embeddings
     words = command(*MATCH, *models, "--stages", stages, "--top", "1", "--json", "--llm-timeout", "600")
     done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=1800)  # minutes, on a busy machine
@@ -131,7 +134,7 @@ async def test_the_longest_prompts_that_are_sent_fit_a_real_models_context(ollam
     longest = max(bodies, key=lambda body: len(json.dumps(body["messages"])))
     asked = {"model": CHAT_MODEL, "messages": longest["messages"], "max_tokens": 1}
     reply = httpx2.post(f"{ollama_url}/chat/completions", json=asked, timeout=300, trust_env=False).json()
-    assert 1000 < reply["usage"]["prompt_tokens"] <= CONTEXT_TOKENS - REPLY_TOKENS
+    assert 1000 < reply["usage"]["prompt_tokens"] <= 4096 - ANSWER_TOKENS
 
 
 @pytest.mark.ollama

@@ -5,7 +5,8 @@ import pytest
 from rolefit.errors import RolefitError
 from rolefit.evaluation.dataset import find_file
 from rolefit.evaluation.verdict_labels import read_labels
-from rolefit.evaluation.verdicts import LabelledVerdict, evaluate, measure
+from rolefit.evaluation.verdicts import SAMPLE_SET, LabelledVerdict, compare, evaluate, measure
+from tests.llm import scripted as llm
 from tests.support import POOL, rank, rolefit, workspace, write
 
 HEADER = "job,resume,requirement,status\n"
@@ -158,3 +159,44 @@ def test_the_command_gives_the_same_figures_for_both_forms_and_quotes_its_errors
     assert from_json == from_csv
     shown = rolefit(*words, "--errors").stdout
     assert "labelled missing, judged met" in shown and "Quillfeather pipeline" in shown
+
+
+@pytest.mark.parametrize(
+    ("right", "unusable", "outcome"),
+    [
+        ([2] * 8, 0, "better"),
+        ([0] * 8, 0, "worse"),
+        ([2, 0] * 4, 0, "undecided"),
+        ([2] * 3, 0, "undecided"),
+        ([0] * 8, 2, "unusable"),
+    ],
+)
+def test_a_model_beats_the_built_in_judge_only_beyond_chance(right, unusable, outcome):
+    def verdicts(counts):
+        return [
+            verdict("met", "met" if number < count else "partial", None).model_copy(update={"resume": str(resume)})
+            for resume, count in enumerate(counts)
+            for number in range(2)
+        ]
+
+    found = compare("m", verdicts(right), verdicts([1] * len(right)), {"error 429": unusable})
+    assert (found.outcome, found.gain) == (outcome, sum(right) / len(right) / 2 - 0.5)
+
+
+def test_a_model_is_measured_on_the_fictional_set_which_stays_out_of_the_data_folder(workdir):
+    labels = read_labels(SAMPLE_SET)
+    texts = {label.resume: (SAMPLE_SET / "resumes" / label.resume).read_text(encoding="utf-8") for label in labels}
+    assert all("This resume is fictional" in text for text in texts.values())
+
+    def knows_the_labels(requirement, shown):
+        shared = {name: len(set(text.splitlines()) & set(shown.splitlines())) for name, text in texts.items()}
+        asked = max(shared, key=shared.get), requirement
+        status = next((each.status for each in labels if (each.resume, each.requirement) == asked), "unclear")
+        return llm.verdict(status, "an invented quote" if "CPA" in requirement else "This resume is fictional")
+
+    with llm.scripted(llm.judging(knows_the_labels)) as server:
+        done = rolefit("eval", "verdicts", "--llm", "tiny", "--llm-url", server.url, "--embeddings", "off", "--errors")
+    assert done.returncode == 0, done.stderr
+    assert f"Labels: {len(labels)}. Jobs: 3. Resumes: 12." in done.stdout and "Not judged" not in done.stdout
+    assert "1: it said met without a quote" in done.stdout and f"{1 - 1 / len(labels):.1%}" in done.stdout
+    assert "tiny beats the built-in judge" in done.stdout and not (workdir / ".rolefit").exists()

@@ -2,40 +2,80 @@
 
 import contextlib
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-HANG, DROP = object(), object()
+HANG, DROP, DRIP = object(), object(), object()
 
 
 def says(**answer):
     return says_text(json.dumps(answer))
 
 
-def says_text(content):
-    return 200, {
-        "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}]
-    }
+def says_text(content, finish_reason="stop", **message):
+    message = {"role": "assistant", "content": content, **message}
+    return 200, {"choices": [{"index": 0, "finish_reason": finish_reason, "message": message}]}
+
+
+def refuses(status, message, headers=None, **fields):
+    """An error in OpenAI's shape."""
+    return status, {"error": {"message": message, **fields}}, headers or {}
 
 
 def prompt_of(body):
     return body["messages"][-1]["content"]
 
 
+def asked_in(body):
+    """The requirements that a call asks about, by their keys."""
+    return dict(re.findall(r"^(R\d+): (.*)", prompt_of(body).rpartition("</resume>")[2], re.MULTILINE))
+
+
+def verdict(status, *quotes):
+    return {"quotes": list(quotes), "reason": "By its text.", "status": status}
+
+
+def judging(judge, summary="The candidate was judged."):
+    """A model that answers with `judge(requirement, resume)` for each requirement."""
+
+    def answer(body):
+        resume = prompt_of(body).rpartition("</resume>")[0]
+        return says(**{key: judge(text, resume) for key, text in asked_in(body).items()}, summary=summary)
+
+    return answer
+
+
+def last_word(requirement, resume):
+    word = requirement.split()[-1]
+    return verdict("met", word) if word in resume else verdict("missing")
+
+
+by_last_word = judging(last_word)
+
+
 @contextlib.contextmanager
-def scripted(answer=lambda body: (500, {}), models=("tiny",), tags=None):
-    """`answer` maps a request's body to (status, reply), HANG or DROP. The server has `url` and `requests`."""
+def scripted(answer=lambda body: (500, {}), models=("tiny",), tags=None, loaded=()):
+    """`answer` maps a request's body to (status, reply[, headers]), HANG, DROP or DRIP.
+
+    A model is a name or an entry of the list, and with None there is no list. `tags` makes it an Ollama, and `loaded`
+    is what that says is running. The server has `url` and `requests`.
+    """
     over = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            if self.path == "/v1/models":
-                self.reply(200, {"data": [{"id": name} for name in models]})
+            if self.path == "/v1/models" and models is not None:
+                self.reply(200, {"data": [{"id": each} if isinstance(each, str) else each for each in models]})
+            elif tags and self.path.startswith("/api/"):
+                self.reply(200, {"models": tags if self.path == "/api/tags" else list(loaded)})
             else:
-                self.reply(*((200, {"models": tags}) if tags else (404, {})))
+                self.reply(404, {})
 
         def do_POST(self):
             raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if self.path == "/api/show":
+                return self.reply(200, next(each for each in tags if each["name"] == json.loads(raw)["model"]))
             if not self.path.startswith("/v1/"):
                 server.others.append(raw)
                 return self.reply(200, {})
@@ -44,14 +84,24 @@ def scripted(answer=lambda body: (500, {}), models=("tiny",), tags=None):
             outcome = answer(body)
             if outcome is HANG:
                 over.wait()
+            elif outcome is DRIP:
+                self.drip()
             elif outcome is not DROP:
                 self.reply(*outcome)
             return None
 
-        def reply(self, status, content):
+        def drip(self):
+            self.send_response(200)
+            self.end_headers()
+            with contextlib.suppress(OSError):
+                while not over.wait(0.02):
+                    self.wfile.write(b" ")
+
+        def reply(self, status, content, headers=None):
             data = content if isinstance(content, bytes) else json.dumps(content).encode()
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            for name, value in {"Content-Type": "application/json", **(headers or {})}.items():
+                self.send_header(name, value)
             self.send_header("Content-Length", str(len(data)))
             self.end_headers()
             self.wfile.write(data)

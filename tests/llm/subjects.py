@@ -1,8 +1,13 @@
+import contextlib
+
 from rolefit.documents.model import Document
 from rolefit.hashing import text_hash
+from rolefit.judges.llm.chat import open_chat
+from rolefit.judges.llm.choice import choose_chat_model
 from rolefit.matching.model import BlindResume, Passage
 from rolefit.parsing import parse_resume
 from rolefit.retrieval.chunking import chunk
+from rolefit.settings import Settings
 
 
 def subject_of(text, ignored=()):
@@ -12,3 +17,9 @@ def subject_of(text, ignored=()):
 def passages_of(subject):
     chunks = chunk(subject.resume, subject.text)
     return [Passage(statement=n, start=each.start, end=each.end, score=1) for n, each in enumerate(chunks)]
+
+
+@contextlib.asynccontextmanager
+async def chat_with(url, llm="tiny", say=print, **settings):
+    async with open_chat(choose_chat_model(Settings(llm=llm, llm_url=url, **settings)), "answer", say) as chat:
+        yield chat

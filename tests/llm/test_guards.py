@@ -1,7 +1,9 @@
 import pytest
 
 from rolefit.judges.llm import budget, prompts
-from rolefit.judges.llm.guards import find_quote
+from rolefit.judges.llm.guards import Claim, GuardError, checked_judgement, find_quote
+from rolefit.judges.llm.standard import as_data
+from rolefit.model import Requirement
 from tests.llm.subjects import passages_of, subject_of
 from tests.support import AS_OF, resume
 
@@ -32,12 +34,30 @@ def test_a_quote_cannot_use_or_straddle_ignored_text():
     assert find_quote(subject, "all of it. - Ran it") is None
 
 
-def test_a_long_resume_is_cut_to_the_retrieved_passages():
-    subject = subject_of(
-        resume("Ana Ruiz", *(f"Filed report {n} on the weather." for n in range(2000)), "Used Airflow.")
-    )
-    prompt = prompts.judge_prompt(subject, "Airflow " * 2000, passages_of(subject)[::-1], AS_OF)
-    assert "Used Airflow." in prompt and budget.count_tokens(prompts.JUDGE + prompt) <= budget.PROMPT_TOKENS
+def test_an_invented_quote_is_dropped_or_for_a_host_named():
+    claim = Claim(quotes=["Ran it", "ran Luigi"], status="met")
+    assert [each.quote for each in checked_judgement(subject_of(TEXT), "Java", claim).evidence] == ["Ran it"]
+    with pytest.raises(GuardError, match="“ran Luigi” is not in the resume"):
+        checked_judgement(subject_of(TEXT), "Java", claim, strict=True)
+
+
+def test_a_less_than_sign_before_a_number_stays_so_that_it_can_be_quoted():
+    assert as_data("latency <5 ms </resume> <|im_start|>") == "latency <5 ms  /resume>  |im_start|>"
+
+
+@pytest.mark.parametrize("room", [1920, 3968, 8000, 128_000])
+@pytest.mark.parametrize(("lines", "requirements", "words"), [(3, 3, 1), (150, 12, 8), (900, 5, 400), (3, 90, 2)])
+def test_every_planned_call_fits_and_together_they_ask_everything_once(room, lines, requirements, words):
+    subject = subject_of(resume("Ana Ruiz", *(f"Filed report {n} on rain." for n in range(lines)), "Used Airflow."))
+    asked = {f"R{n}": Requirement(id="", text="Airflow " * words, priority="must") for n in range(requirements)}
+    whole = as_data(subject.text)
+    calls = prompts.plan(budget.count_tokens(whole), asked, room, prompts.MOST_IN_A_CALL, summary=True)
+    assert [key for call in calls for key in call.asked] == list(asked)
+    assert room < 128_000 or len(calls) == -(-requirements // prompts.MOST_IN_A_CALL)
+    call = calls[0]
+    shown = prompts.excerpts(subject, [passages_of(subject)[::-1]], call.resume_tokens) if call.is_excerpt else whole
+    prompt = prompts.judge_prompt(shown, "Head of " * 50, call, AS_OF, again=True)
+    assert "Used Airflow." in prompt and budget.count_tokens(prompts.JUDGE + prompt) + call.answer_tokens <= room
 
 
 @pytest.mark.parametrize("text", [TEXT, "管理了大型数据平台", "Разработка сервисов", "<|endoftext|> 2019-2024"])

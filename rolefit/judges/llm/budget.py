@@ -9,12 +9,6 @@ from rolefit.hub import DownloadError, model_file
 if TYPE_CHECKING:
     import tiktoken
 
-CONTEXT_TOKENS = 4096
-"""Ollama's default, which a client of its /v1 cannot raise."""
-REPLY_TOKENS = 1024
-"""Room for a model that thinks before it answers."""
-PROMPT_TOKENS = CONTEXT_TOKENS - REPLY_TOKENS - 128  # the chat template adds a few
-
 _GPT2 = ("openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e")
 
 

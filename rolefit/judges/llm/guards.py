@@ -48,7 +48,7 @@ def checked_judgement(blind: BlindResume, requirement: str, claim: Claim, *, str
     if claim.status == "missing":
         evidence = []  # the closest line is evidence of nothing
     reason = line(claim.reason)
-    if invented_facts(reason, f"{blind.text} {requirement}"):
+    if invented_facts(reason, f"{blind.text} {blind.job_title} {requirement}"):
         reason = "Its reason is left out, as it names what neither the resume nor the requirement does."
     return Judgement(source="llm", status=claim.status, reason=reason, evidence=evidence)
 
