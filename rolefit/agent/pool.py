@@ -85,7 +85,6 @@ async def survey(
     ]
     _recall(workspace, [file for file in pool if file.content is None], listing, before)
     pool = [each for file in pool for each in _recalled_parts(workspace, file, listing) or [file]]
-    workspace.store.documents.note_seen([file.content.id for file in pool if isinstance(file.content, DocumentSummary)])
     apply_edits(workspace, pool)
     return pool
 
@@ -222,6 +221,7 @@ async def read_resume(workspace: Workspace, path: str) -> tuple[PoolFile, Docume
             return await read_resume(workspace, found.people[0])
     apply_edits(workspace, [file])
     if isinstance(file.content, DocumentSummary):
+        workspace.store.documents.note_seen([file.content.id])
         return file, file.content
     detail = (file.content and file.content.detail) or "this person has been erased."
     raise ToolError("unreadable", f"Cannot use {path if os.path.isabs(source) else source}: {detail}")

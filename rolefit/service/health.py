@@ -125,4 +125,4 @@ def tally(faults: Iterable[Fault]) -> str:
 def _app() -> Check:
     if importlib.util.find_spec("streamlit"):
         return Check("Reviewer app", "ok", "Streamlit is installed.")
-    return Check("Reviewer app", "absent", 'Run `make review`, or `pip install ".[ui]"` in the checkout.')
+    return Check("Reviewer app", "absent", "Run `python -m rolefit.start` in the checkout.")

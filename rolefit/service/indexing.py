@@ -36,6 +36,7 @@ async def index_folder(workspace: Workspace, path: str, ray_address: str | None 
         documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if cluster:
             await _embed_ahead(cluster, workspace, documents - index.held())
+    workspace.store.documents.note_seen(documents)
     await index_people(workspace.store, documents, workspace.observer.progress)
     await index.add(documents, workspace.observer.progress, check=True)
     return Indexed(len(pool), len(documents - held), [file for file in pool if isinstance(file.content, Problem)])

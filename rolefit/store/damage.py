@@ -1,5 +1,6 @@
 """Finds the damaged records of a database whose pages are sound, and removes them."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from rolefit.model import Candidate, DocumentSummary, Evaluation, Judgement, Rep
 from rolefit.resume.model import Resume
 from rolefit.retrieval.vectors import is_unit_vector
 from rolefit.store.caches import is_whole_reading, read_reply
-from rolefit.store.database import Table
+from rolefit.store.database import KEYWORD_INDEX, Table
 from rolefit.store.decisions import LOG, LogRow
 from rolefit.store.documents import describe_damaged_resume
 from rolefit.store.jobs import SavedCriteria
@@ -40,17 +41,19 @@ class Damage(Table):
         """Raises if the file itself is damaged."""
         self._database.verify()
         with self._database.snapshot():
-            return self._faults()
+            faults = self._records()
+        with self._database.transaction() as connection:
+            return [*faults, *_keyword_indexes(connection)]
 
     def repair(self) -> list[Fault]:
         """Remove the damaged records, and return them."""
         with self._database.transaction(durable=True) as connection:
-            faults = self._faults()
+            faults = [*self._records(), *_keyword_indexes(connection)]
             for query, values in (statement for fault in faults for statement in fault.repair):
                 connection.execute(query, values)
         return [fault for fault in faults if fault.repair]
 
-    def _faults(self) -> list[Fault]:
+    def _records(self) -> list[Fault]:
         return [*self._decisions(), *self._criteria(), *self._documents(), *self._caches(), *self._runs()]
 
     def _decisions(self) -> Iterator[Fault]:
@@ -101,6 +104,18 @@ class Damage(Table):
         while rows := self._database.rows(query, [last]):
             yield from rows
             last = rows[-1][0]
+
+
+def _keyword_indexes(connection: sqlite3.Connection) -> Iterator[Fault]:
+    """FTS5 takes its commands as insertions, so even a check needs the right to write."""
+    for table in ("passage_words", "people_words"):
+        command = f"INSERT INTO {table} ({table}) VALUES (?)"
+        try:
+            connection.execute(command, ["integrity-check"])
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT_VTAB:
+                raise
+            yield Fault(KEYWORD_INDEX, [(command, ["rebuild"])])
 
 
 def _discard_run(number: int) -> list[_Statement]:

@@ -19,6 +19,8 @@ FILE_NAME = "rolefit.db"
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _BUSY_SECONDS = 120  # an erasure rewrites the whole file, and others wait for it
 _HEADER_BYTES = 100
+_JOURNALS = ("-wal", "-shm", "-journal")
+KEYWORD_INDEX = "the keyword index"
 _SIGNS_OF_DAMAGE = ("no such table", "no such column", "vtable constructor failed")
 """How SQLite starts the message of some damage that it reports as an error in the query."""
 
@@ -137,6 +139,8 @@ class Database:
         ) as error:  # the last, from a message that quotes damage
             if str(error) == "malformed JSON":
                 raise self.damaged(str(error)) from error
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT_VTAB:
+                raise self.damaged(KEYWORD_INDEX) from error
             if isinstance(error, OSError | sqlite3.OperationalError) and not str(error).startswith(_SIGNS_OF_DAMAGE):
                 raise RolefitError(
                     f"Cannot use the data folder {self.path.parent} ({error}). "
@@ -173,18 +177,21 @@ def _migrate(connection: sqlite3.Connection, migrations: Sequence[Path], version
 def _whole(path: Path) -> Iterator[Path]:
     """Give an empty file that becomes the database at `path` once it is complete, so that an empty one means damage."""
     part = path.with_suffix(".part")
-    for left_over in path.parent.glob(f"{part.name}*"):
-        left_over.unlink()
+    _unlink(part, "", *_JOURNALS)
     part.touch(mode=0o600)  # SQLite gives its journals the same mode
     try:
         yield part
         with part.open("rb+") as file:
             os.fsync(file.fileno())
-        for log in path.parent.glob(f"{path.name}-*"):  # an earlier database's, which SQLite would apply to this one
-            log.unlink()
+        _unlink(path, *_JOURNALS)  # an earlier database's, which SQLite would apply to this one
         part.replace(path)
     finally:
-        part.unlink(missing_ok=True)
+        _unlink(part, "", *_JOURNALS)
+
+
+def _unlink(path: Path, *endings: str) -> None:
+    for ending in endings:
+        path.with_name(path.name + ending).unlink(missing_ok=True)
 
 
 class Table:

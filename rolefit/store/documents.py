@@ -91,17 +91,16 @@ class Documents(Table):
                     [location, version, document.id],
                 )
                 documents.append(document)
-            _note_seen(connection, [each.id for each in documents if each])
         return documents
 
     def note_seen(self, ids: Collection[str]) -> None:
-        """Record that the files of these documents are still in use."""
+        """Record that these documents are still in use. Storing a run does so too."""
         with self._database.transaction() as connection:
-            _note_seen(connection, ids)
+            note_seen(connection, ids)
 
     def seen_since(self, time: str) -> set[str]:
-        query = "SELECT document_id FROM seen WHERE at > ?"
-        return {id for (id,) in self._database.rows(query, [time])}
+        query = "SELECT document_id FROM seen WHERE at > :time UNION SELECT id FROM documents WHERE first_seen > :time"
+        return {id for (id,) in self._database.rows(query, {"time": time})}
 
     def resumes(self, ids: Collection[str]) -> dict[str, Resume]:
         """Those of these documents that have not been erased."""
@@ -156,12 +155,10 @@ def _known_files(rows: list[tuple[str, str, str]]) -> dict[str, KnownFile]:
     return {key: (version, summary) for key, version, card in rows if (summary := intact(DocumentSummary, card))}
 
 
-def _note_seen(connection: sqlite3.Connection, ids: Collection[str]) -> None:
-    """The time is kept to the hour, so that reading an unchanged folder seldom writes."""
+def note_seen(connection: sqlite3.Connection, ids: Collection[str]) -> None:
     connection.execute(
-        "INSERT INTO seen SELECT id, ? FROM documents WHERE id IN (SELECT value FROM json_each(?)) "
-        "ON CONFLICT DO UPDATE SET at = excluded.at WHERE at < ?",
-        [now(), json.dumps(list(ids)), now(days_ago=1 / 24)],
+        "INSERT OR REPLACE INTO seen SELECT id, ? FROM documents WHERE id IN (SELECT value FROM json_each(?))",
+        [now(), json.dumps(list(ids))],
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from rolefit.model import Candidate, Evaluation, PastResult, PastRun, Report, SetAside
 from rolefit.store.database import Table
+from rolefit.store.documents import note_seen
 from rolefit.store.rows import Model, intact, sealed
 
 # The evaluation and the decisions hold these.
@@ -49,6 +50,7 @@ class Runs(Table):
         ]
         with self._database.transaction() as connection:
             _retire(connection, report.run_id)
+            note_seen(connection, [document for _, _, document, *_ in entries if document])
             repeated = _repeated(connection, report.job.id, kind, head, entries)
             number = connection.execute(
                 "INSERT INTO runs (id, job_id, job_location, job_text_hash, kind, head, created, last_decision) "

@@ -107,7 +107,7 @@ def test_a_full_output_is_named_without_a_traceback(workdir, words):
     assert len(done.stderr.splitlines()) == 1
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete a working folder")
+@pytest.mark.posix
 def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch, capsys):
     (gone := tmp_path / "gone").mkdir()
     monkeypatch.chdir(gone)

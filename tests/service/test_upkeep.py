@@ -25,8 +25,8 @@ from tests.support import POOL, letter, rank, resume, scores, workspace, write
 
 
 def let_days_pass(opened, days):
-    opened.store.database.rows("UPDATE seen SET at = ?", [now(days_ago=days)])
-    opened.store.database.rows("UPDATE runs SET created = ?", [now(days_ago=days)])
+    for table, column in [("seen", "at"), ("runs", "created"), ("documents", "first_seen")]:
+        opened.store.database.rows(f"UPDATE {table} SET {column} = ?", [now(days_ago=days)])
 
 
 async def command(*words):
@@ -110,6 +110,7 @@ async def test_only_people_with_nothing_recent_expire(workdir):
         opened.store.decisions.add(cy, report.job.id, "", long_ago)
         let_days_pass(opened, 200)
         await rank(opened)  # nothing is read, but they are seen
+        await listed(opened, "old")  # as a search does
         assert await plan_expiry(opened, 201) is None
         plan = await plan_expiry(opened, 180)
         assert [each.name for each in plan.documents] == ["Cy Park", "Uma Iyer", "Uma Iyer", "Uma Iyer"]

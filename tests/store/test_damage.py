@@ -56,9 +56,10 @@ def test_the_log_of_an_emptied_database_is_kept_but_never_applied_to_a_new_one(t
     with pytest.raises(RolefitError, match="emptied"):
         Store(tmp_path)
     assert (tmp_path / "rolefit.db-wal").read_bytes() == log
-    (tmp_path / "rolefit.db").unlink()
+    (tmp_path / "rolefit.db").rename(tmp_path / "rolefit.db-damaged")
     with contextlib.closing(Store(tmp_path)) as store:
         assert store.database.is_new and store.passages.folders() == []
+    assert (tmp_path / "rolefit.db-damaged").exists()
 
 
 async def test_damaged_cached_rows_are_found_by_doctor_and_computed_again(workdir, capsys):
@@ -144,6 +145,13 @@ async def test_a_document_that_is_damaged_beyond_reading_can_be_erased(workdir, 
     async with workspace() as opened:
         await forgetting.erase(opened, await forgetting.plan_erasure(opened, odile), originals=False)
     assert main(DOCTOR) == 0
+
+
+async def test_a_damaged_keyword_index_is_built_again_by_the_repair(workdir, capsys):
+    await ranked()
+    damage("passage_words_data", "block", b"thon", b"thun")
+    assert main(DOCTOR) == 1 and "keyword index" in capsys.readouterr().out
+    assert main([*DOCTOR, "--repair"]) == 0
 
 
 def test_doctor_finds_an_index_that_disagrees_with_its_table(workdir, capsys):

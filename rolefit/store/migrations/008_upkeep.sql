@@ -3,15 +3,14 @@ ALTER TABLE runs ADD COLUMN same_as INTEGER REFERENCES runs;
 ALTER TABLE runs ADD COLUMN created TEXT NOT NULL DEFAULT '';
 UPDATE runs SET created = ifnull(json_extract(head, '$.created'), '') WHERE json_valid(head);
 
--- When each document's file was last found in a folder that rolefit was asked to read.
+-- When each document was last ranked, scored alone or indexed.
 CREATE TABLE seen (
     document_id TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     at TEXT NOT NULL
 ) WITHOUT ROWID;
 INSERT INTO seen
-SELECT id, max(first_seen, (
-    SELECT ifnull(max(created), '') FROM run_entries JOIN runs ON number = run WHERE document_id = documents.id
-)) FROM documents;
+SELECT document_id, max(created) FROM run_entries JOIN runs ON number = run
+WHERE document_id IN (SELECT id FROM documents) GROUP BY 1;
 
 -- Where `rolefit backup` has written, so that an erasure can list the copies.
 CREATE TABLE backups (location TEXT PRIMARY KEY, made TEXT NOT NULL) WITHOUT ROWID;
