@@ -176,7 +176,11 @@ async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
         f"{os.path.splitext(os.path.basename(place))[0]}, which rolefit now sets aside. Remove that part by hand."
         for place in plan.shared
     ]
-    if cleared := await finish_erasures(workspace):
+    try:
+        cleared = await finish_erasures(workspace)
+    except RolefitError as error:  # the next run will no longer know what this one missed
+        raise RolefitError("\n".join([str(error), *(f"Not reached: {each}" for each in done.unreached)])) from error
+    if cleared:
         done.unreached += cleared.unreached
         done.is_finished = cleared.is_finished
     return done

@@ -71,7 +71,8 @@ class Decisions(Table):
         A damaged one is an error, since without it a rejected person could return to the shortlist unnoticed.
         """
         rows = self._database.rows(
-            f"{LOG} WHERE (:job IS NULL OR job_id = :job) AND decisions.number > :after ORDER BY decisions.number",
+            f"{LOG} WHERE (:job IS NULL OR job_id = :job OR jobs.id IS NULL) AND decisions.number > :after "
+            "ORDER BY decisions.number",
             {"job": job_id, "after": after},
         )
         history = []

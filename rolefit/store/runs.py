@@ -121,7 +121,9 @@ class Runs(Table):
         report = self._head(head, run_id, created)
         for kind, body, evaluation in entries:
             if kind == "candidate":
-                report.candidates.append(self._candidate(body, evaluation))
+                report.candidates.append(
+                    self._candidate(body, evaluation) if assessments else self._read(Candidate, body)
+                )
             else:
                 report.set_aside.append(self._read(SetAside, body))
         return report
@@ -159,11 +161,11 @@ class Runs(Table):
 
     def _candidate(self, body: str, evaluation: str | None) -> Candidate:
         candidate = self._read(Candidate, body)
-        if evaluation:
+        if candidate.evaluation_id:
             candidate.assessments = self._read(Evaluation, evaluation).assessments
         return candidate
 
-    def _read(self, model: type[Model], body: str) -> Model:
+    def _read(self, model: type[Model], body: str | None) -> Model:
         if (found := intact(model, body)) is None:
             raise self._database.damaged("a past ranking, which `rolefit match` can make again")
         return found

@@ -136,6 +136,19 @@ async def test_a_damaged_run_is_named_and_its_reports_are_still_erased_after_the
     assert len(done.reports) == 2
 
 
+async def test_a_damaged_link_loses_no_decision_and_no_evidence_in_silence(workdir):
+    async with workspace(embeddings="off") as opened:
+        report = await rank(opened)
+        decide(opened, report, "odile.txt", "reject")
+        damage("evaluations", "id", report.candidates[0].evaluation_id.encode(), b"lost")
+        damage("decisions", "job_id", report.job.id.encode(), b"lost")
+        with pytest.raises(RolefitError, match="a past ranking"):
+            opened.store.runs.report(report.run_id)
+        with pytest.raises(RolefitError, match="decision on Odile"):
+            opened.store.decisions.latest(report.job.id)
+        assert len(opened.store.damage.repair()) == 2 and opened.store.damage.find() == []
+
+
 async def test_a_document_that_is_damaged_beyond_reading_can_be_erased(workdir, capsys):
     odile = (await ranked()).candidates[0].document_id
     for column in ("card", "resume"):
