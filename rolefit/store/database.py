@@ -157,12 +157,8 @@ def _connect(path: Path) -> sqlite3.Connection:
     # A damaged byte must fail its own row's checksum, and not the whole query.
     connection.text_factory = functools.partial(str, encoding="utf-8", errors="replace")
     connection.create_function("sealed", 1, sealed, deterministic=True)
-    connection.create_function("is_sealed", 1, _is_sealed_bytes, deterministic=True)
+    connection.create_function("is_sealed", 1, is_sealed, deterministic=True)
     return connection
-
-
-def _is_sealed_bytes(column: bytes | None) -> bool:
-    return is_sealed(column and column.decode(errors="replace"))
 
 
 def _migrate(connection: sqlite3.Connection, migrations: Sequence[Path], version: int) -> None:

@@ -17,9 +17,10 @@ def sealed(text: str) -> str:
     return f'{_OPENING}{zlib.crc32(fields.encode()):08x}",{fields}'
 
 
-def is_sealed(text: object) -> bool:
-    """Whether it has a checksum, and the right one."""
-    return isinstance(text, str) and text == sealed(text)
+def is_sealed(column: object) -> bool:
+    """Whether a column, as text or as its bytes, has a checksum, and the right one."""
+    data = column.encode() if isinstance(column, str) else column
+    return isinstance(data, bytes) and data[:_FIELDS] == f'{_OPENING}{zlib.crc32(data[_FIELDS:]):08x}",'.encode()
 
 
 def intact(model: type[Model], text: object) -> Model | None:

@@ -120,12 +120,12 @@ class Runs(Table):
             )
         report = self._head(head, run_id, created)
         for kind, body, evaluation in entries:
-            if kind == "candidate":
-                report.candidates.append(
-                    self._candidate(body, evaluation) if assessments else self._read(Candidate, body)
-                )
-            else:
+            if kind != "candidate":
                 report.set_aside.append(self._read(SetAside, body))
+            elif assessments:
+                report.candidates.append(self._candidate(body, evaluation))
+            else:
+                report.candidates.append(self._read(Candidate, body))
         return report
 
     def results(
