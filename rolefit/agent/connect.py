@@ -10,7 +10,7 @@ from rolefit.environment import setting
 from rolefit.errors import RolefitError
 from rolefit.files.registry import find_server
 from rolefit.files.roots import Roots, choose_roots
-from rolefit.mcp.client import MCPClient
+from rolefit.mcp.client import MCPClient, client_at
 from rolefit.mcp.errors import MCPConnectionError
 from rolefit.mcp.launch import serve_command
 
@@ -19,7 +19,7 @@ from rolefit.mcp.launch import serve_command
 async def connect_files(
     server: str, readable: Sequence[str], writable: Sequence[str], say: Callable[[str], None]
 ) -> AsyncIterator[FileAccess]:
-    """`server` is auto, stdio or HOST:PORT. A server that is started here gets these paths alone, and is stopped."""
+    """`server` is auto, stdio, HOST:PORT or a URL. A server started here gets these paths alone, and is stopped."""
     async with contextlib.AsyncExitStack() as stack:
         files = None
         if server in ("auto", "stdio"):
@@ -28,8 +28,7 @@ async def connect_files(
         if server == "auto":
             files = await _running_server(stack, readable, writable, say)
         elif server != "stdio":
-            host, _, port = server.rpartition(":")
-            client = MCPClient.tcp(host.strip("[]"), int(port), token=setting("ROLEFIT_TOKEN"))
+            client = client_at(server, setting("ROLEFIT_TOKEN"))
             files = FileAccess(await stack.enter_async_context(client), None, server)
             say(f"Using the file server at {server}.")
         if files is None:

@@ -66,8 +66,10 @@ def is_address(text: str) -> bool:
 
 
 def _server(text: str) -> str:
+    if "://" in text:
+        return _url(text)
     if text not in ("auto", "stdio") and not is_address(text):
-        raise ValueError(f"{text!r} is not auto, stdio or an address such as 127.0.0.1:8765")
+        raise ValueError(f"{text!r} is not auto, stdio, a URL or an address such as 127.0.0.1:8765")
     return text
 
 
@@ -123,7 +125,7 @@ server = click.option(
     "--server",
     type=_server,
     default=Settings.server,
-    metavar="auto|stdio|HOST:PORT",
+    metavar="auto|stdio|HOST:PORT|URL",
     help="the file server; auto takes yours on TCP if it serves these folders, and else starts one on stdio",
 )
 as_of = click.option("--as-of", type=_day, default=str(date.today()), metavar="DATE", help='what "present" means')

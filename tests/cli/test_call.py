@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rolefit.cli import main
-from tests.mcp.wire import listening
+from tests.mcp.wire import address, listening
 from tests.support import script, write
 
 
@@ -37,6 +37,11 @@ def test_it_finds_the_running_server_and_reads_values_by_the_schema(call, server
 def test_it_takes_an_address_a_json_object_and_a_resource(call, server):
     _, out, _ = call("--server", f"127.0.0.1:{server.port}", "read_file", '{"path": "bo.txt"}')
     assert json.loads(out)["content"] == call("resume://bo.txt")[1] == "Bo Lind\n"
+
+
+def test_it_takes_a_url(call, server):
+    with listening(server.home, transport="http") as web:
+        assert call("--server", address("http", web.port), "resume:///bo.txt")[:2] == (0, "Bo Lind\n")
 
 
 @pytest.mark.parametrize(
