@@ -8,6 +8,7 @@ from pathlib import Path
 from rolefit.agent.files import FileAccess
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
+from rolefit.files.names import path_on_disk
 from rolefit.files.registry import find_server
 from rolefit.files.roots import Roots, choose_roots
 from rolefit.mcp.client import MCPClient, client_at
@@ -43,7 +44,7 @@ async def connect_files(
 
 def outer_file(path: str) -> str:
     """The ZIP or the mailbox, for a path inside one. Any other path as it is."""
-    return next((str(each) for each in Path(path).parents if os.path.isfile(each)), path)
+    return next((str(each) for each in Path(path).parents if os.path.isfile(path_on_disk(os.path.abspath(each)))), path)
 
 
 async def _running_server(

@@ -126,11 +126,13 @@ class Workspace:
             model = await asyncio.to_thread(choose_chat_model, settings)
             from rolefit.judges.llm.chat import open_chat
 
-            chat = await self._stack.enter_async_context(open_chat(model, "give a second opinion", say))
+            task = "give a second opinion" + " (--llm off does without it)" * (settings.llm == "auto")
+            chat = await self._stack.enter_async_context(open_chat(model, task, say))
         except EndpointError as error:
             if settings.llm != "auto":
                 raise
             say(f"Using the built-in judge alone, since a chat model is optional. {error}")
             return None
-        say(model.caution or "Use --llm off to do without it.")
+        if model.caution:
+            say(model.caution)
         return chat

@@ -91,9 +91,10 @@ class LLMJudge:
         back = sum(call.answer_tokens for call in calls) + summaries * prompts.VERDICT_TOKENS
         count, people, at_once = len(calls) + summaries, sum(map(bool, plans)), self._chat.model.concurrency
         return (
-            f"{self.name} has {people:,} of {len(cases):,} candidates to judge: {count:,} call{'s' * (count != 1)}, "
-            f"{min(at_once, count)} at a time, with about {round(sent, -2):,} tokens in and up to {round(back, -2):,} "
-            f"out, besides any thinking. Its context is taken to be {self._chat.context:,} tokens (see --llm-context)."
+            f"{self.name} has {people:,} of {len(cases):,} candidates to judge for {cases[0].job.title or 'the job'}: "
+            f"{count:,} call{'s' * (count != 1)}, {min(at_once, count)} at a time, with about {round(sent, -2):,} "
+            f"tokens in and up to {round(back, -2):,} out, besides any thinking. "
+            f"Its context is taken to be {self._chat.context:,} tokens (see --llm-context)."
         )
 
     def notices(self, cases: Sequence[Case]) -> list[str]:
