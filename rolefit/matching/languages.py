@@ -9,7 +9,7 @@ from rolefit.matching.terms import read_words, weight_of
 from rolefit.matching.wording import pattern
 from rolefit.model import Evidence
 from rolefit.resume import lexicon
-from rolefit.resume.spoken import ENTRY, LEVELS, Level, level_below, level_of
+from rolefit.resume.spoken import ENTRY, LEVELS, Level, level_in_rows, level_of
 from rolefit.retrieval.keywords import stem
 from rolefit.text import listing
 
@@ -72,8 +72,9 @@ def _claim(place: int, start: int, end: int, wanted: int | None, topic: str, ana
     if scope and scope.assertion != "slight":
         quote = analysis.quote(place, max(at, min(start, scope.cue[0])), max(end, scope.cue[1]))
         return Finding("missing", f"Mentions {topic}, but not as a language that is spoken yet.", (quote,), topic)
-    if below := level_below(analysis.text, start, end):
-        return _at_level(below, wanted, topic, analysis.exact_quote(start, below.end), analysis)
+    if apart := level_in_rows(analysis.text, start, end):
+        quote = analysis.exact_quote(min(start, apart.start), max(end, apart.end))
+        return _at_level(apart, wanted, topic, quote, analysis)
     if beside := level_of(text, start - at, end - at):
         level = beside._replace(start=at + beside.start, end=at + beside.end)
         quote = analysis.quote(place, min(start, level.start), max(end, level.end))

@@ -27,6 +27,7 @@ _NEVER = (
 _NO_PART_OF_IT = re.compile(
     rf"(?:'s )?{phrases('privacy/identity', 'document_titles').pattern}(?: (?:of|for|von|de|di)\b)?"
     rf"|{phrases('privacy/identity', 'relations').pattern}[^|\t]*"
+    rf"|\bpage (?:{either(terms('privacy/names', 'page_numbers'))}(?: of \w+)?|\d+ of \d+)\b|\bcontinued\b"
     r"|(?<!\S)[^\s@|]{1,64}@\S+|\b(?:e-?mail|phone|tel|mobile|cell) ?:"
 )
 _DOCUMENT_TITLE = phrases("privacy/identity", "document_titles")

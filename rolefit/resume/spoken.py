@@ -1,10 +1,11 @@
 """Reads the languages that a person speaks, and their levels. An advert's levels are read in the same way."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rolefit.resume.lexicon import WORD, fold, load, pattern
-from rolefit.resume.lines import TextLine
+from rolefit.resume.lines import Range, TextLine
 from rolefit.resume.profile import Fact, SpokenLanguage
 
 LEVELS: list[str] = list(load("spoken")["levels"])
@@ -16,6 +17,8 @@ _NAME_WORDS = {
     for name in (*load("spoken")["foreign"], *load("spoken")["parts"]["language"].split("|"))
     for word in name.split()[:1]
 }
+_ROW = re.compile(r"\S.*")
+_BARE = re.compile(r"\w(?:.*\w)?")
 _GRADE = re.compile(r"\b[ABC][12]\b")
 _SPOKEN_OF = re.compile(r"\blanguages?\b|\bspeak|lingual|tongue")
 _CLOSES = re.compile(r" ?(?:$|[^\w\s-]|\t|- |(?:and|or|speaker|languages?|fluently)\b)", re.IGNORECASE)
@@ -39,7 +42,7 @@ def find_languages(text: str, lines: list[TextLine], listed: bool) -> list[Spoke
             continue
         for name in _NAME.finditer(line.text):
             start, end = line.start + name.start(), line.start + name.end()
-            level = level_below(text, start, end)
+            level = level_in_rows(text, start, end)
             if not level and (beside := level_of(line.text, *name.span())):
                 level = beside._replace(start=line.start + beside.start, end=line.start + beside.end)
             closes = _CLOSES.match(line.text, name.end())  # not "French polishing"
@@ -53,15 +56,46 @@ def find_languages(text: str, lines: list[TextLine], listed: bool) -> list[Spoke
     return found
 
 
-def level_below(text: str, start: int, end: int) -> Level | None:
-    """The level in the rows or cells after a language that stands alone. Of several grades, the middle one counts."""
-    before = text[text.rfind("\n", 0, start) + 1 : start].rpartition(":")[2]
+def level_in_rows(text: str, start: int, end: int) -> Level | None:
+    """The level of a language that stands alone, in another row or cell."""
+    return _level_above(text, start, end) or _level_below(text, start, end)
+
+
+def _level_above(text: str, start: int, end: int) -> Level | None:
+    """The nearest level above, in a list that opens with a level and ends with a language, each in its own row."""
+    rows = [row.span() for row in _ROW.finditer(text, max(0, start - _LONGEST), end + _LONGEST)]
+    place = next(number for number, (_, right) in enumerate(rows) if right > start)
+    above = list(_listed(text, rows[place::-1]))
+    if not above or above[0] or not above[-1] or list(_listed(text, rows[place:]))[-1]:
+        return None
+    return next(filter(None, above))
+
+
+def _listed(text: str, rows: list[Range]) -> Iterator[Level | None]:
+    """Each row's level, or None for a language, up to the first row that is neither."""
+    for start, end in rows:
+        words = _BARE.search(text, start, end)
+        if words and _NAME.fullmatch(words[0]):
+            yield None
+        elif words and _is_only_levels(words[0]) and (levels := _levels(text, start, end)):
+            yield levels[0]
+        else:
+            return
+
+
+def _is_only_levels(row: str) -> bool:
+    return not WORD.search(pattern("spoken", *_LEVEL_KEYS[::-1], "skill").sub("", row))
+
+
+def _level_below(text: str, start: int, end: int) -> Level | None:
+    """The level in the rows or cells after a language. Of several grades, the middle one counts."""
+    before = text[max(0, start - _LONGEST) : start].rpartition("\n")[2].rpartition(":")[2]
     if WORD.search(before) or "tongue" in text[max(0, start - 30) : start].rpartition("\n")[2].lower():
         return None
     rows = text[end : end + _LONGEST].split("\n")[:_MOST_ROWS]
     stop = end
     for row in rows:
-        if WORD.search(pattern("spoken", *_LEVEL_KEYS[::-1], "skill").sub("", row)):
+        if not _is_only_levels(row):
             break
         stop += len(row) + 1
     if grades := list(_GRADE.finditer(text, end, stop)):

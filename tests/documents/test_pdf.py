@@ -36,6 +36,24 @@ def test_columns_stay_whole_in_any_order_of_drawing(drawn):
     assert lines(drawn(page)) == [line for line in expected if line]
 
 
+@pytest.mark.parametrize("drawn", [str, by_height])
+@pytest.mark.parametrize("bold", [False, True])
+def test_two_short_columns_are_told_by_their_titles(drawn, bold):
+    columns = {54: ["Skills", "Python", "SQL"], 320: ["Work Experience", "Cook at Acme, 2019 - 2024", "Baked bread"]}
+    page = [
+        text_at(x, 100 + 14 * row, text, bold=bold and not row)
+        for x, texts in columns.items()
+        for row, text in enumerate(texts)
+    ]
+    assert lines(drawn("".join(page))) == columns[54] + columns[320]
+
+
+def test_a_table_of_skills_and_experience_is_read_across():
+    table = [("Skills", "Experience"), ("Python", "5 years"), ("SQL", "2 years")]
+    page = [text_at(54, 100 + 14 * row, a) + text_at(320, 100 + 14 * row, b) for row, (a, b) in enumerate(table)]
+    assert lines("".join(page)) == ["\t".join(row) for row in table]
+
+
 def test_a_job_that_runs_over_the_page_does_not_land_in_the_sidebar():
     first = column(f"Ana Ruiz{JOBS}", 30, 70)[0] + column(f"\n\n\n{SIDEBAR}", 450, 24)[0]
     read = lines(first, text_at(30, 60, "• Wrote the runbook"))

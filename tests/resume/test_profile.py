@@ -213,6 +213,12 @@ def test_certificates_are_those_that_are_held():
             [("English", "native"), ("Spanish", "B2"), ("Welsh", None)],
         ),
         ("Languages\nItalian\nBasic\nFrench\nFluent", [("Italian", "Basic"), ("French", "Fluent")]),
+        ("Languages\nBasic\nItalian\n\nFluent\nFrench\nSkills\nSQL", [("Italian", "Basic"), ("French", "Fluent")]),
+        (
+            "Languages\nNative:\n- Welsh\n- Greek\nB1\n- Polish",
+            [("Welsh", "Native"), ("Greek", "Native"), ("Polish", "B1")],
+        ),
+        ("Languages\nItalian\nBasic\nFrench", [("Italian", "Basic"), ("French", None)]),
         ("Languages\nItalian\nFluent French", [("Italian", None), ("French", "Fluent")]),
         ("Languages\nItalian\tC1\tB2\tB2\tA2\tB1", [("Italian", "B2")]),
         (

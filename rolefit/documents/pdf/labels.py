@@ -2,10 +2,15 @@
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rolefit.documents.pdf.lines import DATE, DATE_RANGE, carries_on, grouped, level, rows
 from rolefit.documents.pdf.model import PageLine
+
+_SECTION = re.compile(
+    r"(?i)(?:(?:work|professional|key|technical) )?(experience|employment|education|skills|languages|profile|summary"
+    r"|contact|projects|certifications|interests|references):?"
+)
 
 
 def attach(
@@ -87,6 +92,18 @@ def _dates_the_body(blocks: list[list[PageLine]], body: list[PageLine]) -> bool:
     return (
         in_line >= max(2, 0.75 * len(dated)) and sum(bool(DATE_RANGE.search(line.text)) for line in body) < in_line / 2
     )
+
+
+def have_section_titles(left: Sequence[PageLine], right: Sequence[PageLine]) -> bool:
+    """True if each side has a section of a resume, going by the words of a title that has text under it."""
+
+    def titles(side: Sequence[PageLine]) -> set[str]:
+        found = {title[1].lower() for line in side[:-1] if not line.bullet and (title := _SECTION.fullmatch(line.text))}
+        # In a table of skills, "Experience" stands over cells such as "5 years".
+        return found if any(line.text.count(" ") > 2 for line in side) else found - {"experience"}
+
+    ours, theirs = titles(left), titles(right)
+    return bool(ours - theirs and theirs - ours)
 
 
 def are_pairs(left: list[PageLine], right: list[PageLine]) -> bool:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rolefit.documents.pdf import gutters
-from rolefit.documents.pdf.labels import are_labels, are_pairs, attach
+from rolefit.documents.pdf.labels import are_labels, are_pairs, attach, have_section_titles
 from rolefit.documents.pdf.lines import DATE, flat, level, merged, parted, rows
 from rolefit.documents.pdf.model import LineStyle, PageLine
 
@@ -91,8 +91,8 @@ class PageLayout:
     def _sides(self, left: list[PageLine], right: list[PageLine], margin: float, depth: int) -> list[PageLine]:
         labels_left = _weight(left) < _weight(right)
         labels, body = (left, right) if labels_left else (right, left)
-        as_labels = not self._have_own_headings(left, right) and (are_pairs(left, right) or are_labels(labels, body))
-        if as_labels:
+        are_columns = self._have_own_headings(left, right) or have_section_titles(left, right)
+        if not are_columns and (are_pairs(left, right) or are_labels(labels, body)):
             body = self._order(body, margin if labels_left else _margin(left), depth)
             return attach([merged(row) for row in rows(labels)], body, labels_left, self.is_heading)
         return self._columns(self._order(left, _margin(left), depth), self._order(right, margin, depth))
