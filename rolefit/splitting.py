@@ -11,9 +11,10 @@ import hashlib
 import itertools
 import posixpath
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from rolefit.documents import parts
@@ -35,10 +36,10 @@ _FIRST_HEADING_LINES = 25
 """Contact details, a summary with no heading and a sidebar may all come before a resume's first main heading."""
 _PAGE_LINES = 80
 _SHORT_WORDS = 10
+_MOST_OPENINGS = 50
+"""Within one resume, where each referee and each running header looks like one."""
 _SURE = 4
 """The evidence for a cut: a point for each repeated section, one more for experience, and up to 3 for the opening."""
-_LONGEST_WHOLE_BOOK = 200_000
-"""In characters. A longer book's text could overfill a reply, and its people would be lost with it."""
 _TITLE = phrases("privacy/identity", "document_titles")
 _OTHER_PERSON = re.compile(rf"\W*{either(terms('privacy/identity', 'other_people'))}\W*")
 _RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
@@ -46,22 +47,14 @@ _RULE = re.compile(r"([-=_*#~─━])(?: ?\1){2,}")
 
 def read_people(data: bytes, path: str) -> Resume | list[str]:
     """Return the file's one resume, or the names of the parts that hold its people. Raises DocumentError."""
-    resume, names = read_whole(data, path, longest_book=0)
-    return resume or names
-
-
-def read_whole(data: bytes, path: str, longest_book: int = _LONGEST_WHOLE_BOOK) -> tuple[Resume | None, list[str]]:
-    """Return the file as one resume, unless it is an export or a long book, and the names of any people's parts."""
     if parts.holds_records(path):
         records = parts.read_records(data, path)
         [only, *others] = records.values()
         if others or not path.lower().endswith(".json") or not isinstance(only, Part):
-            return None, list(records)
-        return _parsed(parts.part_document(only), data, []), []
+            return list(records)
+        return _parsed(parts.part_document(only), data, [])
     names, unsure = _Book(document := extract(data, path)).split()
-    if names and len(document.text) > longest_book:
-        return None, names
-    return _parsed(document, data, [MAY_HOLD_SEVERAL] * bool(names or unsure), path), names
+    return names or _parsed(document, data, [MAY_HOLD_SEVERAL] * unsure, path)
 
 
 def read_part(part: Part, name: str) -> Resume:
@@ -120,12 +113,14 @@ class _Book:
         self._document, self._text = document, document.text
         self._lines = split_lines(document.text, fold(document.text))
         self._headings = {row: found for row, line in enumerate(self._lines) if (found := _heading(line))}
+        self._heading_rows = list(self._headings)
         self._core = [row for row, heading in self._headings.items() if heading.topic in _CORE]
         self._pages: dict[int, int] = {}
         """The number of the page that each of these rows is the first of."""
         for number, page in enumerate(document.pages, 1):
             if page.end > page.start:
                 self._pages[bisect_left(self._lines, page.start, key=lambda line: line.start)] = number
+        self._tops = sorted(self._pages)
 
     def split(self) -> tuple[list[str], bool]:
         """Return the names of its people's parts, or none for one person's resume, and whether a doubt is left."""
@@ -144,7 +139,7 @@ class _Book:
         if not openings:
             return [], unsure or self._starts_over()
         for index, opening in enumerate(openings):
-            end = self._end(opening, openings[index + 1 :])
+            end = self._end(opening, openings[index + 1 : index + 1 + _MOST_OPENINGS])
             if len(people) == 1 and self._follows_front_matter(people[0], opening, end):
                 people = [opening]
                 continue
@@ -163,14 +158,15 @@ class _Book:
         found = {row: self._opening(row, self._page_end(row)) for row in self._pages if row}
         found = {row: opening for row, opening in found.items() if opening.signs or self._is_titled(row)}
         for opening in itertools.chain(self._above_contacts(), self._above_headings()) if within_pages else ():
-            if opening.row and not any(self._is_one_head(each, opening) for each in found.values()):
+            near = range(opening.row - _HEAD_LINES, opening.row + _HEAD_LINES + 1)
+            if opening.row and not any(self._is_one_head(found[row], opening) for row in near if row in found):
                 found[opening.row] = opening
         return sorted(found.values(), key=lambda opening: opening.row)
 
     def _is_one_head(self, one: _Opening, other: _Opening) -> bool:
-        """True for two lines of the same resume's head. The last referee of one may stand as near to the next."""
+        """True if two near lines are of one resume's head. The last referee of one may stand as near to the next."""
         first, last = (one, other) if one.row < other.row else (other, one)
-        if last.row - first.row > _HEAD_LINES or self._has_dates(first.row, last.row):
+        if self._has_dates(first.row, last.row):
             return False
         is_next = bool(last.name) and not first.is_same_person(last) and self._is_referee(first)
         return first.row == last.row or not (is_next or self._main_headings(first.row, last.row))
@@ -188,8 +184,8 @@ class _Book:
     def _page_end(self, row: int) -> int:
         """Where the lines end that may say whose resume starts at this row. A sidebar may come last on a page."""
         if not self._pages:
-            return min(len(self._lines), row + 2 * _HEAD_LINES, *(each + 1 for each in self._core if each > row))
-        return min(len(self._lines), row + _PAGE_LINES, *(top for top in self._pages if top > row))
+            return min(len(self._lines), row + 2 * _HEAD_LINES, *(each + 1 for each in _next_after(self._core, row)))
+        return min(len(self._lines), row + _PAGE_LINES, *_next_after(self._tops, row))
 
     def _above_contacts(self) -> Iterator[_Opening]:
         """Yield the names that stand over contact details, and the paragraphs that have an address but no name."""
@@ -247,7 +243,12 @@ class _Book:
         return heading.topic == "summary" or self._lines[row].text.isupper()
 
     def _has_dates(self, start: int, end: int) -> bool:
-        return any((period := find_period(line.folded)) and period.is_range for line in self._lines[start:end])
+        return any(row < end for row in _next_after(self._dated, start - 1))
+
+    @cached_property
+    def _dated(self) -> list[int]:
+        periods = (find_period(line.folded) for line in self._lines)
+        return [row for row, period in enumerate(periods) if period and period.is_range]
 
     def _main_headings(self, start: int, end: int) -> list[Heading]:
         return [
@@ -319,16 +320,19 @@ class _Book:
         return len(list(itertools.groupby(topic for topic in topics if topic in _HISTORY))) >= 4
 
     def _is_referee(self, opening: _Opening) -> bool:
-        above = [heading for row, heading in self._headings.items() if row <= opening.row]
-        return (bool(above) and above[-1].topic == "references") or self._is_under_label(opening)
+        count = bisect_right(self._heading_rows, opening.row)
+        under_references = count > 0 and self._headings[self._heading_rows[count - 1]].topic == "references"
+        return under_references or self._is_under_label(opening)
 
     def _start(self, index: int, people: list[_Opening]) -> int:
         """Where a person's part starts: with the title above their name, and the letter or cover sheet before it."""
-        person, others = people[index], people[:index] + people[index + 1 :]
+        person = people[index]
         row, floor = person.row, people[index - 1].row + 1 if index else 0
         while row > floor and row not in self._pages and self._introduces(row - 1):
             row -= 1
-        for top in sorted((top for top in self._pages if floor <= top < row and row in self._pages), reverse=True):
+        between = self._tops[bisect_left(self._tops, floor) : bisect_left(self._tops, row)]
+        for top in reversed(between) if row in self._pages else ():
+            others = people[:index] + people[index + 1 :]
             if self._main_headings(top, row) or self._names_any(top, row, others):
                 break
             if not self._names_any(top, row, [person]):
@@ -350,10 +354,15 @@ class _Book:
         if self._document.format == "pdf" and all(row in self._pages for row in starts):
             firsts = [self._pages[row] for row in starts] + [len(self._document.pages) + 1]
             return [parts.pages_name(first, following - 1) for first, following in itertools.pairwise(firsts)]
-        firsts = [self._text.count("\n", 0, self._lines[row].start) + 1 for row in starts] + [
-            self._text.count("\n") + 2
-        ]
+        breaks = [found.start() for found in re.finditer("\n", self._text)]
+        firsts = [bisect_left(breaks, self._lines[row].start) + 1 for row in starts] + [len(breaks) + 2]
         return [parts.lines_name(first, following - 1) for first, following in itertools.pairwise(firsts)]
+
+
+def _next_after(rows: list[int], row: int) -> list[int]:
+    """Return the first of the sorted rows that comes after this one, if there is one."""
+    place = bisect_right(rows, row)
+    return rows[place : place + 1]
 
 
 def _heading(line: TextLine) -> Heading | None:

@@ -86,7 +86,10 @@ class FileAccess:
 
     def for_server(self, typed: str) -> str:
         """The path to send for one that the user typed."""
-        return typed if self._base is None else printable(os.path.abspath(os.path.expanduser(typed)))
+        if self._base is None:
+            return typed
+        # Windows' abspath would cut the dot from a ZIP's "John Smith Jr./".
+        return printable(os.path.normpath(os.path.join(os.getcwd(), os.path.expanduser(typed))))
 
     def for_user(self, path: str) -> str:
         """A path from the server, as the user can type it."""
@@ -132,7 +135,7 @@ class FileAccess:
 
     async def parse(self, paths: Sequence[str]) -> Sequence[Parsed | FileFailure]:
         """A result for each path. They must be distinct."""
-        arguments = {"files": paths, "operations": ["parse_resume"], "max_concurrency": 16}
+        arguments = {"files": paths, "operations": ["parse_people"], "max_concurrency": 16}
         results = (await self._client.call_tool("batch_process", arguments, timeout=_BATCH_SECONDS))["results"]
         if len(results) != len(paths):
             if len(paths) > 1:  # two names of one file, as in NFC and NFD, count as a repeat

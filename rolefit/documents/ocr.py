@@ -38,7 +38,7 @@ def recognise(image: Image.Image, zoom: float) -> list[PageWord]:
     """Return the words of a grey picture, whichever way up, or none if it is illegible. `zoom` is pixels per point."""
     tesseract = programs.find(*TESSERACT)
     if not tesseract and not importlib.util.find_spec("rapidocr"):
-        message = 'Reading it needs OCR: install tesseract, or run pip install "rolefit[ocr]".'
+        message = 'Reading it needs OCR: install tesseract, or run pip install ".[ocr]" in the checkout.'
         raise DocumentError(message, "unsupported")
     best = _OcrResult([], 0)
     for angle in (0, 270, 180, 90):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from watchdog import events
 from watchdog.observers import Observer
 
-from rolefit.rpc.connection import log
+from rolefit.rpc.channel import log
 
 # Opening and reading are left out, or the watch's own looks would wake it.
 _CHANGES: list[type[events.FileSystemEvent]] = [

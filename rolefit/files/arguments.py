@@ -79,6 +79,8 @@ class BatchProcessInput(_FileToolArguments):
         ["parse_resume"], min_length=1, fail_fast=True, description="What to do with each file."
     )
     max_concurrency: int = Field(
-        4, ge=1, description="How many files to work on at once. The server uses one process a core at most."
+        limits.BATCH_CONCURRENCY,
+        ge=1,
+        description="How many files to work on at once. The server uses one process a core at most.",
     )
     cursor: _Cursor = None

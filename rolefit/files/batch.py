@@ -3,47 +3,56 @@
 import functools
 import zlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from rolefit.documents.model import DocumentError
 from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits
-from rolefit.files.arguments import BatchProcessInput
-from rolefit.files.operations import Fields, Operation, apply, run_operations
+from rolefit.files.operations import PARSES, Fields, Operation, apply, run_operations
 from rolefit.files.pacing import TimeSlice, in_order
 from rolefit.files.reading import is_short_text, read_plain
-from rolefit.files.results import BatchResults, failure
 from rolefit.files.sandbox import FileLocation, Sandbox
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import ReplyBudget, bad_cursor, make_cursor, read_cursor
 from rolefit.rpc.messages import to_json
 
+if TYPE_CHECKING:  # it needs pydantic, which `shortcuts` must not load
+    from rolefit.files.results import BatchResults
+
 _Job = FileLocation | Fields
 """A file to work on, or the result for a path that was refused."""
 
 _CHUNK_FILES = 32  # short texts travel to a worker together, since the trip costs as much as parsing one
-_NEEDS_WORKER = {"parse_resume", "extract_emails"}  # their patterns run on a stranger's text, so under the time limit
+_NEEDS_WORKER = {*PARSES, "extract_emails"}  # their patterns run on a stranger's text, so under the time limit
 _TOO_LONG = ToolError("too_large", "The file holds too much text for a batch. Read it with read_file, in pages.")
 
 
-async def process(arguments: BatchProcessInput, sandbox: Sandbox, pool: ReaderPool, context: Context) -> BatchResults:
-    if len(arguments.files) > limits.BATCH_FILES:
+class Request(NamedTuple):
+    files: list[str]
+    operations: list[Operation]
+    max_concurrency: int = limits.BATCH_CONCURRENCY
+    cursor: str | None = None
+
+
+async def process(request: Request, sandbox: Sandbox, pool: ReaderPool, context: Context) -> "BatchResults":
+    if len(request.files) > limits.BATCH_FILES:
         raise ToolError("too_large", f"A batch holds at most {limits.BATCH_FILES:,} files. Send them in several.")
-    jobs = await _distinct(arguments.files, sandbox)
-    identity = zlib.crc32(to_json([arguments.files, arguments.operations]))
-    start, failed, continues = read_cursor(arguments.cursor, int, int, int) if arguments.cursor else (0, 0, identity)
+    jobs = await _distinct(request.files, sandbox)
+    identity = zlib.crc32(to_json([request.files, request.operations]))
+    start, failed, continues = read_cursor(request.cursor, int, int, int) if request.cursor else (0, 0, identity)
     if continues != identity:
         raise bad_cursor()
-    results = await _fill_page(jobs, start, arguments, pool, context)
+    results = await _fill_page(jobs, start, request, pool, context)
     done, failed = start + len(results), failed + sum(not result["ok"] for result in results)
-    batch = BatchResults(
-        requested=len(arguments.files),
-        duplicates_ignored=len(arguments.files) - len(jobs),
-        processed=done,
-        successful=done - failed,
-        failed=failed,
-        results=results,
-    )
+    batch: BatchResults = {
+        "requested": len(request.files),
+        "duplicates_ignored": len(request.files) - len(jobs),
+        "processed": done,
+        "successful": done - failed,
+        "failed": failed,
+        "results": results,
+    }
     if done < len(jobs):
         batch["next_cursor"] = make_cursor(done, failed, identity)
     return batch
@@ -53,20 +62,21 @@ async def _distinct(paths: list[str], sandbox: Sandbox) -> list[_Job]:
     """Locate the paths and drop the repeats, including other spellings of one path."""
     jobs: dict[str, _Job] = {}
     turns = TimeSlice()
-    for path in paths:
+    for count, path in enumerate(paths):
         try:
             place = sandbox.locate_file(path or ".")
             jobs.setdefault(place.shown, place)
         except ToolError as error:
             jobs.setdefault(path, _failed(path[: limits.PATH_CHARS], error))
-        await turns.give_way()
+        if count % _CHUNK_FILES == 0:
+            await turns.give_way()
     return list(jobs.values())
 
 
 async def _fill_page(
-    jobs: list[_Job], start: int, arguments: BatchProcessInput, pool: ReaderPool, context: Context
+    jobs: list[_Job], start: int, request: Request, pool: ReaderPool, context: Context
 ) -> list[Fields]:
-    operations, at_once = set(arguments.operations), min(arguments.max_concurrency, pool.size)
+    operations, at_once = set(request.operations), min(request.max_concurrency, pool.size)
     budget, turns = ReplyBudget(context.revision), TimeSlice()
     results: list[Fields] = []
     work = functools.partial(_run_chunk, operations=operations, pool=pool, turns=turns)
@@ -138,4 +148,4 @@ def _result(place: FileLocation, outcome: Fields | ToolError) -> Fields:
 
 
 def _failed(path: str, error: ToolError) -> Fields:
-    return {"path": path, "ok": False, "error": failure(error)}
+    return {"path": path, "ok": False, "error": disk.failure(error)}

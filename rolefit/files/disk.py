@@ -8,6 +8,7 @@ import stat
 import time
 import zlib
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from rolefit.documents import parts
 from rolefit.documents.containers import has_member, read_member
@@ -16,6 +17,9 @@ from rolefit.documents.model import DocumentError, Part, file_too_large
 from rolefit.files.names import is_container
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
+
+if TYPE_CHECKING:
+    from rolefit.files.results import ErrorDetails
 
 # Without O_NONBLOCK, a FIFO put in the file's place after the check would hang the open.
 READ_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOFOLLOW", "O_NOCTTY", "O_BINARY"))
@@ -33,10 +37,15 @@ def explain(error: OSError | DocumentError | UnicodeError, asked: str) -> ToolEr
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         return ToolError("not_found", f"{asked} does not exist. Check its spelling, or list its folder.")
     if isinstance(error, PermissionError) or error.errno == errno.EROFS:
-        return ToolError("forbidden", f"The system denies access to {asked}. Check its permissions.")
+        advice = "Check its permissions, and close any program that has it open."
+        return ToolError("forbidden", f"The system denies access to {asked}. {advice}")
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return ToolError("disk_full", f"There is no room for {asked}, so nothing was written. Free some disk space.")
     return ToolError("unreadable", f"The system failed on {asked}: {os.strerror(error.errno or errno.EIO)}. Try again.")
+
+
+def failure(error: ToolError) -> "ErrorDetails":
+    return {"code": error.code, "kind": error.kind, "message": error.message}
 
 
 @contextlib.contextmanager
@@ -50,9 +59,9 @@ def explained(asked: str) -> Iterator[None]:
 def require_readable(place: FileLocation, status: os.stat_result | None = None) -> None:
     """Refuse what is missing, too large or not a regular file. Check before opening, which may act on a device."""
     status = status or place.status or os.lstat(place.real)
-    if stat.S_ISDIR(status.st_mode):
-        raise ToolError("unreadable", f"{place.asked} is a folder. List it, or name a file in it.")
     if not stat.S_ISREG(status.st_mode):
+        if stat.S_ISDIR(status.st_mode):
+            raise ToolError("unreadable", f"{place.asked} is a folder. List it, or name a file in it.")
         raise not_a_file(place.asked)
     if status.st_size > FILE_BYTES and not place.member:
         raise explain(file_too_large(), place.asked)
@@ -75,6 +84,18 @@ def read_bytes(place: FileLocation, start: int = 0, count: int = FILE_BYTES) -> 
         return data, status.st_size
     finally:
         os.close(descriptor)
+
+
+def read_as_located(place: FileLocation) -> bytes | None:
+    """Read a small regular file in the fewest system calls. Return None if it is not the size that it was."""
+    if place.status is None or not stat.S_ISREG(place.status.st_mode):
+        return None
+    descriptor = os.open(place.real, READ_FLAGS)
+    try:
+        data = os.read(descriptor, place.status.st_size + 1)
+    finally:
+        os.close(descriptor)
+    return data if len(data) == place.status.st_size else None
 
 
 def is_part(place: FileLocation) -> bool:

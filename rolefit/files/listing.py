@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from rolefit.documents.containers import Member
 from rolefit.files import disk, names, walking
+from rolefit.files.disk import failure
 from rolefit.files.pacing import TimeSlice, in_order
 from rolefit.files.reading import FileReader
-from rolefit.files.results import FileInfo, ListingEntry, failure
+from rolefit.files.results import FileInfo, ListingEntry
 from rolefit.files.sandbox import FileLocation, Sandbox, is_folder
 from rolefit.files.walking import DiskEntry
 from rolefit.mcp.context import Context

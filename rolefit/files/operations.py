@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Collection
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rolefit.documents import READER_VERSION
 from rolefit.documents.extract import extract
@@ -14,7 +14,11 @@ from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
 from rolefit.resume import PARSER_VERSION
 
-Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume"]
+if TYPE_CHECKING:
+    from rolefit.resume.model import Resume
+
+Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume", "parse_people"]
+PARSES: frozenset[Operation] = frozenset({"parse_resume", "parse_people"})
 Fields = dict[str, Any]
 
 
@@ -31,27 +35,47 @@ def _run(place: FileLocation, operations: Collection[Operation]) -> Fields | Too
         with disk.explained(place.asked):
             # Taken before the read: if the file changes meanwhile, the next listing shows another version.
             version, _ = disk.settled_version(place.real, os.lstat(place.real))
-            fields = apply(operations, *_read(place)) if set(operations) != {"parse_resume"} else {}
-            if "parse_resume" in operations:
-                fields |= _people(place) | {"version": disk.member_version(version, place.member)}
+            fields = _of_whole(place, operations) if set(operations) != {"parse_people"} else {}
+            if "parse_people" in operations:
+                fields |= _people(place)
+            if not PARSES.isdisjoint(operations):
+                fields["version"] = disk.member_version(version, place.member)
     except ToolError as error:
         return error
     return fields
 
 
+def _of_whole(place: FileLocation, operations: Collection[Operation]) -> Fields:
+    data, document = _read(place)
+    fields = apply(operations, data, document)
+    if "parse_resume" in operations:
+        from rolefit.parsing import parse_resume
+
+        name = place.shown.rpartition("/")[2]
+        fields |= _resume_fields(parse_resume(document, hashlib.sha256(data).hexdigest(), name))
+    return fields
+
+
 def _people(place: FileLocation) -> Fields:
-    """Return the file's fields as one resume, and the paths of any people who share it. An export has only paths."""
+    """Return the fields of the file's one resume, or the paths of the people who share it."""
     from rolefit import splitting
-    from rolefit.resume.sections import sections_of
 
     if part := disk.read_part(place):
-        whole = splitting.read_part(part, place.member.rpartition("/")[2])
-        return whole.model_dump() | {"sections": sections_of(whole)}
-    resume, people = splitting.read_whole(data := _bytes(place), place.shown)
-    fields = resume.model_dump() | {"sections": sections_of(resume)} if resume else {}
-    if people:
-        fields["people"] = [f"{place.shown}/{name}" for name in people]
-    return {"sha256": hashlib.sha256(data).hexdigest(), "parser_version": PARSER_VERSION + READER_VERSION} | fields
+        return _resume_fields(splitting.read_part(part, place.member.rpartition("/")[2]))
+    found = splitting.read_people(data := _bytes(place), place.shown)
+    if not isinstance(found, list):
+        return _resume_fields(found)
+    return {
+        "sha256": hashlib.sha256(data).hexdigest(),
+        "parser_version": PARSER_VERSION + READER_VERSION,
+        "people": [f"{place.shown}/{name}" for name in found],
+    }
+
+
+def _resume_fields(resume: "Resume") -> Fields:
+    from rolefit.resume.sections import sections_of
+
+    return resume.model_dump() | {"sections": sections_of(resume)}
 
 
 def _read(place: FileLocation) -> tuple[bytes, Document]:

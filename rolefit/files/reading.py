@@ -1,25 +1,30 @@
 """Read one file: short plain text in place, and everything else in a worker process."""
 
+from __future__ import annotations
+
 import asyncio
 import base64
 import collections
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rolefit.documents.containers import Member, list_members
 from rolefit.documents.extract import extract_plain
 from rolefit.documents.model import Document
 from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits, names, operations
-from rolefit.files.results import FileContent
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError
 from rolefit.mcp.paging import ReplyBudget, make_cursor, read_cursor
 
+if TYPE_CHECKING:  # it needs pydantic, which `shortcuts` must not load
+    from rolefit.files.results import FileContent
+
 T = TypeVar("T")
 _Key = tuple[str, str, str]
 
+_TEXT_EXTENSIONS = tuple(names.TEXT_EXTENSIONS)
 _MEMBER_CHARS = 200
 _HIDDEN_CHARS = 100_000
 
@@ -27,7 +32,7 @@ _HIDDEN_CHARS = 100_000
 def is_short_text(place: FileLocation) -> bool:
     """True if the file's name and size suggest a short text file."""
     short = place.status is not None and place.status.st_size <= limits.INLINE_BYTES and not place.member
-    return short and names.extension(place.real) in names.TEXT_EXTENSIONS
+    return short and place.real.lower().endswith(_TEXT_EXTENSIONS)
 
 
 def read_plain(place: FileLocation) -> tuple[bytes, Document] | None:
@@ -35,11 +40,20 @@ def read_plain(place: FileLocation) -> tuple[bytes, Document] | None:
     if not is_short_text(place):
         return None
     try:
-        data, _ = disk.read_bytes(place, 0, limits.INLINE_BYTES + 1)
+        data = disk.read_as_located(place)
     except OSError as error:
         raise disk.explain(error, place.asked) from None
-    document = extract_plain(data, place.shown) if len(data) <= limits.INLINE_BYTES else None
-    return (data, document) if document else None
+    return (data, document) if data and (document := extract_plain(data, place.shown)) else None
+
+
+def content_of(place: FileLocation, page: Document) -> FileContent:
+    return {
+        "path": place.shown,
+        "format": page.format,
+        "content": page.text,
+        "hidden_text": page.hidden_text,
+        "warnings": list(page.warnings),
+    }
 
 
 class _LruCache(collections.OrderedDict[_Key, tuple[T, int]]):
@@ -107,14 +121,8 @@ class FileReader:
                 warnings.append(f"Only the first {_HIDDEN_CHARS:,} characters of the hidden text are shown.")
             budget.take(hidden := hidden[:_HIDDEN_CHARS])
         content = budget.take_text(document.text, start)
-        result = FileContent(
-            path=place.shown,
-            format=document.format,
-            content=content,
-            hidden_text=hidden,
-            warnings=[] if start else warnings,
-        )
-        return _continued(result, place, start + len(content), len(document.text))
+        page = Document(document.format, content, hidden, () if start else tuple(warnings))
+        return _continued(content_of(place, page), place, start + len(content), len(document.text))
 
     async def bytes_page(self, place: FileLocation, cursor: str | None, context: Context) -> FileContent:
         start, count = _offset(place, cursor), ReplyBudget(context.revision).bytes_that_fit()
@@ -124,9 +132,8 @@ class FileReader:
         else:
             with disk.explained(place.asked):  # in place: reading a page takes less time than encoding it
                 data, size = disk.read_bytes(place, start, count)
-        content, format = base64.b64encode(data).decode(), names.extension(place.shown)[1:]
-        result = FileContent(path=place.shown, format=format, content=content, hidden_text="", warnings=[])
-        return _continued(result, place, start + len(data), size)
+        page = Document(names.extension(place.shown)[1:], base64.b64encode(data).decode())
+        return _continued(content_of(place, page), place, start + len(data), size)
 
     async def _run(self, function: Callable[..., T], place: FileLocation, *args: object, parses: bool = False) -> T:
         """Run the function in a worker if it parses or unpacks the file, and otherwise in a thread."""

@@ -5,8 +5,6 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from rolefit.mcp.errors import ToolError
-
 EntryType = Literal["file", "directory", "container", "other"]
 _Cursor = Annotated[str, Field(description="Present when there is more: repeat the call with it as `cursor`.")]
 _Version = Annotated[str, Field(description="Opaque. It changes whenever the file does.")]
@@ -18,10 +16,6 @@ class ErrorDetails(TypedDict):
     code: int
     kind: str
     message: str
-
-
-def failure(error: ToolError) -> ErrorDetails:
-    return {"code": error.code, "kind": error.kind, "message": error.message}
 
 
 class FileContent(TypedDict):

@@ -8,10 +8,11 @@ import unicodedata
 from collections.abc import Iterator
 
 from rolefit.files import limits, names
+from rolefit.files.disk import failure
 from rolefit.files.listing import LocatedEntry
 from rolefit.files.pacing import in_order
 from rolefit.files.reading import FileReader
-from rolefit.files.results import LineMatch, SearchResults, SkippedFile, failure
+from rolefit.files.results import LineMatch, SearchResults, SkippedFile
 from rolefit.files.sandbox import require_served_type
 from rolefit.mcp.context import Context
 from rolefit.mcp.errors import ToolError

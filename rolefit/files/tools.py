@@ -7,7 +7,7 @@ from rolefit.documents.pool import ReaderPool
 from rolefit.files import arguments as takes
 from rolefit.files import batch, search, writing
 from rolefit.files.listing import Lister
-from rolefit.files.reading import FileReader, read_plain
+from rolefit.files.reading import FileReader
 from rolefit.files.resources import ResumeResources
 from rolefit.files.results import (
     BatchResults,
@@ -19,7 +19,6 @@ from rolefit.files.results import (
     WatchResults,
     WriteResult,
 )
-from rolefit.files.roots import Roots
 from rolefit.files.sandbox import Sandbox
 from rolefit.files.watch import Watcher
 from rolefit.mcp.context import Context
@@ -30,8 +29,8 @@ from rolefit.resume import PARSER_VERSION
 
 
 class FileTools:
-    def __init__(self, roots: Roots) -> None:
-        self._sandbox, self._pool = Sandbox(roots), ReaderPool()
+    def __init__(self, sandbox: Sandbox, pool: ReaderPool) -> None:
+        self._sandbox, self._pool = sandbox, pool
         self._reader, self._writer = FileReader(self._pool), writing.FileWriter()
         self._lister, self._watcher = Lister(self._sandbox, self._reader), Watcher(self._sandbox)
 
@@ -46,21 +45,13 @@ class FileTools:
             Tool(self.watch_directory),
             Tool(self.batch_process),
         ]
-        return Offer(tools, ResumeResources(self._sandbox, self._reader, self._lister), self._close)
+        return Offer(tools, ResumeResources(self._sandbox, self._reader, self._lister), self._writer.close)
 
     async def read_file(self, arguments: takes.ReadFileInput, context: Context) -> FileContent:
         """Read a document's visible text: PDF, Word, ODT, RTF, HTML, Markdown, text or a scan, also inside a ZIP or
         an e-mail. A bare file name is looked for in the resume folder."""
         read = self._reader.text_page if arguments.encoding == "text" else self._reader.bytes_page
         return await read(self._sandbox.locate_file(arguments.path), arguments.cursor, context)
-
-    def _read_short_text(self, arguments: takes.ReadFileInput) -> FileContent | None:
-        if arguments.encoding != "text" or arguments.cursor:
-            return None
-        if (plain := read_plain(place := self._sandbox.locate_file(arguments.path))) is None:
-            return None
-        format, text = plain[1].format, plain[1].text
-        return FileContent(path=place.shown, format=format, content=text, hidden_text="", warnings=[])
 
     async def write_file(self, arguments: takes.WriteFileInput, context: Context) -> WriteResult:
         """Write a document or a report, all or nothing, and make its folders. A big file goes in parts."""
@@ -103,7 +94,4 @@ class FileTools:
     async def batch_process(self, arguments: takes.BatchProcessInput, context: Context) -> BatchResults:
         """Read, count or parse many files in one call. Results keep the files' order, a repeated path is done once,
         and a file that fails does not stop the others."""
-        return await batch.process(arguments, self._sandbox, self._pool, context)
-
-    async def _close(self) -> None:
-        await asyncio.gather(self._writer.close(), self._pool.close())
+        return await batch.process(batch.Request(**dict(arguments)), self._sandbox, self._pool, context)

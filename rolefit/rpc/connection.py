@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from rolefit.rpc import limits
 from rolefit.rpc.calls import Calls
-from rolefit.rpc.channel import Channel
-from rolefit.rpc.channel import log as log
+from rolefit.rpc.channel import Channel, log
 from rolefit.rpc.framing import LineFramer, OversizeLine
 from rolefit.rpc.messages import parse
 

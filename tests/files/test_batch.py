@@ -56,9 +56,12 @@ async def test_a_file_that_kills_its_worker_costs_that_file_alone(root, use, mon
     assert os.getpid() not in {each.get("worker") for each in results}
 
 
-async def test_a_resume_book_keeps_the_fields_of_a_resume_unless_they_would_crowd_out_its_people(root, use):
+async def test_parse_resume_takes_any_file_as_one_resume_and_parse_people_finds_who_shares_it(root, use):
     book = resume("Ada Lomax", "Ran Airflow.") + "\n" + resume("Ben Tully", "Welded boilers.", title="Welder")
-    write(root, {"book.txt": book, "long.txt": book + "- Welded more boilers, and pipes too. " * 6000})
-    short, long = (await use("batch_process", files=["book.txt", "long.txt"], operations=["parse_resume"]))["results"]
-    assert (short["name"], short["text"], len(short["warnings"]), len(short["people"])) == ("Ada Lomax", book, 1, 2)
-    assert len(long["people"]) == 2 and "text" not in long
+    export = "Name,Skills\nAda Lomax,SQL\nBen Tully,Welding\n"
+    write(root, files := {"book.txt": book, "export.csv": export, "stock.json": '{"pens": 4}'})
+    whole = (await use("batch_process", files=list(files), operations=["parse_resume"]))["results"]
+    assert [each["text"] for each in whole] == list(files.values()) and whole[0]["name"] == "Ada Lomax"
+    shared = (await use("batch_process", files=[*files, "ana.txt"], operations=["parse_people"]))["results"]
+    assert [len(each.get("people", ())) for each in shared] == [2, 2, 0, 0]
+    assert ("text" in shared[0], shared[2]["ok"], shared[3]["name"]) == (False, False, "Ana Ruiz")
