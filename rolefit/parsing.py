@@ -4,6 +4,7 @@ from typing import cast, get_args
 
 from rolefit.documents import READER_VERSION
 from rolefit.documents.model import Document
+from rolefit.documents.non_text import without_long_runs
 from rolefit.privacy.contact import clean_email, email_ranges, phone_ranges
 from rolefit.privacy.identity import find_identity, top_lines
 from rolefit.privacy.location import find_location
@@ -26,6 +27,7 @@ from rolefit.resume.skills import find_skills
 
 def parse_resume(document: Document, sha256: str, file_name: str = "") -> Resume:
     """`file_name` only helps to tell which words of the text are the applicant's name."""
+    document = without_long_runs(document)
     text, folded = document.text, fold(document.text)
     lines = split_lines(text, folded)
     sections = find_sections(lines, len(text))

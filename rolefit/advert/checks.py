@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterable
 
+from rolefit.advert.lines import MAX_LINE_LENGTH
 from rolefit.advert.wording import pattern, table
 from rolefit.model.job import Requirement
+from rolefit.text import clip
 
 MAX_WEIGHT = 100.0
 MAX_REQUIREMENTS = 200
 """Far more than a job has. Past it, the text is some other document, and judging it all would take hours."""
+TOO_LONG = f"a requirement has at most {MAX_LINE_LENGTH:,} characters. Shorten it, or make several of it"
 
 _CEILING = "a ceiling on years of experience can stand in for age"
 
@@ -19,6 +22,9 @@ def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requiremen
     warnings = []
     for requirement in requirements:
         written = " ".join(requirement.text.split())
+        if is_too_long(written):
+            warnings.append(f'Left out "{clip(written, 60)}": {TOO_LONG}.')
+            continue
         text = pattern("years.floor_and_ceiling").sub(r"\g<floor> \g<unit>", written)
         if trait := protected_trait(text):
             warnings.append(f'Left out "{written}": it selects by {trait}, a protected trait.')
@@ -36,6 +42,10 @@ def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requiremen
             if text != written:
                 warnings.append(f'Read "{written}" as "{text}": {_CEILING}.')
     return list(kept.values()), warnings
+
+
+def is_too_long(text: str) -> bool:
+    return len(" ".join(text.split())) > MAX_LINE_LENGTH
 
 
 def protected_trait(text: str) -> str | None:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from rolefit.advert.checks import MAX_WEIGHT, check_criteria
+from rolefit.advert.checks import MAX_WEIGHT, TOO_LONG, check_criteria, is_too_long
 from rolefit.advert.reader import default_use
 from rolefit.advert.wording import DATA
 from rolefit.documents.sheets import Sheet, SheetRow, read_sheets
@@ -22,6 +22,7 @@ from rolefit.text import clip, listing
 
 COLUMNS = ["priority", "weight", "text", "use"]
 _WITHOUT_A_HEADER = COLUMNS[:3]
+_LONGEST_HEADING = 200
 _EXAMPLE = "must,1,Python"
 _ADVICE = {
     "priority": "Write must or nice, or rename the column to notes if it is not the priority",
@@ -78,7 +79,7 @@ def _key(cell: str) -> str:
 
 
 def _heading(cell: str) -> str:
-    return _key(re.sub(r"[(\[].*?[)\]]", "", cell))
+    return _key(re.sub(r"[(\[].*?[)\]]", "", cell[:_LONGEST_HEADING]))
 
 
 def _count_headings(cells: list[str]) -> int:
@@ -220,6 +221,8 @@ def _text(cells: dict[str, str], place: str) -> str:
             f"{place}: the requirement has no text. Write a row such as: {_EXAMPLE} "
             "(in a spreadsheet, a text that starts with - or + needs a ' before it)"
         )
+    if is_too_long(text):
+        raise RolefitError(f"{place}: the text has {len(text):,} characters, and {TOO_LONG}.")
     return _FORMULA_GUARD.sub(r"\1", text)
 
 

@@ -39,7 +39,7 @@ _GAP = re.compile(
 )
 _LABEL = re.compile(r"[A-Z][^:.,]{2,45}(?=:)")
 MAX_LINE_LENGTH = 1500
-"""Longer than any requirement. Some patterns take time by the square of a line's length."""
+"""The limit for a line and for a requirement, since some of their rules take time by the square of the length."""
 _WRAP_WIDTH = 60
 """A shorter row was ended by its writer, not by a margin."""
 _RUN_ON_LENGTH = 50

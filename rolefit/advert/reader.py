@@ -12,6 +12,8 @@ from rolefit.advert.selection import ClassifiedLine, Kind, is_bare_list, select,
 from rolefit.advert.tables import without_tables
 from rolefit.advert.title import find_title
 from rolefit.advert.wording import heading_kind, is_condition, pattern
+from rolefit.documents.model import Document
+from rolefit.documents.non_text import without_long_runs
 from rolefit.model.job import Job, Requirement, Use
 from rolefit.resume.language import detect_language
 
@@ -32,7 +34,8 @@ _SHORT_WORDS = 8
 def parse_jd(text: str, classifier: LineClassifier | None = None) -> Job:
     """Reads an advert. The requirements are empty if it has none. Only training passes a `classifier`."""
     classifier = classifier or load_classifier()
-    shortened = re.sub(r"([^\S\n]{40})[^\S\n]+", r"\1", text[:MAX_CHARACTERS])
+    advert = without_long_runs(Document("text", text))
+    shortened = re.sub(r"([^\S\n]{40})[^\S\n]+", r"\1", advert.text[:MAX_CHARACTERS])
     found = _before_other_jobs(read_lines(without_tables(shortened)))
     lines = one_requirement_each(found[:MAX_LINES])
     probabilities = classifier.in_context(lines)
@@ -41,7 +44,8 @@ def parse_jd(text: str, classifier: LineClassifier | None = None) -> Job:
     chosen = select(classified, in_english=in_english)
     requirements, warnings = check_criteria(_in_order(list(_requirements(classified, chosen, classifier))))
     passed_over = _passed_over(classified, chosen)
-    if len(text) > MAX_CHARACTERS or len(found) > MAX_LINES:
+    warnings += advert.warnings
+    if len(advert.text) > MAX_CHARACTERS or len(found) > MAX_LINES:
         warnings.append("The advert is too long to read to its end. Cut it down to the job itself.")
     if not in_english:
         warnings.append("The advert does not seem to be in English, so it was read by its layout. Check the criteria.")

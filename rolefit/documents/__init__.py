@@ -6,5 +6,5 @@ reading order. `containers` opens ZIPs and e-mails, and `parts` cuts one person 
 Readers parse untrusted files, so run them in a `pool.ReaderPool`.
 """
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Goes up whenever a reader may give other text for the same bytes, so that stored readings are redone."""

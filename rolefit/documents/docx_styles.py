@@ -125,7 +125,7 @@ def backdrops(root: Element, *, under_body: bool) -> Colours:
             beneath = not under_body or anchor.get("behindDoc") in ("1", "true") or name(root) == "hdr"
             colours += [None for _ in anchor.iter("{*}pic") if beneath]
     for shape in root.iter(*VML_SHAPES):
-        style = dict(re.findall(r"([\w-]+):([^;]*)", shape.get("style", "")))
+        style = dict(re.findall(r"(?<![\w-])([\w-]+):([^;]*)", shape.get("style", "")))
         thin = any(0 < (points(style.get(side)) or 0) < THINNEST_BACKDROP for side in ("width", "height"))
         if style.get("position") == "absolute" and not thin and next(shape.iterancestors("{*}Fallback"), None) is None:
             colours += fill(shape) if child(shape, "imagedata") is None else [None]

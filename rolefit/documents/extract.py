@@ -6,6 +6,7 @@ import re
 from rolefit.documents import limits
 from rolefit.documents.formats import format_of
 from rolefit.documents.model import Document, DocumentError, file_too_large, require_text
+from rolefit.documents.non_text import may_have_pictures
 from rolefit.documents.text import tidy
 
 _MARKDOWN = (".md", ".markdown")
@@ -42,7 +43,7 @@ def extract_plain(data: bytes, name: str = "") -> Document | None:
     except UnicodeDecodeError:
         return None
     markdown = name.lower().endswith(_MARKDOWN)
-    if not text or text.isspace() or _MARKUP.match(text) or (markdown and "<" in text):
+    if not text or text.isspace() or _MARKUP.match(text) or (markdown and "<" in text) or may_have_pictures(text):
         return None
     return Document("markdown" if markdown else "text", text)
 

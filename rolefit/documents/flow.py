@@ -59,7 +59,7 @@ def points(length: str | None, relative_to: float = 0.0) -> float | None:
     """Convert a CSS or ODF length to points."""
     units = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "pc": 12, "rem": 12}
     units |= {"em": relative_to, "%": relative_to / 100}
-    found = re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))([a-z%]*)\s*", length or "")
+    found = re.fullmatch(r"\s*([-+]?(?:\d++\.?\d*|\.\d+))([a-z%]*)\s*", length or "")
     return float(found[1]) * units[found[2]] if found and found[2] in units else None
 
 

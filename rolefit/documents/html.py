@@ -32,11 +32,13 @@ def read(source: str) -> Document:
     root = etree.fromstring(source.encode(errors="replace"), parser)
     if root is None:
         return Document("html", "")
-    reader = _HtmlReader(Cascade(root))
     try:
+        reader = _HtmlReader(Cascade(root))
         reader.element(root, reader.cascade.page_look(), preformatted=False)
     except RecursionError:
         raise DocumentError("The page is nested too deeply to read. Print it to a PDF.", "too_large") from None
+    except ValueError:  # from tinycss2, at a number of thousands of digits
+        raise DocumentError("The page's styles are damaged. Print it to a PDF.") from None
     document = reader.flow.document("html")
     if len(document.text.split()) < _SHELL_WORDS and (posting := job_posting.as_page(root)):
         embedded = read(posting)

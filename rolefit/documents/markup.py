@@ -5,6 +5,7 @@ import re
 from rolefit.decoding import NotTextError, decode
 from rolefit.documents import docx, html, mail, odt, trees
 from rolefit.documents.model import Document, DocumentError
+from rolefit.documents.non_text import without_pictures
 from rolefit.documents.text import has_words, tidy
 
 _WEB_ARCHIVE = re.compile(r"(?i)\s*(MIME-Version:|From: <Saved by)")
@@ -31,7 +32,8 @@ def read(data: bytes, markdown: bool = False) -> Document:
             return _office_xml(source)
         if _PAGE.search(start) or (not markdown and _TAG.search(source)):
             return html.read(source)
-    return _markdown(tidy(source)) if markdown else Document("text", tidy(source))
+    text = without_pictures(tidy(source))
+    return _markdown(text) if markdown else Document("text", text)
 
 
 def _office_xml(source: str) -> Document:

@@ -19,6 +19,9 @@ _UNUSUAL = re.compile(
 _JOINERS_IN_LATIN = re.compile("(?<![^\0-\u024f])[\u200c\u200d]+")
 # Some programs write the dash of "2019 - 2021" as a soft hyphen, which elsewhere only marks a place to break a word.
 _SOFT_DASH = re.compile(r"(?<=[\s\d])\xad|\xad(?=\d)")
+# Composing sorts the accents on a letter, in time by the square of their number.
+_MARK = r"[^\w\s\x00-\u02ff]"
+_PILED_MARKS = rf"(?<!{_MARK})({_MARK}{{500}}){_MARK}++"
 
 
 def tidy(text: str) -> str:
@@ -30,7 +33,10 @@ def tidy(text: str) -> str:
         text = _SOFT_DASH.sub("-", text)
     if "\u200c" in text or "\u200d" in text:
         text = _JOINERS_IN_LATIN.sub("", text)
-    return unicodedata.normalize("NFC", _UNUSUAL.sub(lambda found: _REPLACEMENTS.get(found[0], ""), text))
+    text = _UNUSUAL.sub(lambda found: _REPLACEMENTS.get(found[0], ""), text)
+    if text.isascii() or unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", re.sub(_PILED_MARKS, r"\1", text))
 
 
 BULLET = re.compile(r"^[•◦▪▫■□●○‣⁃∙·►▶▸▹➢➣➤➔→✓✔❖◆◇♦★✦»›∘⚫❑☐][ \t]*(?=\S)|^[-–—*][ \t]+(?=\S)")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from rolefit.matching.assertion import scopes
 from rolefit.matching.statements import CREDENTIAL, acronym_key, spelled_key
@@ -23,6 +24,10 @@ _SEPARATOR = re.compile(
     r"\s*(?:(?<= )\+(?= )|,?\s*\b(?:and/or|and|or|as well as|plus)\b(?!-)|,|&(?=\s)|(?<=\w\w)/|/(?=\s|\w\w)|;)\s*", re.I
 )
 _MODIFIER = re.compile(r"(?:al|ic|ive|ary|ing)$")
+_MOST_BRACKETS = 30
+"""Each is read by a call within the last one's. Past so many, they count as commas."""
+_MOST_SPELLINGS = 4
+"""Brackets in one phrase that may each give another spelling of it. Every one doubles the ways to read the phrase."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,8 @@ def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
     purpose = pattern("cues", "need.purpose").search(text)
     if purpose and sum(weight_of(word.key) for word in read_words(text[: purpose.start()])) > PLAIN_WEIGHT:
         text = text[: purpose.start()] + text[purpose.end() :]
+    if text.count("(") > _MOST_BRACKETS:
+        text = re.sub("[()]", ",", text)
     if inner := re.search(r"\(([^()]*)\)?", text):
         return _with_brackets(text, inner, vocabulary)
     if cue := pattern("cues", "need.example").search(text):
@@ -102,8 +109,11 @@ def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
 def _with_brackets(text: str, inner: re.Match[str], vocabulary: Vocabulary) -> list[Group]:
     before, after = text[: inner.start()], text[inner.end() :]
     if len(inner[1].split()) == 1 and after.strip(" ."):  # "Registered Nurse (RN) licence": either spelling, whole
-        spelled, short = read_groups(before + after, vocabulary), read_groups(inner[1] + after, vocabulary)
-        return [spelled[0] + short[0]] if len(spelled) == len(short) == 1 else spelled
+        spelled = read_groups(before + after, vocabulary)
+        if len(spelled) != 1 or after.count("(") >= _MOST_SPELLINGS:
+            return spelled
+        short = read_groups(inner[1] + after, vocabulary)
+        return [spelled[0] + short[0]] if len(short) == 1 else spelled
     rest, initials = read_groups(after, vocabulary), "".join(re.findall(r"\b[A-Z]", inner[1]))
     if len(initials) > 2 and before.split()[-1:] == [initials]:  # it spells out "HSE", so its capitals mark no names
         spelled_out = [word for word in re.findall(r"\w+", inner[1].lower()) if word not in STOP_WORDS]
@@ -139,9 +149,12 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
     if items[-1].credential and not own_phrase and (len(items) == 2 or "and" not in links):
         items = [_as_credential(item) if len(item.text.split()) <= 2 and item.named else item for item in items]
     groups: list[list[Item]] = [[]]
-    for place, item in enumerate(items):
+    # A comma stands for the next link that is a word, as in "A, B or C".
+    backwards = [*links, "or" if open_ended else "and"][::-1]
+    meant = list(accumulate(backwards, lambda later, link: later if link == "," else link))[::-1]
+    for item, link in zip(items, meant, strict=True):
         groups[-1].append(replace(item, about_others=others, about_setting=setting))
-        if next((link for link in links[place:] if link != ","), "or" if open_ended else "and") == "and":
+        if link == "and":
             groups.append([])
     telling = any(not item.vague for item in items)
     kept = [tuple(item for item in group if item.terms and not (telling and item.vague)) for group in groups]

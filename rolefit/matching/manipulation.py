@@ -1,6 +1,7 @@
 """Text in a resume that is aimed at the screening software: the job pasted in, and orders to a model."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -44,12 +45,13 @@ def orders(text: str) -> tuple[Range, ...]:
     """Each order, from the start of its sentence to the end of its line."""
     found = list(_ORDERS.finditer(" ".join(text.lower().split())))
     words = [word.span() for word in re.finditer(r"\S+", text)] if found else []
+    spaces = [space.start() for space in re.finditer(" ", found[0].string)] if found else []
     ranges: list[Range] = []
+    text += "\n"
     for order in found:
-        start = words[order.string.count(" ", 0, order.start())][0]
-        end = words[order.string.count(" ", 0, order.end() - 1)][1]
+        start, end = words[bisect_left(spaces, order.start())][0], words[bisect_left(spaces, order.end() - 1)][1]
         if not ranges or end > ranges[-1][1]:
-            line = text.rfind("\n", 0, start) + 1, f"{text}\n".find("\n", end)
+            line = text.rfind("\n", 0, start) + 1, text.find("\n", end)
             ranges.append((max(left for left, _ in sentences(text, *line) if left <= start), line[1]))
     return tuple(ranges)
 

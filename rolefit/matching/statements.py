@@ -13,7 +13,7 @@ from rolefit.matching.vocabulary import Phrase, Vocabulary
 from rolefit.matching.wording import pattern
 from rolefit.resume.dates import PRESENT
 from rolefit.resume.headings import read_heading
-from rolefit.resume.model import Resume
+from rolefit.resume.model import Resume, Span
 from rolefit.retrieval.chunking import Chunk, statements
 from rolefit.retrieval.keywords import STOP_WORDS, stem, tokenize
 
@@ -63,8 +63,10 @@ def spelled_key(letters: str) -> str:
 
 def gist(resume: Resume, part: Chunk) -> str:
     """What is embedded of a statement. Dates are left out, since they tell of age and of gaps, and not of skill."""
-    titles = (" ".join(held.title.split()) for held in resume.positions if held.start <= part.start < held.heading_end)
-    text = next((title for title in titles if title and title in part.text), part.text)
+    number = resume.position_at(part.start)
+    held = None if number is None else resume.positions[number]
+    title = " ".join(held.title.split()) if held and part.start < held.heading_end else ""
+    text = title if title and title in part.text else part.text
     return " ".join(pattern("cues", "resume.date").sub(" ", text).split()) or "-"
 
 
@@ -82,9 +84,10 @@ class StatementReader:
         self.resume, self.text, self.vocabulary, self.as_of = blind.resume, blind.text, vocabulary, as_of
         self.statements: list[Statement] = []
         self.mentions: dict[str, list[Mention]] = {}
+        self._asides = {span: self._aside(span) for span in self.resume.section_spans}
         seen, positions = set[frozenset[str]](), self.resume.positions
         for place, part in enumerate(statements(self.resume, self.text)):
-            held = next((n for n, each in enumerate(positions) if each.start <= part.start < each.end), None)
+            held = self.resume.position_at(part.start)
             heading = held is not None and part.start < positions[held].heading_end
             text = gist(self.resume, part)
             words = frozenset(text.casefold().split())
@@ -121,25 +124,21 @@ class StatementReader:
 
     def _of_section(self, statement: Statement) -> list[Scope]:
         """The assertion that a heading such as "Hobbies" gives to all that is under it."""
-        if statement.section != "other":
-            return []
-        span = next(span for span in self.resume.section_spans if span.start <= statement.start < span.end)
-        if len(self.text[span.start : span.end].split()) > _LONGEST_ASIDE:
-            return []
+        span = self.resume.section_span_at(statement.start)
+        assertion = span and self._asides.get(span)
+        return (
+            [Scope(assertion, statement.start, statement.end, (statement.start, statement.start))] if assertion else []
+        )
+
+    def _aside(self, span: Span) -> str | None:
+        if span.kind != "other" or len(self.text[span.start : span.end].split()) > _LONGEST_ASIDE:
+            return None
         line = self.text[span.start : span.end].strip().partition("\n")[0].strip()
         heading = read_heading(line)
         # "Research interests" and "Awards and interests" are not only pastimes.
-        if (
-            not heading
-            or heading.topic not in _ASSERTION_OF_TOPIC
-            or pattern("cues", "resume.earnest").search(line.partition(":")[0])
-        ):
-            return []
-        return [
-            Scope(
-                _ASSERTION_OF_TOPIC[heading.topic], statement.start, statement.end, (statement.start, statement.start)
-            )
-        ]
+        if not heading or pattern("cues", "resume.earnest").search(line.partition(":")[0]):
+            return None
+        return _ASSERTION_OF_TOPIC.get(heading.topic)
 
     def _index(self, place: int, statement: Statement) -> None:
         text = read_words(self.text, statement.start, statement.end)
@@ -156,7 +155,7 @@ class StatementReader:
             word = next(word for word in text if word.end > count.start())
             self._note(_TEAM, place, word, word._replace(end=count.end()))
         if statement.section == "certifications" and all(
-            m.statement != place for m in self.mentions.get(CREDENTIAL, ())
+            m.statement != place for m in self.mentions.get(CREDENTIAL, [])[-1:]
         ):
             for word in text:
                 if weight_of(word.key):

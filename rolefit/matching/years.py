@@ -99,10 +99,10 @@ def _quotes(
     """The proof of the skill, and the headings of as few positions as make up the years."""
     taken: list[int] = []
     lengths = {held: months for held in positions if (months := _months([held], analysis))}
-    for held in sorted(lengths, key=lambda held: -lengths[held]):
+    for held in sorted(lengths, key=lambda held: -lengths[held])[:_MOST_HEADINGS]:
         if not taken or _months(taken, analysis) < wanted:
             taken.append(held)
-    chosen = [analysis.resume.positions[held] for held in taken[:_MOST_HEADINGS]]
+    chosen = [analysis.resume.positions[held] for held in taken]
     headings = [
         analysis.exact_quote(p.start, p.heading_end) for p in chosen if analysis.text[p.start : p.heading_end].strip()
     ]

@@ -25,7 +25,11 @@ def levelled_marks(text: str) -> list[Mark]:
         for level, key in enumerate(_KEYS)
         for found in pattern("degrees", key).finditer(text)
     ]
-    return sorted(a for a in marks if not any(b[:2] != a[:2] and b.start <= a.start and a.end <= b.end for b in marks))
+    kept: list[Mark] = []
+    for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
+        if not kept or mark.end > kept[-1].end or mark[:2] == kept[-1][:2]:
+            kept.append(mark)
+    return kept
 
 
 def is_doubtful(title: str) -> bool:

@@ -39,7 +39,7 @@ def rejoined(entries: list[SectionEntry]) -> list[SectionEntry]:
 
 def grouped(entries: list[SectionEntry], lines: list[TextLine]) -> list[SectionEntry]:
     """Reads LinkedIn's layout: an employer, the whole time spent there, and then each position without the employer."""
-    employers = [above for above, line in pairwise(lines) if _is_a_length(line) and len(above.text.split()) < 8]
+    employers = {above for above, line in pairwise(lines) if _is_a_length(line) and len(above.text.split()) < 8}
     found, current = [], None
     for entry in entries if employers else ():
         title = entry.employment.title
@@ -64,7 +64,8 @@ def employments(entries: list[SectionEntry]) -> list[Employment]:
     above: Employment | None = None
     for each in (entry.employment for entry in entries):
         if above and each.title and not each.employer and _is_within(each, above):
-            held = [other for other in held if other is not above]
+            if held[-1] is above:
+                held.pop()
             each = each.model_copy(update={"employer": above.employer})
         else:
             above = None if each.title else each

@@ -1,7 +1,9 @@
 """A parsed resume: the file server's `parse_resume` result. Every offset counts characters of `text`."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import BaseModel
@@ -74,11 +76,24 @@ class Resume(BaseModel):
         return [span for span in self.spans if span.kind not in ("job", "identity")]
 
     def section_at(self, offset: int) -> str:
-        return next((span.kind for span in self.section_spans if span.start <= offset < span.end), "other")
+        return span.kind if (span := self.section_span_at(offset)) else "other"
+
+    def section_span_at(self, offset: int) -> Span | None:
+        number = _number_at(self.section_spans, offset)
+        return None if number is None else self.section_spans[number]
+
+    def position_at(self, offset: int) -> int | None:
+        """The index of the position that the offset lies in."""
+        return _number_at(self.positions, offset)
 
     def page_at(self, offset: int) -> int | None:
         """The page's number from 1, or None in a format without pages."""
         return max((number for number, page in enumerate(self.pages, 1) if page.start <= offset), default=None)
+
+
+def _number_at(spans: Sequence[Span | Position], offset: int) -> int | None:
+    number = bisect_right(spans, offset, key=attrgetter("start")) - 1
+    return number if number >= 0 and offset < spans[number].end else None
 
 
 def blank(text: str, ranges: Iterable[Range], fill: str = " ") -> str:

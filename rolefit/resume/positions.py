@@ -85,14 +85,12 @@ def _opened(lines: list[TextLine], anchors: list[_EntryLine]) -> list[_EntryLine
     has_range = any(period.is_range for _, period in periods)
     if any(period.is_range for _, period in dashed) or (len(dashed) > 1 and not has_range):
         return anchors
+    last_year = max(((period.ended or "")[:4] for _, period in periods), default="")
     opened = {
         anchor.row: anchor._replace(period=period._replace(ended=PRESENT, is_range=True))
         for anchor, period in dashed
         if not WORD.search(lines[anchor.row].folded, 0, period.start)
-        and (
-            lines[anchor.row].folded[period.end] == "-"
-            or (has_range and all(period.began[:4] >= (other.ended or "")[:4] for _, other in periods))
-        )
+        and (lines[anchor.row].folded[period.end] == "-" or (has_range and period.began[:4] >= last_year))
     }
     return [opened.get(anchor.row, anchor) for anchor in anchors]
 

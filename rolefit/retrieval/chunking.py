@@ -20,7 +20,8 @@ STATEMENT_WORDS = 45
 _PIECE_WORDS = range(12, 31)
 
 BULLET = re.compile(r"\s*(?:[-–—*+>o]\s|[•·▪▫■□●○◦‣⁃∙►▶➢➤✓✔❖◆\uf000-\uf8ff]|\(?\d{1,2}[.)]\s)\s*")
-_SPACED_WORD = re.compile(r"\S+")
+_SPACED_WORD = re.compile(r"\S{1,100}")
+"""A longer run counts as several words, so that a list with no spaces cannot make one endless statement."""
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _STOP = re.compile(r"(?<!\S)(\S+)[.!?]\s+(?=[^\W\d])")
 _GLUED = re.compile(r"(?<=[a-z)]{2}[.;])(?=[A-Z][a-z])")

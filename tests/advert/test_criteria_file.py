@@ -206,3 +206,11 @@ def test_the_command_writes_a_file_that_match_reads_and_never_overwrites_edits(w
     report = match("--criteria", "c.csv", "--embeddings", "off")
     wanted = {"id": "R3", "text": "Baking bread", "priority": "must", "weight": 3, "use": "score"}
     assert report["job"]["requirements"][-1] == wanted
+
+
+def test_an_endless_requirement_is_refused_in_a_file_and_left_out_elsewhere():
+    endless = "; ".join(f"tool{n}" for n in range(1100))
+    with pytest.raises(RolefitError, match=r"c\.csv, line 2: .* at most 1,500 characters\. Shorten it"):
+        read_criteria(f"priority,weight,text\nmust,1,{endless}".encode(), "c.csv")
+    kept, [warning] = check_criteria([Requirement(id="", text=endless, priority="must"), WANTED[0]])
+    assert kept == WANTED[:1] and "at most 1,500 characters" in warning and len(warning) < 200
