@@ -79,20 +79,20 @@ class Evaluator:
         stages, step = self._models.stages, f"Asking {judge.name}"
         pairs = [(case, first) for first in firsts if (case := self._case(first.document_id, stages))]
         cases, done = [case for case, _ in pairs], dict.fromkeys((first.id for _, first in pairs), 0)
-        each = len(self._opened.for_report.scored)
+        steps = len(self._opened.for_report.scored) + 1  # the last is the summary
         if estimate := judge.estimate(cases):
             observer.notice(estimate)
 
-        def progress(first: Evaluation, judged: int, _: int = 0) -> None:
+        def progress(first: Evaluation, judged: int) -> None:
             done[first.id] = judged
-            observer.progress(step, sum(done.values()), len(done) * each)
+            observer.progress(step, sum(done.values()), len(done) * steps)
 
         async def consult(case: Case, first: Evaluation) -> Evaluation:
             case = dataclasses.replace(case, progress=functools.partial(progress, first))
             second = self._with_opinion(judge, first, await judge.judge(case, first.assessments))
             if disputes := contradictions(second.requirements, second.assessments):
                 case.log("escalated", contradictions=len(disputes))
-            progress(first, each)
+            progress(first, steps)
             return second
 
         tasks = [asyncio.create_task(consult(*pair)) for pair in pairs]

@@ -24,8 +24,8 @@ class Case:
     """The judge must use nothing that it has cached."""
     log: Callable[..., None] = _ignore
     """Takes an event's name and its fields, which hold nothing from the resume."""
-    progress: Callable[[int, int], None] = _ignore
-    """A slow judge reports how many of the requirements it has judged, and of how many."""
+    progress: Callable[[int], None] = _ignore
+    """A slow judge reports how many of the requirements it has judged."""
     job_id: str = ""
 
 

@@ -9,8 +9,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 HANG, DROP, DRIP = object(), object(), object()
 
 
+class SameForAll(dict):
+    """One verdict, which the server gives on every requirement that it is asked about."""
+
+
 def says(**answer):
-    return says_text(json.dumps(answer))
+    return SameForAll(answer) if "status" in answer else says_text(json.dumps(answer))
 
 
 def says_text(content, finish_reason="stop", **message):
@@ -82,6 +86,8 @@ def scripted(answer=lambda body: (500, {}), models=("tiny",), tags=None, loaded=
             server.requests.append(body := json.loads(raw))
             server.keys.append(self.headers["Authorization"])
             outcome = answer(body)
+            if isinstance(outcome, SameForAll):
+                outcome = says(**dict.fromkeys(asked_in(body), outcome))
             if outcome is HANG:
                 over.wait()
             elif outcome is DRIP:

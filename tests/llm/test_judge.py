@@ -251,3 +251,10 @@ async def test_loose_json_is_read_and_a_summary_with_a_fact_of_its_own_is_droppe
     assert [found[path].summary_by for path in BUILT_IN_ORDER] == ["llm", "built-in", "built-in"]
     assert found["odile.txt"].summary == summaries["Quillfeather"]
     assert [each.llm.evidence[0].quote for each in found["odile.txt"].assessments] == ["Harbour Systems"] * 3
+
+
+async def test_a_lone_verdict_may_lack_its_key_but_never_stands_for_several(workdir):
+    async with judged_by(lambda body: says_text('{"quotes": [], "status": "missing"}')) as (opened, _):
+        assert (await rank(opened)).candidates[0].llm_score is None
+        write(workdir, {"job.txt": "Data Engineer\n\nRequirements\n- Python\n"})
+        assert (await rank(opened)).candidates[0].assessments[0].llm.status == "missing"

@@ -149,7 +149,7 @@ class LLMJudge:
         """Leave every pending requirement with a verdict or an error."""
         while calls := self._plan(work, most, summary=not again):
             call, room = calls[0], self._chat.room
-            work.case.progress(len(work.verdicts), len(work.scored))
+            work.case.progress(len(work.verdicts))
             try:
                 prompt = prompts.judge_prompt(
                     await _shown(work.case, call), work.case.job.title, call, self._as_of, again=again
@@ -179,6 +179,8 @@ class LLMJudge:
 
     def _take(self, work: _Work, call: Call, answer: dict[str, Any]) -> None:
         """Check each verdict of an answer, and store those that pass."""
+        if len(call.asked) == 1 and "status" in answer:  # without a strict schema, a lone verdict may lack its key
+            answer = answer | dict.fromkeys(call.asked, answer)
         for key, asked in call.asked.items():
             try:
                 work.verdicts[key] = checked_judgement(work.case.blind, asked.text, _claim(answer.get(key)))
