@@ -61,8 +61,7 @@ async def write_latest(
             written.append(await _write(workspace, report, path, content, overwrite=True))
         except MCPToolError as error:  # on Windows, whenever it is open in Excel
             workspace.observer.notice(
-                f"{workspace.files.for_user(path)} is out of date. {error.message} "
-                "If it is open in another program, close it. The next change in the folder writes it again."
+                f"{workspace.files.for_user(path)} is out of date until the folder next changes. {error.message}"
             )
     return written
 

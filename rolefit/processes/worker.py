@@ -36,7 +36,9 @@ def kill_tree(pid: int) -> None:
             import subprocess
 
             taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-            subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], stdin=subprocess.DEVNULL, capture_output=True)
+            with contextlib.suppress(OSError):
+                subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], stdin=subprocess.DEVNULL, capture_output=True)
+            os.kill(pid, signal.SIGTERM)  # an employer's policy may bar taskkill, and wine's has no /T
         else:
             os.killpg(pid, signal.SIGKILL)
 

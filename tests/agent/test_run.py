@@ -194,5 +194,5 @@ async def test_watching_follows_arrivals_edits_and_deletions_and_a_burst_loses_n
         await until(lambda found: "ravi.txt" not in found and found["tess.txt"] > before["tess.txt"])
         watching.cancel()
         await asyncio.wait([watching])
-    latest = (workdir / "logs/match_report_job_latest.json").read_text()
+    latest = (workdir / "logs/match_report_job_latest.json").read_text("utf-8")
     assert "late/199.txt" in latest and "ravi.txt" not in latest and len(list((workdir / "logs").iterdir())) == 2

@@ -23,6 +23,7 @@ def test_it_will_not_listen_beyond_loopback_without_a_token(tmp_path, transport)
     assert done.returncode == 1 and "ROLEFIT_TOKEN" in done.stderr and "listening" not in done.stderr
 
 
+@pytest.mark.posix
 def test_the_log_has_each_call_but_no_name_or_text_and_ctrl_c_is_quiet(tmp_path):
     write(tmp_path, {"resumes/odile.txt": "Odile Vantongeren\n"})
     with listening(tmp_path) as server, on_tcp(server.port) as wire:

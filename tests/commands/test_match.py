@@ -1,6 +1,5 @@
 """The scripts and `rolefit match`, as a user types them."""
 
-import contextlib
 import json
 import os
 import re
@@ -14,32 +13,13 @@ import pytest
 
 from tests.llm.scripted import scripted
 from tests.ollama import free_port
-from tests.support import JOB, PROJECT, command, match, resume, rolefit, script, write
+from tests.support import JOB, PROJECT, command, match, read_until, resume, rolefit, running, script, write
 
 PLAIN = ("--embeddings", "off")
 
 
-@contextlib.contextmanager
 def started(*words, cwd=None):
-    process = subprocess.Popen(
-        command(*words),
-        cwd=cwd,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background job ignores SIGINT
-    )
-    with process:
-        try:
-            yield process
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-
-def read_until(stream, pattern):
-    return next(found for line in stream if (found := re.search(pattern, line)))
+    return running(command(*words), cwd=cwd)
 
 
 def copy_samples(folder):
@@ -96,6 +76,7 @@ def test_a_remote_servers_paths_are_its_own_and_its_death_is_explained(workdir, 
     assert list((workdir / "logs").glob("match_report_*.md")) and not (here / "logs").exists()
 
 
+@pytest.mark.posix
 def test_watch_says_where_a_resume_landed_and_ctrl_c_leaves_nothing_behind(workdir):
     with started("match", "--jd", "job.txt", "--resumes", "pool", "--watch", *PLAIN) as agent:
         read_until(agent.stderr, "Watching")

@@ -107,6 +107,7 @@ async def test_a_single_file_can_be_a_root_and_a_missing_root_is_made_by_a_write
     assert (tmp_path / "out/r.md").read_text() == "report"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows gives no time of change that a program cannot set back")
 async def test_a_version_changes_with_every_write_and_only_then(root, use):
     async def version():
         return (await use("list_directory"))["entries"][0]["version"]

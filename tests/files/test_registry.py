@@ -14,6 +14,7 @@ def notes(tmp_path, monkeypatch):
     return tmp_path / "notes"
 
 
+@pytest.mark.posix
 def test_a_server_is_found_only_for_what_it_serves_and_leaves_no_note(tmp_path, notes):
     pool, out = tmp_path / "pool", tmp_path / "out"
     with listening(tmp_path, "--base=.", "--root=out", "--read-root=pool") as server:
@@ -39,6 +40,7 @@ def test_a_server_with_a_token_is_found_only_with_that_token(tmp_path, notes, mo
         assert find_server([tmp_path], []).port == 1
 
 
+@pytest.mark.posix
 def test_notes_that_others_could_have_written_are_not_trusted(tmp_path, notes):
     with announced(choose_roots([str(tmp_path)]), "127.0.0.1", 1, None):
         notes.chmod(0o777)

@@ -2,8 +2,9 @@ import asyncio
 import base64
 import os
 import random
-import resource
 import stat
+
+import pytest
 
 from rolefit.files import limits
 from rolefit.mcp.launch import rolefit_command
@@ -19,6 +20,7 @@ async def test_a_write_makes_its_folders_and_keeps_the_bytes(root, use):
     assert (await refusal(use("write_file", path="ana.txt/x.md", content=""))).code == -32005
 
 
+@pytest.mark.posix
 async def test_overwriting_keeps_the_mode(root, use):
     (root / "ana.txt").chmod(0o640)
     await use("write_file", path="ana.txt", content="new", overwrite=True)
@@ -52,7 +54,10 @@ async def test_a_bad_part_ends_its_upload_and_uploads_are_limited(root, use, mon
     assert os.listdir(root) == ["ana.txt"]
 
 
+@pytest.mark.posix
 def test_a_full_disk_leaves_the_old_file(root):
+    import resource
+
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 

@@ -207,7 +207,7 @@ def test_with_no_embedder_and_no_llm_it_ranks_by_keywords_and_says_so(workdir, o
     report = match("--llm", "auto", "--llm-url", f"http://127.0.0.1:{free_port()}/v1", env=offline)
     assert (report["settings"]["embeddings"], report["settings"]["llm"]) == (None, None)
     assert report["candidates"][0]["path"] == "odile.txt"
-    assert "keywords alone" in next((workdir / "logs").glob("*.md")).read_text()
+    assert "keywords alone" in next((workdir / "logs").glob("*.md")).read_text("utf-8")
 
 
 def test_a_named_model_on_a_dead_endpoint_is_an_error(workdir):

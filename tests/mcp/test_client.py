@@ -12,7 +12,7 @@ from rolefit.mcp.client import client_at
 from rolefit.mcp.launch import rolefit_command, serve_command
 from tests.mcp.toy import Toy
 from tests.mcp.wire import PATIENCE, PROJECT, address, client_of, hosted, started
-from tests.support import write
+from tests.support import has_ended, write
 
 TOY = [sys.executable, "-m", "tests.mcp.toy"]
 PARENT = """
@@ -36,8 +36,7 @@ def transport(request):
 
 
 def assert_gone(pid):
-    with pytest.raises(ProcessLookupError):
-        os.kill(pid, 0)
+    assert has_ended(pid)
 
 
 async def test_calls_run_side_by_side(transport):
@@ -126,11 +125,12 @@ async def test_a_child_that_ignores_everything_is_killed(monkeypatch):
     assert_gone(client.pid)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+@pytest.mark.posix
 def test_no_child_outlives_its_parent_or_says_a_word(ending):
     with started([sys.executable, "-c", PARENT], cwd=PROJECT, start_new_session=True) as parent:
         assert parent.stdout.readline() == b"holding\n"
-        os.killpg(parent.pid, ending)  # to the group, as a terminal sends Ctrl-C
+        os.killpg(parent.pid, signal.Signals[ending])  # to the group, as a terminal sends Ctrl-C
         assert parent.communicate(timeout=PATIENCE) == (b"", b"")  # the child shares stderr, so it has ended too
 
 

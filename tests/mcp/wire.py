@@ -49,14 +49,15 @@ class Wire:
     def send(self, data):
         view = memoryview(data)
         while view:
-            view = view[os.write(self.sink, view) :]
+            view = view[self.sink.write(view) :]
 
     def read_line(self):
         """Empty once the server has closed the connection."""
         while b"\n" not in self.buffer:
-            assert select.select([self.source], [], [], PATIENCE)[0], "no reply"
+            if os.name == "posix":  # Windows cannot wait on a pipe
+                assert select.select([self.source], [], [], PATIENCE)[0], "no reply"
             try:
-                block = os.read(self.source, 1 << 20)
+                block = self.source.read(1 << 20)
             except ConnectionResetError:
                 block = b""
             if not block:
@@ -158,7 +159,7 @@ def started(command, **options):
 @contextlib.contextmanager
 def on_stdio(command, **options):
     with started(command, **options) as process:
-        yield Wire(process.stdout.fileno(), process.stdin.fileno(), process.stdin.close, process)
+        yield Wire(process.stdout.raw, process.stdin.raw, process.stdin.close, process)
 
 
 def address(transport, port):
@@ -172,14 +173,14 @@ def listening(cwd, *flags, transport="tcp", **options):
     with started(command, cwd=cwd, **options) as process:
         ready = process.stderr.readline().decode()
         process.port = int(re.search(r":(\d+)", ready)[1])
-        assert ready == f"listening on {address(transport, process.port)}\n"
+        assert ready == f"listening on {address(transport, process.port)}{os.linesep}"
         yield process
 
 
 @contextlib.contextmanager
 def on_tcp(port):
-    with socket.create_connection(("127.0.0.1", port)) as link:
-        yield Wire(link.fileno(), link.fileno(), lambda: link.shutdown(socket.SHUT_WR))
+    with socket.create_connection(("127.0.0.1", port)) as link, link.makefile("rwb", 0) as stream:
+        yield Wire(stream, stream, lambda: link.shutdown(socket.SHUT_WR))
 
 
 @contextlib.asynccontextmanager

@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from rolefit.errors import RolefitError
-from tests.support import rank, resume, workspace, write
+from tests.support import has_ended, rank, resume, workspace, write
 
 
 async def test_stage_servers_give_the_same_report_and_a_dead_one_is_named(workdir):
@@ -13,7 +13,7 @@ async def test_stage_servers_give_the_same_report_and_a_dead_one_is_named(workdi
     async with workspace(stages="servers") as opened:
         remote = await rank(opened)
         pids = {name: client.pid for name, client in (await opened.models()).stages._clients.items()}
-        os.kill(pids["scorer"], signal.SIGKILL)
+        os.kill(pids["scorer"], signal.SIGKILL if os.name == "posix" else signal.SIGTERM)
         write(workdir, {"pool/new.txt": resume("Ines Duarte", "Used Python.")})
         with pytest.raises(RolefitError, match=r"scorer stage server stopped.*--stages local"):
             await rank(opened)
@@ -21,6 +21,4 @@ async def test_stage_servers_give_the_same_report_and_a_dead_one_is_named(workdi
     assert [c.model_dump(exclude=unshared) for c in remote.candidates] == [
         c.model_dump(exclude=unshared) for c in local.candidates
     ]
-    for pid in pids.values():
-        with pytest.raises(ProcessLookupError):
-            os.kill(pid, 0)
+    assert all(map(has_ended, pids.values()))

@@ -95,7 +95,7 @@ def test_it_asks_first_and_refuses_what_it_does_not_know(workdir):
         rolefit("forget", "nobody@example.com", "--yes"),
     )
     assert (refused.returncode, unknown.returncode) == (1, 1) and "Odile Vantongeren" in refused.stderr
-    assert len(json.loads(next((workdir / "logs").glob("*.json")).read_text())["candidates"]) == 3
+    assert len(json.loads(next((workdir / "logs").glob("*.json")).read_text("utf-8"))["candidates"]) == 3
     (workdir / "pool/odile.txt").unlink()
     assert rolefit("forget", "pool/odile.txt", stdin="yes\n").returncode == 0 and traces(workdir, "odile") == []
 

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import signal
 import sqlite3
 import subprocess
@@ -54,6 +55,7 @@ def test_a_newer_schema_is_refused_untouched(tmp_path):
     assert (tmp_path / "rolefit.db").read_bytes() == before
 
 
+@pytest.mark.posix
 async def test_every_file_is_private(workdir):
     async with workspace() as opened:
         await rank(opened)
@@ -91,7 +93,7 @@ def test_killed_writers_lose_nothing_that_was_acknowledged(tmp_path):
         acknowledged |= {writer.stdout.readline().strip() for _ in range(20)}
         writer.kill()
         acknowledged |= set(writer.communicate()[0].split("\n")[:-1])
-        assert writer.returncode == -signal.SIGKILL
+        assert writer.returncode == (-signal.SIGKILL if os.name == "posix" else 1)
     with contextlib.closing(Store(folder)) as store:
         store.database.verify()
         assert len(acknowledged) >= 60 and acknowledged <= {each.decision.note for each in store.decisions.history()}
