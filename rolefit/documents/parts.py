@@ -58,6 +58,8 @@ def read_records(data: bytes, path: str) -> dict[str, Part | DocumentError]:
         }
     except RolefitError as error:
         raise DocumentError(str(error)) from None
+    except (RecursionError, ValueError):  # Python's limits on nesting and on the digits of a number
+        raise DocumentError("The file is damaged, or is nested too deeply to read. Export it again.") from None
 
 
 def part_document(part: Part) -> Document:

@@ -1,4 +1,4 @@
-"""What the fuzzer has found, and the inputs that it starts from. These need no atheris."""
+"""Inputs that once broke a parser, and those that the fuzzer starts from. These tests need no atheris."""
 
 import contextlib
 
@@ -9,6 +9,8 @@ from tests.fuzz.parsers import PARSERS, REFUSALS
 FINDINGS = [
     ("markup", "<html><p style='color:" + "(" * 2000 + "'>Ana"),
     ("markup", "<html><p style='width:" + "1" * 5000 + "'>Ana"),
+    ("exports", "[" * 5000),
+    ("exports", '{"basics": {"name": ' + "1" * 5000 + "}}"),
 ]
 
 
