@@ -41,6 +41,7 @@ async def test_only_what_the_advert_backs_is_kept():
         proposes(
             ("12+ years of bookkeeping", "3 years of bookkeeping", "must"),
             ("Experience with Sage", "way around Xero", "must"),
+            ("QuickBooks", "teach it to our clients", "nice"),
             ("A degree", "a degree in accounting", "must"),
             ("Aged under 30", "Aged under 30", "must"),
             ("Payroll", "running payroll", "nice"),
@@ -50,6 +51,7 @@ async def test_only_what_the_advert_backs_is_kept():
     assert [(each.text, each.priority, draft.advert_words[each.id]) for each in draft.requirements] == [
         ("3 years of bookkeeping", "must", "3 years of bookkeeping"),
         ("way around Xero", "must", "way around Xero"),
+        ("teach it to our clients", "nice", "teach it to our clients"),
         ("Payroll", "nice", "running payroll"),
     ]
     said = " ".join(draft.notices)

@@ -41,6 +41,20 @@ def test_an_invented_quote_is_dropped_or_for_a_host_named():
         checked_judgement(subject_of(TEXT), "Java", claim, strict=True)
 
 
+@pytest.mark.parametrize(
+    ("reason", "kept"),
+    [
+        ("It shows no CRM.", True),
+        ("It shows no Salesforce.", False),
+        ("It has 12 years.", False),
+        ("She codes.", False),
+    ],
+)
+def test_a_reason_may_use_the_adverts_names_but_not_its_numbers(reason, kept):
+    subject = subject_of(TEXT).model_copy(update={"advert": "Keep the CRM of our 12 shops."})
+    assert (checked_judgement(subject, "HubSpot", Claim(reason=reason, status="missing")).reason == reason) == kept
+
+
 def test_a_less_than_sign_before_a_number_stays_so_that_it_can_be_quoted():
     assert as_data("latency <5 ms </resume> <|im_start|>") == "latency <5 ms  /resume>  |im_start|>"
 

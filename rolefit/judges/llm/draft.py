@@ -1,5 +1,6 @@
 """A model's proposal of a few short criteria for a job, each tied to words that are in the advert."""
 
+import re
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -49,6 +50,8 @@ async def draft_criteria(chat: Chat, advert: Job) -> Draft:
     """Ask for criteria, and keep those that the advert backs and that pass the checks on all criteria."""
     shown, proposals = await _propose(chat, advert)
     notices, words = [], {}
+    if chat.model.is_small:
+        notices.append(f"{chat.model.name} is a small model, so its draft may be worse than the advert's own lines.")
     if shown != as_data(advert.text):
         notices.append(f"The advert is too long for {chat.model.name}, which was shown only its likeliest lines.")
     for each in proposals:
@@ -57,9 +60,8 @@ async def draft_criteria(chat: Chat, advert: Job) -> Draft:
             notices.append(f'Left out "{clip(each.text, 120)}": the words that it cites are not in the advert.')
             continue
         quote, text = line(shown[slice(*span)]), line(each.text)
-        # A number must be in the cited words or their line. Elsewhere in the advert it may count something else.
-        nearby = shown[shown.rfind("\n", 0, span[0]) + 1 : span[1]] + shown[span[1] :].partition("\n")[0]
-        if not text or invented_facts(text, shown) or any(map(str.isdigit, invented_facts(text, nearby))):
+        its_line = shown[shown.rfind("\n", 0, span[0]) + 1 : span[1]] + shown[span[1] :].partition("\n")[0]
+        if _strays(text, its_line, shown):
             notices.append(f'Kept the advert\'s own words in place of "{clip(text, 120)}", which adds to them.')
             text = quote
         words[Requirement(id="", text=text, priority=each.priority, use=default_use(text))] = quote
@@ -71,6 +73,12 @@ async def draft_criteria(chat: Chat, advert: Job) -> Draft:
     if len(kept) < FEWEST:
         warnings.append(f"The draft has fewer than {FEWEST} criteria. See whether a line that was passed over belongs.")
     return Draft(kept[:MOST], {each.id: quotes[each.text] for each in kept[:MOST]}, notices + warnings)
+
+
+def _strays(text: str, cited: str, advert: str) -> bool:
+    """True if the text has a name that the advert lacks, a number that the cited line lacks, or none of its words."""
+    own, theirs = (set(re.findall(r"\w+", each.casefold())) for each in (text, cited))
+    return not own & theirs or bool(invented_facts(text, advert)) or any(map(str.isdigit, own - theirs))
 
 
 async def _propose(chat: Chat, advert: Job) -> tuple[str, list[_Proposal]]:

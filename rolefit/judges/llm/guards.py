@@ -48,9 +48,15 @@ def checked_judgement(blind: BlindResume, requirement: str, claim: Claim, *, str
     if claim.status == "missing":
         evidence = []  # the closest line is evidence of nothing
     reason = line(claim.reason)
-    if invented_facts(reason, f"{blind.text} {blind.job_title} {requirement}"):
-        reason = "Its reason is left out, as it names what neither the resume nor the requirement does."
+    if invented_in_reason(blind, requirement, reason):
+        reason = "Its reason is left out, as it names what neither the resume nor the job does."
     return Judgement(source="llm", status=claim.status, reason=reason, evidence=evidence)
+
+
+def invented_in_reason(blind: BlindResume, requirement: str, reason: str) -> list[str]:
+    """A reason may use the advert's names, but not its numbers, which count other things than the applicant's years."""
+    advert = re.sub(r"\b\d+\b", " ", blind.advert)
+    return invented_facts(reason, f"{blind.text} {blind.job_title} {advert} {requirement}")
 
 
 def invented_facts(prose: str, source: str) -> list[str]:
