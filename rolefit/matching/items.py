@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
 
 from rolefit.matching.assertion import scopes
 from rolefit.matching.statements import CREDENTIAL, acronym_key, spelled_key
@@ -150,9 +149,10 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
         items = [_as_credential(item) if len(item.text.split()) <= 2 and item.named else item for item in items]
     groups: list[list[Item]] = [[]]
     # A comma stands for the next link that is a word, as in "A, B or C".
-    backwards = [*links, "or" if open_ended else "and"][::-1]
-    meant = list(accumulate(backwards, lambda later, link: later if link == "," else link))[::-1]
-    for item, link in zip(items, meant, strict=True):
+    meant = ["or" if open_ended else "and"]
+    for link in reversed(links):
+        meant.append(meant[-1] if link == "," else link)
+    for item, link in zip(items, reversed(meant), strict=True):
         groups[-1].append(replace(item, about_others=others, about_setting=setting))
         if link == "and":
             groups.append([])
