@@ -42,7 +42,8 @@ class JudgingTools(Tools):
     async def get_candidates_to_judge(self, given: GetCandidatesToJudge, context: Context) -> judging.ToJudge:
         """Judge resumes yourself. Gives the criteria, the standard to judge by, and the blind text of the best in the
         job's latest ranking whom no model has judged yet. Read each whole, call record_verdicts for each, and call
-        this again until it gives nobody."""
+        this again until it gives nobody. A criterion's priority, weight and use affect only the score, so ignore them.
+        already_judged lists the criteria that a model has done before, and remaining counts those beyond this batch."""
         return await judging.candidates_to_judge(
             self._workspace, self._scope.is_served, given.job, given.depth, given.limit
         )
@@ -50,7 +51,8 @@ class JudgingTools(Tools):
     async def record_verdicts(self, given: RecordVerdicts, context: Context) -> judging.RecordedVerdicts:
         """Record your verdicts on one candidate from get_candidates_to_judge. Each quote is checked, and one that is
         not in the resume refuses the whole call. The verdicts stand beside the built-in ones, and give the llm_score
-        that orders those whom you have judged on every criterion. They last until the criterion or resume changes."""
+        that orders those whom you have judged on every criterion. They last until the criterion or resume changes.
+        The result's unjudged lists the criteria that you have yet to judge for this candidate."""
         return await judging.record_verdicts(
             self._workspace, self._scope.is_served, given.evaluation_id, given.model, given.verdicts
         )

@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 
 from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
-from rolefit.judges.llm.guards import Claim, GuardError, checked_judgement
+from rolefit.judges.llm.guards import Claim, GuardError, checked_judgement, find_quote, invented_facts
 from rolefit.judges.llm.standard import STANDARD, as_data
 from rolefit.matching.manipulation import inspect
+from rolefit.matching.model import BlindResume
 from rolefit.mcp.errors import ToolError
 from rolefit.model import Candidate, Judgement, OpenJob, Report, Requirement
 from rolefit.model.criteria import text_key
@@ -36,12 +37,12 @@ class ToJudge(BaseModel, use_attribute_docstrings=True):
     today: str
     """The month to which experience is counted."""
     standard: str
-    """What each status means."""
+    """What each status means. Empty where there are no candidates."""
     criteria: list[Requirement]
     """Those that are scored."""
     candidates: list[BlindCandidate]
     remaining: int
-    """How many more wait within the depth. Record these, then call again."""
+    """How many wait within the depth, beyond these. Record these, then call again."""
     notices: list[str]
 
 
@@ -50,8 +51,9 @@ class HostVerdict(Claim, extra="forbid", use_attribute_docstrings=True):
     """Its id, such as R3."""
     quotes: list[Annotated[str, Field(max_length=2000)]] = Field([], max_length=5)
     """Words of the text, copied exactly. met and partial need at least one."""
-    reason: str = Field(min_length=1, max_length=1000)
-    """One short sentence, with no name or number that the resume and the requirement lack."""
+    reason: str = Field("", max_length=1000)
+    """One short sentence, which missing does not need. If it has a capitalised name or a number that is in neither the
+    resume nor the requirement, or says he or she, the verdict is kept without it."""
 
 
 class RecordedVerdicts(BaseModel, use_attribute_docstrings=True):
@@ -83,7 +85,7 @@ async def candidates_to_judge(
     return ToJudge(
         job_title=ranking.job.title,
         today=ranking.settings.as_of,
-        standard=STANDARD,
+        standard=STANDARD if batch else "",
         criteria=ranking.job.scored,
         candidates=batch,
         remaining=len(waiting) - len(batch),
@@ -133,22 +135,42 @@ async def record_verdicts(
             faults.append(f"{asked.id} {'is left to the interview' if asked.use == 'ask' else 'is given twice'}")
             continue
         try:
-            judgements[asked.text] = checked_judgement(blind, asked.text, claim, strict=True)
+            judgements[asked.text] = checked_judgement(blind, asked.text, _with_reason(claim), strict=True)
         except GuardError as error:
-            faults.append(f"for {asked.id}, {error}")
+            faults.append(f"for {asked.id}, {error}{''.join(_cut_word(blind, each) for each in claim.quotes)}")
             continue
-        if judgements[asked.text].reason != line(claim.reason):
+        if claim.reason.strip() and judgements[asked.text].reason != line(claim.reason):
+            invented = invented_facts(line(claim.reason), f"{blind.text} {blind.job_title} {asked.text}")
+            words = ", ".join(f"“{each}”" for each in dict.fromkeys(invented))
             notices.append(
-                f"{asked.id} is recorded. {judgements[asked.text].reason} Send it again to replace the reason."
+                f"{asked.id} is recorded without its reason, which has {words}. A reason may name only what the "
+                "resume or the requirement does. Send the verdict again to give another."
             )
     if faults:
         remedy = "Copy whole words from the candidate's text, and send all of these verdicts again."
-        raise ToolError("invalid_arguments", f"Nothing was recorded: {'; '.join(faults)}. {remedy}")
+        raise ToolError("invalid_arguments", f"Nothing was recorded for {evaluation_id}: {'; '.join(faults)}. {remedy}")
     model = _known_name(store, evaluation.job_id, model)
     store.verdicts.put(evaluation.document_id, evaluation.job_id, model, judgements, by_host=True)
     own = store.verdicts.by_hosts(evaluation.job_id, [evaluation.document_id]).get(evaluation.document_id, {})
     left = [r.id for r in evaluation.requirements if r.use != "ask" and text_key(r.text) not in own.get(model, {})]
     return RecordedVerdicts(evaluation_id=evaluation_id, recorded=len(judgements), unjudged=left, notices=notices)
+
+
+def _with_reason(claim: Claim) -> Claim:
+    if claim.reason.strip():
+        return claim
+    if claim.status != "missing":
+        raise GuardError(f"it said {claim.status} without a reason")
+    return claim.model_copy(update={"reason": "Nothing in the resume shows it."})
+
+
+def _cut_word(blind: BlindResume, quote: str) -> str:
+    """Explain the refusal of a quote that is in the text, but starts or ends inside a word."""
+    text, words = line(blind.text), line(quote)
+    if find_quote(blind, quote) or not words or (start := text.find(words)) < 0:
+        return ""
+    before, after = text[:start].rpartition(" ")[2], text[start + len(words) :].partition(" ")[0]
+    return f" (it cuts a word: the text has “{before}{words}{after}”)"
 
 
 async def discard_verdicts(workspace: Workspace, job: str, model: str) -> int:

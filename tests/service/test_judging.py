@@ -37,7 +37,7 @@ async def record(opened, person, status="missing", quote=None, ids=("R1", "R2", 
 async def prefer_the_baker(opened):
     first = await rank(opened)
     odile, _, tess = first.candidates
-    await record(opened, odile)
+    await record(opened, odile, reason="")
     await record(opened, tess, "met", BAKED, model="big-1")
     return first
 
@@ -72,6 +72,7 @@ async def test_verdicts_show_at_once_and_in_later_runs_until_they_are_discarded(
     later = await rank(opened)
     tess, _, odile = later.candidates
     assert standing(later) == REORDERED and tess.assessments[0].llm.evidence[0].quote == BAKED
+    assert odile.assessments[0].llm.reason == "Nothing in the resume shows it."
     assert (odile.score, odile.status) == (first.candidates[0].score, "escalated")
     assert opened.store.current_results(first.job.id, [odile]) == [odile]
     assert (await compare(opened, "pool/tess.txt", "job.txt")).candidate.rank == 1
@@ -104,6 +105,8 @@ async def test_one_bad_verdict_refuses_them_all(opened, workdir):
     for given, message in [
         ({"status": "met", "quote": "ran Luigi"}, "for R1, the quote “ran Luigi” is not in the resume"),
         ({"status": "missing", "quote": "Odile Vantongeren"}, "is not in the resume"),
+        ({"status": "met", "quote": "pipeline in Py"}, "cuts a word: the text has “pipeline in Python”"),
+        ({"status": "met", "quote": "Python", "reason": " "}, "met without a reason"),
         ({"status": "partial"}, "partial without a quote"),
         ({"ids": ["R1", "r1"]}, "R1 is given twice"),
         ({"ids": ["R1", "R9"]}, "no requirement “R9”"),
@@ -117,7 +120,7 @@ async def test_one_bad_verdict_refuses_them_all(opened, workdir):
 async def test_a_reason_that_invents_a_fact_is_left_out_and_the_host_is_told(opened):
     odile = (await rank(opened)).candidates[0]
     told = await record(opened, odile, ids=["R1"], reason="She worked at Initech.")
-    assert "reason is left out" in told.notices[0] and "Initech" not in (await rank(opened)).model_dump_json()
+    assert "“Initech”, “She”" in told.notices[0] and "Initech" not in (await rank(opened)).model_dump_json()
 
 
 async def test_a_correction_outranks_the_host_and_an_erasure_takes_its_verdicts(opened):
