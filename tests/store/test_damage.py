@@ -11,6 +11,7 @@ from rolefit.errors import RolefitError
 from rolefit.service import forgetting
 from rolefit.store import Store
 from tests.service.steps import decide
+from tests.store.test_store import restore_first_schema
 from tests.support import rank, workspace
 
 DOCTOR = ["doctor", "--embeddings", "off"]
@@ -165,6 +166,15 @@ async def test_a_damaged_keyword_index_is_built_again_by_the_repair(workdir, cap
     damage("passage_words_data", "block", b"thon", b"thun")
     assert main(DOCTOR) == 1 and "keyword index" in capsys.readouterr().out
     assert main([*DOCTOR, "--repair"]) == 0
+
+
+@pytest.mark.parametrize("where", [None, ("decisions", "body"), ("runs", "head"), ("run_entries", "body")])
+def test_an_older_folder_is_migrated_with_its_damage_so_that_it_can_be_repaired(workdir, where):
+    restore_first_schema(workdir / ".rolefit")
+    if where:
+        damage(*where, b'":', b'"!')
+    with contextlib.closing(Store(workdir / ".rolefit")) as store:
+        assert len(store.damage.repair()) == bool(where) and store.damage.find() == []
 
 
 def test_doctor_finds_an_index_that_disagrees_with_its_table(workdir, capsys):

@@ -8,7 +8,7 @@ AND rowid NOT IN (SELECT min(rowid) FROM job_files WHERE location NOT LIKE 'stdi
 INSERT INTO jobs SELECT own, title, text_hash, criteria, criteria_text_hash FROM copies JOIN jobs ON id = shared;
 INSERT INTO decisions
 SELECT NULL, document_id, own, job_text_hash, body FROM copies JOIN decisions ON job_id = shared ORDER BY number;
-UPDATE runs SET job_id = own, head = json_set(head, '$.job.id', own)
+UPDATE runs SET job_id = own, head = iif(json_valid(head), json_set(head, '$.job.id', own), head)
 FROM copies WHERE job_location = location AND job_id = shared;
 UPDATE job_files SET job_id = own FROM copies WHERE job_files.location = copies.location;
 DROP TABLE copies;
@@ -17,8 +17,9 @@ DROP TABLE copies;
 ALTER TABLE runs ADD COLUMN last_decision INTEGER NOT NULL DEFAULT 0;
 UPDATE runs SET last_decision = (
     SELECT ifnull(max(number), 0) FROM decisions
-    WHERE decisions.job_id = runs.job_id AND json_extract(body, '$.at') <= json_extract(head, '$.created')
-);
+    WHERE decisions.job_id = runs.job_id
+    AND iif(json_valid(body), json_extract(body, '$.at'), '') <= json_extract(head, '$.created')
+) WHERE json_valid(head);
 
 -- Each edit of a resume, with the applicant's own file that it stands for. It is recorded before its file is written.
 CREATE TABLE edits (
