@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
-from rolefit.judges.llm.guards import Claim, GuardError, checked_judgement, find_quote, invented_facts
+from rolefit.judges.llm.guards import Claim, GuardError, checked_judgement, find_quote, invented_in_reason
 from rolefit.judges.llm.standard import STANDARD, as_data
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.model import BlindResume
@@ -53,7 +53,7 @@ class HostVerdict(Claim, extra="forbid", use_attribute_docstrings=True):
     """Words of the text, copied exactly. met and partial need at least one."""
     reason: str = Field("", max_length=1000)
     """One short sentence, which missing does not need. If it has a capitalised name or a number that is in neither the
-    resume nor the requirement, or says he or she, the verdict is kept without it."""
+    resume nor the job, or says he or she, the verdict is kept without it."""
 
 
 class RecordedVerdicts(BaseModel, use_attribute_docstrings=True):
@@ -139,12 +139,11 @@ async def record_verdicts(
         except GuardError as error:
             faults.append(f"for {asked.id}, {error}{''.join(_cut_word(blind, each) for each in claim.quotes)}")
             continue
-        if claim.reason.strip() and judgements[asked.text].reason != line(claim.reason):
-            invented = invented_facts(line(claim.reason), f"{blind.text} {blind.job_title} {asked.text}")
+        if invented := invented_in_reason(blind, asked.text, line(claim.reason)):
             words = ", ".join(f"“{each}”" for each in dict.fromkeys(invented))
             notices.append(
                 f"{asked.id} is recorded without its reason, which has {words}. A reason may name only what the "
-                "resume or the requirement does. Send the verdict again to give another."
+                "resume or the job does. Send the verdict again to give another."
             )
     if faults:
         remedy = "Copy whole words from the candidate's text, and send all of these verdicts again."
