@@ -2,7 +2,7 @@
 
 from rolefit.privacy.contact import link_ranges
 from rolefit.privacy.details import TAKEN, body_details, header_details, with_separators
-from rolefit.privacy.mentions import name_mentions
+from rolefit.privacy.mentions import name_mentions, titled_subjects
 from rolefit.privacy.names import Name
 from rolefit.privacy.sentences import personal_facts
 from rolefit.resume.dates import find_period
@@ -46,6 +46,8 @@ def find_identity(
     if name:
         skills = " ".join(folded[section.body : section.end] for section in sections if section.topic == "skills")
         ranges += name_mentions(name, text, folded, skills)
+    else:
+        ranges += titled_subjects(text, folded)
     for section in sections:
         ranges += personal_facts(folded, section.start, section.end, section.topic in _ABOUT_SELF)
         if section.topic == "contact":

@@ -32,6 +32,7 @@ _SENTENCE_START = re.compile(r"(?:^|[\n.!?:\"“•*-])\s*$")
 _CAPITAL_BEFORE = re.compile(r"(?:\b[A-Z][\w&.]* |[,/&(|] ?)$")
 _CAPITAL_AFTER = re.compile(r"[ -][A-Z\d]|(?:,| &| and| or| ?[/|]) ?[A-Z]| ?\(")
 _LOWER_WORD = re.compile(r"['’]s? [a-z\d]")
+_TITLED = re.compile(r"\b(?:Mr|Mrs|Ms|Miss|Mx)\.? [A-Z][\w-]{1,30}(?: [A-Z][a-z][\w-]{0,30})?")
 _INITIALS_AFTER = re.compile(r",? (\w)(?:\.(?: ?\w\.)?|\w?(?=[,;]))")
 _INITIALS_BEFORE = re.compile(r"\b(\w)\. ?(?:\w\. ?)?$")
 
@@ -64,6 +65,13 @@ def name_mentions(name: Name, text: str, folded: str, skills: str) -> Iterator[R
             yield _widened(folded, *initialled)
         elif _is_person(text, folded, start, end, has_namesake):
             yield _widened(folded, start, end)
+
+
+def titled_subjects(text: str, folded: str) -> list[Range]:
+    """Finds whom a resume with no name at its top speaks of, as in "Mr. Ruiz has led". "Mr. Cooper" is a firm too."""
+    titled = list(_TITLED.finditer(text))
+    people = {found[0] for found in titled if _PERSON_AFTER.match(folded, found.end())}
+    return [_widened(folded, *found.span()) for found in titled if found[0] in people]
 
 
 def user_names(name: str) -> list[str]:

@@ -149,3 +149,11 @@ def test_work_that_sounds_personal_stays(line):
 def test_pronouns_are_blanked_in_the_resumes_own_language():
     text = "{}\n\nProfil\n{} arbeitet seit Jahren mit der Buchhaltung und für die Leitung, und {} Team ist das beste.\n"
     assert blind(text.format("Frau Anna Weiß", "Sie", "ihr")) == blind(text.format("Herr Emre Yılmaz", "Er", "sein"))
+
+
+@pytest.mark.parametrize("person", ["Mr. Okoro", "Ms Lind", "Mrs. Ana Ruiz"])
+def test_a_resume_with_no_name_at_its_top_loses_the_person_whom_it_speaks_of(person):
+    story = f"Summary\n{person} has led teams. Under {person}'s care, uptime rose. Ms. Excel, Ms. Word.\n\n"
+    text = blind(f"{story}Experience\nLoan Officer, Mr. Cooper, 2018 - 2024\n- Closed loans.")
+    assert not any(word in text for word in person.split()[1:])
+    assert all(kept in text for kept in ("has led teams", "Excel", "Word", "Mr. Cooper"))
