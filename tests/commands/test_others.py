@@ -5,6 +5,8 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from rolefit.cli import COMMANDS
 from rolefit.evaluation import audit
 from rolefit.privacy.personas import PERSONAS
@@ -32,6 +34,7 @@ def test_explain_names_what_separates_two_people(workdir):
     assert re.search(r"Odile Vantongeren.*above.*Ravi Menon", two.stdout, re.DOTALL) and "Airflow" in two.stdout
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
 def test_explain_opens_a_member_of_an_export_in_a_folder_whose_name_is_not_utf_8(workdir):
     (folder := workdir / os.fsdecode(b"r\xe9s")).mkdir()
     with zipfile.ZipFile(folder / "all.zip", "w") as export:

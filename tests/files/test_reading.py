@@ -4,6 +4,7 @@ import hashlib
 import os
 import random
 import shutil
+import sys
 import unicodedata
 
 import pytest
@@ -44,6 +45,7 @@ async def test_odd_files_get_their_own_errors_and_no_absolute_path(root, use):
 
 
 @pytest.mark.parametrize("name", [b"caf\xe9.txt", "Jose\u0301.txt".encode(), "Zoë Jose\u0301 \ufffdDA.txt".encode()])
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
 async def test_any_listed_name_can_be_passed_back(root, use, name):
     write(root, {os.fsdecode(b"sub\xff/" + name): "Text"})
     path = paths((await use("list_directory", pattern="*.txt", recursive=True))["entries"])[-1]

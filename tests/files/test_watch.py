@@ -12,6 +12,7 @@ from tests.support import write
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
     monkeypatch.setattr(settling, "CLOSED_SECONDS", 0.1)
+    monkeypatch.setattr(settling, "UNKNOWN_SECONDS", 0.1)
     monkeypatch.setattr(watch, "_GRACE_SECONDS", 1.0)
 
 

@@ -81,6 +81,7 @@ async def test_a_kill_in_mid_write_leaves_the_old_file_and_its_litter_is_swept_l
     assert not litter.exists()
 
 
+@pytest.mark.posix
 def test_stopping_removes_an_unfinished_upload(root):
     with on_stdio(rolefit_command("serve", "--root", str(root))) as wire:
         wire.initialize()

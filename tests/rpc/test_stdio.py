@@ -28,6 +28,7 @@ def test_all_is_answered_before_it_exits_whatever_stdio_is(tmp_path, source, sin
     assert payload(second)["content"] == "word " * 400_000
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows calls its null device a terminal")
 def test_it_exits_quietly_on_no_input(tmp_path):
     with open(os.devnull) as nothing:
         done = subprocess.run(
@@ -42,7 +43,7 @@ def test_what_a_library_prints_stays_off_the_wire():
         assert payload(wire.call("babble")) == {"text": "done"}
         wire.end_input()
         assert wire.read_line() == b""
-        assert wire.process.stderr.read() == b"from Python\nfrom C\n"
+        assert wire.process.stderr.read().splitlines() == [b"from Python", b"from C"]
 
 
 def test_it_drops_its_calls_and_exits_when_nobody_reads():
