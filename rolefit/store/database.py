@@ -103,10 +103,14 @@ class Database:
         return int(self.rows("PRAGMA data_version")[0][0])
 
     def verify(self) -> None:
-        """Check every page and index of the file."""
+        """Check every page and index of the file.
+
+        SQLite 3.44 and later also check the keyword indexes. Those can be built again, so they are left to `Damage`.
+        """
         with self._explained():
-            if (faults := self.rows("PRAGMA integrity_check(1)")) != [("ok",)]:
-                raise sqlite3.DatabaseError(" ".join(faults[0][0].split()))
+            for (fault,) in self.rows("PRAGMA integrity_check"):
+                if fault != "ok" and "fts5" not in fault.lower():
+                    raise sqlite3.DatabaseError(" ".join(fault.splitlines()[:2]))
 
     def damaged(self, what: str) -> RolefitError:
         """The error for a record that cannot be computed again."""

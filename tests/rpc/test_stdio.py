@@ -46,6 +46,7 @@ def test_what_a_library_prints_stays_off_the_wire():
         assert wire.process.stderr.read().splitlines() == [b"from Python", b"from C"]
 
 
+@pytest.mark.posix
 def test_it_drops_its_calls_and_exits_when_nobody_reads():
     with on_stdio([sys.executable, "-m", "tests.mcp.toy"], cwd=PROJECT) as wire:
         wire.initialize()
