@@ -30,8 +30,16 @@ _MOST_DAYS = 100_000
 )
 @click.option("--yes", is_flag=True, help="do not ask first")
 @click.option("--delete-original", is_flag=True, help="delete the person's files too")
+@click.option("--lost-server", metavar="URL", help="stop trying to reach this Chroma server, which is gone for good")
 @options.settings(options.server)
-def run(settings: Settings, resume: str | None, older_than: int | None, yes: bool, delete_original: bool) -> None:
+def run(
+    settings: Settings,
+    resume: str | None,
+    older_than: int | None,
+    yes: bool,
+    delete_original: bool,
+    lost_server: str | None,
+) -> None:
     """Erase a person from all that rolefit has stored. RESUME is their resume's path, or their e-mail address.
 
     With neither RESUME nor --older-than, it finishes an erasure that stopped half way.
@@ -44,7 +52,7 @@ def run(settings: Settings, resume: str | None, older_than: int | None, yes: boo
         older_than = None  # a bare `rolefit forget`, as messages advise, must never erase anyone new
     options.refuse_together({"RESUME": resume is not None, "--older-than": older_than is not None})
     require_store(settings)
-    if (plan := asyncio.run(_plan(settings, resume, older_than, delete_original))) is None:
+    if (plan := asyncio.run(_plan(settings, resume, older_than, delete_original, lost_server))) is None:
         return
     _list(notify, plan.listing(originals=delete_original))
     if not yes:  # asked outside the event loop, which would hold back Ctrl-C
@@ -58,14 +66,16 @@ def run(settings: Settings, resume: str | None, older_than: int | None, yes: boo
         raise
 
 
-async def _plan(settings: Settings, resume: str | None, older_than: int | None, delete_original: bool) -> "Plan | None":
+async def _plan(
+    settings: Settings, resume: str | None, older_than: int | None, delete_original: bool, lost_server: str | None
+) -> "Plan | None":
     """None where there is nothing more to erase."""
     from rolefit.service.forgetting import NobodyError, finish_erasures, is_unfinished, plan_erasure
     from rolefit.service.retention import plan_expiry
 
     async with options.workspace(settings, *filter(None, [resume])) as workspace:
         is_repeat = resume is not None and is_unfinished(workspace, resume)
-        if earlier := await finish_erasures(workspace):
+        if earlier := await finish_erasures(workspace, lost_server):
             notify("Finished an earlier erasure." if earlier.is_finished else "An earlier erasure is still unfinished.")
             _list(notify, {"Could not reach:": earlier.unreached} if earlier.unreached else {})
         if older_than is not None:
@@ -73,7 +83,7 @@ async def _plan(settings: Settings, resume: str | None, older_than: int | None, 
                 show(f"Nobody is left who has not been seen or decided on in the last {older_than} days.")
             return plan
         if resume is None:
-            if earlier is None:
+            if earlier is None and not lost_server:
                 raise click.UsageError("No erasure is left to finish. Give RESUME, or --older-than DAYS.")
             return None
         with contextlib.suppress(*[NobodyError] * is_repeat):
@@ -92,7 +102,7 @@ async def _erase(settings: Settings, resume: str | None, delete_original: bool, 
     async with open_workspace(settings, Observer(), readable=[resume] if resume else []) as workspace:
         done = await erase(workspace, plan, originals=delete_original)
     show(done.headline)
-    if plan.expired:
+    if plan.cutoff:
         show("Their files are set aside while they stay as they are. One that arrives anew is a new application.")
     else:
         show("If one of these files comes again, it is set aside. `rolefit match` makes the reports anew.")

@@ -10,7 +10,7 @@ import re
 from rolefit.documents.model import Document
 
 LONGEST_RUN = 500
-"""Characters with no space, comma, semicolon or bar among them. A long link has 300."""
+"""Characters with no space, comma, semicolon, bar or bullet among them. A long link has 300."""
 
 _BASE64 = "[A-Za-z0-9+/]"
 _LAST_ROW = rf"(?:\n[ \t]*+(?:{_BASE64}{{24,}}+=*+|{_BASE64}*+=++)(?!\w))?"
@@ -23,7 +23,7 @@ _PICTURE = (
 _REFERENCE = r"!\[[^\[\]\n]*+\]\[([^\[\]\n]++)\]"
 
 # The ranges are Thai to Khmer, then Chinese, Japanese and Korean. Their sentences have no spaces.
-_UNBROKEN = r"[^\s,;|\u0e00-\u19ff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+_UNBROKEN = r"[^\s,;|·•‣∙▪●◦،؛\u0e00-\u19ff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
 _RUN = (
     rf"(?<!{_UNBROKEN})(?:{_UNBROKEN}{{{LONGEST_RUN + 1},}}+"
     rf"|(?:{_BASE64}{{60,}}+\n[ \t]*+){{3,}}{_BASE64}{{60,}}+=*+{_LAST_ROW})"  # base64 in rows, as in an e-mail

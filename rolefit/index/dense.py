@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from rolefit.endpoint import without_password
+from rolefit.errors import RolefitError
 from rolefit.hashing import digest
 from rolefit.index import chroma_worker
 from rolefit.index.chroma import ChromaError, ChromaFolder, ChromaProcess, ChromaServer
@@ -108,6 +109,16 @@ class DenseIndex:
                 return action(process)
 
 
+def give_up_server(store: Store, url: str) -> None:
+    """Stop counting a Chroma server among those that an erasure must reach."""
+    known = {each: without_password(each).rstrip("/") for each in store.passages.servers()}
+    if not (lost := [each for each in known if known[each] == without_password(url).rstrip("/")]):
+        raise RolefitError(f"No vectors were sent to that server. Those in use: {', '.join(known.values()) or 'none'}.")
+    for each in lost:
+        store.passages.unmark(ChromaServer(store, each).key)
+        store.passages.drop_server(each)
+
+
 def erase_vectors(store: Store, url: str | None) -> tuple[list[str], list[str]]:
     """Remove the erased documents from every dense index. Says which servers failed, and what stays on the others."""
     # Chroma only marks a vector as deleted. So the whole folder goes, and is rebuilt when it is next needed.
@@ -120,7 +131,10 @@ def erase_vectors(store: Store, url: str | None) -> tuple[list[str], list[str]]:
                     if erased and name.startswith(_collection_prefix(store)):
                         process.run(chroma_worker.delete_documents, name, erased)
         except ChromaError as error:
-            failed.append(f"{error} Their vectors are deleted there by the next `rolefit index` with that server.")
+            failed.append(
+                f"{error} Their vectors are deleted there by the next `rolefit index` with that server. "
+                f"If it is gone for good, run `rolefit forget --lost-server {without_password(address)}`."
+            )
         else:
             left.append(
                 f"The disk of the Chroma server at {without_password(address)}. Their vectors are deleted there, but "

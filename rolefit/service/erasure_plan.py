@@ -49,8 +49,8 @@ class Plan:
     """The copies of the database from before a migration. Their tables are older, so they are deleted whole."""
     backups: list[str] = dataclasses.field(default_factory=list)
     """The backups that may hold them, which are only listed."""
-    expired: bool = False
-    """They are erased for their age, and not at their request."""
+    cutoff: str | None = None
+    """The time since which they have not been seen, where they are erased for that and not at their request."""
     unnamed: list[str] = dataclasses.field(default_factory=list)
     """Where there were files of expired people that could not be read."""
 
@@ -71,6 +71,10 @@ class Plan:
         people = [*dict.fromkeys(map(who, self.documents))] or sorted(self.unread.difference(self.unnamed))
         lists = {
             "This erases for good the results, vectors and reviewers' decisions of:": people,
+            "What an earlier release stored of shared files as one resume, which is erased too:": [
+                f"Files: {len(self.unsplit)}"
+            ]
+            * bool(self.unsplit),
             "Files that could not be read, whose names will be taken out of past runs:": self.unnamed,
             "Their files, which will be deleted:" if originals else "Their files:": self.originals,
             "Their parts of files that hold other people too, which are not deleted:": self.shared,
@@ -103,18 +107,19 @@ async def widen(
     unread: set[str],
     strangers: set[str],
     *,
-    expired: bool = False,
+    cutoff: str | None = None,
 ) -> Plan:
     """Widen what is known to be the person's by all else that is, and list what only may be.
 
-    Where they have `expired`, all else that is stored is recent, so nothing more is taken or listed for its name.
+    With a `cutoff`, all else that is stored is recent, so nothing more is taken or listed for its name.
     """
     store, resumes = workspace.store, list(theirs.values())
     unedited = store.edits.originals().values()
     unread = unread | {each.location for each in unedited if each.id in hashes}
     foreign = {*store.erasure.locations(strangers), *(each.location for each in unedited if each.id in strangers)}
-    named, mentions = (set(), set()) if expired else await asyncio.to_thread(naming, store, resumes, rest)
-    traces = await search_folders(workspace, resumes, hashes, {*store.erasure.locations(theirs), *unread}, foreign)
+    named, mentions = (set(), set()) if cutoff else await asyncio.to_thread(naming, store, resumes, rest)
+    last_seen = {*store.erasure.locations(theirs), *unread}
+    traces = await search_folders(workspace, resumes, hashes, last_seen, foreign, with_new_files=not cutoff)
     theirs = theirs | {id: rest.pop(id) for id in {*named, *traces.files.values()} & rest.keys()}
     shared_contacts = {contact for each in resumes for contact in contacts(each)}
     others = {id for id, document in rest.items() if not shared_contacts.isdisjoint(contacts(document))}
@@ -143,8 +148,8 @@ async def widen(
         namesakes=_namesakes(resumes, rest.values()),
         unsearched=traces.unreached,
         copies=store.database.copies(),
-        backups=_backups(store, theirs.values()),
-        expired=expired,
+        backups=_backups(store),
+        cutoff=cutoff,
     )
     plan.noted = {id for id, note in store.erasure.notes() if id not in theirs and plan.without_them(id, note) != note}
     plan.reports = store.erasure.reports({*theirs, *unsplit, *plan.noted}, unread)
@@ -156,11 +161,11 @@ def _namesakes(theirs: list[DocumentSummary], others: Iterable[DocumentSummary])
     return {each.id: phrases_of(spellings(each.name)) for each in others if each.name and words & words_of([each.name])}
 
 
-def _backups(store: Store, theirs: Iterable[DocumentSummary]) -> list[str]:
-    made = store.backups.since(min((each.first_seen for each in theirs), default=""))
-    found = [str(folder) for folder in made if Store.exists(folder)]
-    gone = len(made) - len(found)
-    return found + [f"{gone} more that cannot be found now, as on a drive that is not plugged in"] * bool(gone)
+def _backups(store: Store) -> list[str]:
+    """All of them. One that is older than the person's documents may hold an expired one, or their file's name."""
+    made = {str(folder): Store.exists(folder) for folder in store.backups.others()}
+    gone = ", ".join(place for place in made if not made[place])
+    return [*filter(made.get, made), *[f"Deleted, or on a drive that is not plugged in: {gone}"] * bool(gone)]
 
 
 def file_around(location: str) -> str | None:

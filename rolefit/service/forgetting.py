@@ -14,7 +14,7 @@ from rolefit.agent.files import FileAccess, Parsed, SharedFile, is_remote
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
 from rolefit.fingerprints import near_pairs
-from rolefit.index.dense import erase_vectors
+from rolefit.index.dense import erase_vectors, give_up_server
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import DocumentSummary
 from rolefit.privacy.known import words_of
@@ -27,6 +27,7 @@ from rolefit.service.erasure_plan import (
     who,
     widen,
 )
+from rolefit.service.retention import recent_documents
 from rolefit.service.traces import other_applicants
 
 OUT_OF_REACH = (
@@ -147,6 +148,10 @@ async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
     done = Erased(len(plan.documents), plan.doubtful, unreached=list(plan.unsearched), backups=plan.backups)
     ids = [*(document.id for document in plan.documents), *plan.unsplit]
     async with store.publishing():
+        if plan.cutoff and not plan.hashes.isdisjoint(recent_documents(store, plan.cutoff)):
+            raise RolefitError(
+                "Nothing was erased: someone on the list has just been seen or decided on. Run it again."
+            )
         with _half_way("They are still stored, though some of their files may be gone.", "the same command"):
             # The files go first: if this is interrupted, the store still says where the rest are.
             reports = await _delete(
@@ -169,7 +174,7 @@ async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
                 plan.unsplit,
                 plan.without_them,
                 targets=plan.targets,
-                expired=plan.expired,
+                expired=bool(plan.cutoff),
             )
     done.unreached += [
         f"{file_around(place)} is kept, since it may hold other people. It still has this person at "
@@ -191,13 +196,16 @@ class Cleared(NamedTuple):
     unreached: list[str]
 
 
-async def finish_erasures(workspace: Workspace) -> Cleared | None:
+async def finish_erasures(workspace: Workspace, lost_server: str | None = None) -> Cleared | None:
     """Clear erased people from the database's files, its copies and Chroma. None if that is not still to do.
 
-    It stays to do if something could not be reached, or if this process is killed.
+    It stays to do if something could not be reached, or if this process is killed. The Chroma server at `lost_server`
+    is not tried again, now or later.
     """
     store = workspace.store
     async with store.publishing():
+        if lost_server:
+            give_up_server(store, lost_server)
         if not store.erasure.is_unfinished():
             return None
         with _half_way("They are out of the results, but their bytes are still on the disk.", "`rolefit forget`"):

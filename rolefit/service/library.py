@@ -151,6 +151,7 @@ class Library:
         if sum(file.content is None for file in pool) <= CATCH_UP_FILES:
             await read_new(workspace, pool, observer)
         self._shelf = self._shelve(pool, job_folders)
+        self._mark_jobs()
         index = (await workspace.models()).index
         documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
         if len(documents - index.held()) > CATCH_UP_FILES:
@@ -164,6 +165,11 @@ class Library:
         self._seen_writes = writes
         if len(self._shelf) > _LISTED_EACH_TIME:
             self._watches = [asyncio.create_task(self._until_changed(*each)) for each in tokens.items()]
+
+    def _mark_jobs(self) -> None:
+        edits, read = self._workspace.store.edits, (each.file.content for each in self._shelf if each.doc_type == "job")
+        if new := {each.id for each in read if isinstance(each, DocumentSummary)} - edits.marked("job"):
+            edits.mark("job", new)
 
     async def _list(self) -> tuple[list[PoolFile], list[str], dict[str, str]]:
         """The files, the job folders' locations, and for each folder the watch token from before its listing."""

@@ -72,10 +72,13 @@ async def search_folders(
     hashes: Collection[str],
     places: Collection[str],
     foreign: Collection[str],
+    *,
+    with_new_files: bool,
 ) -> Traces:
     """Look through every folder that was ranked or indexed.
 
-    `places` are where their files were last seen, and `foreign` where those of other applicants were.
+    `places` are where their files were last seen, and `foreign` where those of other applicants were. Without
+    `with_new_files`, a copy that has not been read yet is only doubtful, since it may be a new application.
     """
     traces, folders = Traces(), workspace.store.passages.folders()
     async with contextlib.AsyncExitStack() as stack:
@@ -94,6 +97,9 @@ async def search_folders(
                 continue
             listed = {files.locate(e.path): e for e in entries if e.type == "file" and not is_report(e.path)}
             found = await _unread_copies(workspace.store, files, listed, hashes)
+            if not with_new_files:
+                traces.doubtful |= found.keys()
+                found = {}
             old = workspace.store.erasure.locations(found.values())
             traces.moved |= {place for place in old if is_within(place, folder) and place not in listed}
             traces.files |= found

@@ -44,7 +44,7 @@ def open_store(settings: Settings, say: Callable[[str], None]) -> Store:
         )
     if copy := store.database.copied_to:
         say(f"Upgraded the data folder. {copy} keeps it as it was; delete that once all is well.")
-    if store.erasure.is_unfinished() and not store.passages.servers():  # a server that is gone would nag for ever
+    if store.erasure.is_unfinished():
         say(UNFINISHED_ERASURE)
     return store
 

@@ -93,7 +93,7 @@ class Damage(Table):
     def _runs(self) -> Iterator[Fault]:
         heads = dict(self._database.rows("SELECT number, head FROM runs WHERE same_as IS NULL AND kind != 'damaged'"))
         damaged = {number for number, head in heads.items() if not intact(Report, head)}
-        query = "SELECT run FROM run_entries WHERE evaluation_id NOT IN (SELECT id FROM evaluations)"
+        query = "SELECT run FROM run_entries LEFT JOIN evaluations ON id = evaluation_id WHERE id IS NOT evaluation_id"
         damaged |= {run for (run,) in self._database.rows(query) if run in heads}
         for _, run, kind, body in self._scan("run_entries", "run, kind, body"):
             if run in heads and not (intact(Candidate, body) if kind == "candidate" else intact(SetAside, body)):

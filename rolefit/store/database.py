@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock
 
 from rolefit.errors import RolefitError
-from rolefit.store.rows import is_sealed, sealed
+from rolefit.store.rows import is_sealed, resealed, sealed
 
 FILE_NAME = "rolefit.db"
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
@@ -161,6 +161,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     # A damaged byte must fail its own row's checksum, and not the whole query.
     connection.text_factory = functools.partial(str, encoding="utf-8", errors="replace")
     connection.create_function("sealed", 1, sealed, deterministic=True)
+    connection.create_function("resealed", 2, resealed, deterministic=True)
     connection.create_function("is_sealed", 1, is_sealed, deterministic=True)
     return connection
 

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from rolefit.store.database import Table
 
-Mark = Literal["handled", "removed", "resume"]
-"""`resume` is for a file that was taken for an attachment, and is to be ranked."""
+Mark = Literal["handled", "removed", "resume", "job"]
+"""`resume` is for a file that was taken for an attachment, and is to be ranked. `job` is for the document of a job that
+a search has read, which is nobody's and so never expires."""
 
 
 class Original(NamedTuple):

@@ -113,8 +113,9 @@ class Erasure(Table):
             for run, path in connection.execute(named, values):
                 paths[run] += [path] if path else []
             connection.executemany(
-                "UPDATE run_entries SET body = sealed(json_set(body, :links, json((SELECT json_group_array(value) "
-                "FROM json_each(body, :links) WHERE value NOT IN (SELECT value FROM json_each(:paths))"
+                "UPDATE run_entries SET body = resealed(CAST(body AS BLOB), json_set(body, :links, json(("
+                "SELECT json_group_array(value) FROM json_each(body, :links) "
+                "WHERE value NOT IN (SELECT value FROM json_each(:paths))"
                 ")))) WHERE run = :run AND json_array_length(body, :links)",
                 [{"run": run, "paths": json.dumps(paths[run]), "links": "$.possible_duplicates"} for run in paths],
             )
@@ -130,8 +131,8 @@ class Erasure(Table):
                 f"SELECT number, document_id, {_NOTE} FROM decisions WHERE {_NOTE} != ''"
             ).fetchall():
                 if (rewritten := without_them(document_id, note)) != note:
-                    query = "UPDATE decisions SET body = sealed(json_set(body, '$.note', ?)) WHERE number = ?"
-                    connection.execute(query, [rewritten, number])
+                    body = "resealed(CAST(body AS BLOB), json_set(body, '$.note', ?))"
+                    connection.execute(f"UPDATE decisions SET body = {body} WHERE number = ?", [rewritten, number])
             connection.execute(f"DELETE FROM erased WHERE hash IN {_THESE}", _values(shared))
             # FTS5 only marks a deleted row's words until its index is made again.
             connection.execute("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")

@@ -65,6 +65,10 @@ class Passages(Table):
         with self._database.transaction() as connection:
             connection.execute("INSERT OR IGNORE INTO chroma_servers VALUES (?)", [url])
 
+    def drop_server(self, url: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM chroma_servers WHERE url = ?", [url])
+
     def servers(self) -> list[str]:
         return [url for (url,) in self._database.rows("SELECT url FROM chroma_servers")]
 

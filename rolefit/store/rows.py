@@ -17,6 +17,11 @@ def sealed(text: str) -> str:
     return f'{_OPENING}{zlib.crc32(fields.encode()):08x}",{fields}'
 
 
+def resealed(before: bytes, after: str) -> str:
+    """Give a changed column its new checksum, unless its old one was wrong: damage must go on showing."""
+    return sealed(after) if is_sealed(before) else after
+
+
 def is_sealed(column: object) -> bool:
     """Whether a column, as text or as its bytes, has a checksum, and the right one."""
     data = column.encode() if isinstance(column, str) else column

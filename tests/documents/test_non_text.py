@@ -57,7 +57,17 @@ def test_a_logo_does_not_use_up_an_adverts_length():
     assert parse_jd(f"{PHOTO}\n{advert}").requirements == parse_jd(advert).requirements != []
 
 
-@pytest.mark.parametrize("text", ["Python,SQL;Go|" * 200, "负责数据平台的开发。" * 200, "ทำงานเป็นวิศวกร" * 200])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Python,SQL;Go|" * 200,
+        "SQL•Go•" * 200,
+        "SQL·Go·" * 200,
+        "بايثون،" * 200,
+        "负责数据平台的开发。" * 200,
+        "ทำงานเป็นวิศวกร" * 200,
+    ],
+)
 def test_lists_and_scripts_without_spaces_are_text(text):
     assert without_long_runs(Document("text", text)) == Document("text", text)
 

@@ -2,31 +2,39 @@
 
 import asyncio
 import contextlib
+import hashlib
 import os
 import sqlite3
 import threading
 
 import pytest
 
+from benchmarks.pdfs import build, column
 from rolefit.agent.events import EventLog
 from rolefit.agent.pool import is_report
 from rolefit.cli import main
+from rolefit.documents.extract import extract
 from rolefit.errors import RolefitError
+from rolefit.index.chroma import ChromaError, ChromaProcess
+from rolefit.parsing import parse_resume
 from rolefit.service import forgetting
 from rolefit.service.documents import add_file
+from rolefit.service.library import Library
 from rolefit.service.retention import plan_expiry
 from rolefit.service.review import make_decision
 from rolefit.store.database import Database, now
+from rolefit.store.documents import ReadFile
 from rolefit.store.erasure import Erasure
-from tests.service.steps import decide, edit, listed
+from tests.service.steps import decide, edit, email, listed
 from tests.service.test_forgetting import forget, traces
+from tests.service.test_shared_files import ADA, BEN
 from tests.store.test_store import restore_first_schema
 from tests.support import POOL, letter, rank, resume, scores, workspace, write
 
 
 def let_days_pass(opened, days):
-    for table, column in [("seen", "at"), ("runs", "created"), ("documents", "first_seen")]:
-        opened.store.database.rows(f"UPDATE {table} SET {column} = ?", [now(days_ago=days)])
+    for table, field in [("seen", "at"), ("runs", "created"), ("documents", "first_seen")]:
+        opened.store.database.rows(f"UPDATE {table} SET {field} = ?", [now(days_ago=days)])
 
 
 async def command(*words):
@@ -69,8 +77,12 @@ async def test_an_erasure_lists_the_backups_and_can_be_run_on_them(workdir):
         for name in ("kept", "unplugged"):
             opened.store.backups.write(workdir / name)
         (workdir / "unplugged").rename(workdir / "elsewhere")
+        (workdir / "unplugged").touch()
+        with pytest.raises(RolefitError, match="Cannot write"):  # which must not strike the earlier one off
+            opened.store.backups.write(workdir / "unplugged")
+        opened.store.database.rows("UPDATE backups SET made = ?", [now(days_ago=9)])  # she may have applied before
         kept, gone = (await forget(opened, "odile@example.com")).backups
-    assert kept == str(workdir / "kept") and gone.startswith("1 more")
+    assert kept == str(workdir / "kept") and gone.endswith(f"not plugged in: {workdir / 'unplugged'}")
     async with workspace(data_dir=workdir / "kept") as copy:
         assert (await forget(copy, "odile@example.com")).backups == []
     assert b"Quillfeather" not in (workdir / "kept/rolefit.db").read_bytes()
@@ -118,6 +130,70 @@ async def test_only_people_with_nothing_recent_expire(workdir):
         assert traces(workdir, "iyer", "marrowgate", "zelenka", "cy park") == []
         assert await plan_expiry(opened, 180) is None
         assert {*scores(await rank(opened, resumes="old"))} == {"odile.txt", "decided.txt"}
+
+
+async def test_expiry_takes_no_job_and_no_new_application_and_leaves_no_damage(workdir):
+    write(workdir, {"jobs/baker.txt": "Baker\n\nRequirements\n- Sourdough\n"})
+    async with workspace(embeddings="off") as opened:
+        await rank(opened)
+        library = Library(opened, ["pool"], ["jobs"])
+        await library.search("sourdough", 5)
+        write(workdir, {"pool/today.eml": email({"cv.txt": POOL["pool/tess.txt"]})})
+        done = await forgetting.erase(opened, await plan_expiry(opened, 0), originals=True)
+        assert done.originals == ["pool/odile.txt", "pool/ravi.txt", "pool/tess.txt"]
+        assert "today.eml" in done.doubtful[0] and opened.store.damage.find() == []
+        assert {hit.doc_type for hit in (await library.search("sourdough", 5)).hits} == {"job", "resume"}
+
+
+async def test_someone_who_is_decided_on_while_the_question_waits_is_not_erased(workdir):
+    async with workspace(embeddings="off") as opened:
+        report = await rank(opened)
+        let_days_pass(opened, 200)
+        plan = await plan_expiry(opened, 180)
+        decide(opened, report, "ravi.txt", "approve")
+        with pytest.raises(RolefitError, match="Nothing was erased"):
+            await forgetting.erase(opened, plan, originals=True)
+        assert len(opened.store.documents.summaries()) == len(list((workdir / "pool").iterdir())) == 3
+
+
+async def test_expiry_in_a_backup_deletes_nobodys_file(workdir):
+    async with workspace(embeddings="off") as opened:
+        await rank(opened)
+        opened.store.backups.write(workdir / "copy")
+    assert await command("forget", "--older-than", "0", "--yes", "--delete-original", "--data-dir", "copy") == 0
+    assert len(list((workdir / "pool").iterdir())) == 3 and b"Odile" not in (workdir / "copy/rolefit.db").read_bytes()
+
+
+async def test_a_book_that_expires_as_one_resume_keeps_its_people_who_are_still_ranked(workdir):
+    book = build([*column("Applicants for the spring"), *column(ADA), *column(BEN)])
+    write(workdir, {"new/book.pdf": book})
+    async with workspace(embeddings="off") as opened:
+        whole = parse_resume(extract(book), hashlib.sha256(book).hexdigest())
+        whole = whole.model_copy(update={"parser_version": 0, "name": None, "email": None})
+        opened.store.documents.add([ReadFile(opened.files.locate("new/book.pdf"), "old", whole)])
+        let_days_pass(opened, 200)
+        before = scores(await rank(opened, resumes="new"))
+        await forgetting.erase(opened, await plan_expiry(opened, 180), originals=True)
+        assert opened.store.documents.resume(whole.sha256) is None and len(before) >= 2
+        write(workdir, {"new/book.pdf": book})  # so that it is read again
+        assert scores(await rank(opened, resumes="new")) == before
+
+
+async def test_an_erasure_can_be_finished_without_a_chroma_server_that_is_gone_for_good(workdir, capsys, monkeypatch):
+    def refused(*given, **named):
+        raise ChromaError("The Chroma server failed.")
+
+    monkeypatch.setattr(ChromaProcess, "run", refused)
+    async with workspace(embeddings="off") as opened:
+        await rank(opened)
+        opened.store.passages.note_server("http://kim:secret@chroma.invalid/")
+        done = await forget(opened, "odile@example.com")
+        assert not done.is_finished and "--lost-server http://chroma.invalid`" in done.unreached[0]
+        with pytest.raises(RolefitError, match=r"in use: http://chroma\.invalid\.$"):
+            await forgetting.finish_erasures(opened, "http://other.invalid")
+        assert await command("forget", "--lost-server", "http://chroma.invalid") == 0
+        assert "Finished an earlier erasure" in capsys.readouterr().err
+        assert (await forget(opened, "ravi@example.com")).is_finished
 
 
 async def test_someone_who_expired_may_apply_again_unless_they_asked_to_be_erased(workdir):

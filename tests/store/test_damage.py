@@ -115,6 +115,17 @@ async def test_a_damaged_decision_stops_the_ranking_until_it_is_removed(workdir,
         assert [each.path for each in (await rank(opened)).candidates if each.review] == ["ravi.txt"]
 
 
+async def test_an_erasure_that_rewrites_notes_neither_hides_damage_nor_makes_any(workdir):
+    async with workspace(embeddings="off") as opened:
+        report = await rank(opened)
+        decide(opened, report, "ravi.txt", "approve", "Señor, 5 years more than Odile")
+        decide(opened, report, "tess.txt", "reject", "Señora, 3 years less than Odile")
+        damage("decisions", "body", b"3 years", b"8 years")
+        await forgetting.erase(opened, await forgetting.plan_erasure(opened, "odile@example.com"), originals=False)
+        [fault] = opened.store.damage.find()
+    assert "Tess" in fault.what and "less than [erased]" in fault.remains
+
+
 async def test_damaged_criteria_are_not_replaced_by_the_advert_unasked(workdir):
     async with workspace(embeddings="off") as opened:
         job = await read_job(opened, "job.txt")
