@@ -5,7 +5,6 @@ import contextlib
 import hashlib
 import os
 import sqlite3
-import threading
 
 import pytest
 
@@ -22,9 +21,11 @@ from rolefit.service.documents import add_file
 from rolefit.service.library import Library
 from rolefit.service.retention import plan_expiry
 from rolefit.service.review import make_decision
+from rolefit.store import Store
 from rolefit.store.database import Database, now
 from rolefit.store.documents import ReadFile
 from rolefit.store.erasure import Erasure
+from tests.in_process import files_in_process  # noqa: F401
 from tests.service.steps import decide, edit, email, listed
 from tests.service.test_forgetting import forget, traces
 from tests.service.test_shared_files import ADA, BEN
@@ -43,20 +44,11 @@ async def command(*words):
 
 async def test_a_backup_made_while_decisions_are_written_has_all_that_came_before(workdir, capsys):
     async with workspace(embeddings="off") as opened:
-        report, written, stop = await rank(opened), threading.Event(), threading.Event()
-
-        def keep_deciding():
-            while not stop.is_set():
-                decide(opened, report, "ravi.txt", "approve", "Call him")
-                written.set()
-
-        (writer := threading.Thread(target=keep_deciding)).start()
-        written.wait()
-        try:
-            opened.store.database.copy_to(workdir / "busy")
-        finally:
-            stop.set()
-            writer.join()
+        decide(opened, report := await rank(opened), "ravi.txt", "approve", "Call him")
+        with contextlib.closing(Store(workdir / ".rolefit")) as other, opened.store.database.transaction() as writing:
+            writing.execute("INSERT INTO decisions SELECT NULL, document_id, job_id, '', 'half written' FROM decisions")
+            other.database.copy_to(workdir / "busy")
+            writing.rollback()
         assert await command("backup", "safe/copy") == 0
         assert await command("backup", "safe/copy") == 1 and "never overwritten" in capsys.readouterr().err
         assert await command("backup", "job.txt") == 1 and "Cannot write a backup" in capsys.readouterr().err
