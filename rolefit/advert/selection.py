@@ -36,6 +36,8 @@ NICE_ODDS = 0.5
 """A line is nice when that is this likely beside must: a wrong must-have marks down everyone who lacks it."""
 SUBHEADING_BAR = 0.9
 """How likely a line must be to be a heading, if it is a bullet in a usual list or could be a wish itself."""
+LONE_TITLE_BAR = 0.93
+"""How likely an advert's only line must be to be its title. A skill such as "Accounts Payable" looks much like one."""
 MENU_LINES = 30
 """More short lines in a row than this are a menu."""
 LISTED_DUTIES = 3
@@ -117,7 +119,7 @@ def select(lines: Sequence[ClassifiedLine], *, in_english: bool) -> dict[Classif
     """Returns the lines that are requirements, each with its kind."""
     if is_bare_list(lines):
         # Without a heading, the classifier cannot tell "Payroll" the skill from "Payroll" the title or heading.
-        titled = len(lines) > 1 and lines[0].probabilities.title > 0.5 and not lines[0].line.text.islower()
+        titled = bool(lines) and _is_title_of_list(lines[0], is_alone=len(lines) == 1)
         listed = [each for each in lines[titled:] if not pattern("page.furniture").search(each.line.text)]
         return {each: _as_listed(each) for each in listed if not _asks_nothing(each)}
     content = [each for each in lines if each.is_content and not _asks_nothing(each)]
@@ -132,6 +134,12 @@ def select(lines: Sequence[ClassifiedLine], *, in_english: bool) -> dict[Classif
     menus = _menus(lines)
     chosen = {each: kind for each in content if each not in menus and (kind := _as_classified(each))}
     return _without_summary(chosen) or {each: _as_listed(each) for each in headed}
+
+
+def _is_title_of_list(first: ClassifiedLine, *, is_alone: bool) -> bool:
+    if is_alone:
+        return first.probabilities.title > LONE_TITLE_BAR and not first.line.bullet
+    return first.probabilities.title > 0.5 and not first.line.text.islower()
 
 
 def _is_heading_or_sentence(each: ClassifiedLine) -> bool:

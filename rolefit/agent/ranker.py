@@ -61,8 +61,9 @@ class Ranker:
         depth = len(applicants)
         if screened is not None:
             settings = self._workspace.settings
-            for_llm = settings.llm_depth if self._llm and isinstance(settings.llm_depth, int) else 0
-            depth = max(settings.depth or depth, self._top, for_llm)
+            for_llm = settings.llm_depth if self._llm else None
+            if for_llm != "all":
+                depth = max(settings.depth or depth, self._top, for_llm or 0)
             applicants.sort(key=lambda each: screened[each.document.id])
         chosen = applicants[:depth] + [each for each in applicants[depth:] if each.document.id in decided]
         await self._assess(evaluator, chosen, workers)

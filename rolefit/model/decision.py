@@ -69,7 +69,7 @@ class PastDecision(NamedTuple):
 class Recorded(NamedTuple):
     number: int
     unseen: list[PastDecision]
-    """What others recorded about the same person that the reviewer had not seen, oldest first."""
+    """What stood about the same person in other reviewers' names."""
 
 
 def in_force(log: Iterable[PastDecision]) -> list[PastDecision]:

@@ -1,6 +1,7 @@
 """The matching server's tools for the end of a search: finalists side by side, and the hiring manager's pack."""
 
 import itertools
+import os
 
 from pydantic import BaseModel, Field
 
@@ -60,6 +61,7 @@ class MakePack(ForJob):
 
 class Pack(BaseModel, use_attribute_docstrings=True):
     path: str
+    """In full, since the user does not know which folder their host started the server in."""
     shortlisted: int
     ranked: str
     """When the ranking that it holds was made."""
@@ -107,9 +109,18 @@ class FinalistTools(Tools):
             raise ToolError("not_found", "The latest ranking is of resumes outside this server's folders. Rank again.")
         if workspace.store.runs.rankings(opened.id, limit=1)[0].predates(opened):
             progress.notice("The job or its criteria have changed since it was last ranked.")
-        options = {"anonymous": given.anonymous, "notes": given.notes}
-        path = await write_pack(workspace, report.run_id, given.out, observer=progress, **options)
-        return Pack(path=path, shortlisted=len(chosen), ranked=report.created, notices=progress.notices)
+        path = await write_pack(
+            workspace,
+            report.run_id,
+            given.out,
+            anonymous=given.anonymous,
+            notes=given.notes,
+            notes_option="notes=true",
+            observer=progress,
+        )
+        return Pack(
+            path=os.path.abspath(path), shortlisted=len(chosen), ranked=report.created, notices=progress.notices
+        )
 
 
 def _finding(assessment: Assessment, width: int) -> str:

@@ -192,11 +192,9 @@ class Backend(Progress):
             return self.call(read_original(self.workspace, document_id))
         return self.call(self.workspace.files.read_bytes(source or ""))
 
-    def decide(
-        self, document_id: str, job_id: str, job_text_hash: str, made: Decision, seen: int | None = None
-    ) -> Recorded:
-        """Store a decision or a correction. `seen` is `version().store.decisions` as of the reviewer's screen."""
-        return record(self.workspace.store, document_id, job_id, job_text_hash, made, seen)
+    def decide(self, document_id: str, job_id: str, job_text_hash: str, made: Decision) -> Recorded:
+        """Store a decision or a correction."""
+        return record(self.workspace.store, document_id, job_id, job_text_hash, made)
 
     def recorded_since(self, job_id: str, seen: int) -> list[PastDecision]:
         return self.workspace.store.decisions.history(job_id, after=seen)

@@ -57,11 +57,10 @@ async def export_pack(
     )
 
 
-def _pack_notices(report: Report, *, anonymous: bool, notes: bool) -> list[str]:
+def _pack_notices(report: Report, *, anonymous: bool, notes: bool, notes_option: str) -> list[str]:
     """What the sender should know before the pack leaves their hands."""
-    said = (
-        "The pack includes the reviewers' notes." if notes else "Reviewers' notes are left out. --notes includes them."
-    )
+    left_out = f"Reviewers' notes are left out. {notes_option} includes them."
+    said = "The pack includes the reviewers' notes." if notes else left_out
     return [said] * has_notes(report) + [
         f"No name was found in {each.path}, so none could be hidden. "
         f"Read Candidate {reference(each.document_id)} in the pack before you send it."
@@ -77,15 +76,16 @@ async def write_pack(
     *,
     anonymous: bool,
     notes: bool = False,
+    notes_option: str = "--notes",
     observer: Observer | None = None,
 ) -> str:
-    """Write a pack where an erasure will find it. Gives its path."""
+    """Write a pack where an erasure will find it. Gives its path. `notes_option` is how the user sets `notes`."""
     observer = observer or workspace.observer
     async with workspace.store.publishing():
         report = current_report(workspace, run_id)
         content = await export_pack(workspace, report, anonymous=anonymous, notes=notes, observer=observer)
         [path] = await write_dated(workspace, report, out, {"anonymous.pack.zip" if anonymous else "pack.zip": content})
-    for notice in _pack_notices(report, anonymous=anonymous, notes=notes):
+    for notice in _pack_notices(report, anonymous=anonymous, notes=notes, notes_option=notes_option):
         observer.notice(notice)
     return path
 

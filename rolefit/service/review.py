@@ -87,29 +87,21 @@ def make_correction(
 
 
 def find_requirement(requirements: Sequence[Requirement], wanted: str) -> Requirement:
-    """Find a requirement by its id, such as R3, or by its whole text."""
-    for each in requirements:
-        if text_key(wanted) in (text_key(each.id), text_key(each.text)):
-            return each
+    """Find a requirement by its id, such as R3, or else by its whole text."""
+    known = {text_key(each.text): each for each in requirements} | {text_key(each.id): each for each in requirements}
+    if found := known.get(text_key(wanted)):
+        return found
     listed = "".join(f"\n  {each.id}  {clip(each.text, 100)}" for each in requirements)
     raise _refusal(f"The job has no requirement “{clip(wanted, 100)}”. Give one of these ids:{listed}")
 
 
-def record(
-    store: Store, document_id: str, job_id: str, job_text_hash: str, made: Decision, seen: int | None = None
-) -> Recorded:
-    """Store a decision or a correction, whatever others have done meanwhile, and say what they did.
-
-    `seen` is the number at which the log ended when the reviewer's screen was drawn. Without it, they are told of all
-    that stood in another reviewer's name.
-    """
+def record(store: Store, document_id: str, job_id: str, job_text_hash: str, made: Decision) -> Recorded:
+    """Store a decision or a correction, and say what stood about that person in another reviewer's name."""
     number = store.decisions.add(document_id, job_id, job_text_hash, made)
-    log = store.decisions.history(job_id, after=seen or 0)
+    log = store.decisions.history(job_id)
     person = {past.original_id for past in log if past.number == number}
     before = [past for past in log if past.original_id in person and past.number < number]
-    if seen is None:
-        before = [past for past in in_force(before) if past.decision.reviewer != made.reviewer]
-    return Recorded(number, before)
+    return Recorded(number, [past for past in in_force(before) if past.decision.reviewer != made.reviewer])
 
 
 def undoes_nothing(store: Store, document_id: str, job_id: str, made: Decision) -> bool:

@@ -312,3 +312,14 @@ def test_needs_that_follow_the_wishes_are_musts(heading):
 def test_a_short_wish_is_no_heading(wish):
     found = listed(f"Supervisor\n\nRequirements\nHigh school diploma\n{wish}\nTwo years of leading a team\n")
     assert [priority for priority, *_ in found] == ["must", "must", "nice"] and found[-1][-1] == wish
+
+
+@pytest.mark.parametrize("title", ["Senior Accountant", "Electrician", "Sales Manager - Berlin"])
+def test_a_title_alone_is_no_requirement(title):
+    job = parse_jd(title)
+    assert (job.title, job.requirements) == (title, [])
+
+
+@pytest.mark.parametrize("skill", ["Payroll", "Customer Service", "- Electrician"])
+def test_a_skill_alone_is_one(skill):
+    assert [each.text for each in parse_jd(skill).requirements] == [skill.removeprefix("- ")]

@@ -1,6 +1,7 @@
 """What a host needs for the whole job: adverts, criteria, judging, finalists, the pack, prompts and short results."""
 
 import json
+import os
 import re
 import zipfile
 
@@ -33,6 +34,9 @@ async def test_the_official_client_goes_from_a_pasted_advert_to_the_pack(workdir
         assert (path, len(saved["criteria"])) == ("job_descriptions/Data Engineer.txt", 3)
         other = await call("save_job", text="Data Engineer\n")
         assert other["job"] != path and "Another job has that name" in other["notices"][0]
+        assert (other["title"], other["criteria"]) == ("Data Engineer", []) and "No requirements" in other["notices"][
+            -1
+        ]
         assert (await refusal("save_job", text=JOB, folder=".."))["code"] == -32002
         assert (await refusal("make_pack", job=path))["kind"] == "not_found"
 
@@ -64,11 +68,14 @@ async def test_the_official_client_goes_from_a_pasted_advert_to_the_pack(workdir
         write(workdir, {path: JOB + "- Terraform\n"})
         jobs = {each["job"]: (each["candidates"], each["outdated"]) for each in (await call("list_jobs"))["jobs"]}
         assert jobs == {path: (3, True), other["job"]: (None, False)}
+        noted = {"evaluation_id": ravi["evaluation_id"], "decision": "approve", "reviewer": "Kim", "note": "Keen"}
+        await call("capture_reviewer_feedback", **noted)
         pack = await call("make_pack", job=path)
+        assert "notes=true includes them" in pack["notices"][1]
         assert "changed since it was last ranked" in pack["notices"][0]
-        with zipfile.ZipFile(workdir / pack["path"]) as packed:
+        with zipfile.ZipFile(pack["path"]) as packed:
             names = " ".join(packed.namelist()).lower()
-        assert "ravi" in names and "odile" not in names
+        assert os.path.isabs(pack["path"]) and "ravi" in names and "odile" not in names
 
         asked = await client.get_prompt("judge_the_candidates", {"job": path, "depth": "all"})
         assert "depth=all" in asked.messages[0].content.text

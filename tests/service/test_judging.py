@@ -7,7 +7,8 @@ from rolefit.mcp.errors import ToolError
 from rolefit.service import judging, review
 from rolefit.service.criteria import save_criteria
 from rolefit.service.ranking import compare
-from tests.llm.scripted import says, scripted
+from tests.llm.scripted import judging as answering
+from tests.llm.scripted import says, scripted, verdict
 from tests.support import JOB, POOL, rank, resume, workspace, write
 
 BAKED = "Baked sourdough bread"
@@ -143,6 +144,24 @@ async def test_an_endpoint_is_asked_only_about_those_whom_the_host_left(opened):
     asked = str(server.requests)
     assert "billing" in asked and "Quillfeather" not in asked and BAKED not in asked
     assert [each.llm_model for each in report.candidates[::2]] == ["Big 1", "Big 1"]
+
+
+async def test_the_host_is_told_whom_an_endpoint_judged_and_takes_over_none_of_its_verdicts(workdir):
+    def judge(requirement, text):
+        return None if "billing" in text and "Airflow" in requirement else verdict("missing")
+
+    with scripted(answering(judge)) as server:
+        async with workspace(embeddings="off", top=3, llm="tiny", llm_url=server.url) as opened:
+            await rank(opened)
+            found = await waiting(opened)
+    assert [each.already_judged for each in found.candidates] == [{}] and "2 whom tiny judged" in found.notices[0]
+
+
+async def test_an_id_is_never_taken_for_the_words_of_another_criterion(opened):
+    job = await read_job(opened, "job.txt")
+    python, airflow, _ = job.job.requirements
+    save_criteria(opened, job, [python.model_copy(update={"text": "R2"}), airflow])
+    assert (await record(opened, (await rank(opened)).candidates[0], ids=["R2"])).unjudged == ["R1"]
 
 
 async def test_no_text_comes_from_outside_the_servers_folders(opened):

@@ -31,15 +31,13 @@ def person(report, path):
     return next(each for each in report.candidates if each.path == path)
 
 
-def record(opened, report, path, made, seen=None):
+def record(opened, report, path, made):
     job = report.job.id
-    return review.record(
-        opened.store, person(report, path).document_id, job, opened.store.jobs.text_hash(job), made, seen
-    )
+    return review.record(opened.store, person(report, path).document_id, job, opened.store.jobs.text_hash(job), made)
 
 
-def decide(opened, report, path, action, reviewer="Kim", note="", verdict=None, criteria=(), seen=None):
-    return record(opened, report, path, review.make_decision(action, reviewer, note, verdict, "app", criteria), seen)
+def decide(opened, report, path, action, reviewer="Kim", note="", verdict=None, criteria=()):
+    return record(opened, report, path, review.make_decision(action, reviewer, note, verdict, "app", criteria))
 
 
 def correct(opened, report, path, requirement, status, **proof):
@@ -67,13 +65,13 @@ async def test_a_rejection_stands_through_an_override_until_it_is_undone(workdir
 
 async def test_two_reviewers_at_once_both_count_and_the_later_is_told(workdir):
     async with workspace(embeddings="off") as opened:
-        report, seen = await rank(opened), opened.store.revision().decisions
-        first = decide(opened, report, "ravi.txt", "approve", note="Keen", seen=seen)
-        decide(opened, report, "tess.txt", "reject", seen=seen)
-        second = decide(opened, report, "ravi.txt", "reject", "Sam", "Too junior", seen=seen)
+        report = await rank(opened)
+        first = decide(opened, report, "ravi.txt", "approve", note="Keen")
+        decide(opened, report, "tess.txt", "reject")
+        second = decide(opened, report, "ravi.txt", "reject", "Sam", "Too junior")
         assert first.unseen == [] and [each.decision.note for each in second.unseen] == ["Keen"]
         now = opened.store.current_ranking(report.job.id)
-        assert decide(opened, report, "ravi.txt", "undo", seen=second.number).unseen == []
+        assert decide(opened, report, "ravi.txt", "undo", "Sam").unseen == []
     assert not person(now, "ravi.txt").shortlisted
     assert all(note in render(now, "md").decode() for note in ("Keen", "Too junior"))
 
