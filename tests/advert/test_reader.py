@@ -251,7 +251,7 @@ def test_the_likeliest_line_that_was_passed_over_comes_first():
         ("Requirements\n" + "".join(f"- Experience with Tool{n}\n" for n in range(25)), "very many"),
         ("Cook\nWe opened in 1990. We seat 80. We pay weekly. Meals are free.\nRequirements\n- Grill work", "very few"),
         ("Cook\n\nRequirements\n- Willing to work weekends\n", "no must-have"),
-        ("Requirements\n- Python\n" + " " * MAX_CHARACTERS, "too long"),
+        ("Requirements\n- Python\n\nAbout us\n" + "We opened in 1990. " * (MAX_CHARACTERS // 18), "too long"),
     ],
 )
 def test_an_unusual_advert_gets_a_warning(text, warning):

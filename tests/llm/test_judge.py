@@ -85,10 +85,11 @@ async def test_depth_lets_the_model_find_whom_the_built_in_judge_buried(workdir,
     assert [each.path for each in report.candidates if each.shortlisted] == [f"{best}.txt"]
 
 
-def test_the_python_call_takes_the_same_settings_and_assesses_as_deep_as_the_model_judges(workdir):
+@pytest.mark.parametrize("deep", [3, "all"])
+def test_the_python_call_takes_the_same_settings_and_assesses_as_deep_as_the_model_judges(workdir, deep):
     with scripted(favours_the_baker) as server:
-        settings = {"llm": "tiny", "llm_url": server.url, "llm_depth": 3, "llm_concurrency": 2, "llm_context": 8000}
-        report = rolefit.match("job.txt", "pool", top=1, depth=1, embeddings="off", **settings)
+        settings = {"llm": "tiny", "llm_url": server.url, "llm_depth": deep, "llm_concurrency": 2}
+        report = rolefit.match("job.txt", "pool", top=1, depth=1, llm_context=8000, embeddings="off", **settings)
     assert order(report)[0] == "tess.txt"
 
 
@@ -153,6 +154,37 @@ async def test_a_call_that_proves_too_big_is_made_again_in_parts(workdir, answer
         best = (await rank(opened)).candidates[0]
     assert len(asked_in(server.requests[0])) > len(asked_in(server.requests[-2]))
     assert [each.llm and each.llm.status for each in best.assessments] == ["met"] * len(SKILLS)
+
+
+async def test_verdicts_on_excerpts_that_a_limit_forced_are_always_remarked_and_go_when_it_is_raised(workdir):
+    write(workdir, {"pool/odile.txt": resume("Odile Vantongeren", *filler(400), "Python, Airflow and Kubernetes.")})
+    is_limited, runs = True, []
+
+    def answer(body):
+        if is_limited and prompt_of(body).count("weather") == 400:
+            return refuses(429, "Request too large on tokens per min (TPM): Limit 3000, Requested 6000.")
+        return by_last_word(body)
+
+    with scripted(answer, models=["gpt-4o"]) as server:
+        for is_limited in (True, True, False, True):  # noqa: B007
+            server.requests.clear()
+            async with workspace(llm="gpt-4o", llm_url=server.url, embeddings="off", top=1) as opened:
+                report = await rank(opened)
+            assert report.candidates[0].llm_unjudged == 0 and report.candidates[0].llm_score
+            runs.append((any("closest passages" in each for each in report.notices), len(server.requests)))
+    assert runs == [(True, 4), (True, 1), (False, 1), (False, 0)]
+
+
+async def test_a_reply_that_numbers_the_requirements_anew_puts_no_verdict_on_the_wrong_one(workdir):
+    def answer(body):
+        return says(**{f"R{n}": last_word(text, prompt_of(body)) for n, text in enumerate(asked_in(body).values(), 1)})
+
+    async with judged_by(answer) as (opened, _):
+        write(workdir, {"job.txt": "Data Engineer\n\nRequirements\n- Python\n"})
+        await rank(opened)
+        write(workdir, {"job.txt": "Data Engineer\n\nRequirements\n- Python\n- Terraform\n- Airflow\n"})
+        python, terraform, _ = (await rank(opened)).candidates[0].assessments
+    assert python.llm and terraform.llm is None and "in its own way" in terraform.llm_error
 
 
 @pytest.mark.parametrize(

@@ -55,10 +55,6 @@ class CutOff(TooMuchAsked):
     """The reply had all the room that there is, and did not end."""
 
 
-def usable_tokens(context: int, *, thinks: bool = False) -> int:
-    return context - _TEMPLATE_TOKENS - (min(_THINKING_TOKENS, context * 3 // 8) if thinks else 0)
-
-
 class _Completion(NamedTuple):
     text: str
     is_cut_off: bool
@@ -82,7 +78,8 @@ class Chat:
     @property
     def room(self) -> int:
         """The tokens that a prompt and its answer may take together."""
-        return usable_tokens(self.context, thinks=self._must_think)
+        thinking = min(_THINKING_TOKENS, self.context * 3 // 8) if self._must_think else 0
+        return self.context - _TEMPLATE_TOKENS - thinking
 
     def try_again(self) -> None:
         """Give an endpoint that had stopped answering another chance."""

@@ -4,6 +4,7 @@ A verdict is stored by its requirement, so a re-run asks nothing, and an edit of
 """
 
 import dataclasses
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any, Protocol
@@ -13,7 +14,7 @@ from pydantic import ValidationError
 from rolefit.hashing import digest
 from rolefit.judges.llm import prompts
 from rolefit.judges.llm.budget import count_tokens
-from rolefit.judges.llm.chat import BadReply, Chat, ChatError, TooMuchAsked, usable_tokens
+from rolefit.judges.llm.chat import BadReply, Chat, ChatError, TooMuchAsked
 from rolefit.judges.llm.guards import Claim, GuardError, checked_judgement, invented_facts
 from rolefit.judges.llm.prompts import Asked, Call
 from rolefit.judges.llm.standard import as_data
@@ -48,8 +49,13 @@ class _Work:
     case: Case
     scored: Asked
     resume_tokens: int
-    key: str
+    whole_key: str
     """Changes with anything that the model is told, other than the requirements."""
+    key: str
+    """The same, unless the resume does not fit `room`. So a verdict on excerpts is renewed when there is more."""
+    room: int | None = None
+    has_excerpts: bool = False
+    """Some verdict rests on excerpts."""
     verdicts: dict[str, Judgement] = dataclasses.field(default_factory=dict)
     errors: dict[str, Exception] = dataclasses.field(default_factory=dict)
     summary: str | None = None
@@ -79,9 +85,10 @@ class LLMJudge:
         self.name, self.key = chat.model.name, chat.model.label
         self._chat, self._verdicts, self._replies, self._as_of = chat, verdicts, replies, as_of
         self._most = prompts.MOST_IN_A_CALL
+        self._excerpted: set[tuple[str, str]] = set()
 
     def estimate(self, cases: Sequence[Case]) -> str | None:
-        works = [self._recall(case) for case in cases]
+        works = [self._start(case) for case in cases]
         plans = [self._plan(work, self._most, summary=True) for work in works]
         calls = [call for plan in plans for call in plan]
         summaries = sum(map(self._needs_summary_call, works, plans))
@@ -99,7 +106,7 @@ class LLMJudge:
 
     def notices(self, cases: Sequence[Case]) -> list[str]:
         notices = list(filter(None, [self._chat.model.caution]))
-        if cut := sum(_is_cut(_scored(case), _resume_tokens(case), self._chat.room) for case in cases):
+        if cut := sum((case.job_id, case.blind.resume.sha256) in self._excerpted for case in cases):
             notices.append(
                 f"For {cut:,} of {len(cases):,} candidates, {self.name} read only the closest passages, as the resume "
                 f"does not fit its context of {self._chat.context:,} tokens. It may call missing what it did not see."
@@ -109,10 +116,12 @@ class LLMJudge:
     async def judge(self, case: Case, earlier: Sequence[Assessment]) -> Opinion:
         """Several of these may run at once. Each candidate's calls follow one another, and hold nobody else's text."""
         async with self._chat.slots:
-            work = self._recall(case)
+            work = self._start(case)
             await self._ask_pending(work, self._most, again=False)
             await self._ask_again(work)
             summary = await self._summary(work)
+        if work.has_excerpts:
+            self._excerpted.add((case.job_id, work.document_id))
         verdicts = {work.scored[key].id: each for key, each in work.verdicts.items()}
         errors = {work.scored[key].id: str(each) for key, each in work.errors.items()}
         assessments = [
@@ -124,21 +133,30 @@ class LLMJudge:
         counted = [each.for_llm_score() for each in assessments]
         return Opinion(assessments, await case.stages.score_comparison(case.blind, case.job, counted), summary)
 
-    def _recall(self, case: Case) -> _Work:
-        scored, tokens, context = _scored(case), _resume_tokens(case), self._chat.model.context
-        # A verdict on excerpts is renewed when the context changes, and one on the whole resume is not.
-        seen = case.blind.text, case.job.title, context if _is_cut(scored, tokens, usable_tokens(context)) else None
-        work = _Work(case, scored, tokens, digest(self.key, prompts.JUDGE, f"{self._as_of:%Y-%m}", *seen))
-        if not case.fresh:
-            stored = self._verdicts.get(work.document_id, case.job_id, work.key)
-            for key, each in scored.items():
-                if verdict := stored.get(text_key(each.text)):
-                    work.verdicts[key] = verdict
-                elif why := self._replies.get(work.document_id, work.reply_key(each)):
-                    work.errors[key] = ChatError(why)
-        return work
+    def _start(self, case: Case) -> _Work:
+        key = digest(self.key, prompts.JUDGE, f"{self._as_of:%Y-%m}", case.blind.text, case.job.title)
+        return _Work(case, _scored(case), _resume_tokens(case), whole_key=key, key=key)
+
+    def _look_up(self, work: _Work) -> None:
+        """Take what is stored, at first and whenever the room proves smaller. A verdict on the whole resume is best."""
+        if work.room == self._chat.room:
+            return
+        work.room = self._chat.room
+        if _is_cut(work.scored, work.resume_tokens, work.room):
+            work.key = digest(work.whole_key, work.room)
+        if work.case.fresh:
+            return
+        for stored_key in dict.fromkeys([work.whole_key, work.key]):
+            stored = self._verdicts.get(work.document_id, work.case.job_id, stored_key)
+            found = {key: one for key, each in work.pending.items() if (one := stored.get(text_key(each.text)))}
+            work.verdicts |= found
+            work.has_excerpts |= bool(found) and stored_key != work.whole_key
+        for key, each in work.pending.items():
+            if why := self._replies.get(work.document_id, work.reply_key(each)):
+                work.errors[key] = ChatError(why)
 
     def _plan(self, work: _Work, most: int, *, summary: bool) -> list[Call]:
+        self._look_up(work)
         if not (pending := work.pending):
             return []
         return prompts.plan(
@@ -181,13 +199,16 @@ class LLMJudge:
         """Check each verdict of an answer, and store those that pass."""
         if len(call.asked) == 1 and "status" in answer:  # without a strict schema, a lone verdict may lack its key
             answer = answer | dict.fromkeys(call.asked, answer)
+        elif call.asked.keys() - answer.keys() and any(re.fullmatch(r"R\d+", k) for k in answer.keys() - call.asked):
+            raise BadReply("the reply numbered the requirements in its own way")  # its R3 may be our R5
         for key, asked in call.asked.items():
             try:
                 work.verdicts[key] = checked_judgement(work.case.blind, asked.text, _claim(answer.get(key)))
             except (BadReply, GuardError) as error:
                 work.errors[key] = error
         passed = {asked.text: work.verdicts[key] for key, asked in call.asked.items() if key in work.verdicts}
-        self._verdicts.put(work.document_id, work.case.job_id, work.key, passed)
+        self._verdicts.put(work.document_id, work.case.job_id, work.key if call.is_excerpt else work.whole_key, passed)
+        work.has_excerpts |= call.is_excerpt and bool(passed)
         if call.with_summary and (findings := work.findings):
             work.summary = self._keep_summary(work, findings, answer)
 
