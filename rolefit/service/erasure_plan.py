@@ -55,10 +55,11 @@ class Plan:
     """Where there were files of expired people that could not be read."""
 
     def without_them(self, document_id: str, note: str) -> str:
-        """Rewrite a note on somebody else."""
+        """Rewrite a note on somebody else. Of the many who expire, only whole names go: one of them is called May."""
         phones = [phone for document in self.documents for phone in document.phones]
         names = self.names.without(own) if (own := self.namesakes.get(document_id)) else self.names
-        return redact(note, names.in_part(note) + known_phones(note, phones), "[erased]")
+        found = names.in_full(note) if self.cutoff else names.in_part(note)
+        return redact(note, found + known_phones(note, phones), "[erased]")
 
     @property
     def targets(self) -> set[str]:

@@ -11,7 +11,7 @@ from rolefit.store.database import Table, now
 class Backups(Table):
     def write(self, folder: Path) -> None:
         """Copy the database into a folder. The place is recorded first, so that a killed backup is listed too."""
-        location = str(folder.absolute())
+        location = os.path.realpath(folder)
         with self._database.transaction(durable=True) as connection:
             is_new = connection.execute("INSERT OR IGNORE INTO backups VALUES (?, ?)", [location, now()]).rowcount
         try:

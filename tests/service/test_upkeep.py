@@ -108,7 +108,7 @@ async def test_only_people_with_nothing_recent_expire(workdir):
         report = await rank(opened, resumes="old", formats=("json",))
         await rank(opened)
         assert await plan_expiry(opened, 1) is None
-        decide(opened, report, "decided.txt", "approve", "Better than Uma")
+        decide(opened, report, "decided.txt", "approve", "Better than Uma Iyer, and lives by the Park")
         [cy] = [each.document_id for each in report.candidates if each.name == "Cy Park"]
         long_ago = make_decision("reject", "Kim", "", None, "app").model_copy(update={"at": now(days_ago=200)})
         opened.store.decisions.add(cy, report.job.id, "", long_ago)
@@ -120,6 +120,7 @@ async def test_only_people_with_nothing_recent_expire(workdir):
         assert [each.name for each in plan.documents] == ["Cy Park", "Uma Iyer", "Uma Iyer", "Uma Iyer"]
         await forgetting.erase(opened, plan, originals=False)
         assert traces(workdir, "iyer", "marrowgate", "zelenka", "cy park") == []
+        assert opened.store.decisions.history()[0].decision.note == "Better than [erased], and lives by the Park"
         assert await plan_expiry(opened, 180) is None
         assert {*scores(await rank(opened, resumes="old"))} == {"odile.txt", "decided.txt"}
 
