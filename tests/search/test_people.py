@@ -11,6 +11,7 @@ from rolefit.errors import RolefitError
 from rolefit.service import people
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.people import PeopleSearch, parse_query
+from rolefit.store.documents import ReadFile
 from tests.support import letter, resume, workspace, write
 
 INES = """Inês Carvalho
@@ -192,7 +193,11 @@ async def test_a_resume_that_is_read_anew_is_indexed_anew(workdir):
     async with workspace() as opened:
         search = await opened_search(opened)
         assert await names(search, "Quillfeather") == "odile"
-        opened.store.database.rows("UPDATE documents SET resume = replace(resume, 'Quillfeather', 'Marrowgatten')")
+        documents = opened.store.documents
+        [(location, version, id)] = opened.store.database.rows("SELECT * FROM files WHERE location LIKE '%odile.txt'")
+        stored = documents.resumes([id])[id]
+        anew = stored.model_copy(update={"text": stored.text.replace("Quillfeather", "Marrowgatten")})
+        documents.add([ReadFile(location, version, anew)])
         assert await names(search, "Marrowgatten NOT Quillfeather") == "odile"
 
 
