@@ -39,6 +39,7 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub)?totals?|sum(?:me)?|gesamt|count|average)(?: (?:candidates|applicants))?[\W\d]*"
 )
+_FIGURE = re.compile(r"[\W\d]+(?:[a-z]{1,20})?")
 _MONTHS = re.compile(r"(?i)\bmonths?\b")
 _SALUTATION = re.compile(r"(?i)(?:mrs?|ms|miss|mx|dr|prof|herr|frau)\.?")
 _OF_ANOTHER = re.compile(r"(?i)[(\[](?:referee|reference|referrer|recruiter|manager|emergency|next of kin)\b")
@@ -118,7 +119,9 @@ def _people(sheet: Sheet) -> Iterator[tuple[int, Part | DocumentError]]:
 
 
 def _is_total(row: SheetRow) -> bool:
-    return bool(_TOTAL.fullmatch(next(filter(None, map(str.strip, row.cells)), "")))
+    """A label and figures alone. A person's row may start with such a word too, as with the rating "Average"."""
+    label, *figures = [*filter(None, map(str.strip, row.cells))] or [""]
+    return bool(_TOTAL.fullmatch(label)) and all(map(_FIGURE.fullmatch, figures))
 
 
 def _columns(header: SheetRow, rows: list[SheetRow]) -> list[_Column]:

@@ -202,3 +202,8 @@ def test_a_blank_end_is_the_present_only_for_the_latest_position():
 @pytest.mark.parametrize("last", [["Total", "", "2 resumes"], ["", "Grand Total: 2", "2"], ["Count", "2", "2"]])
 def test_a_row_of_totals_is_nobody(last):
     assert texts(table([*ROWS, last])) == texts(table(ROWS))
+
+
+def test_a_person_whose_row_starts_with_a_word_for_a_total_is_kept():
+    rated = [[rating, *row] for rating, row in zip(["Rating", "Average", "Good"], ROWS, strict=True)]
+    assert texts(table(rated)) == texts(table(ROWS))
