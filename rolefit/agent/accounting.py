@@ -139,7 +139,7 @@ def _owner(attachment: Applicant, resumes: dict[tuple[str, str], list[Applicant]
             owners = [each for each in owners if not document.name or same_name(document.name, each.document.name)]
         elif tie[0] != "message":  # an agency puts its address on the letters of many people
             owners = [each for each in owners if not _are_strangers(document.name, each.document.name)]
-        if owners and all(_one_person(owners[0].document, other.document) for other in owners[1:]):
+        if owners and all(same_name_and_contact(owners[0].document, other.document) for other in owners[1:]):
             return tie[0], owners[0]
     return None
 
@@ -149,7 +149,7 @@ def _are_strangers(one: str | None, other: str | None) -> bool:
     return bool(one and other) and set(_name_words(one)).isdisjoint(_name_words(other))
 
 
-def _one_person(one: DocumentSummary, other: DocumentSummary) -> bool:
+def same_name_and_contact(one: DocumentSummary, other: DocumentSummary) -> bool:
     return same_name(one.name, other.name) and not set(contacts(one)).isdisjoint(contacts(other))
 
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rolefit.agent.accounting import contacts, same_name
+from rolefit.agent.accounting import contacts, same_name_and_contact
 from rolefit.agent.files import is_within
 from rolefit.agent.workspace import Workspace
 from rolefit.documents.parts import shared_file
@@ -185,10 +185,6 @@ def _unsplit(workspace: Workspace, places: list[str], theirs: list[DocumentSumma
     }
 
 
-def shares_contact(one: DocumentSummary, other: DocumentSummary) -> bool:
-    return not set(contacts(one)).isdisjoint(contacts(other))
-
-
 def is_same_person(one: DocumentSummary, other: DocumentSummary) -> bool:
     """An agency's address or number may be on many people's resumes, so the name must agree too."""
-    return one.text_hash == other.text_hash or (shares_contact(one, other) and same_name(one.name, other.name))
+    return one.text_hash == other.text_hash or same_name_and_contact(one, other)

@@ -6,10 +6,11 @@ from rolefit.errors import RolefitError
 from rolefit.model import Correction, Decision, PastDecision
 from rolefit.model.decision import Review, reviews
 from rolefit.store.database import Table
+from rolefit.store.documents import NAME_ON_CARD
 from rolefit.store.rows import intact, sealed
 
 LOG = (
-    "SELECT document_id, job_id, title, iif(json_valid(card), json_extract(card, '$.name'), NULL), body, "
+    f"SELECT document_id, job_id, title, {NAME_ON_CARD}, body, "
     "job_text_hash != jobs.text_hash, decisions.number, ifnull(original_id, documents.id) FROM decisions "
     "LEFT JOIN jobs ON jobs.id = job_id LEFT JOIN documents ON documents.id = document_id "
     "LEFT JOIN edits USING (document_id)"

@@ -18,7 +18,7 @@ KnownFile = tuple[str, DocumentSummary]
 
 _WHOLE = "is_sealed(CAST(resume AS BLOB))"
 """A file whose stored resume is damaged counts as unknown, and so is read again."""
-_NAME = "iif(json_valid(card), json_extract(card, '$.name'), NULL)"
+NAME_ON_CARD = "iif(json_valid(card), json_extract(card, '$.name'), NULL)"
 
 
 class ReadFile(NamedTuple):
@@ -167,7 +167,7 @@ def _inherit_decisions(connection: sqlite3.Connection, location: str, version: s
     connection.execute(
         "INSERT INTO decisions (document_id, job_id, job_text_hash, body) SELECT ?, job_id, job_text_hash, body "
         "FROM files JOIN decisions USING (document_id) JOIN documents ON documents.id = files.document_id "
-        f"WHERE location = ? AND version = ? AND {_NAME} IS ? ORDER BY number",
+        f"WHERE location = ? AND version = ? AND {NAME_ON_CARD} IS ? ORDER BY number",
         [document.id, location, version, document.name],
     )
 
@@ -177,6 +177,6 @@ def _inherit_original(connection: sqlite3.Connection, location: str, document: D
     connection.execute(
         "INSERT OR IGNORE INTO edits SELECT NULL, :id, original_id, original_location, original_version "
         "FROM files JOIN edits USING (document_id) JOIN documents ON documents.id = files.document_id "
-        f"WHERE location = :location AND {_NAME} IS :name AND original_id != :id",
+        f"WHERE location = :location AND {NAME_ON_CARD} IS :name AND original_id != :id",
         {"id": document.id, "location": location, "name": document.name},
     )
