@@ -3,19 +3,10 @@
 import datetime
 
 from rolefit.agent.accounting import Applicant
-from rolefit.documents.model import is_partly_read, is_unsure_split
+from rolefit.documents.model import is_unsure_split
 from rolefit.model import Candidate, Evaluation
-from rolefit.model.evaluation import contradictions
-from rolefit.model.knockout import apply_knockouts
-from rolefit.model.score import doubts_at_the_cut
+from rolefit.model.doubts import file_doubts, with_doubts
 from rolefit.model.verdicts import unjudged
-
-_DOUBTS = {
-    "unsure_split": "It is not sure where this person's resume starts and ends in the file. Open the original.",
-    "not_a_resume": "This does not read like a resume, and belongs to no other candidate.",
-    "other_language": "It is not in English, which the judge and the embedder need, so its score may be too low.",
-}
-_PARTLY_READ = "Part of the file could not be read, so its score may be too low. Open the original."
 
 
 def candidate(
@@ -28,8 +19,7 @@ def candidate(
 ) -> Candidate:
     """Without an evaluation, make one who was only screened.
 
-    `llm` names the run's model. `cut` is the score at the end of the shortlist. Where there is one, only doubts that
-    could cross it need a review.
+    `llm` names the run's model. `cut` is the score at the end of the shortlist.
     """
     file, document = applicant.file, applicant.document
     raised = {
@@ -52,8 +42,7 @@ def candidate(
         document_id=document.id,
         status="screened",
         flags=flags,
-        doubts=[_DOUBTS[flag] for flag in flags if flag in _DOUBTS]
-        + [_PARTLY_READ] * is_partly_read(document.warnings),
+        doubts=file_doubts(flags, document.warnings),
         possible_duplicates=applicant.possible_duplicates,
         first_seen=document.first_seen,
         warnings=document.warnings,
@@ -62,9 +51,6 @@ def candidate(
     if evaluation is None:
         return found
     scorecard = evaluation.scorecard
-    judged = evaluation.requirements, evaluation.assessments
-    doubts = found.doubts + (scorecard.doubts if cut is None else doubts_at_the_cut(*judged, scorecard, cut))
-    doubts += contradictions(*judged)
     assessed = found.model_copy(
         update={
             "evaluation_id": evaluation.id,
@@ -73,16 +59,14 @@ def candidate(
             "llm_score": evaluation.llm_score,
             "verdict": scorecard.verdict,
             "confidence": scorecard.confidence,
-            "status": "escalated" if doubts else "completed",
             "summary": evaluation.summary,
             "summary_by": "llm" if evaluation.summary_by_llm else "built-in",
             "flags": flags + evaluation.flags,
-            "doubts": doubts,
             "parts": scorecard.parts,
             "requirement_points": scorecard.requirement_points,
             "assessments": evaluation.assessments,
         }
     )
     if evaluation.llm_score is not None:
-        assessed.llm_model, assessed.llm_unjudged = llm, len(unjudged(*judged))
-    return apply_knockouts(evaluation.requirements, assessed)
+        assessed.llm_model, assessed.llm_unjudged = llm, len(unjudged(evaluation.requirements, evaluation.assessments))
+    return with_doubts(assessed, evaluation.requirements, scorecard, cut)

@@ -4,9 +4,9 @@ A `Job` has `Requirement`s (job.py). Each judge gives a `Judgement` on a require
 all, with the one that counts on top (judgement.py). A `Scorecard` is derived from the assessments (score.py), and both
 are stored as an `Evaluation` (evaluation.py). A `Report` lists the `Candidate`s in order (report.py), and shortlist.py
 lays the reviewers' `Decision`s over it, once verdicts.py has added what a host's model said, corrections.py has applied
-the `Correction`s and ordering.py has given the ranks. knockout.py says who lacks a knock-out, and notices.py what a
-ranking shows about its criteria. document.py describes the files that the candidates came in, and profile.py who they
-are.
+the `Correction`s and ordering.py has given the ranks. knockout.py says who lacks a knock-out, doubts.py who needs a
+review, and notices.py what a ranking shows about its criteria. document.py describes the files that the candidates came
+in, and profile.py who they are.
 """
 
 from rolefit.model.decision import Correction, Decision, PastDecision

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rolefit.model.decision import Correction
+from rolefit.model.doubts import with_doubts
 from rolefit.model.job import Requirement
 from rolefit.model.judgement import Judgement
-from rolefit.model.knockout import apply_knockouts
 from rolefit.model.notices import criteria_notices
 from rolefit.model.ordering import ranked
 from rolefit.model.report import Candidate, Report
@@ -14,7 +14,7 @@ from rolefit.model.summary import summarize
 
 
 def corrected(
-    candidate: Candidate, requirements: Sequence[Requirement], corrections: Sequence[Correction]
+    candidate: Candidate, requirements: Sequence[Requirement], corrections: Sequence[Correction], cut: float | None
 ) -> Candidate:
     """Score the candidate again with the corrections that name one of these requirements. The others lie dormant."""
     scored = [each for each in requirements if each.use != "ask"]
@@ -32,9 +32,6 @@ def corrected(
     ]
     card = scorecard(requirements, assessments, candidate.parts[1:])
     by_llm = scorecard(requirements, [each.for_llm_score() for each in assessments], candidate.parts[1:])
-    # A doubt about a requirement quotes its text, and a person has now settled it.
-    settled = [quoted for each in applied for quoted in (f'"{each.text}"', f"“{each.text}”")]
-    doubts = [doubt for doubt in candidate.doubts if not any(quoted in doubt for quoted in settled)]
     changes = {
         "assessments": assessments,
         "corrections": list(applied.values()),
@@ -46,10 +43,8 @@ def corrected(
         "requirement_points": card.requirement_points,
         "summary": summarize(requirements, assessments, card),  # a model's summary may say what was just corrected
         "summary_by": "built-in",
-        "doubts": doubts,
-        "status": "escalated" if doubts else "completed",
     }
-    return apply_knockouts(requirements, candidate.model_copy(update=changes))
+    return with_doubts(candidate.model_copy(update=changes), requirements, card, cut)
 
 
 def with_candidates(stored: Report, candidates: list[Candidate]) -> Report:

@@ -32,6 +32,7 @@ def contradictions(requirements: Sequence[Requirement], assessments: Sequence[As
         f"The judges disagree on “{asked.text}”: the built-in judge says {found.status}, the LLM {found.llm.status}."
         for asked, found in zip(requirements, assessments, strict=True)
         if found.llm
+        and found.source == "built-in"
         and found.confidence >= CERTAIN
         and found.status != found.llm.status
         and "unclear" not in (found.status, found.llm.status)

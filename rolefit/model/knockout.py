@@ -29,19 +29,10 @@ def lacked_knockouts(requirements: Sequence[Requirement], assessments: Sequence[
     ]
 
 
-def apply_knockouts(requirements: Sequence[Requirement], candidate: Candidate) -> Candidate:
-    """Set the candidate's flag, doubts and status from their assessments, in place of any that it set before."""
-    judged = list(_judged_knockouts(requirements, candidate.assessments))
-    if not judged:
-        return candidate
-    flags = [flag for flag in candidate.flags if flag != LACKS_KNOCKOUT]
-    if lacked_knockouts(requirements, candidate.assessments):
-        flags.insert(0, LACKS_KNOCKOUT)
-    earlier = {sentence.format(requirement.text) for requirement, _ in judged for sentence in _DOUBTS.values()}
-    doubts = [_DOUBTS[kind].format(requirement.text) for requirement, found in judged if (kind := _doubt(found))]
-    doubts += [doubt for doubt in candidate.doubts if doubt not in earlier]
-    status = "escalated" if doubts else "completed"
-    return candidate.model_copy(update={"flags": flags, "doubts": doubts, "status": status})
+def knockout_doubts(requirements: Sequence[Requirement], assessments: Sequence[Assessment]) -> list[str]:
+    """Return a sentence for each knock-out whose verdict a person must check."""
+    judged = _judged_knockouts(requirements, assessments)
+    return [_DOUBTS[kind].format(requirement.text) for requirement, found in judged if (kind := _doubt(found))]
 
 
 def lacks_knockout(candidate: Candidate) -> bool:

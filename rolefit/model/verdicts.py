@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from rolefit.model.criteria import text_key
-from rolefit.model.evaluation import Evaluation, contradictions
+from rolefit.model.doubts import with_doubts
+from rolefit.model.evaluation import Evaluation
 from rolefit.model.job import Requirement
 from rolefit.model.judgement import Assessment, Judgement
-from rolefit.model.knockout import apply_knockouts
 from rolefit.model.report import Candidate
 from rolefit.model.score import scorecard
 from rolefit.model.summary import summarize
@@ -22,7 +22,9 @@ def unjudged(requirements: Sequence[Requirement], assessments: Sequence[Assessme
     ]
 
 
-def with_verdicts(candidate: Candidate, evaluation: Evaluation, by_model: Mapping[str, Verdicts]) -> Candidate:
+def with_verdicts(
+    candidate: Candidate, evaluation: Evaluation, by_model: Mapping[str, Verdicts], cut: float | None
+) -> Candidate:
     """Put one model's verdicts beside the built-in ones, with the score and the doubts that they give.
 
     Models are never mixed in one result. The one that has judged the most of today's requirements is taken: of equals
@@ -38,17 +40,12 @@ def with_verdicts(candidate: Candidate, evaluation: Evaluation, by_model: Mappin
         each.model_copy(update={"llm": by_model[model].get(keys.get(each.requirement, "")), "llm_error": None})
         for each in evaluation.assessments
     ]
-    disputes = contradictions(requirements, assessments)
-    earlier = disputes + contradictions(requirements, evaluation.assessments)
-    doubts = [each for each in candidate.doubts if each not in earlier] + disputes
     changes = {
         "assessments": assessments,
         "llm_score": scorecard(requirements, [each.for_llm_score() for each in assessments], candidate.parts[1:]).score,
         "llm_model": model,
         "llm_unjudged": len(unjudged(requirements, assessments)),
-        "doubts": doubts,
-        "status": "escalated" if doubts else "completed",
     }
     if evaluation.summary_by_llm:  # it tells of the verdicts that were just replaced
         changes |= {"summary": summarize(requirements, assessments, evaluation.scorecard), "summary_by": "built-in"}
-    return apply_knockouts(requirements, candidate.model_copy(update=changes))
+    return with_doubts(candidate.model_copy(update=changes), requirements, evaluation.scorecard, cut)

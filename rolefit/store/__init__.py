@@ -13,7 +13,7 @@ from filelock import AsyncFileLock
 
 from rolefit.model import Candidate, Correction, Report
 from rolefit.model.corrections import corrected, with_candidates
-from rolefit.model.shortlist import arrange, beside_ranking, with_review
+from rolefit.model.shortlist import arrange, beside_ranking, cut_score, with_review
 from rolefit.model.verdicts import Verdicts, with_verdicts
 from rolefit.store.backups import Backups
 from rolefit.store.caches import StoredReadings, StoredReplies, StoredScreens, StoredVectors
@@ -77,33 +77,45 @@ class Store:
 
     def current(self, report: Report, until: int | None = None) -> Report:
         """A ranking with hosts' verdicts, and with the corrections and decisions up to `until` in their log."""
-        candidates = self._reviewed(report.job.id, report.candidates, until)
+        candidates = self._reviewed(report.job.id, report.candidates, report, until)
         return arrange(with_candidates(report, candidates))
 
     def current_ranking(self, job_id: str, *, assessments: bool = True) -> Report | None:
         """The job's latest ranking as it stands."""
-        latest = self.runs.rankings(job_id, limit=1)
-        ranking = self.runs.report(latest[0].head.run_id, assessments=assessments) if latest else None
+        ranking = self._stored_ranking(job_id, assessments=assessments)
         return ranking and self.current(ranking)
 
     def current_results(self, job_id: str, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Single results as they stand, beside the job's latest ranking."""
-        reviewed = self._reviewed(job_id, candidates)
-        return beside_ranking(reviewed, self.current_ranking(job_id, assessments=False))
+        stored = self._stored_ranking(job_id, assessments=False)
+        return beside_ranking(self._reviewed(job_id, candidates, stored), stored and self.current(stored))
 
-    def _reviewed(self, job_id: str, candidates: Sequence[Candidate], until: int | None = None) -> list[Candidate]:
+    def _stored_ranking(self, job_id: str, *, assessments: bool) -> Report | None:
+        latest = self.runs.rankings(job_id, limit=1)
+        return self.runs.report(latest[0].head.run_id, assessments=assessments) if latest else None
+
+    def _reviewed(
+        self, job_id: str, candidates: Sequence[Candidate], ranking: Report | None, until: int | None = None
+    ) -> list[Candidate]:
+        """Doubts are weighed against the cut of the `ranking` as it was stored, as the run itself weighed them."""
         reviews = self.decisions.latest(job_id, until)
         verdicts = self.verdicts.by_hosts(job_id, [each.document_id for each in candidates if each.evaluation_id])
+        is_rejudged = verdicts or any(each.corrections for each in reviews.values())
+        cut = cut_score(ranking) if ranking and is_rejudged else None
         return [
             with_review(
-                self._judged(each, verdicts.get(each.document_id), review.corrections if review else []), review
+                self._judged(each, verdicts.get(each.document_id), review.corrections if review else [], cut), review
             )
             for each in candidates
             for review in [reviews.get(each.document_id)]
         ]
 
     def _judged(
-        self, candidate: Candidate, verdicts: Mapping[str, Verdicts] | None, corrections: Sequence[Correction]
+        self,
+        candidate: Candidate,
+        verdicts: Mapping[str, Verdicts] | None,
+        corrections: Sequence[Correction],
+        cut: float | None,
     ) -> Candidate:
         """Start from the stored evaluation, since the candidate may lack its assessments or be corrected already."""
         evaluation = self.evaluations.get(candidate.evaluation_id or "") if verdicts or corrections else None
@@ -111,9 +123,9 @@ class Store:
             return candidate
         judged = candidate.model_copy(update={"assessments": evaluation.assessments})
         if verdicts:
-            judged = with_verdicts(judged, evaluation, verdicts)
+            judged = with_verdicts(judged, evaluation, verdicts, cut)
         if corrections and (resume := self.documents.resume(candidate.document_id)):
-            judged = corrected(judged, evaluation.requirements, [each.quoting(resume) for each in corrections])
+            judged = corrected(judged, evaluation.requirements, [each.quoting(resume) for each in corrections], cut)
         return judged
 
     def publishing(self) -> AsyncFileLock:

@@ -3,8 +3,9 @@
 import pytest
 
 from rolefit.model import Judgement
-from rolefit.model.knockout import apply_knockouts
+from rolefit.model.doubts import with_doubts
 from rolefit.model.notices import criteria_notices
+from rolefit.model.score import scorecard
 from rolefit.model.shortlist import arrange, cut
 from rolefit.reports import chart
 from rolefit.reports.explain import explain_one, explain_pair
@@ -18,8 +19,13 @@ CRITERIA = [
 ]
 
 
+def doubted(found):
+    """The cut is far off, so that only knock-outs raise doubts."""
+    return with_doubts(found, CRITERIA, scorecard(CRITERIA, found.assessments, found.parts[1:]), cut=1000)
+
+
 def person(name, knockout="met", first="met", **fields):
-    return apply_knockouts(CRITERIA, candidate(name, (first, knockout, "unclear"), **fields))
+    return doubted(candidate(name, (first, knockout, "unclear"), **fields))
 
 
 def ranking(people, top=2):
@@ -48,7 +54,7 @@ def ranked():
 def test_only_a_sure_missing_is_flagged_and_doubt_goes_to_review(status, confidence, flags, standing):
     before = candidate("Ann", ("missing", status, "unclear"))
     before.assessments[1].confidence = confidence
-    after = apply_knockouts(CRITERIA, before)
+    after = doubted(before)
     assert (after.flags, after.status, after.score) == (flags, standing, before.score)
     assert all("PostgreSQL" in doubt for doubt in after.doubts)
 
@@ -57,14 +63,14 @@ def test_only_a_sure_missing_is_flagged_and_doubt_goes_to_review(status, confide
 def test_the_rule_follows_a_reviewers_correction(before, after):
     found = person("Ann", before, flags=["ocr"])
     found.assessments[1] = found.assessments[1].with_judgement(Judgement(source="reviewer", status=after, reason=""))
-    again, afresh = apply_knockouts(CRITERIA, found), person("Ann", after, flags=["ocr"])
+    again, afresh = doubted(found), person("Ann", after, flags=["ocr"])
     assert (again.flags, again.doubts, again.status) == (afresh.flags, [], "completed")
 
 
 def test_a_model_that_disputes_a_knockout_sends_it_to_review_and_changes_no_flag():
     found = person("Ann", "missing")
     found.assessments[1] = found.assessments[1].with_judgement(Judgement(source="llm", status="partial", reason=""))
-    again = apply_knockouts(CRITERIA, found)
+    again = doubted(found)
     assert (again.flags, again.status) == (["lacks_knockout"], "escalated")
 
 
