@@ -14,6 +14,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, model_validator
 
 from rolefit.model import OpenJob, Requirement
+from rolefit.model.criteria import text_key
 from rolefit.store.database import Table
 from rolefit.store.rows import intact, sealed
 
@@ -122,5 +123,10 @@ def _recognise(known: list[_JobFile], read: _JobFile, exists: Callable[[str], bo
     if here not in same_text and (moved := list(filter(is_gone, same_text))):
         # Where a folder with two copies was moved, each is the one whose path is most like its own.
         return max(reversed(moved), key=lambda each: SequenceMatcher(None, each.location, read.location).ratio())
-    stem = os.path.splitext(read.location)[0]
-    return here or next((each for each in known if os.path.splitext(each.location)[0] == stem and is_gone(each)), None)
+    return here or next((each for each in known if _is_other_format(each, read) and is_gone(each)), None)
+
+
+def _is_other_format(earlier: _JobFile, read: _JobFile) -> bool:
+    """Another format changes the text a little, but not the title. The name alone is too weak: many are called job."""
+    is_same_name = os.path.splitext(earlier.location)[0] == os.path.splitext(read.location)[0]
+    return is_same_name and text_key(earlier.title) == text_key(read.title) != ""

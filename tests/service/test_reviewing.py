@@ -204,3 +204,14 @@ async def test_later_decisions_are_not_shown_as_moves_that_the_ranking_made(work
         assert report.candidates[0].path == "odile.txt"
         decide(opened, report, "odile.txt", "reject")
         assert standings.of(report.job.id).movement == ([], [], True)
+
+
+@pytest.mark.parametrize(("title", "is_same_job"), [("DATA ENGINEER", True), ("Head Baker", False)])
+async def test_a_file_in_another_format_takes_a_deleted_jobs_decisions_only_under_its_title(
+    workdir, title, is_same_job
+):
+    async with workspace(embeddings="off") as opened:
+        decide(opened, await rank(opened), "ravi.txt", "reject")
+        (workdir / "job.txt").unlink()
+        write(workdir, {"job.md": "# " + JOB.replace("Data Engineer", title)})
+        assert bool(person(await rank(opened, "job.md"), "ravi.txt").review) == is_same_job
