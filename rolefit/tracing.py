@@ -2,6 +2,7 @@
 
 import os
 
+from rolefit.disclosure import Disclosure
 from rolefit.environment import setting
 from rolefit.errors import RolefitError
 
@@ -24,7 +25,7 @@ def configure_tracing(enabled: bool) -> str | None:
         raise RolefitError("--trace needs a LangSmith key. Set LANGSMITH_API_KEY, or leave out --trace.")
     client = langsmith.run_trees.get_cached_client()
     langsmith.configure(enabled=True, client=client)
-    return f"Tracing is on: resume text, names and reports are sent to LangSmith at {client.api_url}."
+    return Disclosure(f"Tracing is on: resume text, names and reports are sent to LangSmith at {client.api_url}.")
 
 
 def flush_traces() -> None:

@@ -10,6 +10,7 @@ from rolefit.agent.files import FileAccess
 from rolefit.agent.observer import Observer
 from rolefit.agent.remote_stages import stage_servers
 from rolefit.agent.workers import MatcherConfig
+from rolefit.disclosure import Disclosure
 from rolefit.endpoint import Endpoint, EndpointError, is_loopback, without_password
 from rolefit.hashing import digest
 from rolefit.index.index import SearchIndex
@@ -113,7 +114,8 @@ class Workspace:
             stages = await self._stack.enter_async_context(stage_servers(resolved))
             say("Started a server for each stage.")
         if vectors and (url := settings.chroma_url) and not is_loopback(url):
-            say(f"Vectors of resume text will leave this machine: they go to Chroma at {without_password(url)}.")
+            where = without_password(url)
+            say(Disclosure(f"Vectors of resume text will leave this machine: they go to Chroma at {where}."))
         index = SearchIndex(self.store, vectors, settings.chroma_url)
         self._stack.callback(index.close)
         return Models(vectors, local, stages, index, fingerprint, choice.fallback, config)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import rolefit
 from rolefit.cluster import tasks
+from rolefit.disclosure import Disclosure
 from rolefit.endpoint import is_loopback
 from rolefit.errors import RolefitError
 
@@ -117,7 +118,9 @@ def _notice(address: str, cores: int, machines: list[str]) -> str:
     using = f"Using the Ray cluster at {address}. Cores: {cores}."
     if machines or not is_loopback(f"//{address}"):
         where = ", ".join(machines) or "any that join it"
-        return f"{using} Resume text will leave this machine: whole files go to the cluster's other nodes ({where})."
+        return Disclosure(
+            f"{using} Resume text will leave this machine: whole files go to the cluster's other nodes ({where})."
+        )
     return f"{using} All its nodes are on this machine; one that joins it would be sent resumes."
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rolefit.disclosure import Disclosure
 from rolefit.endpoint import Endpoint, EndpointError
 from rolefit.hub import DownloadError
 from rolefit.retrieval import local
@@ -41,5 +42,5 @@ def choose_embedder(wanted: str, endpoint: Endpoint, say: Callable[[str], None])
 def _from_endpoint(endpoint: Endpoint, model: str, say: Callable[[str], None]) -> EndpointEmbedder:
     embedder = EndpointEmbedder(endpoint, model)
     if destination := endpoint.destination(embedder.model):
-        say(f"Resume text will leave this machine: it goes to {destination} to be embedded.")
+        say(Disclosure(f"Resume text will leave this machine: it goes to {destination} to be embedded."))
     return embedder

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import streamlit as st
 
+from rolefit.disclosure import Disclosure
 from rolefit.privacy.mask import Mask
 from rolefit.service.backend import Backend
 from rolefit.text import line
@@ -31,7 +32,6 @@ _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#1f4e8c"/>'
     '<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>'
 )
-_TEXT_LEAVES = re.compile("leave this machine|Tracing is on")  # too grave to wait behind the Notices button
 _OUTLASTS_AN_ERASURE = re.compile(r"tab|job|reviewer|hide_names|erased|sitting|(clicks|criteria|editing).*")
 _DRAFT = re.compile(r"(?:note|proof)-.*-(?P<document>\w+)")
 
@@ -47,7 +47,7 @@ def show(backend: Backend, reviewer: str) -> None:
             st.rerun()
         _watch(backend)
         for text in backend.notices:
-            if _TEXT_LEAVES.search(text):
+            if isinstance(text, Disclosure):
                 note("warning", text)
         if backend.failure:
             note("error", page.mask.text(backend.failure))

@@ -11,6 +11,7 @@ import pytest
 from rolefit.agent.pool import survey
 from rolefit.cluster import connection, tasks
 from rolefit.cluster.indexing import embed_on, read_on
+from rolefit.disclosure import Disclosure
 from rolefit.documents.model import DocumentError
 from rolefit.errors import RolefitError
 from tests.cluster.outcomes import succeed
@@ -91,7 +92,7 @@ async def test_a_shared_file_gives_its_people_as_without_a_cluster(workdir):
 )
 def test_the_notice_says_when_resumes_leave_the_machine(address, machines, leaves):
     notice = connection._notice(address, 4, machines)
-    assert ("Resume text will leave this machine" in notice) == leaves
+    assert ("Resume text will leave this machine" in notice) == isinstance(notice, Disclosure) == leaves
     assert all(machine in notice for machine in machines)
 
 

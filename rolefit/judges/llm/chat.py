@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import openai
 from langsmith import traceable
 
+from rolefit.disclosure import Disclosure
 from rolefit.judges.llm.budget import count_tokens
 from rolefit.judges.llm.choice import ChatModel
 from rolefit.judges.llm.request import RequestForm, Schema
@@ -199,7 +200,7 @@ async def open_chat(
     """Say which model will do the task, and whether what is sent to it leaves the machine."""
     say(f"{model.label} will {task}.")
     if away := await asyncio.to_thread(model.endpoint.destination, model.name):
-        say(f"{sent} will leave this machine: it goes to {away}.")
+        say(Disclosure(f"{sent} will leave this machine: it goes to {away}."))
     async with contextlib.aclosing(await asyncio.to_thread(Chat, model, say)) as chat:
         yield chat
 
