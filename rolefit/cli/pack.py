@@ -5,7 +5,6 @@ import click
 from rolefit.cli import options
 from rolefit.cli.command import command
 from rolefit.cli.output import notify, show
-from rolefit.errors import RolefitError
 from rolefit.settings import Settings
 from rolefit.text import line
 
@@ -20,12 +19,9 @@ async def run(settings: Settings, jd: str, out: str, anonymous: bool, notes: boo
     """Write a job's latest shortlist and its resumes as one ZIP, for the hiring manager."""
     from rolefit.reports.wording import moment
     from rolefit.service.exports import latest_runs, write_pack
-    from rolefit.service.workspaces import known_folders
-    from rolefit.store import Store
+    from rolefit.service.workspaces import known_folders, require_store
 
-    if not Store.exists(settings.data_dir):
-        advice = "Run `rolefit match` first, or give its folder as --data-dir."
-        raise RolefitError(f"There is no data folder at {settings.data_dir}. {advice}")
+    require_store(settings)
     resumes = [] if anonymous else known_folders(settings)
     async with options.workspace(settings, jd, *resumes, writable=[out]) as workspace:
         path = workspace.files.for_server

@@ -37,9 +37,7 @@ async def run(settings: Settings, words: tuple[str, ...], resumes: str, limit: i
 
     query = parse_query(_as_typed(words))
     async with options.workspace(settings, resumes) as workspace:
-        path = workspace.files.for_server
-        own = [path(str(each)) for each in (settings.data_dir, settings.vocabulary) if each]
-        search = PeopleSearch(workspace, ResumeFolder(workspace, path(resumes), own))
+        search = PeopleSearch(workspace, ResumeFolder(workspace, workspace.files.for_server(resumes)))
         await search.refresh(workspace.observer)
         if not search.folder.files():
             raise RolefitError(f"There are no resumes in {resumes}. Give their folder with --resumes.")

@@ -18,7 +18,6 @@ def record(
     store: "Store", opened: "OpenJob", document: "DocumentSummary", path: str, made: "Decision"
 ) -> "tuple[Report, Candidate] | None":
     """Store it and print its effect. Returns the job's ranking as it now stands, if the person is in it."""
-    from rolefit.model.shortlist import place_numbers
     from rolefit.reports import wording
     from rolefit.reports.view import CandidateView
     from rolefit.service import review
@@ -32,13 +31,9 @@ def record(
     for past in recorded.unseen:
         notify(line(f"Before this: {wording.recorded(past.decision)}"))
     ranking = store.current_ranking(opened.id)
-    candidate = (
-        next((each for each in ranking.candidates if each.document_id == document.id), None) if ranking else None
-    )
-    if ranking is None or candidate is None:
+    if ranking is None or (candidate := ranking.find(document.id)) is None:
         notify("This file is no candidate in the job's latest ranking. It will count from the next `rolefit match`.")
         return None
-    place, score = place_numbers(ranking).get(candidate.path), CandidateView(ranking.job, candidate).full_score
-    standing = f"Place {place} on the shortlist" if place else "Not on the shortlist"
-    show(f"{standing}, rank {candidate.rank:,} of {len(ranking.candidates):,}{score and f', score {score}'}.")
+    score = CandidateView(ranking.job, candidate).full_score
+    show(", ".join(wording.standing(ranking, candidate) + [f"score {score}"] * bool(score)) + ".")
     return ranking, candidate

@@ -40,8 +40,7 @@ def run(settings: Settings, jd: str, port: int, no_browser: bool, reviewer: str,
         from rolefit.service.backend import Backend
         from rolefit.ui.server import serve
 
-        own_files = tuple(str(each) for each in (settings.data_dir, settings.vocabulary) if each)
-        with Backend(settings, RunRequest(jd, own_files=own_files, **request), notify) as backend:
+        with Backend(settings, RunRequest(jd, **request), notify) as backend:
             serve(backend, listener, reviewer, notify, browser=not no_browser)
     notify("Stopped.")
 

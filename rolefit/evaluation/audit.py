@@ -16,7 +16,7 @@ from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages
 from rolefit.matching.vocabulary import load_vocabulary
-from rolefit.model import DocumentSummary, OpenJob
+from rolefit.model import OpenJob
 from rolefit.parsing import parse_resume
 from rolefit.privacy.personas import Persona, swap_identity
 from rolefit.resume.model import Resume
@@ -56,7 +56,7 @@ async def audit(workspace: Workspace, jd: str, folder: str, personas: Sequence[P
     folder = await find_folder(workspace, folder)
     pool = await survey(workspace, folder, lambda path: is_report(path) or path in paths, resume_extensions())
     await read_new(workspace, pool, workspace.observer)
-    read = [(file.path, file.content.id) for file in pool if isinstance(file.content, DocumentSummary)]
+    read = [(file.path, file.document.id) for file in pool if file.document]
     if not read:
         raise RolefitError(f"There are no readable resumes in {workspace.files.for_user(folder)}. Check --resumes.")
     changes = []

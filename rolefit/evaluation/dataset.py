@@ -47,7 +47,7 @@ async def list_resumes(workspace: Workspace, path: str) -> dict[str, PoolFile]:
 async def read_resumes(workspace: Workspace, files: Mapping[str, PoolFile]) -> dict[str, DocumentSummary]:
     """Return the files that can be read. Each of the others is left with its problem as its content."""
     await read_new(workspace, list(files.values()), workspace.observer)
-    return {name: file.content for name, file in files.items() if isinstance(file.content, DocumentSummary)}
+    return {name: file.document for name, file in files.items() if file.document}
 
 
 async def evaluate_pairs(

@@ -1,6 +1,7 @@
 """The files of a resume folder, and the documents in them."""
 
 import dataclasses
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from pydantic import BaseModel
@@ -63,6 +64,14 @@ class PoolFile:
     """It is a reviewer's edit of another file."""
 
     @property
+    def document(self) -> DocumentSummary | None:
+        return self.content if isinstance(self.content, DocumentSummary) else None
+
+    @property
     def as_read(self) -> DocumentSummary | Problem | None:
         """The content, whatever a reviewer has done with the file."""
         return (self.content.covers or self.content) if isinstance(self.content, Problem) else self.content
+
+
+def document_ids(files: Iterable[PoolFile]) -> set[str]:
+    return {file.document.id for file in files if file.document}

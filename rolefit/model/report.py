@@ -109,6 +109,9 @@ class Report(BaseModel):
     candidates: list[Candidate]
     set_aside: list[SetAside]
 
+    def find(self, document_id: str) -> Candidate | None:
+        return next((each for each in self.candidates if each.document_id == document_id), None)
+
     @field_validator("notices")
     @classmethod
     def _upgrade_stored_notices(cls, notices: list[str]) -> list[str]:

@@ -65,7 +65,7 @@ def build_pack(
                 attached.setdefault(seen.path, []).append(member)
     outline = Outline.of(shown.model_copy(update={"notices": notices}))
     outline = replace(outline, shortlist_only=True, links=links, attachment_links=attached)
-    return _zip({"shortlist.html": page.write(outline), "shortlist.xlsx": workbook.write(outline), **members})
+    return zipped({"shortlist.html": page.write(outline), "shortlist.xlsx": workbook.write(outline), **members})
 
 
 def attachments(report: Report, candidate: Candidate) -> list[SetAside]:
@@ -92,7 +92,7 @@ def _add(members: dict[str, bytes], stem: str, extension: str, content: bytes) -
     return name
 
 
-def _zip(members: Mapping[str, bytes]) -> bytes:
+def zipped(members: Mapping[str, bytes]) -> bytes:
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():

@@ -3,9 +3,20 @@
 from collections import Counter
 from datetime import datetime
 
-from rolefit.model import Correction, Decision, Evidence, ProfileSummary, Report, ReportJob, Requirement, SetAside
+from rolefit.model import (
+    Candidate,
+    Correction,
+    Decision,
+    Evidence,
+    ProfileSummary,
+    Report,
+    ReportJob,
+    Requirement,
+    SetAside,
+)
 from rolefit.model.criteria import AdvertChange, AdvertChanges
 from rolefit.model.job import Use
+from rolefit.model.shortlist import place_numbers
 from rolefit.text import clip, listing
 
 QUOTE_LIMIT = 600
@@ -153,6 +164,13 @@ def set_aside(file: SetAside) -> tuple[str, str, str]:
         same = f"It has the same text as {file.belongs_to}."
         detail = same if file.reason == "duplicate" else f"{detail} Belongs to {file.belongs_to}.".strip()
     return file.path or "(name withheld)", SET_ASIDE[file.reason], detail
+
+
+def standing(report: Report, candidate: Candidate) -> list[str]:
+    """Say where someone is in a ranking: their place on the shortlist, and their rank."""
+    place = place_numbers(report).get(candidate.path)
+    listed = f"Place {place} on the shortlist" if place else "Not on the shortlist"
+    return [listed, f"rank {candidate.rank:,} of {len(report.candidates):,}"]
 
 
 def accounting(report: Report) -> str:

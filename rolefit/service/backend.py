@@ -10,7 +10,6 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, NamedTuple, Self, TypeVar
 
-from rolefit.agent.files import FileFailure
 from rolefit.agent.jobs import job_paths, read_job
 from rolefit.agent.observer import Observer
 from rolefit.agent.state import RunRequest
@@ -25,20 +24,22 @@ from rolefit.model import (
     PastDecision,
     PastRun,
     PoolFile,
-    Problem,
     Report,
     Requirement,
 )
 from rolefit.model.decision import Recorded
+from rolefit.model.document import document_ids
+from rolefit.reports.pack import zipped
 from rolefit.resume.model import Resume
 from rolefit.service.documents import read_original
+from rolefit.service.exports import export_report
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.indexing import index_folder
 from rolefit.service.labels import correction_set
 from rolefit.service.library import Library
 from rolefit.service.people import PeopleSearch
-from rolefit.service.ranking import rank
-from rolefit.service.review import record
+from rolefit.service.ranking import for_server, rank
+from rolefit.service.review import current_report, record
 from rolefit.service.similar import Offer, similar_applicants
 from rolefit.service.standings import Standing, Standings
 from rolefit.service.workspaces import open_workspace
@@ -149,7 +150,7 @@ class Backend(Progress):
 
     def job_paths(self) -> list[str]:
         try:
-            return self.call(job_paths(self.workspace, self.request.jd))
+            return self.call(job_paths(self.workspace, self.request.jd, self.request.not_jobs))
         except JobError:  # there is none yet
             return []
 
@@ -158,11 +159,19 @@ class Backend(Progress):
 
     def last_ranked(self, jobs: list[str]) -> int:
         """The index of the job that was ranked last, or 0."""
-        places, runs = list(map(self.workspace.files.locate, jobs)), self.workspace.store.runs.rankings(limit=1)
+        places, runs = self._locations(jobs), self.workspace.store.runs.rankings(limit=1)
         return places.index(runs[0].job_location) if runs and runs[0].job_location in places else 0
 
+    def export(self, run_id: str, format: str, open_jobs: list[str], *, anonymous: bool) -> bytes:
+        """A past run as a report, with the other jobs that suit its people, as the page shows them."""
+        report = self.standings.with_other_jobs(current_report(self.workspace, run_id), self._locations(open_jobs))
+        return export_report(self.workspace, report, format, anonymous=anonymous)
+
     def standing(self, job_id: str, open_jobs: list[str]) -> Standing | None:
-        return self.standings.of(job_id, set(map(self.workspace.files.locate, open_jobs)))
+        return self.standings.of(job_id, self._locations(open_jobs))
+
+    def _locations(self, paths: list[str]) -> list[str]:
+        return list(map(self.workspace.files.locate, paths))
 
     def people(self) -> list[DocumentSummary]:
         return self.workspace.store.documents.summaries()
@@ -172,15 +181,6 @@ class Backend(Progress):
 
     def erased(self) -> set[str]:
         return self.workspace.store.documents.erased()
-
-    def read(self, file: PoolFile) -> Resume | str:
-        """A file's document, or why it has none."""
-        if isinstance(file.content, Problem):
-            return file.content.detail
-        if file.content:
-            return self.resume(file.content.id) or "It has been erased."
-        [result] = self.call(self.workspace.files.parse([file.source]))
-        return result.message if isinstance(result, FileFailure) else result.resume
 
     def has_original(self, files: list[PoolFile], document_id: str | None, source: str | None) -> bool:
         """A file that was never read has no document, and is known by `source`."""
@@ -203,7 +203,7 @@ class Backend(Progress):
         return similar_applicants(self.workspace.store, report, self.current(report.job.id, candidate), requirement)
 
     def corrections_zip(self, job_path: str) -> bytes:
-        return self.call(correction_set(self.workspace, job_path)).zipped()
+        return zipped(self.call(correction_set(self.workspace, job_path)).files)
 
     def current(self, job_id: str, candidate: Candidate) -> Candidate:
         return self.workspace.store.current_results(job_id, [candidate])[0]
@@ -218,8 +218,7 @@ class Backend(Progress):
     def index_state(self) -> tuple[bool, int]:
         """Whether search goes by meaning too, and how many of the folder's documents it does not cover yet."""
         models = self.call(self.workspace.models())
-        documents = {file.content.id for file in self.folder.files() if isinstance(file.content, DocumentSummary)}
-        return models.vectors is not None, len(documents - models.index.held())
+        return models.vectors is not None, len(document_ids(self.folder.files()) - models.index.held())
 
     def start_ranking(self, job: str, top: int) -> None:
         request = dataclasses.replace(self.request, jd=job, top=top)
@@ -275,15 +274,14 @@ class Backend(Progress):
 
     async def _live(self) -> None:
         typed = self._typed
-        folders = [typed.resumes, typed.jd, typed.out]
-        single = [path for path in folders[:2] if os.path.isfile(os.path.expanduser(path))]  # one job, or a ZIP
-        writable = [*(path for path in folders[:2] if path not in single), typed.out]
+        inputs = [typed.resumes, typed.jd]
+        single = [path for path in inputs if os.path.isfile(os.path.expanduser(path))]  # one job, or a ZIP
+        writable = [*(path for path in inputs if path not in single), typed.out]
         async with open_workspace(self.settings, self, readable=single, writable=writable) as self.workspace:
-            resumes, jd, out = map(self.workspace.files.for_server, folders)
-            own = (jd, *map(self.workspace.files.for_server, typed.own_files))
-            self.request = dataclasses.replace(typed, jd=jd, resumes=resumes, out=out, own_files=own)
-            self.folder = ResumeFolder(self.workspace, resumes, [out, *own])
-            self.library = Library(self.workspace, [resumes], [jd])
+            request = for_server(self.workspace, typed)
+            self.request = dataclasses.replace(request, own_files=(request.jd, *request.own_files))
+            self.folder = ResumeFolder(self.workspace, request.resumes, [request.jd, request.out])
+            self.library = Library(self.workspace, [request.resumes], [request.jd])
             self.people_search = PeopleSearch(self.workspace, self.folder)
             self.standings = Standings(self.workspace.store)
             self._erasures = self.workspace.store.revision().erasures

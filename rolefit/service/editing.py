@@ -10,11 +10,12 @@ from rolefit.decoding import decode
 from rolefit.documents.extract import extract
 from rolefit.errors import RolefitError
 from rolefit.files.names import SERVED_EXTENSIONS, TEXT_EXTENSIONS, extension
-from rolefit.hashing import text_hash
+from rolefit.hashing import digest, text_hash
 from rolefit.model import DocumentSummary, PoolFile
 from rolefit.parsing import parse_resume
 from rolefit.resume.model import Resume
 from rolefit.service.documents import Saved, add_file, check_text, is_packed, text_bytes
+from rolefit.store.documents import ReadFile
 from rolefit.store.edits import JobEdit, Original
 
 
@@ -41,7 +42,7 @@ class JobDraft(NamedTuple):
         return self.edit.text if self.edit and self.is_edited else self.file_text
 
     def parsed(self) -> Resume:
-        return parse_resume(extract(text_bytes(self.text), "job.txt"), text_hash(self.text))
+        return _parsed(self.text)
 
 
 async def open_draft(workspace: Workspace, file: PoolFile) -> Draft:
@@ -106,3 +107,22 @@ async def save_job_draft(workspace: Workspace, draft: JobDraft, text: str) -> No
     edit = None if text.strip() == now.file_text.strip() else JobEdit(text_hash(now.file_text), text)
     workspace.store.edits.save_job_edit(workspace.files.locate(draft.path), edit)
     await read_job(workspace, draft.path)  # so that the store knows the job by its new text, should the file be renamed
+
+
+def edit_location(job_location: str) -> str:
+    """Where the store says that a job's edit is, since it has no file."""
+    return f"edit:{job_location}"
+
+
+def job_as_edited(workspace: Workspace, job: DocumentSummary, location: str) -> DocumentSummary | None:
+    """The document that search reads for a job's file. An edit that stands is stored as a document of its own."""
+    documents, edit = workspace.store.documents, workspace.store.edits.job_edit(location)
+    if edit is None or edit.file_text_hash != job.text_hash:
+        return job
+    place, version = edit_location(location), digest(edit.text)
+    stored_version, stored = documents.known([place]).get(place, (None, None))
+    return stored if stored_version == version else documents.add([ReadFile(place, version, _parsed(edit.text))])[0]
+
+
+def _parsed(job_text: str) -> Resume:
+    return parse_resume(extract(text_bytes(job_text), "job.txt"), text_hash(job_text))

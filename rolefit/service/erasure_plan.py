@@ -14,6 +14,7 @@ from rolefit.model import DocumentSummary
 from rolefit.privacy.contact import known_phones
 from rolefit.privacy.known import KnownNames, phrases_of, spellings, words_of
 from rolefit.privacy.redaction import redact
+from rolefit.service.editing import edit_location
 from rolefit.service.traces import naming, search_folders
 from rolefit.store import Store
 
@@ -95,7 +96,8 @@ def who(document: DocumentSummary) -> str:
 
 
 def applicants_documents(store: Store) -> dict[str, DocumentSummary]:
-    jobs = {document_id for place in store.jobs.locations() for document_id in store.erasure.seen_at(place)}
+    places = [place for job in store.jobs.locations() for place in (job, edit_location(job))]
+    jobs = {document_id for place in places for document_id in store.erasure.seen_at(place)}
     jobs -= store.erasure.ever_ranked()  # a resume may once have been given as --jd by mistake
     return {document.id: document for document in store.documents.summaries() if document.id not in jobs}
 

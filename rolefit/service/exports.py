@@ -19,8 +19,7 @@ from rolefit.service.documents import read_original
 from rolefit.service.review import current_report
 
 
-def export_report(workspace: Workspace, run_id: str, format: str, *, anonymous: bool) -> bytes:
-    report = current_report(workspace, run_id)
+def export_report(workspace: Workspace, report: Report, format: str, *, anonymous: bool) -> bytes:
     if anonymous:
         resumes = workspace.store.documents.resumes([each.document_id for each in report.candidates])
         report = anonymize(report, resumes, KnownNames.of(workspace.store.documents.summaries()))

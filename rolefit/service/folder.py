@@ -8,15 +8,17 @@ from rolefit.agent.files import is_within
 from rolefit.agent.observer import Observer
 from rolefit.agent.pool import is_report, read_new, resume_extensions, survey
 from rolefit.agent.workspace import Workspace
+from rolefit.errors import RolefitError
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import DocumentSummary, PoolFile, Problem
+from rolefit.service.workspaces import own_files
 
 _WATCH_SECONDS = 30
 _RETRY_SECONDS = 2
 
 
 class ResumeFolder:
-    """`path` is the server's. What lies in `own`, such as the jobs and the reports, is never a resume."""
+    """`path` is the server's. rolefit's own files and what lies in `own`, such as the jobs, are never resumes."""
 
     def __init__(self, workspace: Workspace, path: str, own: Sequence[str] = ()) -> None:
         self.path = path
@@ -24,7 +26,8 @@ class ResumeFolder:
         """0 until the folder has been read. It grows with each change."""
         self._workspace = workspace
         locate = workspace.files.locate
-        self._own = [place for place in map(locate, own) if not is_within(locate(path), place)]
+        places = map(locate, (*own, *own_files(workspace)))
+        self._own = [place for place in places if not is_within(locate(path), place)]
         self._turn = asyncio.Lock()
         self._pool: list[PoolFile] = []
         self._erased: set[str] = set()
@@ -61,17 +64,19 @@ class ResumeFolder:
             with contextlib.suppress(MCPToolError):  # the folder may not exist yet
                 token = (await self._workspace.files.changes(self.path, None)).token
             await self.refresh(observer)
-            await self._next_change(token)
-
-    async def _next_change(self, token: str | None) -> None:
-        with contextlib.suppress(MCPToolError):
-            while token:
-                changes = await self._workspace.files.changes(self.path, token, _WATCH_SECONDS)
-                if changes.reset or not all(map(is_report, changes.paths)):
-                    return
-                token = changes.token
-        await asyncio.sleep(_RETRY_SECONDS)
+            if not (token and await until_changed(self._workspace, self.path, token)):
+                await asyncio.sleep(_RETRY_SECONDS)
 
     def _excluded(self, path: str) -> bool:
         location = self._workspace.files.locate(path)
         return is_report(path) or any(is_within(location, place) for place in self._own)
+
+
+async def until_changed(workspace: Workspace, folder: str, token: str) -> bool:
+    """Wait for a change to anything but a report. False if the watch fails: the next listing meets the error itself."""
+    with contextlib.suppress(RolefitError):
+        while True:
+            token, paths, reset = await workspace.files.changes(folder, token, _WATCH_SECONDS)
+            if reset or not all(map(is_report, paths)):
+                return True
+    return False

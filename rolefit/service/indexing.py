@@ -10,7 +10,8 @@ from rolefit.cluster.connection import Cluster, connect
 from rolefit.cluster.indexing import embed_on, read_on
 from rolefit.errors import RolefitError
 from rolefit.index.people.index import index_people
-from rolefit.model import DocumentSummary, PoolFile, Problem
+from rolefit.model import PoolFile, Problem
+from rolefit.model.document import document_ids
 from rolefit.retrieval.local import LocalEmbedder
 
 
@@ -33,7 +34,7 @@ async def index_folder(workspace: Workspace, path: str, ray_address: str | None 
     held = index.held()
     with connect(ray_address, workspace.observer.notice) if ray_address else contextlib.nullcontext() as cluster:
         await (read_on(cluster, workspace, pool) if cluster else read_new(workspace, pool, workspace.observer))
-        documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
+        documents = document_ids(pool)
         if cluster:
             await _embed_ahead(cluster, workspace, documents - index.held())
     workspace.store.documents.note_seen(documents)

@@ -3,7 +3,6 @@
 import csv
 import io
 import posixpath
-import zipfile
 from datetime import datetime
 from typing import NamedTuple
 
@@ -21,13 +20,6 @@ class CorrectionSet(NamedTuple):
     """The ranking whose people it names."""
     labels: int
     files: dict[str, bytes]
-
-    def zipped(self) -> bytes:
-        output = io.BytesIO()
-        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in self.files.items():
-                archive.writestr(name, content)
-        return output.getvalue()
 
 
 async def correction_set(workspace: Workspace, job_path: str) -> CorrectionSet:

@@ -1,7 +1,6 @@
 """The documents in some folders, kept in step with the files, and hybrid search over them."""
 
 import asyncio
-import contextlib
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -17,6 +16,8 @@ from rolefit.errors import RolefitError
 from rolefit.index.index import SearchHit
 from rolefit.index.relevance import missing_words
 from rolefit.model import DocumentSummary, PoolFile, Problem
+from rolefit.service.editing import job_as_edited
+from rolefit.service.folder import until_changed
 
 DocType = Literal["resume", "job"]
 
@@ -24,7 +25,6 @@ CATCH_UP_FILES = 200
 """A search indexes up to so many new files first. More would keep it waiting, and are left to `rolefit index`."""
 _LISTED_EACH_TIME = 2000
 """Up to so many files, each search lists the folders. Past it that takes too long, so a watch stands by."""
-_WATCH_SECONDS = 30
 
 
 class Hit(BaseModel):
@@ -48,10 +48,12 @@ class Results(BaseModel):
     """Says so if the hits lack words of the query, and may be unrelated."""
 
 
-class Shelved(NamedTuple):
+class LibraryFile(NamedTuple):
     file: PoolFile
     doc_type: DocType
     location: str
+    document: DocumentSummary | None
+    """What is searched: the file's document, or a job's edit."""
 
 
 class Library:
@@ -62,10 +64,10 @@ class Library:
         self._folders = [*folders, *job_folders]
         self._job_folders = job_folders
         self._turn = asyncio.Lock()
-        self._watches: list[asyncio.Task[None]] = []
+        self._watches: list[asyncio.Task[bool]] = []
         self._seen_writes = -1
-        self._shelf: list[Shelved] = []
-        self._searchable: list[tuple[str, Shelved]] = []
+        self._files: list[LibraryFile] = []
+        self._searchable: list[tuple[str, LibraryFile]] = []
 
     @traceable(run_type="retriever", name="search", process_inputs=lambda given: {"query": given["query"]})
     async def search(
@@ -83,7 +85,7 @@ class Library:
         files = self._workspace.files
         inside = None if path is None else files.locate((await files.info(path)).path)
 
-        def wanted(each: Shelved) -> bool:
+        def wanted(each: LibraryFile) -> bool:
             return doc_type in (None, each.doc_type) and (inside is None or is_within(each.location, inside))
 
         async with self._turn:
@@ -92,14 +94,14 @@ class Library:
                 if listed:
                     await self._refresh(observer or self._workspace.observer)
                 covered = [pair for pair in self._searchable if wanted(pair[1])]
-                shelf = dict(reversed(covered))
+                by_document = dict(reversed(covered))
                 index = (await self._workspace.models()).index
-                found = await asyncio.to_thread(index.search, query, top_k, shelf, section)
-                if listed or not await self._any_changed({each.row.document_id for each in found}, shelf):
+                found = await asyncio.to_thread(index.search, query, top_k, by_document, section)
+                if listed or not await self._any_changed({each.row.document_id for each in found}, by_document):
                     break
                 listed = True
-            total = sum(map(wanted, self._shelf))
-        hits = self._hits(found, shelf)
+            total = sum(map(wanted, self._files))
+        hits = self._hits(found, by_document)
         notices = missing_words(query, [hit.text for hit in hits])
         return Results(hits=hits, indexed=len(covered), not_indexed=total - len(covered), notices=notices)
 
@@ -107,13 +109,13 @@ class Library:
         """Say that this process has indexed or erased documents."""
         self._seen_writes = -1
 
-    def _hits(self, found: list[SearchHit], shelf: dict[str, Shelved]) -> list[Hit]:
+    def _hits(self, found: list[SearchHit], by_document: dict[str, LibraryFile]) -> list[Hit]:
         resumes = self._workspace.store.documents.resumes({each.row.document_id for each in found})
         return [
             Hit(
-                path=shelf[row.document_id].file.source,
-                doc_type=shelf[row.document_id].doc_type,
-                name=resumes[row.document_id].name if shelf[row.document_id].doc_type == "resume" else None,
+                path=by_document[row.document_id].file.source,
+                doc_type=by_document[row.document_id].doc_type,
+                name=resumes[row.document_id].name if by_document[row.document_id].doc_type == "resume" else None,
                 section=row.section,
                 text=resumes[row.document_id].text[row.start : row.end],
                 score=score,
@@ -129,17 +131,11 @@ class Library:
         watched = self._watches and not any(watch.done() for watch in self._watches)
         return bool(watched) and self._workspace.store.database.outside_changes() == self._seen_writes
 
-    async def _until_changed(self, folder: str, token: str) -> None:
-        with contextlib.suppress(RolefitError):  # the next search lists the folder, and meets the error itself
-            while True:
-                changes = await self._workspace.files.changes(folder, token, _WATCH_SECONDS)
-                if changes.reset or changes.paths:
-                    return
-
-    async def _any_changed(self, documents: set[str], shelf: dict[str, Shelved]) -> bool:
+    async def _any_changed(self, documents: set[str], by_document: dict[str, LibraryFile]) -> bool:
         """The watch waits until a file is whole, so a hit is checked against the file itself."""
-        now = await asyncio.gather(*(self._workspace.files.find(shelf[each].file.source) for each in documents))
-        return any(info is None or info.sha256 != document_id for info, document_id in zip(now, documents, strict=True))
+        files = [by_document[each].file for each in documents]
+        now = await asyncio.gather(*(self._workspace.files.find(file.source) for file in files))
+        return [info and info.sha256 for info in now] != [file.document and file.document.id for file in files]
 
     async def _refresh(self, observer: Observer) -> None:
         workspace, writes = self._workspace, self._workspace.store.database.outside_changes()
@@ -150,31 +146,31 @@ class Library:
         pool, job_folders, tokens = await self._list()
         if sum(file.content is None for file in pool) <= CATCH_UP_FILES:
             await read_new(workspace, pool, observer)
-        self._shelf = self._shelve(pool, job_folders)
+        self._files = self._classify(pool, job_folders)
         self._mark_jobs()
         index = (await workspace.models()).index
-        documents = {file.content.id for file in pool if isinstance(file.content, DocumentSummary)}
+        documents = {each.document.id for each in self._files if each.document}
         if len(documents - index.held()) > CATCH_UP_FILES:
             documents &= index.held()
         await index.add(documents, observer.progress, check=True)
         self._searchable = [
-            (document.id, each)
-            for each in self._shelf
-            if isinstance(document := each.file.content, DocumentSummary) and document.id in documents
+            (each.document.id, each) for each in self._files if each.document and each.document.id in documents
         ]
         self._seen_writes = writes
-        if len(self._shelf) > _LISTED_EACH_TIME:
-            self._watches = [asyncio.create_task(self._until_changed(*each)) for each in tokens.items()]
+        if len(self._files) > _LISTED_EACH_TIME:
+            self._watches = [asyncio.create_task(until_changed(workspace, *each)) for each in tokens.items()]
 
     def _mark_jobs(self) -> None:
-        edits, read = self._workspace.store.edits, (each.file.content for each in self._shelf if each.doc_type == "job")
-        if new := {each.id for each in read if isinstance(each, DocumentSummary)} - edits.marked("job"):
+        """Their documents are nobody's, and so must never expire."""
+        edits, jobs = self._workspace.store.edits, [each for each in self._files if each.doc_type == "job"]
+        ids = {found.id for each in jobs for found in (each.file.document, each.document) if found}
+        if new := ids - edits.marked("job"):
             edits.mark("job", new)
 
     async def _list(self) -> tuple[list[PoolFile], list[str], dict[str, str]]:
         """The files, the job folders' locations, and for each folder the watch token from before its listing."""
         workspace, files = self._workspace, self._workspace.files
-        before, found = [each.file for each in self._shelf], dict[str, PoolFile]()
+        before, found = [each.file for each in self._files], dict[str, PoolFile]()
         job_folders, tokens = [], {}
         for given in self._folders:
             if (info := await files.find(given)) is None:
@@ -186,15 +182,20 @@ class Library:
             found |= {files.locate(file.source): file for file in pool}
         return [file for _, file in sorted(found.items())], job_folders, tokens
 
-    def _shelve(self, pool: list[PoolFile], job_folders: list[str]) -> list[Shelved]:
+    def _classify(self, pool: list[PoolFile], job_folders: list[str]) -> list[LibraryFile]:
         """Search does not count as missed a spreadsheet that holds no resume, or a replaced or removed file."""
-        jobs, locate = self._workspace.store.jobs.locations(), self._workspace.files.locate
-        return [
-            Shelved(file, "job" if place in jobs or any(is_within(place, f) for f in job_folders) else "resume", place)
-            for file in pool
-            if not (isinstance(file.content, Problem) and (holds_records(file.source) or file.content.covers))
-            for place in [locate(file.source)]
-        ]
+        jobs, kept = self._workspace.store.jobs.locations(), []
+        for file in pool:
+            place, document = self._workspace.files.locate(file.source), file.document
+            if isinstance(file.content, Problem) and (holds_records(file.source) or file.content.covers):
+                continue
+            if place in jobs or any(is_within(place, folder) for folder in job_folders):
+                kept.append(
+                    LibraryFile(file, "job", place, document and job_as_edited(self._workspace, document, place))
+                )
+            else:
+                kept.append(LibraryFile(file, "resume", place, document))
+        return kept
 
 
 def _not_a_document(path: str) -> bool:

@@ -19,12 +19,11 @@ from rolefit.index.people.query import parse_query as parse_query
 from rolefit.mcp.errors import MCPToolError
 from rolefit.model import Problem, ProfileSummary
 from rolefit.reports.wording import count
-from rolefit.service.folder import ResumeFolder
+from rolefit.service.folder import ResumeFolder, until_changed
 from rolefit.text import listing
 
 _LISTED_EACH_TIME = 500
 """Up to so many files, each search lists the folder. Past it that takes too long, so a watch stands by."""
-_WATCH_SECONDS = 30
 
 
 class Person(BaseModel):
@@ -82,7 +81,7 @@ class PeopleSearch:
         self._turn = asyncio.Lock()
         self._aliases: Aliases | None = None
         self._roster = _Roster(None, {}, {}, 0)
-        self._watch: asyncio.Task[None] | None = None
+        self._watch: asyncio.Task[bool] | None = None
 
     async def refresh(self, observer: Observer, *, watch: bool = False) -> None:
         """Read what has changed in the folder. With `watch`, a big one is watched until it changes or `close`."""
@@ -97,7 +96,7 @@ class PeopleSearch:
                     token = (await files.changes(path, None)).token  # before the listing, so that nothing slips between
             await self.folder.refresh(observer)
             if token and self._is_big():
-                self._watch = asyncio.create_task(self._until_changed(token))
+                self._watch = asyncio.create_task(until_changed(self._workspace, path, token))
 
     def close(self) -> None:
         if self._watch:
@@ -142,13 +141,6 @@ class PeopleSearch:
 
     def _is_big(self) -> bool:
         return len(self.folder.files()) > _LISTED_EACH_TIME
-
-    async def _until_changed(self, token: str) -> None:
-        with contextlib.suppress(RolefitError):  # the next search lists the folder, and meets the error itself
-            changed = False
-            while not changed:
-                token, paths, reset = await self._workspace.files.changes(self.folder.path, token, _WATCH_SECONDS)
-                changed = reset or bool(paths)
 
     def _version(self) -> tuple[object, ...]:
         store = self._workspace.store

@@ -21,6 +21,7 @@ from rolefit.matching.confidence import MAX_ATTEMPTS
 from rolefit.matching.model import BlindResume
 from rolefit.model import Candidate, Evidence, JobError, OpenJob, ReportJob, Requirement
 from rolefit.model.knockout import lacks_knockout
+from rolefit.service.workspaces import own_files
 
 
 class Ranked(NamedTuple):
@@ -43,8 +44,7 @@ class ScoredEvidence(Evidence):
 
 def for_server(workspace: Workspace, typed: RunRequest, criteria_file: Path | None = None) -> RunRequest:
     """A request with the user's paths as the file server takes them, and with rolefit's own files kept out."""
-    path, settings = workspace.files.for_server, workspace.settings
-    own = tuple(path(str(each)) for each in (settings.data_dir, criteria_file, settings.vocabulary) if each)
+    path, own = workspace.files.for_server, own_files(workspace, criteria_file)
     return dataclasses.replace(
         typed, jd=path(typed.jd), resumes=path(typed.resumes), out=path(typed.out), own_files=own
     )
@@ -100,9 +100,7 @@ async def compare(
     return SingleResult(report.job, candidate, assessed and (llm is None or bool(earlier)))
 
 
-async def compare_with_jobs(
-    workspace: Workspace, resume: str, folder: str, observer: Observer | None = None
-) -> tuple[list[SingleResult], list[str]]:
+async def compare_with_jobs(workspace: Workspace, resume: str, folder: str) -> tuple[list[SingleResult], list[str]]:
     """One resume against each job of a folder, best first, and why any job could not be used.
 
     The built-in judge alone is asked, as its score is the one that chooses a shortlist.
@@ -110,7 +108,7 @@ async def compare_with_jobs(
     results, failures = [], []
     for path in await job_paths(workspace, folder, [resume]):
         try:
-            results.append(await compare(workspace, resume, path, observer=observer, use_llm=False))
+            results.append(await compare(workspace, resume, path, use_llm=False))
         except JobError as error:
             failures.append(str(error))
     if not results:

@@ -43,8 +43,8 @@ def similar_applicants(store: Store, report: Report, corrected: Candidate, requi
         if (found := _assessment(each, ranked)) and found.source != "reviewer" and found.status != own.status
         if each.document_id != corrected.document_id
     }
-    passages = {id: passages_of(resume) for id, resume in store.documents.resumes(others).items()}
-    weights = _rarity([each for found in passages.values() for each in found])
+    passages = {id: _with_words(_statements(resume)) for id, resume in store.documents.resumes(others).items()}
+    weights = _rarity([words for found in passages.values() for _, words in found])
     wanted = [_words(each.quote) for each in own.evidence or own.built_in.evidence[:1]]
     unshown = _words(requirement.text).difference(*wanted)
     offers = []
@@ -52,16 +52,17 @@ def similar_applicants(store: Store, report: Report, corrected: Candidate, requi
         if CREDIT[found.status] < CREDIT[own.status]:
             theirs = passages.get(id, []) if own.evidence else []
         else:
-            theirs = [] if any(unshown & _words(each.quote) for each in found.evidence) else found.evidence
-        alike = [(_share(words, _words(each.quote), weights), each) for words in wanted for each in theirs]
+            quoted = _with_words(found.evidence)
+            theirs = [] if any(unshown & words for _, words in quoted) else quoted
+        alike = [(_share(sought, words, weights), each) for sought in wanted for each, words in theirs]
         similarity, passage = max(alike, key=lambda pair: (pair[0], -len(pair[1].quote)), default=(0.0, None))
         if passage and similarity >= _ALIKE:
             offers.append(Offer(other, found.status, passage, round(similarity, 2)))
     return sorted(offers, key=lambda each: (-each.similarity, each.candidate.rank))[:_MOST_OFFERED]
 
 
-def passages_of(resume: Resume) -> list[Evidence]:
-    """Each bullet or sentence of a resume, from which a reviewer can pick the proof for a correction."""
+def _statements(resume: Resume) -> list[Evidence]:
+    """Each bullet or sentence of a resume, any of which may prove a correction."""
     return [Evidence.of(resume, each.start, each.end) for each in statements(resume, resume.blind)]
 
 
@@ -73,9 +74,13 @@ def _words(text: str) -> set[str]:
     return set(tokenize(text))
 
 
-def _rarity(passages: Sequence[Evidence]) -> Mapping[str, float]:
+def _with_words(passages: Sequence[Evidence]) -> list[tuple[Evidence, set[str]]]:
+    return [(each, _words(each.quote)) for each in passages]
+
+
+def _rarity(passages: Sequence[set[str]]) -> Mapping[str, float]:
     """Weigh each word by how few passages have it. One that none has gets a low weight in `_share`."""
-    counts = Counter(word for each in passages for word in _words(each.quote))
+    counts = Counter(word for words in passages for word in words)
     return {word: math.log(1 + len(passages) / count) for word, count in counts.items()}
 
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from rolefit.model import Candidate, DocumentSummary, PastRun, PoolFile, Report
+from rolefit.model import Candidate, PastRun, PoolFile, Report
 from rolefit.model.other_jobs import with_other_jobs
 from rolefit.model.shortlist import cut_score
 from rolefit.service.review import noting_an_edit
@@ -45,7 +45,7 @@ class Standing(NamedTuple):
         report = self.report
         entries: list[tuple[str | None, str]] = [(c.document_id, c.path) for c in report.candidates]
         entries += [(s.document_id, s.path) for s in report.set_aside if s.path]
-        now = {(file.content.id if isinstance(file.content, DocumentSummary) else None, file.path) for file in files}
+        now = {(file.document.id if file.document else None, file.path) for file in files}
         return Drift(len(now - {*entries}), len({path for _, path in entries} - {file.path for file in files}))
 
 
@@ -63,19 +63,21 @@ class Standings:
         self._loaded_at = store.revision()._replace(decisions=0, verdicts=0)
 
     def of(self, job_id: str, open_jobs: Collection[str] = ()) -> Standing | None:
-        """`open_jobs` are the locations of the jobs that may suit someone who is not shortlisted for this one."""
         self.drop_outdated()
         runs = self._store.runs.rankings(job_id)
         if not runs or (stored := self._load(runs[0].head.run_id)) is None:
             return None
-        report = noting_an_edit(self._store, self._store.current(stored))
-        report = with_other_jobs(report, self._other_rankings(job_id, open_jobs))
+        report = self.with_other_jobs(noting_an_edit(self._store, self._store.current(stored)), open_jobs)
         earlier = self._load(runs[1].head.run_id, assessments=False) if runs[1:] else None
         movement = None
         if earlier:  # both as they stood when the later was made, so that no decision since is taken for its effect
             before, after = (self._store.current(each, runs[0].last_decision) for each in (earlier, stored))
             movement = _movement(before, after, report)
         return Standing(report, runs[0].job_text_hash, movement, _newcomers(report, earlier, runs[1:]))
+
+    def with_other_jobs(self, report: Report, open_jobs: Collection[str]) -> Report:
+        """`open_jobs` are the locations of the jobs that may suit someone who is not shortlisted for this one."""
+        return with_other_jobs(report, self._other_rankings(report.job.id, open_jobs))
 
     def _other_rankings(self, job_id: str, locations: Collection[str]) -> Iterator[Report]:
         """The latest ranking of each other job, unless the job has been edited since."""

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
+from pathlib import Path
 
 from rolefit.agent.connect import connect_files
 from rolefit.agent.files import FileAccess, is_remote
@@ -49,10 +50,18 @@ def open_store(settings: Settings, say: Callable[[str], None]) -> Store:
     return store
 
 
+def own_files(workspace: Workspace, *more: Path | None) -> tuple[str, ...]:
+    """The server's paths of rolefit's own files, which are never resumes or jobs."""
+    settings = workspace.settings
+    return tuple(
+        workspace.files.for_server(str(each)) for each in (settings.data_dir, settings.vocabulary, *more) if each
+    )
+
+
 def require_store(settings: Settings) -> None:
     """For a command that would seem to succeed on a new, empty data folder."""
     if not Store.exists(settings.data_dir):
-        advice = "Give the one you ranked with as --data-dir."
+        advice = "Run `rolefit match` first, or give the one that you ranked with as --data-dir."
         raise RolefitError(f"There is no data folder at {settings.data_dir}. {advice}")
 
 

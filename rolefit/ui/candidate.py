@@ -7,20 +7,19 @@ import streamlit as st
 
 from rolefit.errors import RolefitError
 from rolefit.model import Candidate, Report, ReportJob, Verdict
-from rolefit.model.shortlist import cut, place_numbers
+from rolefit.model.shortlist import cut
 from rolefit.reports import wording
 from rolefit.reports.comparison import compare
 from rolefit.reports.pack import attachments
-from rolefit.reports.questions import questions_for_everyone, topic
+from rolefit.reports.questions import questions_for_everyone
 from rolefit.reports.view import CandidateView
-from rolefit.text import clip
 from rolefit.ui.deciding import box_key, show_news
 from rolefit.ui.downloads import download_button
-from rolefit.ui.markup import local_time, stretches
+from rolefit.ui.markup import local_time, option_label, stretches
 from rolefit.ui.page import AppPage, html, note
 from rolefit.ui.removal import erase_button
 
-_PANE_PIXELS = 560
+PANE_PIXELS = 560
 
 
 class Walk(NamedTuple):
@@ -52,9 +51,7 @@ def show_candidate(
 ) -> None:
     """`report` is the ranking that they are in, if any."""
     document = candidate.document_id
-    resume = page.backend.resume(document)
-    if resume is None:
-        raise RolefitError("This person has been erased.")
+    resume = page.resume(document)
     shown = CandidateView(job, page.mask.candidate(candidate, job, resume, report))
     quoted = [quote for each in candidate.assessments for quote in each.evidence]
     if is_outdated := any(resume.text[quote.start : quote.end] != quote.quote for quote in quoted):
@@ -63,7 +60,7 @@ def show_candidate(
     html("head", shown, _facts(shown, candidate, report), subject, walk)
     _decision_boxes(page, subject, shown)
     left, right = st.columns(2)
-    with left.container(height=_PANE_PIXELS, key=f"assessment-{document}"):
+    with left.container(height=PANE_PIXELS, key=f"assessment-{document}"):
         html("remarks", shown)
         if shown.requirements:
             st.text_input(
@@ -81,7 +78,7 @@ def show_candidate(
         html("assessment", shown, subject, proofs, _offer(page, subject))
         if questions := questions_for_everyone(job):
             html("questions", questions)
-    with right.container(height=_PANE_PIXELS, key=f"resume-{document}"):
+    with right.container(height=PANE_PIXELS, key=f"resume-{document}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             html("caption", "With quotes highlighted")
             if report:
@@ -102,10 +99,8 @@ def _facts(shown: CandidateView, candidate: Candidate, report: Report | None) ->
     """The line under the name, with what matters least at its end, where a narrow window cuts it off."""
     if report is None:
         return shown.about
-    place = place_numbers(report).get(candidate.path)
-    standing = f"Place {place} on the shortlist" if place else "Not on the shortlist"
     seen = [f"first seen {local_time(candidate.first_seen)}"] if candidate.first_seen else []
-    return [standing, f"rank {candidate.rank:,} of {len(report.candidates):,}", *shown.about, *seen]
+    return [*wording.standing(report, candidate), *shown.about, *seen]
 
 
 def _decision_boxes(page: AppPage, subject: Subject, shown: CandidateView) -> None:
@@ -123,7 +118,7 @@ def _decision_boxes(page: AppPage, subject: Subject, shown: CandidateView) -> No
             "Reject for",
             sorted(job.requirements, key=lambda each: each.id not in gaps),
             key=box_key(page, "criteria", job.id, document),
-            format_func=lambda each: f"{each.id} {clip(topic(each), 70)}",
+            format_func=option_label,
             placeholder="Criteria that a rejection rests on",
             label_visibility="collapsed",
             persist_state="session",

@@ -8,7 +8,6 @@ from rolefit.errors import RolefitError
 from rolefit.model import Decision, PastDecision, Status
 from rolefit.model.decision import Action
 from rolefit.reports import wording
-from rolefit.resume.model import Resume
 from rolefit.service.review import find_requirement, make_correction, make_decision
 from rolefit.text import clip
 from rolefit.ui.clicks import Click, Handler
@@ -46,7 +45,7 @@ def _correct(page: AppPage, click: Click) -> None:
     """The proof is the selected passage or the note, and failing both the judge's own quote."""
     job, document, status = click["job"], click["document"], cast(Status | Literal["undo"], click["status"])
     note = st.session_state.get(box_key(page, "proof", job, document), "").strip()
-    resume, report = _resume(page, document), page.standing and page.standing.report
+    resume, report = page.resume(document), page.standing and page.standing.report
     known = [*(report.job.requirements if report else []), *(page.job.job.requirements if page.job else [])]
     requirement, quote = find_requirement(known, click["requirement"]), click["passage"]
     if status in ("met", "partial") and not (quote or note):
@@ -56,8 +55,8 @@ def _correct(page: AppPage, click: Click) -> None:
     made = make_correction(resume, requirement, status, _reviewer(page), "app", quote=quote, note=note)
     _record(page, document, job, click["job_text"], made)
     page.sitting.turns["proof" + job + document] += 1
-    ranked = [each for each in report.candidates if each.document_id == document] if report else []
-    offers = page.backend.similar_applicants(report, ranked[0], requirement) if report and ranked else []
+    ranked = report.find(document) if report else None
+    offers = page.backend.similar_applicants(report, ranked, requirement) if report and ranked else []
     page.sitting.offered = Offered(job, click["job_text"], document, requirement, made, offers) if offers else None
     if offers:
         page.sitting.say("success", f"{wording.decided(made)}. Under it are others whose resumes say much the same.")
@@ -70,9 +69,7 @@ def _accept(page: AppPage, click: Click) -> None:
     accepted = [each for each in offered.offers if each.candidate.document_id in click["documents"].split()]
     for offer in accepted:
         document, quote = offer.candidate.document_id, offer.passage.quote * (status != "missing")
-        made = make_correction(
-            _resume(page, document), offered.requirement, status, _reviewer(page), "app", quote=quote
-        )
+        made = make_correction(page.resume(document), offered.requirement, status, _reviewer(page), "app", quote=quote)
         _record(page, document, offered.job_id, offered.job_text_hash, made)
         offered.offers.remove(offer)
     if len(accepted) > 1:
@@ -107,12 +104,6 @@ def _reviewer(page: AppPage) -> str:
     if not page.reviewer.strip():
         raise RolefitError("A decision records who made it. Give your name under Reviewer, at the top of the page.")
     return page.reviewer
-
-
-def _resume(page: AppPage, document: str) -> Resume:
-    if (resume := page.backend.resume(document)) is None:
-        raise RolefitError("This person has been erased.")
-    return resume
 
 
 def _lower(sentence: str) -> str:

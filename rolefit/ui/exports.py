@@ -4,7 +4,7 @@ import functools
 import posixpath
 
 from rolefit.model import Report
-from rolefit.service.exports import export_pack, export_report
+from rolefit.service.exports import export_pack
 from rolefit.service.review import current_report
 from rolefit.ui.downloads import download_button
 from rolefit.ui.markup import local_time
@@ -24,7 +24,7 @@ def export_buttons(page: AppPage, head: Report, *, packs: bool) -> None:
         return backend.call(export_pack(workspace, report, anonymous=anonymous, notes=notes))
 
     for format, label in _FORMATS.items():
-        content = functools.partial(export_report, workspace, head.run_id, format, anonymous=hidden)
+        content = functools.partial(backend.export, head.run_id, format, page.job_paths, anonymous=hidden)
         download_button(label, content, f"{stem}{'.anonymous' * hidden}.{format}", key=f"{format}-{head.run_id}")
     if not packs:
         return

@@ -9,12 +9,10 @@ import streamlit as st
 from rolefit.model import Candidate
 from rolefit.model.shortlist import place_numbers
 from rolefit.reports import wording
-from rolefit.reports.questions import topic
 from rolefit.reports.view import CandidateView, flag_tag
 from rolefit.resume.lexicon import fold
 from rolefit.service.standings import Standing, is_reviewed
-from rolefit.text import clip
-from rolefit.ui.markup import render
+from rolefit.ui.markup import option_label, render
 from rolefit.ui.page import AppPage, choose_one, html
 
 _ROWS_AT_A_TIME = 100
@@ -44,7 +42,7 @@ def filter_candidates(page: AppPage, standing: Standing) -> list[Candidate]:
     needed = st.multiselect(
         "Must meet",
         report.job.scored,
-        format_func=lambda each: f"{each.id} {clip(topic(each), 70)}",
+        format_func=option_label,
         placeholder="Only those who meet…",
         label_visibility="collapsed",
     )

@@ -12,13 +12,12 @@ from rolefit.reports import wording
 from rolefit.resume.lines import Range, merged
 from rolefit.resume.model import Resume
 from rolefit.service.ranking import compare
-from rolefit.ui.candidate import original_button, show_candidate
+from rolefit.ui.candidate import PANE_PIXELS, original_button, show_candidate
 from rolefit.ui.page import AppPage, choose_one, html, note
 
 Pieces = list[tuple[str, bool]]
 """A text in parts, each with whether it is highlighted."""
 
-_PANE_PIXELS = 560
 _RESUME, _FOR_THE_JOB = "Resume", "For this job"
 
 
@@ -53,7 +52,7 @@ class Applicant(NamedTuple):
 def applicant_at(page: AppPage, source: str) -> Applicant | None:
     """None for a file that has gone, or whose owner has been erased."""
     file = page.files_by_source.get(source)
-    if file and isinstance(document := file.content, DocumentSummary) and (resume := page.backend.resume(document.id)):
+    if file and (document := file.document) and (resume := page.backend.resume(document.id)):
         return Applicant(file, document, resume)
     return None
 
@@ -86,16 +85,15 @@ def _dialog(page: AppPage, source: str, marks: list[Range]) -> None:
         if caveat := page.mask.caveat(person.resume):
             note("warning", caveat)
         original_button(page, person.file.path, document)
-        with st.container(height=_PANE_PIXELS, key=f"resume-{document}"):
+        with st.container(height=PANE_PIXELS, key=f"resume-{document}"):
             html("marked_resume", person.pieces(page, (0, len(person.resume.text)), marks))
 
 
 def _for_the_job(page: AppPage, job: OpenJob, person: Applicant) -> None:
     """As in the job's ranking, or else assessed now."""
     standing = page.standing
-    ranked = [each for each in standing.report.candidates if each.document_id == person.document.id] if standing else []
-    if standing and ranked and ranked[0].evaluation_id:
-        show_candidate(page, standing.report.job, standing.job_text_hash, ranked[0], standing.report)
+    if standing and (ranked := standing.report.find(person.document.id)) and ranked.evaluation_id:
+        show_candidate(page, standing.report.job, standing.job_text_hash, ranked, standing.report)
     else:
         workspace, source = page.backend.workspace, person.file.source
         found = page.wait(lambda progress: compare(workspace, source, job, observer=progress, use_llm=False))

@@ -54,6 +54,10 @@ def column_heading(requirement: Requirement) -> str:
     return clip(_AFTER_YEARS.sub(": ", topic(requirement)), _HEADING_LIMIT)
 
 
+def option_label(requirement: Requirement) -> str:
+    return f"{requirement.id} {clip(topic(requirement), 70)}"
+
+
 def local_time(timestamp: str) -> str:
     """The browser is on this machine, so its time zone is ours. The form sorts as text."""
     return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"

@@ -11,9 +11,10 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 
 from rolefit.errors import RolefitError
-from rolefit.model import DocumentSummary, OpenJob, PoolFile
+from rolefit.model import OpenJob, PoolFile
 from rolefit.privacy.mask import Mask
 from rolefit.resume.lexicon import fold
+from rolefit.resume.model import Resume
 from rolefit.service.backend import Backend, Progress, Step, message_of
 from rolefit.service.standings import Standing
 from rolefit.ui.markup import render
@@ -51,8 +52,12 @@ class AppPage:
 
     @functools.cached_property
     def _names(self) -> dict[str, str]:
-        read = ((file.content, file.path) for file in self.files if isinstance(file.content, DocumentSummary))
-        return {document.id: document.name or path for document, path in read}
+        return {file.document.id: file.document.name or file.path for file in self.files if file.document}
+
+    def resume(self, document_id: str) -> Resume:
+        if (resume := self.backend.resume(document_id)) is None:
+            raise RolefitError("This person has been erased.")
+        return resume
 
     def name_of(self, document_id: str, otherwise: str = "A resume that has left the folder") -> str:
         return self.mask.person(document_id, self._names.get(document_id, otherwise))

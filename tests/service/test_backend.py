@@ -6,8 +6,10 @@ import pytest
 
 from rolefit.agent.state import RunRequest
 from rolefit.errors import RolefitError
+from rolefit.model import Report
 from rolefit.service.backend import Backend
 from rolefit.settings import Settings
+from tests.search.test_other_jobs import JOBS, other_jobs
 from tests.support import resume, write
 from tests.ui.app import until
 
@@ -52,6 +54,20 @@ def test_folders_that_do_not_exist_yet_are_followed(workdir):
         until(lambda: app.version() != before)
 
 
-def test_a_desk_that_cannot_open_says_why(workdir):
+def test_a_backend_that_cannot_open_says_why(workdir):
     with pytest.raises(RolefitError, match="data folder"), contextlib.ExitStack() as stack:
         stack.enter_context(opened(data_dir=workdir / "job.txt"))
+
+
+def test_an_export_names_the_other_job_that_the_page_shows_and_resumes_among_the_jobs_are_no_jobs(workdir):
+    write(workdir, JOBS)
+    (workdir / "pool").rename(workdir / "jobs/pool")
+    with opened("jobs", "jobs/pool") as backend:
+        jobs = backend.job_paths()
+        assert len(jobs) == len(JOBS)
+        for job in jobs:
+            backend.start_ranking(job, 1)
+        until(lambda: not backend.busy)
+        shown = backend.standing(backend.job(jobs[0]).id, jobs).report
+        exported = Report.model_validate_json(backend.export(shown.run_id, "json", jobs, anonymous=False))
+    assert other_jobs(exported) == other_jobs(shown) == {"tess.txt": "Baker"}

@@ -11,8 +11,10 @@ from rolefit.errors import RolefitError
 from rolefit.model import PoolFile
 from rolefit.service.documents import add_text
 from rolefit.service.editing import open_draft, open_job_draft, save_draft, save_job_draft
+from rolefit.service.erasure_plan import applicants_documents
 from rolefit.service.exports import export_pack
 from rolefit.service.forgetting import erase, plan_erasure
+from rolefit.service.library import Library
 from rolefit.service.removal import mark_files, move_file, remove_file, settled_files
 from tests.reports.reading import members
 from tests.service.steps import decide, edit, email, file_at, listed
@@ -208,3 +210,17 @@ async def test_a_move_never_deletes_the_only_copy(workdir):
             with pytest.raises(RolefitError, match="same file"):
                 await move_file(opened, PoolFile(path, path), "pool", is_job=True)
             assert (workdir / path).read_text() == JOB
+
+
+async def test_search_reads_a_jobs_edit_for_as_long_as_it_stands_and_takes_it_for_nobodys(workdir):
+    async with workspace(embeddings="off") as opened:
+        library = Library(opened, [], ["job.txt"])
+
+        async def found():
+            return " ".join(hit.text for hit in (await library.search("Airflow Dagster", 5, doc_type="job")).hits)
+
+        await save_job_draft(opened, await open_job_draft(opened, "job.txt"), JOB.replace("Airflow", "Dagster"))
+        assert "Dagster" in (text := await found()) and "Airflow" not in text
+        assert applicants_documents(opened.store) == {}
+        write(workdir, {"job.txt": JOB + "- Experience with Perl\n"})
+        assert "Airflow" in (text := await found()) and "Dagster" not in text

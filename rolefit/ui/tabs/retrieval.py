@@ -5,7 +5,6 @@ from typing import get_args
 
 import streamlit as st
 
-from rolefit.model import DocumentSummary
 from rolefit.reports import wording
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType, Hit, Results
@@ -49,7 +48,7 @@ def show(page: AppPage) -> None:
 def _places(page: AppPage) -> dict[str, str]:
     """The subfolders and the files, by their paths. A subfolder may be named after an applicant."""
     folders = {posixpath.dirname(file.source): posixpath.dirname(file.path) for file in page.files if "/" in file.path}
-    readable = {file.source: page.mask.file(file) for file in page.files if isinstance(file.content, DocumentSummary)}
+    readable = {file.source: page.mask.file(file) for file in page.files if file.document}
     shown = {} if page.mask.on else {source: f"{line(path)}/" for source, path in sorted(folders.items())}
     return shown | dict(sorted(readable.items(), key=lambda each: each[1]))
 

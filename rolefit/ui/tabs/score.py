@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from rolefit.model import DocumentSummary
 from rolefit.model.job import ADVERT_EDITED
 from rolefit.service.ranking import compare
 from rolefit.ui.candidate import show_candidate
@@ -13,9 +12,7 @@ def show(page: AppPage) -> None:
     job = page.job_or_advice("You can then score any one resume against it here.")
     if job is None or page.lacks_resumes():
         return
-    readable = {
-        file.source: (file, document) for file in page.files if isinstance(document := file.content, DocumentSummary)
-    }
+    readable = {file.source: (file, file.document) for file in page.files if file.document}
 
     def label(source: str) -> str:
         file, document = readable[source]
