@@ -49,10 +49,8 @@ async def _correct(
     async with options.workspace(settings, jd, resume) as workspace:
         store, files = workspace.store, workspace.files
         opened, document = await review.job_and_person(workspace, *map(files.for_server, (jd, resume)))
-        asked, text = (
-            review.find_requirement(opened.job.requirements, requirement),
-            review.stored_resume(store, document.id),
-        )
+        asked = review.find_requirement(opened.job.requirements, requirement)
+        text = review.stored_resume(store, document.id)
         made = review.make_correction(text, asked, status, reviewer, "shell", quote=quote, note=note)
         if not (ranked := recording.record(store, opened, document, resume, made)) or status == "undo":
             return

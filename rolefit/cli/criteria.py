@@ -14,8 +14,8 @@ from rolefit.settings import Settings
 
 if TYPE_CHECKING:
     from rolefit.advert.criteria_file import CriteriaFile
-    from rolefit.model import OpenJob, Requirement
-    from rolefit.model.criteria import AdvertChanges, CriteriaReview
+    from rolefit.model import OpenJob
+    from rolefit.model.criteria import CriteriaReview
 
 file_option = click.option(
     "--criteria", type=options.home_path, metavar="FILE", help="edited requirements, as CSV or XLSX; saved with the job"
@@ -41,11 +41,10 @@ async def run(
 
     Nothing is saved with the job until you give that file to `rolefit match`.
     """
-    from rolefit.agent.jobs import job_paths, read_job, with_criteria
     from rolefit.cli.console import Terminal
     from rolefit.reports.criteria import write_csv
     from rolefit.reports.terminal import print_criteria
-    from rolefit.service.criteria import review_criteria, review_draft
+    from rolefit.service.criteria import open_only_job, review_criteria, review_draft, updated_criteria
 
     options.refuse_together({"--from-text": from_text, "--update": update})
     options.refuse_together({"--draft": draft, "--update": update})
@@ -53,19 +52,14 @@ async def run(
         raise _exists(output)
     terminal = Terminal()
     async with options.workspace(settings, jd, terminal=terminal) as workspace:
-        paths = await job_paths(workspace, workspace.files.for_server(jd))
-        if len(paths) > 1:
-            raise RolefitError(f"{jd} holds {len(paths)} jobs. Give one of them with --jd.")
-        opened = await read_job(workspace, paths[0])
+        opened = await open_only_job(workspace, workspace.files.for_server(jd), from_text=from_text)
         if draft:
             review, notices = await review_draft(workspace, opened)
             notices.append("A model drafted these. Check each against the advert before you rank with it.")
         else:
-            if from_text and opened.criteria == "saved":
-                opened = with_criteria(opened, opened.advert.requirements, "job", opened.advert.warnings)
             review = review_criteria(workspace, opened, opened.job.requirements)
             if update and (changes := review.changes):
-                review = review_criteria(workspace, opened, _updated(opened, changes))
+                review = review_criteria(workspace, opened, updated_criteria(opened, changes))
             notices = _notices(opened, review, update) if opened.job.requirements else []
     print_criteria(review, terminal.errors)
     for notice in notices:
@@ -76,13 +70,6 @@ async def run(
         opened.check()
     if not output:
         sys.stdout.buffer.write(write_csv(review).encode(errors="replace"))
-
-
-def _updated(opened: "OpenJob", changes: "AdvertChanges") -> "list[Requirement]":
-    from rolefit.advert.checks import check_criteria
-    from rolefit.model.criteria import with_changes
-
-    return check_criteria(with_changes(opened.job.requirements, changes.certain))[0]
 
 
 def _notices(opened: "OpenJob", review: "CriteriaReview", update: bool) -> list[str]:

@@ -36,7 +36,7 @@ async def read_on(cluster: Cluster, workspace: Workspace, pool: list[PoolFile]) 
     new = [file for file in pool if file.content is None and not shared_file(file.source)]
     done = 0
 
-    def keep(batch: list[PoolFile], outcomes: list[tasks.Outcome]) -> None:
+    def keep(batch: list[PoolFile], outcomes: list[tasks.ReadResult]) -> None:
         nonlocal done
         final = [(file, each) for file, each in zip(batch, outcomes, strict=True) if _is_final(each, file)]
         store_results(workspace, [file for file, _ in final], [_result(*pair) for pair in final])
@@ -48,7 +48,7 @@ async def read_on(cluster: Cluster, workspace: Workspace, pool: list[PoolFile]) 
     await read_new(workspace, pool, workspace.observer)
 
 
-def _is_final(outcome: tasks.Outcome, file: PoolFile) -> TypeGuard[Resume | DocumentError]:
+def _is_final(outcome: tasks.ReadResult, file: PoolFile) -> TypeGuard[Resume | DocumentError]:
     """False for a shared file, and where the file's name, which Ray never gets, may tell who the applicant is."""
     if isinstance(outcome, Resume) and not outcome.name:
         stem = posixpath.splitext(posixpath.basename(file.source))[0]

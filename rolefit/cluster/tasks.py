@@ -17,7 +17,7 @@ from rolefit.splitting import read_people
 Result = TypeVar("Result")
 File = tuple[str, bytes]
 """An extension and the content. A file's name may be a person's, so it is not sent."""
-Outcome = Resume | list[str] | DocumentError
+ReadResult = Resume | list[str] | DocumentError
 """A list names the people of a shared file."""
 
 VERSION = f"{__version__} (parser {PARSER_VERSION + READER_VERSION})"
@@ -30,10 +30,10 @@ def run(version: str, task: Callable[..., Result], *arguments: object) -> Result
     return task(*arguments)
 
 
-def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[Outcome]:
+def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[ReadResult]:
     """Parse files in a child process under the usual limits, so that Ray never retries one that kills a parser."""
 
-    async def read_all() -> list[Outcome]:
+    async def read_all() -> list[ReadResult]:
         pool = ReaderPool(1, seconds=seconds)
         try:
             return [await _outcome(pool, file) for file in files]
@@ -43,7 +43,7 @@ def read_files(files: Sequence[File], seconds: float = limits.SECONDS) -> list[O
     return asyncio.run(read_all())
 
 
-async def _outcome(pool: ReaderPool, file: File) -> Outcome:
+async def _outcome(pool: ReaderPool, file: File) -> ReadResult:
     try:
         return await pool.run(_read, *file)
     except DocumentError as error:

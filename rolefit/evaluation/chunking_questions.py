@@ -20,7 +20,7 @@ _FORMAT = f"Its first line names the columns, with tabs between them: {', '.join
 _BATCH = 100
 
 
-class Row(NamedTuple):
+class QuestionRow(NamedTuple):
     line: int
     resume: str
     question: str
@@ -42,7 +42,7 @@ class QuestionSet(NamedTuple):
     """The reason for each row that cannot be used."""
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[QuestionRow]:
     try:
         table = csv.reader(io.StringIO(decode(path.read_bytes()), newline=None), delimiter="\t", quoting=csv.QUOTE_NONE)
         lines = [(number, list(map(_cell, cells))) for number, cells in enumerate(table, 1)]
@@ -53,7 +53,7 @@ def read_rows(path: Path) -> list[Row]:
     if lacking := [name for name in _COLUMNS if name not in header]:
         raise RolefitError(f"{path} has no column {lacking[0]}. {_FORMAT}")
     named = ((number, dict(zip(header, cells, strict=False))) for number, cells in lines[1:])
-    return [Row(number, *(cells.get(name, "") for name in (*_COLUMNS, "answer"))) for number, cells in named]
+    return [QuestionRow(number, *(cells.get(name, "") for name in (*_COLUMNS, "answer"))) for number, cells in named]
 
 
 def _cell(text: str) -> str:
@@ -62,7 +62,7 @@ def _cell(text: str) -> str:
     return text[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', text) else text
 
 
-async def load_questions(files: FileAccess, folder: str, rows: list[Row]) -> QuestionSet:
+async def load_questions(files: FileAccess, folder: str, rows: list[QuestionRow]) -> QuestionSet:
     """Read the rows' resumes from `folder` on the file server, and find each row's evidence. Nothing is stored."""
     names = list(dict.fromkeys(row.resume for row in rows if row.resume))
     results: dict[str, Parsed | FileFailure] = {}
@@ -82,7 +82,7 @@ async def load_questions(files: FileAccess, folder: str, rows: list[Row]) -> Que
     return loaded
 
 
-def _located(row: Row, resume: Resume) -> Question | None:
+def _located(row: QuestionRow, resume: Resume) -> Question | None:
     """Find a row's evidence in its resume. A blanked word, such as a pronoun, is in no chunk, so it is not required."""
     blind = resume.blind
     places = [frozenset(at for at in run if blind[at] != " ") for run in locate(row.evidence, resume.text)]

@@ -26,7 +26,7 @@ _CLAIMS: dict[Status, str] = {
 }
 
 
-class Claim(NamedTuple):
+class QuotedVerdict(NamedTuple):
     document_id: str
     requirement: Requirement
     assessment: Assessment
@@ -69,21 +69,23 @@ async def score_run(workspace: Workspace, scorer: Scorer, ranked: Ranked, report
     return figures
 
 
-def quoted_claims(report: Report) -> list[Claim]:
+def quoted_claims(report: Report) -> list[QuotedVerdict]:
     """Return the shortlist's verdicts that have a quote. Candidates take turns, so that a few samples cover many."""
     each = [_claims_of(candidate, report) for candidate in report.candidates if candidate.shortlisted]
     return [claim for turn in itertools.zip_longest(*each) for claim in turn if claim]
 
 
-def _claims_of(candidate: Candidate, report: Report) -> list[Claim]:
+def _claims_of(candidate: Candidate, report: Report) -> list[QuotedVerdict]:
     asked = {requirement.id: requirement for requirement in report.job.requirements}
-    claims = [Claim(candidate.document_id, asked[found.requirement], found) for found in candidate.assessments]
+    claims = [QuotedVerdict(candidate.document_id, asked[found.requirement], found) for found in candidate.assessments]
     # Shuffled in the same way each time, or every sample would be of the job's first requirement.
     claims.sort(key=lambda claim: digest(claim.document_id, claim.requirement.text))
     return [claim for claim in claims if claim.verdict.evidence]
 
 
-async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) -> list[tuple[Claim, Sample]]:
+async def samples_of(
+    workspace: Workspace, job: Job, claims: Sequence[QuotedVerdict]
+) -> list[tuple[QuotedVerdict, Sample]]:
     """Make a sample of each claim from blind text, leaving out anyone who has been erased since the run."""
     stages, pairs = (await workspace.models()).stages, []
     for claim in claims:
@@ -94,7 +96,7 @@ async def samples_of(workspace: Workspace, job: Job, claims: Sequence[Claim]) ->
     return pairs
 
 
-def _sample(blind: BlindResume, claim: Claim, retrieval: Retrieval) -> Sample:
+def _sample(blind: BlindResume, claim: QuotedVerdict, retrieval: Retrieval) -> Sample:
     def words(start: int, end: int) -> str:
         return " ".join(blind.text[start:end].split())
 

@@ -23,7 +23,7 @@ from rolefit.evaluation.metrics import estimate
 from rolefit.evaluation.verdict_labels import STATUSES, VerdictLabel
 from rolefit.model import Assessment, Evaluation, Judgement, Problem, Requirement, Status
 
-Outcome = Literal["better", "worse", "undecided", "unusable"]
+Conclusion = Literal["better", "worse", "undecided", "unusable"]
 
 SURE = 0.9
 """The confidence from which a verdict counts as sure."""
@@ -105,7 +105,7 @@ class ModelComparison(BaseModel):
     """The share that is exactly right, less the built-in judge's, as a mean over resumes."""
     gain_interval: tuple[float, float]
     """A 95% bootstrap interval over resumes."""
-    outcome: Outcome
+    outcome: Conclusion
     """Unusable, where the model is no better and over a tenth of its verdicts could not be used."""
 
 
@@ -157,7 +157,7 @@ def compare(
         gains[ours.resume].append(ours.is_right - theirs.is_right)
     gain = estimate(list(map(fmean, gains.values())))
     is_clear = len(gains) >= _FEWEST_RESUMES and not gain.low <= 0 <= gain.high
-    outcome: Outcome = ("better" if gain.mean > 0 else "worse") if is_clear else "undecided"
+    outcome: Conclusion = ("better" if gain.mean > 0 else "worse") if is_clear else "undecided"
     if outcome != "better" and 10 * sum(unusable.values()) > len(by_model):
         outcome = "unusable"
     return ModelComparison(

@@ -12,7 +12,7 @@ from rolefit.retrieval.vectors import Matrix, Vectors
 from rolefit.store import Store
 from rolefit.store.passages import KEYWORDS, PassageRow
 
-Progress = Callable[[str, int, int], None]
+ReportProgress = Callable[[str, int, int], None]
 
 _EMBED_BATCH = 20  # small, so that Ctrl-C takes effect soon
 _CHROMA_BATCH = 200
@@ -38,11 +38,11 @@ class SearchIndex:
         """Return the documents whose words and vectors are in the store."""
         return set(self._store.passages.held_by(self._key))
 
-    async def hold(self, documents: Collection[str], progress: Progress) -> None:
+    async def hold(self, documents: Collection[str], progress: ReportProgress) -> None:
         """Store the documents' words and vectors, and leave Chroma to the next `add`."""
         await in_batches("Indexing", sorted({*documents} - self.held()), _EMBED_BATCH, self._store_rows, progress)
 
-    async def add(self, documents: Collection[str], progress: Progress, *, check: bool = False) -> None:
+    async def add(self, documents: Collection[str], progress: ReportProgress, *, check: bool = False) -> None:
         """Index the documents that are new. Each batch is kept, so an interrupted call goes on where it stopped.
 
         With `check`, Chroma is opened even if nothing is new, and gets again whatever it has lost.
@@ -118,7 +118,7 @@ def _within(
 
 
 async def in_batches(
-    step: str, documents: list[str], size: int, work: Callable[[list[str]], None], progress: Progress
+    step: str, documents: list[str], size: int, work: Callable[[list[str]], None], progress: ReportProgress
 ) -> None:
     for first in range(0, len(documents), size):
         progress(step, first, len(documents))

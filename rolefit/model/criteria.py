@@ -12,7 +12,7 @@ class AdvertChange(NamedTuple):
     """What the new text does with the requirement. It "changes" one by giving it the other priority."""
     requirement: Requirement
     in_criteria: bool
-    """A criterion has the same words. None has where a person reworded or removed it."""
+    """Whether a criterion has the same words. It is False where a person has reworded or removed that criterion."""
 
 
 class AdvertChanges(NamedTuple):

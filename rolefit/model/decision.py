@@ -69,7 +69,7 @@ class PastDecision(NamedTuple):
 class Recorded(NamedTuple):
     number: int
     unseen: list[PastDecision]
-    """What stood about the same person in other reviewers' names."""
+    """What other reviewers had recorded about the same person, and still stood before this."""
 
 
 def in_force(log: Iterable[PastDecision]) -> list[PastDecision]:

@@ -75,5 +75,5 @@ def _latest(positions: list[Employment]) -> Employment:
 
 
 def _height(degree: Degree) -> float:
-    """A diploma of no known level comes just above school."""
+    """A key that orders degrees by level. A diploma of no known level comes just above school."""
     return DEGREE_LEVELS.index(degree.level) if degree.level else 0.5

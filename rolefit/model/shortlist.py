@@ -104,7 +104,7 @@ def verdict_shown(candidate: Candidate) -> Verdict | None:
 
 
 def decided(candidate: Candidate) -> str | None:
-    """approve, override or reject. A stale decision counts, until a reviewer replaces it."""
+    """Return approve, override, reject or None. A stale decision counts until a reviewer replaces it."""
     return candidate.review.decision if candidate.review else None
 
 

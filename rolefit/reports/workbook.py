@@ -91,7 +91,7 @@ def _heading(book: Any, sheet: Any, columns: list[Column], wrap: bool) -> None:
 
 
 def _height(columns: list[Column], row: Sequence[Cell]) -> int:
-    """Room for the wrapped text: not every program fits rows to their text when it opens a file."""
+    """The height of a row of wrapped text. Not every program fits rows to their text when it opens a file."""
     lines = max(len(textwrap.wrap(str(cell), column.width - 2)) for column, cell in zip(columns, row, strict=True))
     return min(max(lines, 1) * _LINE_HEIGHT + 2, _TALLEST_ROW)
 

@@ -13,7 +13,7 @@ from rolefit.reports import wording
 from rolefit.reports.comparison import compare
 from rolefit.reports.finalists import FEWEST, MOST, side_by_side
 from rolefit.servers.compact import compact_candidate
-from rolefit.servers.scope import REPORTS, Progress, Tools
+from rolefit.servers.scope import REPORTS, ToolProgress, Tools
 from rolefit.servers.shapes import CompactCandidate, ForJob, InterviewQuestion, Path
 from rolefit.servers.truncation import to_ask
 from rolefit.service import ranking, review
@@ -39,7 +39,7 @@ class ComparedRequirement(BaseModel, use_attribute_docstrings=True):
     """For each candidate, the status with its quote, and any other judge's that differs."""
 
 
-class Comparison(BaseModel, use_attribute_docstrings=True):
+class ComparedFinalists(BaseModel, use_attribute_docstrings=True):
     candidates: list[CompactCandidate]
     """Best first."""
     why: list[str]
@@ -70,10 +70,10 @@ class Pack(BaseModel, use_attribute_docstrings=True):
 
 
 class FinalistTools(Tools):
-    async def compare_candidates(self, given: CompareCandidates, context: Context) -> Comparison:
+    async def compare_candidates(self, given: CompareCandidates, context: Context) -> ComparedFinalists:
         """Set two to five finalists side by side for one job: their order and what sets it, and each requirement's
         status with a quote."""
-        opened, progress = await review.one_job(self._workspace, given.job), Progress(context)
+        opened, progress = await review.one_job(self._workspace, given.job), ToolProgress(context)
         found = [await ranking.compare(self._workspace, each, opened, observer=progress) for each in given.resumes]
         if len({each.candidate.document_id for each in found}) < len(found):
             raise ToolError("invalid_arguments", "Two of these are the same resume. Give each person once.")
@@ -91,7 +91,7 @@ class FinalistTools(Tools):
             )
             for asked, cells in finalists.requirements
         ]
-        return Comparison(
+        return ComparedFinalists(
             candidates=list(map(compact_candidate, people)),
             why=[compare(job, *pair).headline for pair in itertools.pairwise(people)],
             requirements=rows,
@@ -101,7 +101,7 @@ class FinalistTools(Tools):
 
     async def make_pack(self, given: MakePack, context: Context) -> Pack:
         """Write a job's shortlist as it now stands, with its resumes, as one ZIP for the hiring manager."""
-        workspace, progress = self._workspace, Progress(context)
+        workspace, progress = self._workspace, ToolProgress(context)
         opened = await review.one_job(workspace, given.job)
         report = review.latest_ranking(workspace.store, opened)
         chosen = [each for each in report.candidates if each.shortlisted]

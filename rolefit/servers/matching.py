@@ -11,7 +11,7 @@ from rolefit.servers.judging_tools import JudgingTools
 from rolefit.servers.prompts import PROMPTS
 from rolefit.servers.resume_tools import ResumeTools
 from rolefit.servers.review_tools import ReviewTools
-from rolefit.servers.scope import Scope
+from rolefit.servers.scope import ServerScope
 
 _INSTRUCTIONS = (
     "Ranks resumes against a job, with a quote for every claim. Find a job with list_jobs, or save a pasted advert "
@@ -25,7 +25,7 @@ _INSTRUCTIONS = (
 
 
 def matching_server(open_workspace: Callable[[], Awaitable[Workspace]], roots: Roots) -> Server:
-    scope = Scope(open_workspace, roots)
+    scope = ServerScope(open_workspace, roots)
     jobs, resumes, judging = JobTools(scope), ResumeTools(scope), JudgingTools(scope)
     reviews, finalists = ReviewTools(scope), FinalistTools(scope)
     tools = [

@@ -31,7 +31,7 @@ class Judging(Ranking):
     """How many to judge from the top of the ranking, or all."""
 
 
-class Finalists(ForJob):
+class ChosenPeople(ForJob):
     people: str = "the first three of the shortlist"
     """Their names or files."""
 
@@ -83,7 +83,7 @@ def review_the_doubts(given: ForJob) -> str:
     )
 
 
-def compare_the_finalists(given: Finalists) -> str:
+def compare_the_finalists(given: ChosenPeople) -> str:
     """Set two to five people side by side, with questions for their interviews."""
     return _steps(
         f"Compare these people for the job {given.job}: {given.people}.",

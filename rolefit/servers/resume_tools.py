@@ -8,9 +8,9 @@ from rolefit.model.job import ADVERT_EDITED
 from rolefit.reports.json_resume import json_resume
 from rolefit.servers import shapes
 from rolefit.servers.compact import compact_shortlist
-from rolefit.servers.scope import REPORTS, Progress, Tools
+from rolefit.servers.scope import REPORTS, ToolProgress, Tools
 from rolefit.servers.truncation import brief, shortlist_of, to_ask
-from rolefit.service import ranking
+from rolefit.service import ranking, review
 from rolefit.service.folder import ResumeFolder
 from rolefit.service.library import Results
 from rolefit.service.people import FoundPeople, PeopleSearch, QueryError, parse_query
@@ -32,7 +32,7 @@ class ResumeTools(Tools):
             job.path, folder.path, given.out or REPORTS, formats, top=given.top, own_files=self._scope.not_resumes[:1]
         )
         try:
-            [outcome] = (await ranking.rank(self._workspace, request, Progress(context))).outcomes
+            [outcome] = (await ranking.rank(self._workspace, request, ToolProgress(context))).outcomes
         finally:
             self._scope.library.outdate()
         if given.compact or given.counts_only:
@@ -43,7 +43,7 @@ class ResumeTools(Tools):
         """Search resumes and job descriptions by words and by meaning. Gives the best passages. A hit is not a
         verdict: use compare_resume_to_job for that."""
         filters = given.model_dump(exclude={"query", "top_k"})
-        return await self._scope.library.search(given.query, given.top_k, **filters, observer=Progress(context))
+        return await self._scope.library.search(given.query, given.top_k, **filters, observer=ToolProgress(context))
 
     async def find_people(self, given: shapes.FindPeople, context: Context) -> FoundPeople:
         """Find the people whose resumes match a Boolean query, with the lines that match. Words match exactly, and a
@@ -53,15 +53,12 @@ class ResumeTools(Tools):
             query = parse_query(given.query)
         except QueryError as error:
             raise ToolError("invalid_arguments", str(error)) from error
-        folder, progress = (
-            (await self._workspace.files.info(given.resumes or self._scope.resumes)).path,
-            Progress(context),
-        )
+        folder = (await self._workspace.files.info(given.resumes or self._scope.resumes)).path
         if self._people is None or self._people.folder.path != folder:
             if self._people:
                 self._people.close()
             self._people = PeopleSearch(self._workspace, ResumeFolder(self._workspace, folder, self._scope.not_resumes))
-        search = self._people
+        search, progress = self._people, ToolProgress(context)
         await search.refresh(progress, watch=True)
         return await search.find(query, progress, limit=given.limit, offset=given.offset)
 
@@ -69,8 +66,7 @@ class ResumeTools(Tools):
         """Say who a person is, from their resume: the latest title and employer, total years, location and highest
         degree, and the whole career as JSON Resume. What the resume does not say is null or left out."""
         file, document = await read_resume(self._workspace, given.resume)
-        if (resume := self._workspace.store.documents.resume(document.id)) is None:
-            raise ToolError("unreadable", f"{given.resume} has just been erased.")
+        resume = review.stored_resume(self._workspace.store, document.id)
         as_of = self._workspace.settings.as_of
         return shapes.PersonProfile(
             source=file.source,
@@ -90,7 +86,7 @@ class ResumeTools(Tools):
         """Judge one resume against one job: its score, and each requirement's status with quotes. A repeat comes from
         the store, unless the resume, the job, its criteria or the settings have changed."""
         job, candidate, cached = await ranking.compare(
-            self._workspace, given.resume, given.job, fresh=given.force_rerun, observer=Progress(context)
+            self._workspace, given.resume, given.job, fresh=given.force_rerun, observer=ToolProgress(context)
         )
         return shapes.Compared(
             **dict(brief([candidate])[0][0]),

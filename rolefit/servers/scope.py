@@ -18,8 +18,8 @@ from rolefit.service.library import Library
 JOBS, REPORTS = "job_descriptions", "logs"
 
 
-class Progress(Observer):
-    """Keeps the notices for the result. A run has several steps, and MCP wants one number that only rises."""
+class ToolProgress(Observer):
+    """An observer that keeps the notices, and adds up a run's steps, since MCP wants one number that only rises."""
 
     def __init__(self, context: Context) -> None:
         self._context, self._step, self._before, self._total = context, "", 0, 0
@@ -34,7 +34,7 @@ class Progress(Observer):
         self.notices.append(text)
 
 
-class Scope:
+class ServerScope:
     def __init__(self, open_workspace: Callable[[], Awaitable[Workspace]], roots: Roots) -> None:
         self._open_workspace, self._opening, self._is_open = open_workspace, asyncio.Lock(), False
         self._roots = [spelling(root.path) for root in roots.served for spelling in (str, os.path.realpath)]
@@ -75,7 +75,7 @@ class Scope:
 class Tools:
     """A group of tools. Each method's docstring is what the host shows its model."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: ServerScope) -> None:
         self._scope = scope
 
     @property

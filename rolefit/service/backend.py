@@ -40,7 +40,7 @@ from rolefit.service.library import Library
 from rolefit.service.people import PeopleSearch
 from rolefit.service.ranking import for_server, rank
 from rolefit.service.review import current_report, record
-from rolefit.service.similar import Offer, similar_applicants
+from rolefit.service.similar import Suggestion, similar_applicants
 from rolefit.service.standings import Standing, Standings
 from rolefit.service.workspaces import open_workspace
 from rolefit.settings import Settings
@@ -65,7 +65,7 @@ class Step(NamedTuple):
 
 
 class Progress(Observer):
-    """The step in hand, for another thread to show."""
+    """An observer that keeps the current step, for another thread to show."""
 
     step: Step | None = None
 
@@ -136,7 +136,7 @@ class Backend(Progress):
         return not all(task.done() for task in self._tasks)
 
     def version(self) -> StateVersion:
-        """Also lets go of whoever has been erased since the last call."""
+        """Return the state's version. After an erasure, also drop what is cached, and read the folder again."""
         revision = self.workspace.store.revision()
         if revision.erasures != self._erasures:
             self._erasures, self.failure = revision.erasures, None
@@ -183,7 +183,7 @@ class Backend(Progress):
         return self.workspace.store.documents.erased()
 
     def has_original(self, files: list[PoolFile], document_id: str | None, source: str | None) -> bool:
-        """A file that was never read has no document, and is known by `source`."""
+        """True if the file is still in the folder. One that was never read has no document, and goes by `source`."""
         places = self.workspace.store.erasure.locations([document_id]) if document_id else []
         return not {source, *map(self.workspace.files.path_of, places)}.isdisjoint(file.source for file in files)
 
@@ -199,7 +199,7 @@ class Backend(Progress):
     def recorded_since(self, job_id: str, seen: int) -> list[PastDecision]:
         return self.workspace.store.decisions.history(job_id, after=seen)
 
-    def similar_applicants(self, report: Report, candidate: Candidate, requirement: Requirement) -> list[Offer]:
+    def similar_applicants(self, report: Report, candidate: Candidate, requirement: Requirement) -> list[Suggestion]:
         return similar_applicants(self.workspace.store, report, self.current(report.job.id, candidate), requirement)
 
     def corrections_zip(self, job_path: str) -> bytes:
@@ -255,7 +255,7 @@ class Backend(Progress):
             self.failure = "Something went wrong in rolefit. The details are in the terminal where it was started."
 
     async def _follow_jobs(self) -> None:
-        """There are few, and their folder may be one file or not exist yet, so they are listed and not watched."""
+        """List the jobs now and then. A watch would not do, since their folder may be one file or not exist yet."""
         files, path = self.workspace.files, self.request.jd
         while True:
             with contextlib.suppress(MCPToolError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rolefit.advert.checks import check_criteria
 from rolefit.advert.reader import default_use, parse_jd
-from rolefit.agent.jobs import with_criteria
+from rolefit.agent.jobs import job_paths, read_job, with_criteria
 from rolefit.agent.workspace import Workspace
 from rolefit.endpoint import EndpointError
 from rolefit.errors import RolefitError
@@ -14,7 +14,23 @@ from rolefit.matching.near_copies import near_copies
 from rolefit.matching.requirement import describe
 from rolefit.matching.vocabulary import Vocabulary, load_vocabulary
 from rolefit.model import OpenJob, Requirement
-from rolefit.model.criteria import AdvertChanges, CriteriaReview, advert_changes, text_key
+from rolefit.model.criteria import AdvertChanges, CriteriaReview, advert_changes, text_key, with_changes
+
+
+async def open_only_job(workspace: Workspace, path: str, *, from_text: bool = False) -> OpenJob:
+    """Read the job in a file, or in a folder that holds one. With `from_text`, its saved criteria are passed over."""
+    paths = await job_paths(workspace, path)
+    if len(paths) > 1:
+        raise RolefitError(f"{workspace.files.for_user(path)} holds {len(paths)} jobs. Give one of them with --jd.")
+    opened = await read_job(workspace, paths[0])
+    if from_text and opened.criteria == "saved":
+        return with_criteria(opened, opened.advert.requirements, "job", opened.advert.warnings)
+    return opened
+
+
+def updated_criteria(opened: OpenJob, changes: AdvertChanges) -> list[Requirement]:
+    """Return the job's criteria with those changes of its advert that can be made without asking."""
+    return check_criteria(with_changes(opened.job.requirements, changes.certain))[0]
 
 
 def review_criteria(workspace: Workspace, opened: OpenJob, criteria: Sequence[Requirement]) -> CriteriaReview:

@@ -119,7 +119,7 @@ async def _require_folder(workspace: Workspace, folder: str) -> None:
 
 
 def check_text(workspace: Workspace, text: str, *, is_job: bool = False) -> None:
-    """A job is not barred by an erasure: it may have been put among the resumes by mistake, and erased there."""
+    """Refuse an empty text, or an erased person's. A job passes, since it may have been erased as a misfiled resume."""
     if not text.strip():
         raise RolefitError("There is no text to save. Type or paste some.")
     if not is_job and text_hash(text) in workspace.store.documents.erased(on_request=True):

@@ -19,7 +19,7 @@ from rolefit.store.documents import ReadFile
 from rolefit.store.edits import JobEdit, Original
 
 
-class Draft(NamedTuple):
+class ResumeDraft(NamedTuple):
     """A resume's text when editing began, with the file that it came from."""
 
     path: str
@@ -45,12 +45,12 @@ class JobDraft(NamedTuple):
         return _parsed(self.text)
 
 
-async def open_draft(workspace: Workspace, file: PoolFile) -> Draft:
+async def open_draft(workspace: Workspace, file: PoolFile) -> ResumeDraft:
     """A file that cannot be read gives an empty draft, for a person to fill."""
     files, location = workspace.files, workspace.files.locate(file.source)
     if not isinstance(file.as_read, DocumentSummary):
         sha256 = (await files.info(file.source)).sha256 if extension(file.source) in SERVED_EXTENSIONS else None
-        return Draft(
+        return ResumeDraft(
             file.source, Original(sha256 or text_hash(f"{location} {file.version}"), location, file.version or ""), ""
         )
     content, read = await files.read_bytes(file.source), await files.read(file.source)
@@ -59,10 +59,10 @@ async def open_draft(workspace: Workspace, file: PoolFile) -> Draft:
         read["format"] in ("text", "markdown") and extension(file.source) in TEXT_EXTENSIONS and not read["hidden_text"]
     )
     text = decode(content).replace("\r\n", "\n") if plain else read["content"]
-    return Draft(file.source, Original(hashlib.sha256(content).hexdigest(), location, file.version or ""), text)
+    return ResumeDraft(file.source, Original(hashlib.sha256(content).hexdigest(), location, file.version or ""), text)
 
 
-async def save_draft(workspace: Workspace, folder: str, draft: Draft, text: str) -> Saved:
+async def save_draft(workspace: Workspace, folder: str, draft: ResumeDraft, text: str) -> Saved:
     """Save the text beside the original, whose place it takes. An archive takes no new member, so then in `folder`.
 
     An earlier edit is written over, unless somebody else has changed it meanwhile.

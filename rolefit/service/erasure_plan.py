@@ -26,9 +26,9 @@ class Plan:
     documents: list[DocumentSummary]
     """The person's documents."""
     hashes: set[str]
-    """Of their bytes and their text: all that will be kept."""
+    """The hashes of their files and their text, which are all that is kept of them."""
     unread: set[str]
-    """Where there are files of theirs that may have no document."""
+    """The locations of files of theirs that may have no document."""
     originals: list[str]
     reports: list[str]
     others: list[str]
@@ -56,7 +56,7 @@ class Plan:
     """Where there were files of expired people that could not be read."""
 
     def without_them(self, document_id: str, note: str) -> str:
-        """Rewrite a note on somebody else. Of the many who expire, only whole names go: one of them is called May."""
+        """Take them out of a note on somebody else. An expiry takes only whole names, since a first name may be May."""
         phones = [phone for document in self.documents for phone in document.phones]
         names = self.names.without(own) if (own := self.namesakes.get(document_id)) else self.names
         found = names.in_full(note) if self.cutoff else names.in_part(note)
@@ -64,7 +64,7 @@ class Plan:
 
     @property
     def targets(self) -> set[str]:
-        """All by which this erasure may be asked for."""
+        """Each address, hash and location by which a user may ask for this erasure."""
         addresses = {each.email.casefold() for each in self.documents if each.email}
         return {*addresses, *self.hashes, *self.unread, *self.originals, *self.shared}
 
@@ -165,7 +165,7 @@ def _namesakes(theirs: list[DocumentSummary], others: Iterable[DocumentSummary])
 
 
 def _backups(store: Store) -> list[str]:
-    """All of them. One that is older than the person's documents may hold an expired one, or their file's name."""
+    """List every backup. Even one from before the person's documents may hold an expired one, or a file's name."""
     made = {str(folder): Store.exists(folder) for folder in store.backups.others()}
     gone = ", ".join(place for place in made if not made[place])
     return [*filter(made.get, made), *[f"Deleted, or on a drive that is not plugged in: {gone}"] * bool(gone)]
@@ -188,5 +188,5 @@ def _unsplit(workspace: Workspace, places: list[str], theirs: list[DocumentSumma
 
 
 def is_same_person(one: DocumentSummary, other: DocumentSummary) -> bool:
-    """An agency's address or number may be on many people's resumes, so the name must agree too."""
+    """True for the same text, or the same name and contact. An agency's contact is on many people's resumes."""
     return one.text_hash == other.text_hash or same_name_and_contact(one, other)

@@ -33,7 +33,7 @@ class ResumeFolder:
         self._erased: set[str] = set()
 
     def files(self) -> list[PoolFile]:
-        """As last read, without the erased: a file's name may be the person's. Any thread may call this."""
+        """The files as last read, but not an erased person's, whose name it may bear. Any thread may call this."""
         pool, erased = self._pool, self._workspace.store.documents.erased()
 
         def shown(content: DocumentSummary | Problem | None) -> bool:

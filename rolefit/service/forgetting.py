@@ -129,13 +129,13 @@ async def _at_path(
 
 
 def _is_their_file(document: DocumentSummary, location: str, hashes: set[str]) -> bool:
-    """Anybody's file may be called cv.pdf, so one with other bytes must be named after them."""
+    """True if the file has their bytes, or is named after them. Anybody's file may be called cv.pdf."""
     in_name = words_of([os.path.basename(location).replace("_", " ")])
     return document.id in hashes or not in_name.isdisjoint(words_of([document.name]))
 
 
 def _is_earlier_version(earlier: DocumentSummary, latest: DocumentSummary) -> bool:
-    """Two people may send the same file name, and have the same name too, so that alone is not enough."""
+    """True if two documents at one path are one person's. A shared name is not enough, since namesakes exist."""
     if is_same_person(earlier, latest):
         return True
     is_contradicted = any(contacts(earlier)) and any(contacts(latest))

@@ -21,7 +21,7 @@ from rolefit.store import Store
 from rolefit.text import line
 
 TEXT_CHARACTERS = 40_000
-"""Of resume text in one batch. That is about 10,000 tokens, and hosts refuse a result from about 25,000."""
+"""The most resume text in one batch. That is about 10,000 tokens, and hosts refuse a result from about 25,000."""
 
 
 class BlindCandidate(BaseModel, use_attribute_docstrings=True):
@@ -105,7 +105,7 @@ def _within(ranking: Report, depth: int | Literal["all"] | None) -> list[Candida
 
 
 def _batch(store: Store, opened: OpenJob, candidates: Sequence[Candidate]) -> tuple[list[BlindCandidate], list[str]]:
-    """As many as fit, and always the first. The built-in verdicts are not shown, so they cannot sway the model."""
+    """Take the first resume, and as many more as fit. The built-in verdicts are left out, lest they sway the model."""
     batch, notices, room = list[BlindCandidate](), [], TEXT_CHARACTERS
     recorded = store.verdicts.by_hosts(opened.id, [each.document_id for each in candidates])
     for each in candidates:

@@ -132,7 +132,7 @@ class Library:
         return bool(watched) and self._workspace.store.database.outside_changes() == self._seen_writes
 
     async def _any_changed(self, documents: set[str], by_document: dict[str, LibraryFile]) -> bool:
-        """The watch waits until a file is whole, so a hit is checked against the file itself."""
+        """True if a hit's file has changed. The watch may not say so yet, since it waits until a file is whole."""
         files = [by_document[each].file for each in documents]
         now = await asyncio.gather(*(self._workspace.files.find(file.source) for file in files))
         return [info and info.sha256 for info in now] != [file.document and file.document.id for file in files]
@@ -161,7 +161,7 @@ class Library:
             self._watches = [asyncio.create_task(until_changed(workspace, *each)) for each in tokens.items()]
 
     def _mark_jobs(self) -> None:
-        """Their documents are nobody's, and so must never expire."""
+        """Mark the jobs' documents, so that they never expire as an applicant's would."""
         edits, jobs = self._workspace.store.edits, [each for each in self._files if each.doc_type == "job"]
         ids = {found.id for each in jobs for found in (each.file.document, each.document) if found}
         if new := ids - edits.marked("job"):
@@ -183,7 +183,7 @@ class Library:
         return [file for _, file in sorted(found.items())], job_folders, tokens
 
     def _classify(self, pool: list[PoolFile], job_folders: list[str]) -> list[LibraryFile]:
-        """Search does not count as missed a spreadsheet that holds no resume, or a replaced or removed file."""
+        """Tell jobs from resumes. A spreadsheet with no resume, and a replaced or removed file, are neither."""
         jobs, kept = self._workspace.store.jobs.locations(), []
         for file in pool:
             place, document = self._workspace.files.locate(file.source), file.document

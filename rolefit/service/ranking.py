@@ -117,7 +117,7 @@ async def compare_with_jobs(workspace: Workspace, resume: str, folder: str) -> t
 
 
 async def retrieve_evidence(workspace: Workspace, path: str, requirement: str, top_k: int) -> list[ScoredEvidence]:
-    """The passages that the judges would be shown for a requirement, best first."""
+    """Return the passages that the judges would be shown for a requirement, best first."""
     _, document = await read_resume(workspace, path)
     asked = [Requirement(id="R1", text=requirement, priority="must")]
     stages = (await workspace.models()).stages

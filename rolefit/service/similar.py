@@ -18,7 +18,7 @@ _ALIKE = 0.6
 _MOST_OFFERED = 20
 
 
-class Offer(NamedTuple):
+class Suggestion(NamedTuple):
     candidate: Candidate
     status: Status
     """The status that they have now."""
@@ -26,7 +26,9 @@ class Offer(NamedTuple):
     similarity: float
 
 
-def similar_applicants(store: Store, report: Report, corrected: Candidate, requirement: Requirement) -> list[Offer]:
+def similar_applicants(
+    store: Store, report: Report, corrected: Candidate, requirement: Requirement
+) -> list[Suggestion]:
     """Find those in a current ranking for whom the same correction may hold, the most alike first.
 
     Any statement that is like the reviewer's quote may raise a status. A status is lowered only where the judge's own
@@ -57,7 +59,7 @@ def similar_applicants(store: Store, report: Report, corrected: Candidate, requi
         alike = [(_share(sought, words, weights), each) for sought in wanted for each, words in theirs]
         similarity, passage = max(alike, key=lambda pair: (pair[0], -len(pair[1].quote)), default=(0.0, None))
         if passage and similarity >= _ALIKE:
-            offers.append(Offer(other, found.status, passage, round(similarity, 2)))
+            offers.append(Suggestion(other, found.status, passage, round(similarity, 2)))
     return sorted(offers, key=lambda each: (-each.similarity, each.candidate.rank))[:_MOST_OFFERED]
 
 

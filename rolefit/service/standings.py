@@ -109,7 +109,7 @@ def _movement(before: Report, after: Report, now: Report) -> Movement:
 
 
 def _newcomers(report: Report, before: Report | None, earlier: Sequence[PastRun]) -> set[str]:
-    """They stay new through later rankings, until others arrive."""
+    """The documents that arrived last. They stay new through later rankings, until others arrive."""
     if before is None:
         return set()
     if added := {each.document_id for each in report.candidates} - {each.document_id for each in before.candidates}:

@@ -144,7 +144,7 @@ async def _search_message(
 
 
 def _is_somebody_else(read: Parsed | FileFailure, theirs: Collection[DocumentSummary]) -> bool:
-    """Any short document counts as a resume, so one with no name must also have an address or a position."""
+    """True for another person's resume. Any short text passes for one, so it needs a name, an address or a position."""
     if not isinstance(read, Parsed):
         return isinstance(read, SharedFile)
     other = read.resume

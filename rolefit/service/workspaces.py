@@ -59,7 +59,7 @@ def own_files(workspace: Workspace, *more: Path | None) -> tuple[str, ...]:
 
 
 def require_store(settings: Settings) -> None:
-    """For a command that would seem to succeed on a new, empty data folder."""
+    """Fail if there is no data folder. Some commands would seem to succeed on a new, empty one."""
     if not Store.exists(settings.data_dir):
         advice = "Run `rolefit match` first, or give the one that you ranked with as --data-dir."
         raise RolefitError(f"There is no data folder at {settings.data_dir}. {advice}")

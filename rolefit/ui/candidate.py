@@ -26,19 +26,19 @@ class Walk(NamedTuple):
     """Where Previous and Next lead. A decision moves on to the next too."""
 
     name: str
-    """Of the choice that holds the open document."""
+    """The key in `WindowState.chosen` that holds the open document."""
     previous: str | None
     next: str | None
 
 
-class Subject(NamedTuple):
-    """What each button says of the screen that it is on."""
+class ClickTarget(NamedTuple):
+    """The job and the person on the screen, which each button sends with its click."""
 
     job: ReportJob
     job_text_hash: str
     candidate: Candidate
     last: int
-    """The number in the log of this window's last word on them, by which a button pressed twice is known."""
+    """The number in the log of what this window last recorded about them. It tells a button that was pressed twice."""
 
 
 def show_candidate(
@@ -56,9 +56,9 @@ def show_candidate(
     quoted = [quote for each in candidate.assessments for quote in each.evidence]
     if is_outdated := any(resume.text[quote.start : quote.end] != quote.quote for quote in quoted):
         candidate = candidate.model_copy(update={"assessments": []})
-    subject = Subject(job, job_text_hash, candidate, page.sitting.last_word.get((job.id, document), (0,))[0])
-    html("head", shown, _facts(shown, candidate, report), subject, walk)
-    _decision_boxes(page, subject, shown)
+    target = ClickTarget(job, job_text_hash, candidate, page.window.last_word.get((job.id, document), (0,))[0])
+    html("head", shown, _facts(shown, candidate, report), target, walk)
+    _decision_boxes(page, target, shown)
     left, right = st.columns(2)
     with left.container(height=PANE_PIXELS, key=f"assessment-{document}"):
         html("remarks", shown)
@@ -75,7 +75,7 @@ def show_candidate(
             for each in candidate.assessments
             if each.evidence and each.status != "missing"
         }
-        html("assessment", shown, subject, proofs, _offer(page, subject))
+        html("assessment", shown, target, proofs, _offer(page, target))
         if questions := questions_for_everyone(job):
             html("questions", questions)
     with right.container(height=PANE_PIXELS, key=f"resume-{document}"):
@@ -103,8 +103,8 @@ def _facts(shown: CandidateView, candidate: Candidate, report: Report | None) ->
     return [*wording.standing(report, candidate), *shown.about, *seen]
 
 
-def _decision_boxes(page: AppPage, subject: Subject, shown: CandidateView) -> None:
-    job, document = subject.job, subject.candidate.document_id
+def _decision_boxes(page: AppPage, target: ClickTarget, shown: CandidateView) -> None:
+    job, document = target.job, target.candidate.document_id
     gaps = {each.requirement.id: each.assessment.status for each in shown.gaps}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
@@ -134,13 +134,13 @@ def _decision_boxes(page: AppPage, subject: Subject, shown: CandidateView) -> No
             label_visibility="collapsed",
             width=150,
         )
-        html("other_decisions", subject, width="content")
+        html("other_decisions", target, width="content")
 
 
-def _offer(page: AppPage, subject: Subject) -> dict[str, object] | None:
+def _offer(page: AppPage, target: ClickTarget) -> dict[str, object] | None:
     """The others for whom the last correction may hold too, if it was of this person."""
-    offered, job = page.sitting.offered, subject.job
-    if not offered or (offered.job_id, offered.document_id) != (job.id, subject.candidate.document_id):
+    offered, job = page.window.offered, target.job
+    if not offered or (offered.job_id, offered.document_id) != (job.id, target.candidate.document_id):
         return None
     people = [
         (other.document_id, page.mask.name(other), status, quote)

@@ -43,13 +43,13 @@ def handle_clicks(page: AppPage, handlers: Mapping[str, Handler]) -> None:
             try:
                 {"choose": _choose, "fail": _fail, **handlers}[click["do"]](page, click)
             except RolefitError as error:
-                page.sitting.say("error", page.mask.text(message_of(error)))
+                page.window.say("error", page.mask.text(message_of(error)))
             inbox.handled.add(click["id"])
 
 
 def _choose(page: AppPage, click: Click) -> None:
-    page.sitting.chosen[click["name"]] = click["value"]
-    page.sitting.said = None
+    page.window.chosen[click["name"]] = click["value"]
+    page.window.said = None
 
 
 def _fail(page: AppPage, click: Click) -> None:

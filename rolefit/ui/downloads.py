@@ -20,23 +20,23 @@ from rolefit.ui.page import html
 
 
 @dataclasses.dataclass
-class _Offer:
+class _Download:
     content: Callable[[], bytes]
     token: str = dataclasses.field(default_factory=secrets.token_urlsafe)
 
 
-_OFFERS = weakref.WeakValueDictionary[str, _Offer]()
+_OFFERS = weakref.WeakValueDictionary[str, _Download]()
 """By token. An offer lasts as long as the session that holds it."""
 
 
 def download_button(label: str, content: Callable[[], bytes], name: str, key: str, hint: str | None = None) -> None:
-    offer = st.session_state.setdefault(f"download-{key}", _Offer(content))
+    offer = st.session_state.setdefault(f"download-{key}", _Download(content))
     offer.content, _OFFERS[offer.token] = content, offer
     html("download", label, f"/download/{offer.token}", re.sub(r"[^\w.() -]+", "_", name), hint, width="content")
 
 
 def _download(request: Request) -> Response:
-    """The type keeps a browser from opening the file, and no erasure could reach it in a browser's cache."""
+    """Send the file so that a browser neither opens it nor caches it, where no erasure could reach it."""
     if (offer := _OFFERS.get(request.path_params["token"])) is None:
         return PlainTextResponse("This page is out of date. Reload it.", 404)
     try:

@@ -9,7 +9,7 @@ import streamlit as st
 from rolefit.model import PoolFile
 from rolefit.model.job import ADVERT_EDITED
 from rolefit.service.backend import Backend
-from rolefit.service.editing import Draft, JobDraft, open_draft, save_draft, save_job_draft
+from rolefit.service.editing import JobDraft, ResumeDraft, open_draft, save_draft, save_job_draft
 from rolefit.ui.page import AppPage, Tone, announce, note
 from rolefit.ui.saving import follow_changes, note_saved
 
@@ -17,7 +17,7 @@ from rolefit.ui.saving import follow_changes, note_saved
 @dataclasses.dataclass
 class _Unsaved:
     began: Any
-    """The `Draft` or `JobDraft`, which is kept so that a change on disk meanwhile loses neither text."""
+    """The `ResumeDraft` or `JobDraft`, which is kept so that a change on disk meanwhile loses neither text."""
     text: str
     key: str = dataclasses.field(default_factory=lambda: f"draft-{uuid.uuid4().hex}")
     """Gives each draft a box of its own, since the browser keeps a box's text until its key changes."""
@@ -32,11 +32,11 @@ def drafts() -> dict[str, _Unsaved]:
 def drop_erased(backend: Backend) -> None:
     erased, kept = backend.erased(), drafts()
     for source, unsaved in list(kept.items()):
-        if isinstance(unsaved.began, Draft) and unsaved.began.source.id in erased:
+        if isinstance(unsaved.began, ResumeDraft) and unsaved.began.source.id in erased:
             del kept[source]
 
 
-def begin(source: str, draft: Draft | JobDraft, text: str | None = None) -> None:
+def begin(source: str, draft: ResumeDraft | JobDraft, text: str | None = None) -> None:
     drafts()[source] = _Unsaved(draft, draft.text if text is None else text)
 
 

@@ -14,8 +14,8 @@ from rolefit.ui import deciding, editing, removal
 from rolefit.ui.clicks import handle_clicks
 from rolefit.ui.page import AppPage, html, note, progress_bar
 from rolefit.ui.saving import finish_upload
-from rolefit.ui.sitting import Sitting
 from rolefit.ui.tabs import documents, history, people, queue, retrieval, score, shortlist
+from rolefit.ui.window import WindowState
 
 _TABS = {
     "Shortlist": shortlist,
@@ -32,7 +32,7 @@ _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="3" fill="#1f4e8c"/>'
     '<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>'
 )
-_OUTLASTS_AN_ERASURE = re.compile(r"tab|job|reviewer|hide_names|erased|sitting|(clicks|criteria|editing).*")
+_OUTLASTS_AN_ERASURE = re.compile(r"tab|job|reviewer|hide_names|erased|window|(clicks|criteria|editing).*")
 _DRAFT = re.compile(r"(?:note|proof)-.*-(?P<document>\w+)")
 
 
@@ -68,13 +68,13 @@ def show(backend: Backend, reviewer: str) -> None:
 def _note_version(backend: Backend) -> None:
     """After an erasure, drop all that this session remembers, but for the reviewer's place and drafts about others."""
     state, version = st.session_state, backend.version()
-    sitting = state.setdefault("sitting", Sitting(version.store.decisions))
+    window = state.setdefault("window", WindowState(version.store.decisions))
     if state.get("version", version).store.erasures != version.store.erasures:
         editing.drop_erased(backend)
-        sitting.said = sitting.offered = None
-        if not backend.resume(sitting.chosen.get("opened", "")):
-            sitting.chosen["opened"] = ""
-        sitting.last_word = {key: word for key, word in sitting.last_word.items() if backend.resume(key[1])}
+        window.said = window.offered = None
+        if not backend.resume(window.chosen.get("opened", "")):
+            window.chosen["opened"] = ""
+        window.last_word = {key: word for key, word in window.last_word.items() if backend.resume(key[1])}
         for key in map(str, list(state)):
             draft = _DRAFT.fullmatch(key)
             if not (backend.resume(draft["document"]) if draft else _OUTLASTS_AN_ERASURE.fullmatch(key)):
@@ -84,7 +84,7 @@ def _note_version(backend: Backend) -> None:
 
 @st.fragment(run_every=1)
 def _watch(backend: Backend) -> None:
-    """It also runs as part of the whole page, where starting afresh would drop the click that is being handled."""
+    """Show progress, and redraw a page that is out of date. In a run of the whole page, that would drop a click."""
     if not st.session_state.pop("version_is_fresh", False) and backend.version() != st.session_state.get("version"):
         st.rerun()
     if backend.busy or backend.step:
@@ -106,7 +106,7 @@ def _header(backend: Backend, reviewer: str) -> AppPage:
         )
         hide = st.toggle("Hide names", key="hide_names", on_change=_clear_messages, bind="query-params")
         notices = st.popover("Notices", type="tertiary")
-    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, backend.people, pool), st.session_state["sitting"])
+    page = AppPage(backend, [], None, pool, reviewer, Mask(hide, backend.people, pool), st.session_state["window"])
     with notices:
         for text in backend.notices:
             html("caption", page.mask.text(text))
@@ -140,7 +140,7 @@ def _settle_job(page: AppPage) -> None:
 
 def _clear_messages() -> None:
     st.session_state.pop("messages", None)
-    sitting = st.session_state["sitting"]
-    sitting.said = None
-    sitting.chosen.pop("queued", None)
+    window = st.session_state["window"]
+    window.said = None
+    window.chosen.pop("queued", None)
     st.rerun()  # all of the page, also when the browser sends this change together with one in the criteria editor

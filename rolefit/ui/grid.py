@@ -19,7 +19,7 @@ _ROWS_AT_A_TIME = 100
 _BEST_FIRST = ("met", "partial", "unclear", "missing")
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     view: CandidateView
     name: str
     """This and the next two are as Hide names leaves them."""
@@ -96,12 +96,12 @@ def _sorted(page: AppPage, standing: Standing, candidates: list[Candidate]) -> l
 
 
 def _sort(page: AppPage, standing: Standing) -> str:
-    return page.sitting.chosen.get(f"sort-{standing.report.job.id}", "")
+    return page.window.chosen.get(f"sort-{standing.report.job.id}", "")
 
 
 def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], ticked: list[Candidate]) -> None:
     """Behind an open person the table stays as it was, since drawing it again would slow every key."""
-    report, chosen, key = standing.report, page.sitting.chosen, page.key("table")
+    report, chosen, key = standing.report, page.window.chosen, page.key("table")
     limit = int(chosen.get("rows", _ROWS_AT_A_TIME))
     if not (chosen.get("opened") and key in st.session_state):
         places = place_numbers(report)
@@ -113,9 +113,9 @@ def show_grid(page: AppPage, standing: Standing, candidates: list[Candidate], ti
     html("key", min(limit, len(candidates)), len(report.candidates))
 
 
-def _row(page: AppPage, standing: Standing, view: CandidateView) -> Row:
+def _row(page: AppPage, standing: Standing, view: CandidateView) -> GridRow:
     candidate, profile = view.candidate, page.mask.profile(view.candidate)
     flags = sorted(candidate.flags, key=lambda flag: flag == "possible_duplicate")  # the longest and mildest last
     tags = ["new" * (candidate.document_id in standing.newcomers), *map(flag_tag, flags), view.other_job_tag]
     position = wording.position(profile.title, profile.employer)
-    return Row(view, page.mask.name(candidate), position, wording.who(profile), [tag for tag in tags if tag])
+    return GridRow(view, page.mask.name(candidate), position, wording.who(profile), [tag for tag in tags if tag])

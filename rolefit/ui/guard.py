@@ -42,7 +42,7 @@ class Guard:
 
 
 def _is_own(headers: dict[bytes, bytes]) -> bool:
-    """A site that rebinds its name to 127.0.0.1 still sends that name. The port is free, for an SSH tunnel's sake."""
+    """True for the app's own pages, on any port (for SSH tunnels). A site rebound to 127.0.0.1 sends its own name."""
     host = headers.get(b"host", b"")
     name, _, port = host.partition(b":")
     if name not in _HOSTS or not (port or b"80").isdigit():

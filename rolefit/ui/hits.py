@@ -21,7 +21,7 @@ Pieces = list[tuple[str, bool]]
 _RESUME, _FOR_THE_JOB = "Resume", "For this job"
 
 
-class Applicant(NamedTuple):
+class FoundPerson(NamedTuple):
     file: PoolFile
     document: DocumentSummary
     resume: Resume
@@ -49,11 +49,11 @@ class Applicant(NamedTuple):
         return [(text, part in marks) for text, part in zip(texts, parts, strict=True)]
 
 
-def applicant_at(page: AppPage, source: str) -> Applicant | None:
+def person_at(page: AppPage, source: str) -> FoundPerson | None:
     """None for a file that has gone, or whose owner has been erased."""
     file = page.files_by_source.get(source)
     if file and (document := file.document) and (resume := page.backend.resume(document.id)):
-        return Applicant(file, document, resume)
+        return FoundPerson(file, document, resume)
     return None
 
 
@@ -75,7 +75,7 @@ def show_opened(page: AppPage) -> None:
 @st.dialog("Person", width="large", on_dismiss=lambda: st.session_state.update(opened_hit=None))
 def _dialog(page: AppPage, source: str, marks: list[Range]) -> None:
     with page.explained():
-        if (person := applicant_at(page, source)) is None:
+        if (person := person_at(page, source)) is None:
             raise RolefitError("This resume is no longer in the folder.")
         document = person.document.id
         if page.job and choose_one("Show", [_RESUME, _FOR_THE_JOB], f"view-of-{document}") == _FOR_THE_JOB:
@@ -89,7 +89,7 @@ def _dialog(page: AppPage, source: str, marks: list[Range]) -> None:
             html("marked_resume", person.pieces(page, (0, len(person.resume.text)), marks))
 
 
-def _for_the_job(page: AppPage, job: OpenJob, person: Applicant) -> None:
+def _for_the_job(page: AppPage, job: OpenJob, person: FoundPerson) -> None:
     """As in the job's ranking, or else assessed now."""
     standing = page.standing
     if standing and (ranked := standing.report.find(person.document.id)) and ranked.evaluation_id:

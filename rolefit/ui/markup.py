@@ -50,7 +50,7 @@ def stretches(candidate: Candidate, length: int) -> Iterator[Stretch]:
 
 
 def column_heading(requirement: Requirement) -> str:
-    """Only its first few words fit, so they must be the ones that tell it from the others."""
+    """Shorten a requirement to the few words that tell it from the others."""
     return clip(_AFTER_YEARS.sub(": ", topic(requirement)), _HEADING_LIMIT)
 
 
@@ -59,7 +59,7 @@ def option_label(requirement: Requirement) -> str:
 
 
 def local_time(timestamp: str) -> str:
-    """The browser is on this machine, so its time zone is ours. The form sorts as text."""
+    """Give a time in this machine's zone, which is the browser's too, in a form that sorts as text."""
     return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"
 
 

@@ -1,4 +1,4 @@
-"""What a tab is given, and the few ways in which it speaks."""
+"""What a tab is given, and the messages, tables and progress bars that the tabs share."""
 
 import concurrent.futures
 import contextlib
@@ -18,8 +18,8 @@ from rolefit.resume.model import Resume
 from rolefit.service.backend import Backend, Progress, Step, message_of
 from rolefit.service.standings import Standing
 from rolefit.ui.markup import render
-from rolefit.ui.sitting import Sitting
-from rolefit.ui.sitting import Tone as Tone
+from rolefit.ui.window import Tone as Tone
+from rolefit.ui.window import WindowState
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class AppPage:
     """The resume folder."""
     reviewer: str
     mask: Mask
-    sitting: Sitting
+    window: WindowState
     has_shown_news: bool = False
 
     @property
@@ -63,7 +63,7 @@ class AppPage:
         return self.mask.person(document_id, self._names.get(document_id, otherwise))
 
     def key(self, name: str) -> str:
-        """For a box that may hold a name. The browser keeps a box's text until its key changes."""
+        """A key for a box that may hold a name. It changes with Hide names and each erasure, which empties the box."""
         return f"{name}-{self.mask.on}-{st.session_state['version'].store.erasures}"
 
     @contextlib.contextmanager
@@ -99,7 +99,7 @@ class AppPage:
         return not self.files
 
     def _typed(self, path: str) -> str:
-        """With a slash, so that a folder called resumes does not read as the word."""
+        """The path as the user would type it. A folder ends in a slash, so that resumes/ does not read as the word."""
         return self.backend.shown(path) + ("" if posixpath.splitext(path)[1] else "/")
 
 

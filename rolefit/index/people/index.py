@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from rolefit.index.index import Progress, in_batches
+from rolefit.index.index import ReportProgress, in_batches
 from rolefit.index.people.aliases import Aliases
-from rolefit.index.people.query import Group, Not, Query, Term, Years, leaves
+from rolefit.index.people.query import Group, Not, Query, QueryTerm, Years, leaves
 from rolefit.index.people.words import BREAK, Columns, Word, is_ambiguous, line_around, tokens_of
 from rolefit.model import Evidence
 from rolefit.resume.lines import Range, merged
@@ -24,7 +24,7 @@ class Quote(Evidence):
     """Where in the resume's text the words that were asked for start and end."""
 
 
-async def index_people(store: Store, documents: Collection[str], progress: Progress) -> None:
+async def index_people(store: Store, documents: Collection[str], progress: ReportProgress) -> None:
     """Index those of the documents that are new."""
 
     def add(batch: list[str]) -> None:
@@ -49,10 +49,10 @@ class Search:
     ) -> None:
         self._store, self._query, self._years, self._blind = store, query, years, blind
         asked = list(leaves(query))
-        terms = dict.fromkeys(leaf for leaf, _ in asked if isinstance(leaf, Term))
+        terms = dict.fromkeys(leaf for leaf, _ in asked if isinstance(leaf, QueryTerm))
         self.aliases = {term: aliases.of(term.text) if _takes_aliases(term) else [] for term in terms}
         self._phrases = {term: self._phrases_for(term) for term in terms}
-        self._wanted = list(dict.fromkeys(leaf for leaf, wanted in asked if wanted and isinstance(leaf, Term)))
+        self._wanted = list(dict.fromkeys(leaf for leaf, wanted in asked if wanted and isinstance(leaf, QueryTerm)))
         self._rows = {term: store.people.having(phrases) for term, phrases in self._phrases.items()}
         self.fields = list(dict.fromkeys(filter(None, (_field(leaf) for leaf, _ in asked))))
 
@@ -66,7 +66,7 @@ class Search:
                 counts.update(self._store.people.having(titles) & found)
         return sorted(filter(found.__contains__, self._years), key=counts.__getitem__, reverse=True)
 
-    def absent(self) -> list[Term]:
+    def absent(self) -> list[QueryTerm]:
         """The terms that were asked for, and that nobody has."""
         return [term for term in self._wanted if self._years.keys().isdisjoint(self._rows[term])]
 
@@ -87,7 +87,7 @@ class Search:
 
     def _evaluate(self, query: Query) -> set[int]:
         match query:
-            case Term():
+            case QueryTerm():
                 return self._rows[query]
             case Years(least=least, most=most):
                 return {row for row, years in self._years.items() if years is not None and least <= years <= most}
@@ -97,7 +97,7 @@ class Search:
                 first, *others = map(self._evaluate, operands)
                 return first.intersection(*others) if operator == "AND" else first.union(*others)
 
-    def _phrases_for(self, term: Term) -> list[Phrase]:
+    def _phrases_for(self, term: QueryTerm) -> list[Phrase]:
         in_text = term.field in (None, "skill")
         anywhere = ("body", "headings") if self._blind else ("body", "headings", "identity")
         columns = ("body",) if term.field == "skill" else (term.field,) if term.field else anywhere
@@ -114,11 +114,11 @@ class Search:
         return phrases
 
 
-def _takes_aliases(term: Term) -> bool:
+def _takes_aliases(term: QueryTerm) -> bool:
     return not term.literal and not term.prefix and term.field not in ("employer", "location")
 
 
-def _field(leaf: Term | Years) -> str | None:
+def _field(leaf: QueryTerm | Years) -> str | None:
     """The part of the profile that a term is sought in, if any."""
     return "years" if isinstance(leaf, Years) else None if leaf.field == "skill" else leaf.field
 

@@ -45,7 +45,7 @@ class QueryError(RolefitError):
 
 
 @dataclasses.dataclass(frozen=True)
-class Term:
+class QueryTerm:
     text: str
     field: str | None = None
     prefix: bool = False
@@ -87,14 +87,14 @@ class Group:
         return f" {self.operator} ".join(map(_bracketed, self.operands))
 
 
-Query = Term | Years | Not | Group
+Query = QueryTerm | Years | Not | Group
 
 
 def _bracketed(query: Query) -> str:
     return f"({query})" if isinstance(query, Group) else str(query)
 
 
-def leaves(query: Query, wanted: bool = True) -> Iterator[tuple[Term | Years, bool]]:
+def leaves(query: Query, wanted: bool = True) -> Iterator[tuple[QueryTerm | Years, bool]]:
     """Each term, and whether it is asked for or ruled out."""
     if isinstance(query, Group):
         for operand in query.operands:
@@ -187,7 +187,7 @@ class _Parser:
             return self._error(f"{last.text} needs a word after it.", last)
         return self._error("It must start with a word, as in: accountant NOT payroll", found)
 
-    def _term(self, part: _Part, field: str | None) -> Term:
+    def _term(self, part: _Part, field: str | None) -> QueryTerm:
         if re.fullmatch(r"NEAR(?:/\d+)?|(?i:w|near)/\d+", part.text):
             raise self._error('There is no search by nearness. Use AND, or a "phrase".', part)
         quotes = _QUOTES + "'‘’" * (part.kind == "phrase")
@@ -197,7 +197,7 @@ class _Parser:
         text, prefix = written.lstrip(f"{quotes} "), "*" in part.text
         if not (tokens := tokens_of(text)):
             raise self._error("There is no letter or digit here to search for. Remove it.", part)
-        return Term(text, field, prefix, part.kind == "phrase" and len(tokens) == 1 and not prefix)
+        return QueryTerm(text, field, prefix, part.kind == "phrase" and len(tokens) == 1 and not prefix)
 
     def _years(self, part: _Part) -> Years:
         text = part.text.strip(_QUOTES).replace(" ", "")

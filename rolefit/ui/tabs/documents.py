@@ -44,7 +44,7 @@ def show(page: AppPage) -> None:
 
 
 def _kind(page: AppPage) -> str | None:
-    """Whoever has no job yet was sent here for one, and would else add it to the resumes."""
+    """Choose between resumes and jobs. With no job yet it opens on Jobs, since that is what the user came to add."""
     st.session_state.setdefault("kind", "Resumes" if page.job_paths else "Jobs")
     return st.segmented_control(
         "Kind", ["Resumes", "Jobs"], required=True, key="kind", label_visibility="collapsed", persist_state="session"

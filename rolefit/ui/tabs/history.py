@@ -33,7 +33,7 @@ def show(page: AppPage) -> None:
 def _runs(page: AppPage, runs: list[PastRun]) -> None:
     names = ", and without names" if page.mask.on else ""
     html("heading", "Runs", f"Choose one to download it, with the decisions as they stand now{names}.")
-    run = next((each for each in runs if each.head.run_id == page.sitting.chosen.get("run")), runs[0])
+    run = next((each for each in runs if each.head.run_id == page.window.chosen.get("run")), runs[0])
     html("runs", runs, run)
     with st.container(horizontal=True, vertical_alignment="center"):
         export_buttons(page, run.head, packs=run.candidates > 0)

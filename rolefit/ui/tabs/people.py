@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rolefit.service.people import Person, QueryError, parse_query
-from rolefit.ui.hits import applicant_at, show_hit, show_opened
+from rolefit.ui.hits import person_at, show_hit, show_opened
 from rolefit.ui.page import AppPage, html, note
 
 _A_PAGE = 20
@@ -51,7 +51,7 @@ def _turn_to(page: AppPage, first: int) -> None:
 
 
 def _show_person(page: AppPage, person: Person) -> None:
-    if (applicant := applicant_at(page, person.source)) is None:
+    if (applicant := person_at(page, person.source)) is None:
         return
     quotes = [applicant.pieces(page, (each.start, each.end), each.matches) for each in person.quotes]
     marks = [mark for each in person.quotes for mark in each.matches]

@@ -36,7 +36,7 @@ def show(page: AppPage) -> None:
 
 def _candidates(page: AppPage, standing: Standing, waiting: list[Candidate]) -> None:
     """The person on the screen stays there until this reviewer moves on, whoever else decides on them."""
-    report, chosen, orders = standing.report, page.sitting.chosen, page.sitting.orders
+    report, chosen, orders = standing.report, page.window.chosen, page.window.orders
     ranked, left = {each.document_id: each for each in report.candidates}, [each.document_id for each in waiting]
     if chosen.get("queued") not in ranked:
         if not waiting:

@@ -9,7 +9,7 @@ from rolefit.reports import wording
 from rolefit.resume.model import SectionKind
 from rolefit.service.library import DocType, Hit, Results
 from rolefit.text import line
-from rolefit.ui.hits import applicant_at, show_hit, show_opened
+from rolefit.ui.hits import person_at, show_hit, show_opened
 from rolefit.ui.page import AppPage, announce, html, note
 
 
@@ -70,7 +70,7 @@ def _coverage(page: AppPage, results: Results, *, whole: bool) -> None:
 def _show_hit(page: AppPage, hit: Hit) -> None:
     ranks = f"Fused rank {hit.rank} · keyword rank {hit.keyword_rank or '–'} · dense rank {hit.dense_rank or '–'}"
     key, where = str(hit.rank), f"{hit.doc_type} · {hit.section}"
-    person = applicant_at(page, hit.path) if hit.doc_type == "resume" else None
+    person = person_at(page, hit.path) if hit.doc_type == "resume" else None
     if person and (start := person.resume.text.find(hit.text)) >= 0:
         span, facts = (start, start + len(hit.text)), [*person.facts(page), where, ranks]
         show_hit(key, person.name(page), facts, [person.pieces(page, span, [])], (hit.path, [span]))

@@ -71,7 +71,7 @@ def _switch(job: OpenJob) -> str:
 
 def _controls(page: AppPage, job: OpenJob, standing: Standing | None) -> tuple[bool, int]:
     """Whether the criteria are being edited, and the shortlist's size."""
-    top, asked = page.backend.settings.top, page.sitting.chosen.get(f"top-{job.id}")
+    top, asked = page.backend.settings.top, page.window.chosen.get(f"top-{job.id}")
     if asked and page.backend.busy:
         top = int(asked)
     elif standing and (asked or top == Settings.top):  # without --top, a job keeps the size that it had
@@ -108,7 +108,7 @@ def _close_editor_and_rank(page: AppPage, job: OpenJob, top: int) -> None:
 
 def _rank(page: AppPage, job: OpenJob, top: int) -> None:
     if page.files:
-        page.sitting.chosen[f"top-{job.id}"] = str(top)
+        page.window.chosen[f"top-{job.id}"] = str(top)
         page.backend.start_ranking(job.path, top)
 
 
@@ -149,7 +149,7 @@ def _ranking(page: AppPage, standing: Standing) -> None:
     if not standing.report.candidates:
         html("empty", "Every file was set aside", "The Queue tab gives the reason for each.")
         return
-    report, chosen = standing.report, page.sitting.chosen
+    report, chosen = standing.report, page.window.chosen
     ticks = {f"ticked-{report.job.id}{each.document_id}": each for each in report.candidates}
     ticked = [each for name, each in ticks.items() if chosen.get(name)]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -169,8 +169,8 @@ def _ranking(page: AppPage, standing: Standing) -> None:
     if questions := questions_for_everyone(report.job):
         html("questions", questions)
     # Decisions reorder the table, so a walk through it keeps the order that it began with.
-    if chosen.get("opened") not in page.sitting.orders.get("opened", ()):
-        page.sitting.orders["opened"] = [each.document_id for each in candidates]
+    if chosen.get("opened") not in page.window.orders.get("opened", ()):
+        page.window.orders["opened"] = [each.document_id for each in candidates]
     if chosen.get("opened"):
         _candidate_dialog(page, standing)
     elif chosen.get("comparing") and FEWEST <= len(ticked) <= MOST:
@@ -178,19 +178,19 @@ def _ranking(page: AppPage, standing: Standing) -> None:
 
 
 def _close_dialog() -> None:
-    sitting = st.session_state["sitting"]
-    sitting.chosen.update(opened="", comparing="")
-    sitting.orders.pop("opened", None)
+    window = st.session_state["window"]
+    window.chosen.update(opened="", comparing="")
+    window.orders.pop("opened", None)
 
 
 @st.dialog("Candidate", width="large", on_dismiss=_close_dialog)
 def _candidate_dialog(page: AppPage, standing: Standing) -> None:
-    report, document = standing.report, page.sitting.chosen["opened"]
+    report, document = standing.report, page.window.chosen["opened"]
     ranked = {each.document_id: each for each in report.candidates}
     if document not in ranked:
         note("info", "This resume is not in the latest ranking.")
         return
-    order = [each for each in page.sitting.orders["opened"] if each in ranked]
+    order = [each for each in page.window.orders["opened"] if each in ranked]
     before, after = dict(zip(order[1:], order, strict=False)), dict(itertools.pairwise(order))
     walk = Walk("opened", before.get(document), after.get(document))
     with page.explained():

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from rolefit.model import Correction, Decision, Requirement
-from rolefit.service.similar import Offer
+from rolefit.service.similar import Suggestion
 
 Tone = Literal["info", "success", "warning", "error"]
 
@@ -18,15 +18,15 @@ class Offered(NamedTuple):
     document_id: str
     requirement: Requirement
     correction: Correction
-    offers: list[Offer]
+    offers: list[Suggestion]
 
 
 @dataclasses.dataclass
-class Sitting:
-    """Unlike a change to Streamlit's own state, a change to this cannot be the point at which a run is cut short."""
+class WindowState:
+    """Streamlit may end a run at any use of its own state. Using this object never does, so no change is half made."""
 
     heard: int
-    """The number in the log of decisions up to which nothing is news."""
+    """The number in the log of decisions up to which the reviewer has seen the others' entries."""
     chosen: dict[str, str] = dataclasses.field(default_factory=dict)
     """What clicks have chosen, by name: the open person, the table's order, and so on."""
     orders: dict[str, list[str]] = dataclasses.field(default_factory=dict)
