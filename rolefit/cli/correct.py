@@ -19,8 +19,10 @@ _STATUSES = ["met", "partial", "missing", "unclear", "undo"]
 @click.argument("requirement", required=False)
 @click.argument("status", required=False, type=click.Choice(_STATUSES, case_sensitive=False))
 @recording.job
-@click.option("--quote", default="", metavar="TEXT", help="the words of the resume that show it")
-@click.option("--note", default="", metavar="TEXT", help="how it is known, where the resume does not show it")
+@click.option("--quote", default="", show_default=False, metavar="TEXT", help="the words of the resume that show it")
+@click.option(
+    "--note", default="", show_default=False, metavar="TEXT", help="how it is known, where the resume does not show it"
+)
 @click.option("--export", is_flag=True, help="write the job's corrections to --out, for `rolefit eval verdicts`")
 @options.out
 @options.reviewer

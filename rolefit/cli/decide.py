@@ -15,7 +15,7 @@ from rolefit.text import line
 @click.argument("resume")
 @click.argument("decision", type=click.Choice(["approve", "reject", "undo"], case_sensitive=False))
 @recording.job
-@click.option("--note", default="", metavar="TEXT", help="why, for yourself and other reviewers")
+@click.option("--note", default="", show_default=False, metavar="TEXT", help="why, for yourself and other reviewers")
 @click.option("--criterion", multiple=True, metavar="ID", help="one that a rejection rests on, such as R3; repeatable")
 @options.reviewer
 @options.settings(options.server)

@@ -78,7 +78,7 @@ class CompactJob(BaseModel):
     requirements: dict[str, str]
 
 
-class Shortlist(Report):
+class Shortlist(Report, use_attribute_docstrings=True):
     job: ReportJob | CompactJob  # type: ignore[assignment]
     candidates: list[Candidate] | list[CompactCandidate]  # type: ignore[assignment]
     to_ask: list[InterviewQuestion]
@@ -109,7 +109,7 @@ class GetProfile(Arguments):
     resume: Path
 
 
-class PersonProfile(BaseModel):
+class PersonProfile(BaseModel, use_attribute_docstrings=True):
     source: str
     document_id: str
     name: str | None
@@ -158,7 +158,7 @@ class CaptureReviewerFeedback(Arguments):
     """For a rejection alone: the ids of the requirements that it rests on, such as R3."""
 
 
-class StoredDecision(Decision):
+class StoredDecision(Decision, use_attribute_docstrings=True):
     evaluation_id: str
     reason_for_applicant: str
     """For a rejection that names criteria: a sentence that can be sent to the applicant."""
@@ -179,7 +179,7 @@ class CorrectAssessment(Arguments):
     """How it is known, such as from an interview."""
 
 
-class SimilarApplicant(BaseModel):
+class SimilarApplicant(BaseModel, use_attribute_docstrings=True):
     evaluation_id: str | None
     path: str
     name: str | None
@@ -188,7 +188,7 @@ class SimilarApplicant(BaseModel):
     quote: str
 
 
-class Corrected(Candidate):
+class Corrected(Candidate, use_attribute_docstrings=True):
     similar: list[SimilarApplicant]
     """Others whose resumes say much the same. Offer them to the user, and correct only those that the user accepts."""
     notices: list[str]
@@ -207,7 +207,7 @@ class LookupEvaluationResult(Arguments):
     """Give a few lines and one quote for each person."""
 
 
-class StoredResult(Candidate):
+class StoredResult(Candidate, use_attribute_docstrings=True):
     job: str
     """The job description's path."""
 
@@ -217,7 +217,7 @@ class CompactResult(CompactCandidate):
     shortlisted: bool
 
 
-class EvaluationList(BaseModel):
+class EvaluationList(BaseModel, use_attribute_docstrings=True):
     evaluations: list[StoredResult] | list[CompactResult]
     total: int
     """How many fit. Raise `offset` for the rest."""

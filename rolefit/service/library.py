@@ -39,7 +39,7 @@ class Hit(BaseModel):
     dense_rank: int | None
 
 
-class Results(BaseModel):
+class Results(BaseModel, use_attribute_docstrings=True):
     hits: list[Hit]
     indexed: int
     not_indexed: int

@@ -26,7 +26,7 @@ _LISTED_EACH_TIME = 500
 """Up to so many files, each search lists the folder. Past it that takes too long, so a watch stands by."""
 
 
-class Person(BaseModel):
+class Person(BaseModel, use_attribute_docstrings=True):
     path: str
     """Within the resume folder."""
     source: str
@@ -38,7 +38,7 @@ class Person(BaseModel):
     quotes: list[Quote]
 
 
-class FoundPeople(BaseModel):
+class FoundPeople(BaseModel, use_attribute_docstrings=True):
     query: str
     """As it was understood, with every operator and bracket written out."""
     aliases: dict[str, list[str]]

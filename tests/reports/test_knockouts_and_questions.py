@@ -2,7 +2,7 @@
 
 import pytest
 
-from rolefit.model import Judgement
+from rolefit.model import Judgement, Requirement
 from rolefit.model.doubts import with_doubts
 from rolefit.model.notices import criteria_notices
 from rolefit.model.score import scorecard
@@ -10,6 +10,7 @@ from rolefit.model.shortlist import arrange, cut
 from rolefit.reports import chart
 from rolefit.reports.explain import explain_one, explain_pair
 from rolefit.reports.outline import Outline
+from rolefit.reports.questions import question
 from tests.reports.fiction import candidate, decision, job, report
 from tests.reports.reading import shown
 
@@ -127,3 +128,16 @@ def test_a_shortlist_that_knockouts_leave_short_points_to_those_only_screened():
     people = [person("Ann"), candidate("Eve", ()), person("Ben", "missing")]
     [notice] = criteria_notices(CRITERIA, people, 2)
     assert "1 only screened were not checked" in notice and criteria_notices(CRITERIA, people, 1) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "asks"),
+    [
+        ("Proactive and willing to learn", "a recent example"),
+        ("Willingness to work as part of a team", "a recent example"),
+        ("Willing to work outdoors", "works for you"),
+        ("Willing to join an on-call rota", "works for you"),
+    ],
+)
+def test_a_willingness_is_a_quality_unless_it_names_a_condition_of_the_work(text, asks):
+    assert asks in question(Requirement(id="R1", text=text, priority="must"), "unclear")
