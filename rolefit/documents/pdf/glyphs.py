@@ -1,9 +1,7 @@
 """Read a page's characters from PDFium into arrays: a Python object for each of thousands would cost too much."""
 
 import ctypes
-import math
-from collections.abc import Iterator
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,17 +11,12 @@ from numpy.typing import NDArray
 
 from rolefit.documents import limits
 from rolefit.documents.model import DocumentError
+from rolefit.documents.pdf import calls
 from rolefit.documents.pdf.frame import PageFrame
 
 _SPACES = (0x20, 0x0A, 0x0D, 0x09, 0xA0)
 _LINE_END_HYPHENS = (0x02, 0xFFFE)
-
-
-class GlyphStyle(NamedTuple):
-    font: str
-    size: float
-    baseline: float
-    upright: bool
+_FONT_NAME_BYTES = 256
 
 
 class Glyphs(NamedTuple):
@@ -40,23 +33,12 @@ class Glyphs(NamedTuple):
     """The file has a space character before it."""
     tied: NDArray[np.bool_]
     """It is a later letter of a ligature, and has the first one's box."""
-    kinds: NDArray[np.intp]
-    """Its place in `types`."""
-    types: list[GlyphStyle]
-
-
-def _unchecked(function: Any, result: Any) -> Any:
-    """Wrap a C function so that its arguments are not converted, which is most of the cost of a call."""
-    bare = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
-    bare.argtypes = None  # type: ignore[assignment]
-    return bare
-
-
-_unicode = _unchecked(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
-_loose_box = _unchecked(pdfium.FPDFText_GetLooseCharBox, ctypes.c_int)
-_generated = _unchecked(pdfium.FPDFText_IsGenerated, ctypes.c_int)
-object_of = _unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
-_object_at = _unchecked(pdfium.FPDFPage_GetObject, ctypes.c_void_p)
+    font: NDArray[np.intp]
+    """Its font's place in `fonts`."""
+    size: NDArray[np.float64]
+    baseline: NDArray[np.float64]
+    upright: NDArray[np.bool_]
+    fonts: list[str]
 
 
 def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageFrame) -> Glyphs | None:
@@ -66,7 +48,7 @@ def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageF
         raise DocumentError(
             f"A page has over {limits.PAGE_CHARACTERS:,} characters. Ask for another copy.", "too_large"
         )
-    codes = np.fromiter(map(_unicode, repeat(raw), range(count)), np.int64).clip(0, 0x10FFFF)
+    codes = np.fromiter(map(calls.code_point, repeat(raw), range(count)), np.int64).clip(0, 0x10FFFF)
     for index in np.flatnonzero(np.isin(codes, _LINE_END_HYPHENS)).tolist():
         codes[index] = ord("-") if pdfium.FPDFText_IsHyphen(raw, index) == 1 else codes[index]
     blank = np.isin(codes, _SPACES)
@@ -77,31 +59,34 @@ def glyphs_of(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: PageF
     tied = _tied(raw, numbers, boxes)
     kept = ~_doubled(codes[numbers], boxes, tied)
     numbers, tied, (left, right, top, bottom) = numbers[kept], tied[kept], boxes[:, kept]
-    spaces = [index for index in np.flatnonzero(blank).tolist() if not _generated(raw, index)]
+    spaces = [index for index in np.flatnonzero(blank).tolist() if not calls.is_generated(raw, index)]
     spaced = np.diff(np.searchsorted(spaces, numbers), prepend=0) > 0
     spaced |= np.isin(numbers, _after_lost_spaces(page, text))
     # A character whose box has the same top and bottom as the last one's is in the same type.
     changes = (np.diff(top, prepend=np.inf) != 0) | (np.diff(bottom, prepend=np.inf) != 0)
-    types = list(_styles(raw, numbers[changes].tolist(), frame))
+    firsts, kinds = numbers[changes].tolist(), np.cumsum(changes) - 1
+    fonts, font = _fonts(raw, firsts)
+    size, baseline, upright = (column[kinds] for column in _settings(raw, firsts, frame))
     characters = "".join(map(chr, codes[numbers].tolist()))
-    return Glyphs(characters, numbers, left, right, top, bottom, spaced, tied, np.cumsum(changes) - 1, types)
+    return Glyphs(
+        characters, numbers, left, right, top, bottom, spaced, tied, font[kinds], size, baseline, upright, fonts
+    )
 
 
 def _boxes(raw: Any, numbers: NDArray[np.intp], frame: PageFrame) -> NDArray[np.float64]:
     """Return each glyph's box, its advance by its font's height, as four rows: left, right, top and bottom."""
-    buffer = (ctypes.c_float * (4 * len(numbers)))()
-    places = map(ctypes.byref, repeat(buffer), range(0, ctypes.sizeof(buffer), ctypes.sizeof(pdfium.FS_RECTF)))
-    list(map(_loose_box, repeat(raw), numbers.tolist(), places))
-    corners = np.nan_to_num(np.array(memoryview(buffer), np.float64)).clip(-1e6, 1e6).reshape(-1, 2, 2)
+    found = np.zeros((len(numbers), 2, 2), np.float32)
+    list(map(calls.loose_box, repeat(raw), numbers.tolist(), calls.each_row(found)))
+    corners = np.nan_to_num(found.astype(np.float64)).clip(-1e6, 1e6)
     x, y = corners[..., 0], corners[..., 1]
     across, down = frame.a * x + frame.c * y + frame.e, frame.b * x + frame.d * y + frame.f
-    return np.stack([across.min(1), across.max(1), down.min(1), down.max(1)])
+    return np.stack([np.minimum(*across.T), np.maximum(*across.T), np.minimum(*down.T), np.maximum(*down.T)])
 
 
 def _tied(raw: Any, numbers: NDArray[np.intp], boxes: NDArray[np.float64]) -> NDArray[np.bool_]:
     tied = np.zeros(len(numbers), np.bool_)
     for place in np.flatnonzero((np.diff(boxes) == 0).all(0)).tolist():
-        tied[place + 1] = object_of(raw, int(numbers[place])) == object_of(raw, int(numbers[place + 1]))
+        tied[place + 1] = calls.object_of(raw, int(numbers[place])) == calls.object_of(raw, int(numbers[place + 1]))
     return tied
 
 
@@ -128,35 +113,44 @@ def _after_lost_spaces(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> 
     count, characters = pdfium.FPDFPage_CountObjects(page), text.count_chars()
     if not characters / 2 < count < 4 * characters:
         return []
-    places = {_object_at(page.raw, place): place for place in range(count)}
-    owners = [places.get(object_of(text.raw, index)) for index in range(characters)]
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    blanks = set()
-    for place in set(range(count)).difference(owners):
-        found = pdfium.FPDFPage_GetObject(page, place)
-        if pdfium.FPDFPageObj_GetType(found) == pdfium.FPDF_PAGEOBJ_TEXT:
-            pdfium.FPDFPageObj_GetBounds(found, left, bottom, right, top)
-            if right.value - left.value < 0.1:
-                blanks.add(place)
-    firsts = {place: index for index, place in reversed(list(enumerate(owners)))}
-    return [firsts[place + 1] for place in blanks if place + 1 in firsts]
+    objects = list(map(calls.object_at, repeat(page.raw), range(count)))
+    backwards = range(characters)[::-1]
+    firsts = dict(zip(map(calls.object_of, repeat(text.raw), backwards), backwards, strict=True))
+    return [
+        firsts[following]
+        for address, following in pairwise(objects)
+        if address not in firsts and following in firsts and _is_empty_text(ctypes.c_void_p(address))
+    ]
 
 
-def _styles(raw: Any, indexes: list[int], frame: PageFrame) -> Iterator[GlyphStyle]:
-    matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    name = ctypes.create_string_buffer(256)
-    for index in indexes:
-        pdfium.FPDFText_GetMatrix(raw, index, matrix)
-        pdfium.FPDFText_GetCharOrigin(raw, index, x, y)
-        name[0] = b"\0"
-        pdfium.FPDFText_GetFontInfo(raw, index, name, len(name), None)
-        nominal = pdfium.FPDFText_GetFontSize(raw, index)
-        along, across = frame.a * matrix.a + frame.c * matrix.b, frame.b * matrix.a + frame.d * matrix.b
-        height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-        height = min(height, 3 * math.hypot(matrix.a, matrix.b))  # squeezed text is no more legible than small text
-        yield GlyphStyle(
-            font=name.value.decode("latin-1").rpartition("+")[2],
-            size=max(round(abs(nominal) * height * frame.scale, 1), 0.1),
-            baseline=frame.b * x.value + frame.d * y.value + frame.f,
-            upright=along * math.copysign(1, nominal) > 8 * abs(across),
-        )
+def _is_empty_text(found: ctypes.c_void_p) -> bool:
+    if calls.object_type(found) != pdfium.FPDF_PAGEOBJ_TEXT:
+        return False
+    left, _, right, _ = edges = [ctypes.c_float() for _ in range(4)]
+    calls.bounds(found, *map(ctypes.byref, edges))
+    return right.value - left.value < 0.1
+
+
+def _fonts(raw: Any, indexes: list[int]) -> tuple[list[str], NDArray[np.intp]]:
+    """Return the names of the characters' fonts, without a subset's prefix, and each character's place among them."""
+    found, room = np.zeros(len(indexes), f"S{_FONT_NAME_BYTES}"), ctypes.c_ulong(_FONT_NAME_BYTES)
+    list(map(calls.font_info, repeat(raw), indexes, calls.each_row(found), repeat(room), repeat(None)))
+    written = found.tolist()
+    names = {each: each.decode("latin-1").rpartition("+")[2] for each in set(written)}
+    fonts, places = np.unique(list(names.values()), return_inverse=True)
+    return fonts.tolist(), np.fromiter(map(dict(zip(names, places, strict=True)).get, written), np.intp)
+
+
+def _settings(raw: Any, indexes: list[int], frame: PageFrame) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Return each character's size, its baseline, and whether it is upright."""
+    matrices, (x, y) = np.zeros((len(indexes), 6), np.float32), np.zeros((2, len(indexes)))
+    list(map(calls.matrix, repeat(raw), indexes, calls.each_row(matrices)))
+    list(map(calls.origin, repeat(raw), indexes, calls.each_row(x), calls.each_row(y)))
+    nominal = np.fromiter(map(calls.font_size, repeat(raw), indexes), np.float64)
+    a, b, c, d, _, _ = matrices.astype(np.float64).T
+    along, across, width = frame.a * a + frame.c * b, frame.b * a + frame.d * b, np.hypot(a, b)
+    height = abs(a * d - b * c) / np.where(width, width, 1)
+    height = np.minimum(height, 3 * width)  # squeezed text is no more legible than small text
+    sizes, places = np.unique(abs(nominal) * height * frame.scale, return_inverse=True)
+    size = np.array([max(round(each, 1), 0.1) for each in sizes.tolist()])[places]
+    return size, frame.b * x + frame.d * y + frame.f, along * np.copysign(1, nominal) > 8 * abs(across)

@@ -84,7 +84,7 @@ def _find_drawn_bullets(lines: list[PageLine], picture: PagePicture) -> None:
             and line.words[0].left == line.left
             and picture.has_dot_before(line.words[0])
         ):
-            crowded = any(level(other, line) and 0 < line.left - other.right < 2 * line.size for other in lines)
+            crowded = any(0 < line.left - other.right < 2 * line.size and level(other, line) for other in lines)
             flanked = len(line.words) < 4 and picture.has_ink_after(line.words[-1])
             line.bullet = "" if crowded or flanked else "•"
 

@@ -10,6 +10,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image
 
+from rolefit.documents.pdf import calls
 from rolefit.documents.pdf.frame import PageFrame
 from rolefit.documents.pdf.model import PageWord
 
@@ -32,7 +33,7 @@ def render(
     turns = (frame.rotation - page.get_rotation()) // 90 % 4
     pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, -top, *whole, turns, 0)
     pdfium.FPDFBitmap_Destroy(bitmap)
-    return Image.frombytes("L" if grey else "RGB", size, pixels, "raw", "L" if grey else "BGRX")
+    return Image.frombuffer("L" if grey else "RGB", size, pixels, "raw", "L" if grey else "BGRX", stride, 1)
 
 
 @contextlib.contextmanager
@@ -49,15 +50,15 @@ def portraits(page: pypdfium2.PdfPage, frame: PageFrame, words: list[PageWord]) 
     """Yield the large pictures that touch no word. Decoding one photograph costs more than all the rest."""
     x0, y0, x1, y1 = edges = [ctypes.c_float() for _ in range(4)]
     for place in range(min(pdfium.FPDFPage_CountObjects(page), _OBJECTS_LOOKED_AT)):
-        found = pdfium.FPDFPage_GetObject(page.raw, place)
-        if pdfium.FPDFPageObj_GetType(found) in _COSTLY and pdfium.FPDFPageObj_GetBounds(found, *edges):
+        found = ctypes.c_void_p(calls.object_at(page.raw, place))
+        if calls.object_type(found) in _COSTLY and calls.bounds(found, *map(ctypes.byref, edges)):
             left, right = sorted(frame.a * x.value + frame.c * y.value + frame.e for x, y in ((x0, y0), (x1, y1)))
             top, bottom = sorted(frame.b * x.value + frame.d * y.value + frame.f for x, y in ((x0, y0), (x1, y1)))
             touched = (
                 word.left < right and left < word.right and word.top < bottom and top < word.bottom for word in words
             )
             if min(right - left, bottom - top) > 30 and not any(touched):
-                yield found
+                yield pdfium.FPDFPage_GetObject(page, place)
 
 
 class PagePicture:

@@ -6,14 +6,15 @@ changes nothing is hidden, whether by its colour, its rendering mode, a clip, or
 
 import ctypes
 import itertools
+from collections import defaultdict
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops, ImageStat
 
 from rolefit.documents.flow import TINY_POINTS
+from rolefit.documents.pdf import calls
 from rolefit.documents.pdf.frame import PageFrame
-from rolefit.documents.pdf.glyphs import object_of
 from rolefit.documents.pdf.model import PageWord
 from rolefit.documents.pdf.picture import PagePicture, render, switched_off
 from rolefit.documents.text import has_words
@@ -69,25 +70,24 @@ def _without_doubles(words: list[PageWord]) -> list[PageWord]:
 
 
 class _Occupancy:
-    """The parts of a page that have letters on them."""
+    """The parts of a page that have letters on them. A row has a bit for each point across."""
 
     def __init__(self, frame: PageFrame) -> None:
         self._width = int(frame.width) + 1
-        self._rows: dict[int, bytearray] = {}
+        self._rows: defaultdict[int, int] = defaultdict(int)
 
-    def _span(self, word: PageWord) -> tuple[int, int]:
-        return max(0, int(word.left) + 1), max(0, min(self._width, int(word.right) - 1))
+    def _bits(self, word: PageWord) -> int:
+        left, right = int(word.left) + 1, min(self._width, int(word.right) - 1)
+        return (1 << right) - (1 << max(0, left)) if right > left and right > 0 else 0
 
     def add(self, word: PageWord) -> None:
-        left, right = self._span(word)
+        bits = self._bits(word)
         for y in range(max(0, int(word.top // _CELL)), int(word.baseline // _CELL) + 1):
-            if y not in self._rows:
-                self._rows[y] = bytearray(self._width)
-            self._rows[y][left:right] = b"\1" * (right - left)
+            self._rows[y] |= bits
 
     def touches(self, word: PageWord) -> bool:
-        row = self._rows.get(int((word.baseline - 0.3 * word.size) // _CELL))
-        return row is not None and row.count(1, *self._span(word)) > 2
+        row = self._rows[int((word.baseline - 0.3 * word.size) // _CELL)]
+        return (row & self._bits(word)).bit_count() > 2
 
 
 def _overdrawn(words: list[PageWord], frame: PageFrame) -> set[int]:
@@ -107,16 +107,16 @@ class _TextColours:
     def __init__(self, text: pypdfium2.PdfTextPage) -> None:
         self._text = text.raw
         self._known: dict[int, tuple[float, float]] = {}
-        self._channels = [ctypes.c_uint() for _ in range(4)]
+        self._channels = (ctypes.c_uint * 4)()
+        self._pointers = [ctypes.byref(self._channels, n * ctypes.sizeof(ctypes.c_uint)) for n in range(4)]
 
     def of(self, word: PageWord) -> tuple[float, float]:
         """Return the word's grey level, from 0 to 255, and its opacity, from 0 to 1."""
-        key = object_of(self._text, word.order)
+        key = calls.object_of(self._text, word.order)
         if key not in self._known:
-            found = pdfium.FPDFText_GetTextObject(self._text, word.order)
-            pdfium.FPDFPageObj_GetFillColor(found, *self._channels)
-            red, green, blue, alpha = (channel.value for channel in self._channels)
-            painted = pdfium.FPDFTextObj_GetTextRenderMode(found) in _PAINTED
+            calls.fill_colour(found := ctypes.c_void_p(key), *self._pointers)
+            red, green, blue, alpha = self._channels
+            painted = calls.render_mode(found) in _PAINTED
             self._known[key] = 0.3 * red + 0.59 * green + 0.11 * blue, painted * alpha / 255
         return self._known[key]
 

@@ -20,15 +20,14 @@ _SCAN_FONT = "GlyphLessFont"
 
 def words_of(glyphs: Glyphs) -> list[PageWord]:
     """Return the words in drawing order. Entry i of each array below compares glyph i with the one before it."""
-    _, size, baseline, upright = (np.array(column)[glyphs.kinds] for column in zip(*glyphs.types, strict=True))
+    size, upright = glyphs.size, glyphs.upright
     em = np.where(size < 2, np.maximum(size, glyphs.right - glyphs.left), size)
     forwards, backwards = glyphs.left - np.roll(glyphs.right, 1), np.roll(glyphs.left, 1) - glyphs.right
     gaps = np.where(glyphs.tied, 0, np.where(_is_rtl(glyphs.text), np.maximum(forwards, backwards), forwards) / em)
-    styles: dict[tuple[str, float], int] = {}
-    style = np.array([styles.setdefault(kind[:2], len(styles)) for kind in glyphs.types])[glyphs.kinds]
     along = (
-        (np.diff(style, prepend=-1) == 0)
-        & (abs(np.diff(baseline, prepend=0)) <= 0.3 * em)
+        (np.diff(glyphs.font, prepend=-1) == 0)
+        & (size == np.roll(size, 1))
+        & (abs(np.diff(glyphs.baseline, prepend=0)) <= 0.3 * em)
         & (gaps > -0.8)
         & (gaps < 1.5)
     )
@@ -73,13 +72,13 @@ def _tracking(
 def _words(glyphs: Glyphs, starts: NDArray[np.intp], tracking: NDArray[np.float64]) -> list[PageWord]:
     ends = np.append(starts[1:], len(glyphs.text))
     lefts, rights = np.minimum.reduceat(glyphs.left, starts), np.maximum.reduceat(glyphs.right, starts)
-    kinds, firsts, lasts = glyphs.kinds[starts], glyphs.numbers[starts], glyphs.numbers[ends - 1]
-    columns = (starts, ends, lefts, rights, kinds, firsts, lasts, ~glyphs.spaced[starts], tracking[starts])
+    at_start = (glyphs.font, glyphs.size, glyphs.baseline, glyphs.upright, glyphs.numbers, ~glyphs.spaced, tracking)
+    columns = (starts, ends, lefts, rights, glyphs.numbers[ends - 1], *(each[starts] for each in at_start))
     words = []
-    for start, end, left, right, kind, first, last, attached, tracked in zip(
+    for start, end, left, right, last, place, size, baseline, upright, first, attached, tracked in zip(
         *(each.tolist() for each in columns), strict=True
     ):
-        font, size, baseline, upright = glyphs.types[kind]
+        font = glyphs.fonts[place]
         text = glyphs.text[start:end] if upright else _turned_text(glyphs, start, end)
         if not (text.isascii() and text.isprintable()) or spelling.is_pictorial(font):
             if upright and _is_rtl(text).all():  # PDFium turns some such words round, and not others
