@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 # multiprocessing would import the caller's main script again, and cannot kill one worker of a pool.
 _BOOT = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from rolefit.processes.worker import main; main()"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS"), "1")
+# Huge pages make the embedder a tenth faster, since it reads all its weights for each text. Only glibc heeds this.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _EXIT_SECONDS = 5
 _START_SECONDS = _CALL_SECONDS = 120.0
 _MEMORY_BYTES = 2 << 30  # for each worker. OCR of a photograph needs the most, up to about half of this
@@ -88,7 +90,7 @@ class WorkerPool:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
-            env={**os.environ, **_ONE_THREAD},
+            env={**_HUGE_PAGES, **os.environ, **_ONE_THREAD},
             start_new_session=True,  # Ctrl-C goes to the parent alone, and the worker's children share its group
         )
         self._all.add(process)

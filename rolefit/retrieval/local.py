@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -18,6 +18,7 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MAX_TOKENS = 256  # the length that the model's makers use; its tokenizer file says 128
+_REMEMBERED_TEXTS = 8192  # titles, skills and stock phrases recur from one resume to the next
 
 
 def is_downloaded() -> bool:
@@ -35,12 +36,12 @@ class LocalEmbedder:
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
         # In int8 a text's vector depends on the rest of its batch. So each runs alone, and threads use the cores.
-        tokenizer, session = self._model
-        tokens = [tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]
-        return np.stack(list(self._map(functools.partial(_mean_state, session), tokens)))
+        tokenizer, vector_of = self._model
+        tokens = [tuple(tokenizer.encode(text.encode(errors="replace").decode()).ids) for text in texts]
+        return np.stack(list(self._map(vector_of, tokens)))
 
     @functools.cached_property
-    def _model(self) -> tuple[Any, Any]:
+    def _model(self) -> tuple[Any, Callable[[tuple[int, ...]], Matrix]]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
             import onnxruntime
@@ -60,10 +61,10 @@ class LocalEmbedder:
             raise RolefitError(f"The embedding model is damaged. Delete {folder} to download it again.") from error
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
-        return tokenizer.compile(), session
+        return tokenizer.compile(), functools.lru_cache(_REMEMBERED_TEXTS)(functools.partial(_mean_state, session))
 
 
-def _mean_state(session: Any, tokens: list[int]) -> Matrix:
+def _mean_state(session: Any, tokens: tuple[int, ...]) -> Matrix:
     ids = np.array([tokens], dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     states: Matrix = session.run(None, inputs)[0][0]
