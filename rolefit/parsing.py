@@ -1,6 +1,7 @@
 """Parses a document into a `Resume`. Structure and identity are each needed to find the other, so they meet here."""
 
-from typing import cast, get_args
+from functools import lru_cache
+from typing import NamedTuple, cast, get_args
 
 from rolefit.documents import READER_VERSION
 from rolefit.documents.model import Document
@@ -25,11 +26,51 @@ from rolefit.resume.sections import Section, divided_at, find_sections, lines_of
 from rolefit.resume.skills import find_skills
 
 
+class Owner(NamedTuple):
+    """Whose a text is, as its `Resume` would say."""
+
+    name: str | None
+    email: str | None
+    phones: list[str]
+
+
+class _Outline(NamedTuple):
+    """What is read of a document before any of it is blinded."""
+
+    document: Document
+    folded: str
+    lines: list[TextLine]
+    sections: list[Section]
+    contacts: list[Range]
+    emails: list[Contact]
+    phones: list[Contact]
+    name: Name | None
+
+
 def parse_resume(document: Document, sha256: str, file_name: str = "") -> Resume:
     """`file_name` only helps to tell which words of the text are the applicant's name."""
+    return _resume(_outline(document, file_name), sha256)
+
+
+def find_owner(document: Document) -> Owner:
+    """Only contact details need the whole parse, since whose they are depends on the kind of document."""
+    outline = _outline(document, "")
+    if not outline.contacts:
+        return Owner(outline.name.text if outline.name else None, None, [])
+    resume = _resume(outline, "")
+    return Owner(resume.name, resume.email, resume.phones)
+
+
+@lru_cache(maxsize=1)
+def folded_lines(text: str) -> tuple[str, list[TextLine]]:
+    """The folded text and its lines. Cached, since a file is searched for other people just before it is parsed."""
+    folded = fold(text)
+    return folded, split_lines(text, folded)
+
+
+def _outline(document: Document, file_name: str) -> _Outline:
     document = without_long_runs(document)
-    text, folded = document.text, fold(document.text)
-    lines = split_lines(text, folded)
+    text, (folded, lines) = document.text, folded_lines(document.text)
     sections = find_sections(lines, len(text))
     addresses, numbers = list(email_ranges(text)), list(phone_ranges(text))
     emails, phones = contacts_at(addresses, text, lines, sections), contacts_at(numbers, text, lines, sections)
@@ -37,16 +78,21 @@ def parse_resume(document: Document, sha256: str, file_name: str = "") -> Resume
     mailbox = WORD.findall(fold(clean_email(likely.written)).partition("@")[0]) if likely else []
     rows = frozenset(contact.row for contact in (*emails, *phones))
     name, sections = _named(lines, sections, Clues(document.headline, " ".join(mailbox), file_name, rows))
+    return _Outline(document, folded, lines, sections, addresses + numbers, emails, phones, name)
 
-    identity = find_identity(text, folded, lines, sections, name, addresses + numbers)
-    others = [*addresses, *numbers, *(name.ranges if name else ())]
+
+def _resume(outline: _Outline, sha256: str) -> Resume:
+    document, folded, lines, sections, contacts, emails, phones, name = outline
+    text, likely = document.text, own_email(emails, None)
+    identity = find_identity(text, folded, lines, sections, name, contacts)
+    others = [*contacts, *(name.ranges if name else ())]
     location = find_location(text, blank(folded, others, "\t"), _personal(lines, sections, likely), identity)
     identity += [location.span] if location else []
     # From here on the text is blind, so that nothing that is judged can depend on who wrote it.
     language = detect_language(blank(text, identity))
     identity = merged([*identity, *pronouns(text, language)])
     blind_text = blank(text, identity)
-    blind = split_lines(blind_text, blank(folded, identity))
+    blind = split_lines(blind_text, blank(folded, identity)) if identity else lines
     layout, entries = find_positions(sections, blind)
     kind = detect_kind(
         lines, sections, [entry.position for entry in entries], has_owner=bool(likely or (name and phones))

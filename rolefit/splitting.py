@@ -20,12 +20,12 @@ from typing import NamedTuple
 from rolefit.documents import parts
 from rolefit.documents.extract import extract
 from rolefit.documents.model import MAY_BE_CUT_WRONGLY, MAY_HOLD_SEVERAL, Document, Part
-from rolefit.parsing import parse_resume
+from rolefit.parsing import find_owner, folded_lines, parse_resume
 from rolefit.privacy.contact import email_ranges, phone_ranges
 from rolefit.resume.dates import find_period
 from rolefit.resume.headings import Heading, read_heading
 from rolefit.resume.lexicon import WORD, either, fold, phrases, terms
-from rolefit.resume.lines import TextLine, row_at, split_lines
+from rolefit.resume.lines import TextLine, row_at
 from rolefit.resume.model import Resume
 
 _CORE = {"summary", "experience", "education", "skills"}
@@ -111,7 +111,7 @@ class _Book:
 
     def __init__(self, document: Document) -> None:
         self._document, self._text = document, document.text
-        self._lines = split_lines(document.text, fold(document.text))
+        self._lines = folded_lines(document.text)[1]
         self._headings = {row: found for row, line in enumerate(self._lines) if (found := _heading(line))}
         self._heading_rows = list(self._headings)
         self._core = [row for row, heading in self._headings.items() if heading.topic in _CORE]
@@ -174,7 +174,7 @@ class _Book:
     def _opening(self, row: int, end: int) -> _Opening:
         """Read whose resume would start at the row. With no contact details, a name needs a line of its own."""
         text = self._text[self._lines[row].start : self._lines[end - 1].end]
-        head = parse_resume(Document("text", text, headline="" if row else self._document.headline), "")
+        head = find_owner(Document("text", text, headline="" if row else self._document.headline))
         name = frozenset(word for word in WORD.findall(fold(head.name or "")) if len(word) > 1)
         top = (WORD.findall(line.folded) for line in self._lines[row : row + 3])
         if not (head.email or head.phones or any(name <= {*words} and len(words) <= len(name) + 2 for words in top)):

@@ -12,13 +12,15 @@ from rolefit.documents.model import Document
 LONGEST_RUN = 500
 """Characters with no space, comma, semicolon, bar or bullet among them. A long link has 300."""
 
+_SHORTEST_ROW = 60  # of base64
 _BASE64 = "[A-Za-z0-9+/]"
+_ROW = rf"{_BASE64}{{{_SHORTEST_ROW},}}+"
 _LAST_ROW = rf"(?:\n[ \t]*+(?:{_BASE64}{{24,}}+=*+|{_BASE64}*+=++)(?!\w))?"
 _DATA = r"data:[\w.+-]++/[\w.+-]++[;,]"
 _DEFINITION = rf"\[([^\[\]\n]++)\]:[ \t]*+<?{_DATA}.*+"
 _PICTURE = (
     rf"!\[[^\[\]\n]*+\]\(\s*+<?{_DATA}(?:[^()]|\([^()]*+\))*+\)|{_DEFINITION}|<img\s(?>[^<>]*?{_DATA})[^<>]*+>"
-    rf"|data:[\w.+-]++/[\w.+=;-]{{1,200}}base64,[\w+/=%]++(?:\n[ \t]*+{_BASE64}{{60,}}+)*+{_LAST_ROW}"
+    rf"|data:[\w.+-]++/[\w.+=;-]{{1,200}}base64,[\w+/=%]++(?:\n[ \t]*+{_ROW})*+{_LAST_ROW}"
 )
 _REFERENCE = r"!\[[^\[\]\n]*+\]\[([^\[\]\n]++)\]"
 
@@ -26,7 +28,7 @@ _REFERENCE = r"!\[[^\[\]\n]*+\]\[([^\[\]\n]++)\]"
 _UNBROKEN = r"[^\s,;|·•‣∙▪●◦،؛\u0e00-\u19ff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
 _RUN = (
     rf"(?<!{_UNBROKEN})(?:{_UNBROKEN}{{{LONGEST_RUN + 1},}}+"
-    rf"|(?:{_BASE64}{{60,}}+\n[ \t]*+){{3,}}{_BASE64}{{60,}}+=*+{_LAST_ROW})"  # base64 in rows, as in an e-mail
+    rf"|(?:{_ROW}\n[ \t]*+){{3,}}{_ROW}=*+{_LAST_ROW})"  # base64 in rows, as in an e-mail
 )
 _GAP = rf"\s(?<!\s\s)\s{{{LONGEST_RUN},}}+"
 _LEFT_OUT = f"Left out what is not text: encoded data, or over {LONGEST_RUN} characters in a row with no space."
@@ -48,6 +50,8 @@ def without_pictures(text: str) -> str:
 
 def without_long_runs(document: Document) -> Document:
     """Remove pictures and long runs, with a warning if there was a run, and close up long stretches of white space."""
+    if not _may_have_runs(document.text):
+        return document
     edges = [0, *(edge for page in document.pages for edge in (page.start, page.end)), len(document.text)]
     pieces, has_runs = [], False
     for start, end in itertools.pairwise(edges):
@@ -60,6 +64,12 @@ def without_long_runs(document: Document) -> Document:
         pages=tuple(page._replace(start=moved[2 * n], end=moved[2 * n + 1]) for n, page in enumerate(document.pages)),
         warnings=(*document.warnings, *[_LEFT_OUT] * has_runs),
     )
+
+
+def _may_have_runs(text: str) -> bool:
+    """False for nearly every resume, at half the cost of the search."""
+    longest = max(map(len, text.split()), default=0)
+    return longest >= _SHORTEST_ROW or may_have_pictures(text) or bool(re.search(_GAP, text))
 
 
 def _closed_up(gap: re.Match[str]) -> str:

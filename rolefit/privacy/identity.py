@@ -57,12 +57,14 @@ def find_identity(
     at_top = {row_at(lines, line.start) for line in top_lines(lines, sections)}
     beside = _beside_contacts(lines, contacts)
     for row, line in enumerate(lines):
-        hidden = line._replace(folded=masked[line.start : line.end]) if ranges else line
-        below = lines[row + 1] if row + 1 < len(lines) else None
+        hidden = masked[line.start : line.end]
         personal = row in at_top or body_details(line)
-        if personal or row in beside or (TAKEN in hidden.folded and _is_row(hidden.folded)):
+        if personal or row in beside or (TAKEN in hidden and _is_row(hidden)):
+            below = lines[row + 1] if row + 1 < len(lines) else None
             below = below and below._replace(folded=masked[below.start : below.end])
-            ranges += header_details(hidden, below, personal, bare_places=personal or row in beside)
+            ranges += header_details(
+                line._replace(folded=hidden), below, personal, bare_places=personal or row in beside
+            )
     return _tidied(text, lines, merged(ranges))
 
 

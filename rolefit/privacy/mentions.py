@@ -32,7 +32,7 @@ _SENTENCE_START = re.compile(r"(?:^|[\n.!?:\"“•*-])\s*$")
 _CAPITAL_BEFORE = re.compile(r"(?:\b[A-Z][\w&.]* |[,/&(|] ?)$")
 _CAPITAL_AFTER = re.compile(r"[ -][A-Z\d]|(?:,| &| and| or| ?[/|]) ?[A-Z]| ?\(")
 _LOWER_WORD = re.compile(r"['’]s? [a-z\d]")
-_TITLED = re.compile(r"\b(?:Mr|Mrs|Ms|Miss|Mx)\.? [A-Z][\w-]{1,30}(?: [A-Z][a-z][\w-]{0,30})?")
+_TITLED = re.compile(r"M(?<!\wM)(?:r|rs|s|iss|x)\.? [A-Z][\w-]{1,30}(?: [A-Z][a-z][\w-]{0,30})?")
 _INITIALS_AFTER = re.compile(r",? (\w)(?:\.(?: ?\w\.)?|\w?(?=[,;]))")
 _INITIALS_BEFORE = re.compile(r"\b(\w)\. ?(?:\w\. ?)?$")
 

@@ -57,6 +57,11 @@ def is_heading(line: str) -> bool:
 
 
 def read_heading(line: str) -> Heading | None:
+    return _read_start(line[: _LONGEST + 1])
+
+
+@lru_cache(maxsize=4096)
+def _read_start(line: str) -> Heading | None:
     words = line.split(maxsplit=_MOST_WORDS)
     wordy = len(words) > _MOST_WORDS and len(words[1]) > 2 and len(words[2]) > 1
     if len(line) <= _LONGEST and not wordy and (whole := _read(line, 0)):
@@ -72,7 +77,6 @@ def read_heading(line: str) -> Heading | None:
     return found if line[found.content - 1] == ":" or found.certain or found.upper else None
 
 
-@lru_cache(maxsize=4096)
 def _read(label: str, content: int) -> Heading | None:
     bare = label.lstrip("#*_= ")
     marker = marker_length(bare)

@@ -29,7 +29,7 @@ def detect_language(text: str) -> str | None:
     tokens = sample.replace(":", " ").split()
     if len(_BEYOND_LATIN.findall(sample)) > len(tokens) and (code := _by_script(sample, len(tokens))):
         return code
-    counts = Counter(token for token in tokens if token in _KNOWN)
+    counts = Counter(filter(_KNOWN.__contains__, tokens))
     # The square root keeps one repeated word, such as "de" in place names, from deciding.
     scores = {code: sum(counts[word] ** 0.5 for word in counts.keys() & words) for code, words in _WORDS.items()}
     scores["en"] *= _ENGLISH_LEAD

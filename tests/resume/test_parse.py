@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rolefit.documents import READER_VERSION
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, Page
-from rolefit.parsing import parse_resume
+from rolefit.parsing import find_owner, parse_resume
 from rolefit.privacy.personas import PERSONAS, swap_identity
 from rolefit.resume import PARSER_VERSION
 from tests.resume.parsing import BODY, blind, parse
@@ -43,6 +43,13 @@ def test_any_text_gives_sound_offsets(text):
     assert all(position.start < position.heading_end <= position.end for position in resume.positions)
     assert all(a.end <= b.start for a, b in pairwise(resume.positions))
     assert len(resume.blind) == len(text)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.sampled_from([*PIECES, "Ana Ruiz\n"]), max_size=20).map("".join))
+def test_the_owner_alone_is_that_of_the_whole_parse(text):
+    resume = parse(text)
+    assert find_owner(Document("text", text)) == (resume.name, resume.email, resume.phones)
 
 
 def test_the_documents_own_fields_carry_over():
