@@ -25,7 +25,9 @@ def chosen(server, llm="auto", **settings):
         (["gemma3:1b", "llama3:70b-text-q4_0", "mixtral:8x7b", "qwen3:14b"], "mixtral:8x7b"),
         (["a:1b", "b:3b", "c:360m", "mistral-7b-base"], "b:3b"),
         (["babbage-002", "dall-e-3", "davinci-002", "gpt-3.5-turbo-instruct", "gpt-4o-audio-preview", "o3"], "o3"),
-        (["babbage-002", "gpt-3.5-turbo", "gpt-4o"], "gpt-4o"),
+        (["babbage-002", "gpt-3.5-turbo", "gpt-4o", "gpt-6.2-sol"], "gpt-6.2-sol"),
+        ([{"id": "gpt-4o", "shutdown_date": "2027-01-14"}, {"id": "o3", "shutdown_date": None}], "o3"),
+        ([{"id": "gpt-4o", "shutdown_date": "2027-01-14"}, "whisper-1"], "gpt-4o"),
     ],
 )
 def test_auto_takes_a_chat_model_that_is_not_small_if_it_can_and_never_a_cloud_one(models, name):

@@ -8,7 +8,8 @@ from rolefit.endpoint import Endpoint, EndpointError, NothingAnswers
 from rolefit.environment import setting
 from rolefit.settings import LEAST_CONTEXT, OPENAI_URL, Settings
 
-_PREFERRED = ("llama3.1:8b", "gpt-4o")
+_OPENAI_MODEL = "gpt-6.2-sol"
+_PREFERRED = ("llama3.1:8b", _OPENAI_MODEL)
 _SMALL = 7e9
 """A model with fewer parameters is called small."""
 _HOSTED_CONCURRENCY = 4
@@ -117,6 +118,7 @@ def choose_chat_model(settings: Settings) -> ChatModel:
 def _best(endpoint: Endpoint, settings: Settings) -> ChatModel:
     """A preferred model, else the first by name that is not small, else a small one. Never one of Ollama's cloud."""
     names = [name for name in _PREFERRED if name in endpoint.models] + sorted(endpoint.models)
+    names.sort(key=lambda name: bool(endpoint.models[name].get("shutdown_date")))  # those being retired go last
     small = None
     for model in (ChatModel(endpoint, name, settings) for name in names if not endpoint.cloud_host(name)):
         if model.chats and not model.is_small:
@@ -133,5 +135,6 @@ def _openai_hint(wanted: str) -> str:
     if _HOSTED_FAMILY.search(wanted):
         return " If it is OpenAI's, add --llm-url openai, which sends resume text there."
     if setting("OPENAI_API_KEY"):
-        return " OPENAI_API_KEY is set, but nothing goes to OpenAI unless you add --llm gpt-4o --llm-url openai."
+        flags = f"--llm {_OPENAI_MODEL} --llm-url openai"
+        return f" OPENAI_API_KEY is set, but nothing goes to OpenAI unless you add {flags}."
     return ""
