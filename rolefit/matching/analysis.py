@@ -1,10 +1,11 @@
 """A resume as the judge consults it. Reading one is the slow part, so the reading is stored and serves every job."""
 
+import contextlib
 import datetime
 import zlib
 from collections.abc import Callable
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import orjson
@@ -26,6 +27,7 @@ Selection = NDArray[np.bool_]
 
 _DISOWNING = ("negated", "intended", "lapsed", "referee", "pastime")
 _STILL_RELEVANT = ("others", "received", "slight")
+_READING_FORMAT = 2
 
 
 class ReadingCache(Protocol):
@@ -34,18 +36,28 @@ class ReadingCache(Protocol):
     def put(self, document_id: str, key: str, reading: bytes) -> None: ...
 
 
+def _reading(blind: BlindResume, vocabulary: Vocabulary, as_of: datetime.date, cache: ReadingCache | None) -> Any:
+    """The statements and the mentions, as JSON gives them. A damaged reading fails its checksum, and is made again."""
+    resume, month = blind.resume, f"{as_of:%Y-%m}"
+    key = digest(_READING_FORMAT, SCORING_VERSION, resume.parser_version, blind.text, vocabulary.digest, month)
+    if stored := cache and cache.get(resume.sha256, key):
+        with contextlib.suppress(zlib.error, TypeError):
+            return orjson.loads(zlib.decompress(stored))
+    reader = StatementReader(blind, vocabulary, as_of)
+    # A job looks up few of the keys, so each key's mentions stay text until they are wanted.
+    mentions = {phrase: orjson.dumps(found, default=list).decode() for phrase, found in reader.mentions.items()}
+    reading = orjson.dumps([reader.statements, mentions], default=list)
+    if cache:
+        cache.put(resume.sha256, key, zlib.compress(reading, 1))
+    return orjson.loads(reading)
+
+
 class Analysis:
     def __init__(
         self, blind: BlindResume, vocabulary: Vocabulary, as_of: datetime.date, cache: ReadingCache | None = None
     ) -> None:
         self.resume, self.text, self.vocabulary, self.as_of = blind.resume, blind.text, vocabulary, as_of
-        key = digest(SCORING_VERSION, self.resume.parser_version, self.text, vocabulary.digest, f"{as_of:%Y-%m}")
-        if not (stored := cache and cache.get(self.resume.sha256, key)):
-            reader = StatementReader(blind, vocabulary, as_of)
-            stored = zlib.compress(orjson.dumps([reader.statements, reader.mentions], default=list), 1)
-            if cache:
-                cache.put(self.resume.sha256, key, stored)
-        statements, self._stored_mentions = orjson.loads(zlib.decompress(stored))
+        statements, self._stored_mentions = _reading(blind, vocabulary, as_of, cache)
         self.statements = [Statement._make([*row[:-1], list(map(Scope._make, row[-1]))]) for row in statements]
         self.tenures = [months(position, as_of) for position in self.resume.positions]
         """For each position, its range of month numbers, or None where it has no dates."""
@@ -55,7 +67,7 @@ class Analysis:
         """Where any of the keys is mentioned, by the statement's index."""
         if keys not in self._mentions:
             found = self._mentions[keys] = {}
-            for row in (row for key in sorted(keys) for row in self._stored_mentions.get(key, ())):
+            for row in self._rows(keys):
                 found.setdefault(row[0], []).append(Mention._make(row))
         return self._mentions[keys]
 
@@ -63,12 +75,15 @@ class Analysis:
         """The statements that mention any of the keys, other than to deny or wish for it. One may come twice."""
         return [
             row[0]
-            for key in keys
-            for row in self._stored_mentions.get(key, ())
+            for row in self._rows(keys)
             if not self.statements[row[0]].scopes
             or not (scope := self.scope_of(Mention._make(row)))
             or scope.assertion in _STILL_RELEVANT
         ]
+
+    def _rows(self, keys: frozenset[str]) -> list[list[int]]:
+        stored = self._stored_mentions
+        return [row for key in sorted(stored.keys() & keys) for row in orjson.loads(stored[key])]
 
     @cached_property
     def keywords(self) -> KeywordIndex:

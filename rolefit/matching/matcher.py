@@ -27,12 +27,13 @@ from rolefit.retrieval.vectors import Vectors
 
 PASSAGES = 6
 """So many statements are retrieved at the first attempt. Each further attempt takes three times as many."""
-_REMEMBERED_RESUMES = 256
 _REMEMBERED_TEXTS = 4096
 
 
 class Matcher:
     """One thread at a time may use it. `fitted` replaces the shipped weights, for training."""
+
+    remembered_resumes = 256
 
     def __init__(
         self,
@@ -94,7 +95,7 @@ class Matcher:
         if key not in self._resumes:
             analysis = Analysis(blind, self.vocabulary, self.as_of, self._cache)
             self._resumes[key] = EmbeddedResume(analysis, self._similarity)
-            if len(self._resumes) > _REMEMBERED_RESUMES:
+            if len(self._resumes) > self.remembered_resumes:
                 self._resumes.popitem(last=False)
         self._resumes.move_to_end(key)
         return self._resumes[key]

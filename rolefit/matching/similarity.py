@@ -9,10 +9,7 @@ from rolefit.matching.adapter import Adapter, Tokens
 from rolefit.matching.fitted import Numbers
 from rolefit.matching.wording import table
 from rolefit.retrieval.keywords import tokenize
-from rolefit.retrieval.vectors import Matrix, Vectors
-
-_PROBES = "probes"
-"""The owner of the probes' vectors in the cache."""
+from rolefit.retrieval.vectors import NOBODY, Matrix, Vectors
 
 
 class Similarity:
@@ -38,7 +35,7 @@ class Similarity:
     @cached_property
     def _ends(self) -> tuple[float, float]:
         queries, passages = zip(*table("probes")["pairs"], strict=True)
-        rows = self.statements(self.vectors.of_passages(_PROBES, passages), list(map(tokenize, passages)))
+        rows = self.statements(self.vectors.of_passages(NOBODY, passages), list(map(tokenize, passages)))
         cosines = self.queries(queries) @ rows.T
         same = np.eye(len(queries), dtype=bool)
         low, high = round(float(cosines[~same].mean()), 4), round(float(cosines[same].mean()), 4)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 
-_QUERIES = ""
-"""The owner of a job's vectors, which belong to no applicant."""
+NOBODY = ""
+"""The owner of the vectors that belong to no applicant, such as a job's."""
 _REMEMBERED_QUERIES = 20_000
 
 
@@ -38,13 +38,13 @@ def _unpack(rows: Sequence[bytes]) -> Matrix:
     return np.frombuffer(b"".join(rows), "<f2").reshape(len(rows), -1).astype(np.float32)
 
 
-def is_unit_vector(row: bytes) -> bool:
-    """False for a stored row that is damaged enough to matter: half precision errs by less than this allows."""
-    if not isinstance(row, bytes) or len(row) % 2:
+def are_unit_vectors(*rows: bytes) -> bool:
+    """False if a stored row is damaged enough to matter: half precision errs by less than this allows."""
+    if not all(isinstance(row, bytes) and len(row) == len(rows[0]) for row in rows) or len(rows[0]) % 2:
         return False
     with np.errstate(all="ignore"):
-        vector = np.frombuffer(row, "<f2").astype(np.float32)
-        return bool(abs(vector @ vector - 1) < 0.002)
+        matrix = _unpack(rows)
+        return bool((abs(np.einsum("ij,ij->i", matrix, matrix) - 1) < 0.002).all())
 
 
 def cache_key(text: str, *, query: bool) -> bytes:
@@ -62,7 +62,7 @@ class Vectors:
 
     def of_passages(self, document_id: str, texts: Sequence[str]) -> Matrix:
         """Embed a document's texts. The vectors are stored under its id, so that they are erased with it."""
-        return _unpack(self._rows(document_id, texts)) if texts else self._no_rows()
+        return _unpack(self._rows(document_id, texts, query=False)) if texts else self._no_rows()
 
     def of_queries(self, texts: Sequence[str]) -> Matrix:
         """Embed a job's texts. They are also kept in memory, since every resume needs them."""
@@ -72,7 +72,7 @@ class Vectors:
             self._queries = {}
         known = self._queries
         if new := [text for text in texts if text not in known]:
-            known.update(zip(new, self._rows(_QUERIES, new), strict=True))
+            known.update(zip(new, self._rows(NOBODY, new, query=True), strict=True))
         return _unpack([known[text] for text in texts])
 
     def of_search(self, text: str) -> Matrix:
@@ -83,11 +83,11 @@ class Vectors:
         """Return an empty matrix of the model's width, which only an embedding reveals."""
         return self.of_queries(["width"])[:0]
 
-    def _rows(self, owner: str, texts: Sequence[str]) -> list[bytes]:
-        query = owner == _QUERIES
+    def _rows(self, owner: str, texts: Sequence[str], *, query: bool) -> list[bytes]:
         keys = [cache_key(text, query=query) for text in texts]
-        stored = self._cache.get(self.name, owner, keys) if self._cache else {}
-        found = {key: row for key, row in stored.items() if is_unit_vector(row)}
+        found = self._cache.get(self.name, owner, keys) if self._cache else {}
+        if found and not are_unit_vectors(*found.values()):
+            found = {key: row for key, row in found.items() if are_unit_vectors(row)}
         if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
             fresh = dict(zip(missing, pack(self.embedder.embed(list(missing.values()), query=query)), strict=True))
             if self._cache:

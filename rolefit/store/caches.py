@@ -54,7 +54,7 @@ class StoredScreens(Table):
 class StoredReadings(Table):
     def get(self, document_id: str, key: str) -> bytes | None:
         rows = self._database.rows("SELECT reading FROM readings WHERE document_id = ? AND key = ?", [document_id, key])
-        return rows[0][0] if rows and is_whole_reading(rows[0][0]) else None
+        return rows[0][0] if rows else None
 
     def put(self, document_id: str, key: str, reading: bytes) -> None:
         """Only the latest is kept: an earlier one was made in another month, or by other rules."""

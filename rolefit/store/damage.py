@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rolefit.model import Candidate, DocumentSummary, Evaluation, Judgement, Report, SetAside
 from rolefit.resume.model import Resume
-from rolefit.retrieval.vectors import is_unit_vector
+from rolefit.retrieval.vectors import are_unit_vectors
 from rolefit.store.caches import is_whole_reading, read_reply
 from rolefit.store.database import KEYWORD_INDEX, Table
 from rolefit.store.decisions import LOG, LogRow
@@ -21,7 +21,7 @@ _CACHES: list[tuple[str, str, Callable[[Any], object]]] = [
     ("verdicts", "body", partial(intact, Judgement)),
     ("llm_replies", "reply", lambda text: read_reply(text) is not None),
     ("readings", "reading", is_whole_reading),
-    ("vectors", "vector", is_unit_vector),
+    ("vectors", "vector", are_unit_vectors),
 ]
 """Each table of work that can be done again, its column, and a test of a whole one."""
 
