@@ -10,17 +10,9 @@ from rolefit.model.verdicts import unjudged
 
 
 def candidate(
-    applicant: Applicant,
-    evaluation: Evaluation | None,
-    rank: int,
-    as_of: datetime.date,
-    llm: str | None = None,
-    cut: float | None = None,
+    applicant: Applicant, evaluation: Evaluation | None, rank: int, as_of: datetime.date, llm: str | None = None
 ) -> Candidate:
-    """Without an evaluation, make one who was only screened.
-
-    `llm` names the run's model. `cut` is the score at the end of the shortlist.
-    """
+    """Without an evaluation, make one who was only screened. `llm` names the run's model."""
     file, document = applicant.file, applicant.document
     raised = {
         "possible_duplicate": applicant.shares_contact or applicant.near_copy,
@@ -69,4 +61,4 @@ def candidate(
     )
     if evaluation.llm_score is not None:
         assessed.llm_model, assessed.llm_unjudged = llm, len(unjudged(evaluation.requirements, evaluation.assessments))
-    return with_doubts(assessed, evaluation.requirements, scorecard, cut)
+    return with_doubts(assessed, evaluation.requirements, scorecard, None)

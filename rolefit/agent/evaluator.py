@@ -14,8 +14,9 @@ from rolefit.hashing import digest
 from rolefit.judges.built_in import BuiltInJudge
 from rolefit.judges.protocol import Case, ModelJudge, Opinion
 from rolefit.matching.manipulation import inspect
+from rolefit.matching.model import BlindResume
 from rolefit.matching.stages import Stages
-from rolefit.model import DocumentSummary, Evaluation, OpenJob
+from rolefit.model import Assessment, DocumentSummary, Evaluation, Job, OpenJob
 from rolefit.model.evaluation import contradictions
 from rolefit.model.summary import summarize
 from rolefit.store import Store
@@ -35,6 +36,7 @@ class Evaluator:
     def __init__(self, store: Store, models: Models, opened: OpenJob, events: EventLog, *, fresh: bool = False) -> None:
         self._store, self._models, self._opened, self._events, self._fresh = store, models, opened, events, fresh
         self._question = digest(opened.id, opened.job.model_dump(exclude={"warnings"}), models.fingerprint)
+        self._advert = digest(opened.job.title, opened.job.text, opened.job.advertised, models.fingerprint)
 
     def stored(self, document: DocumentSummary) -> Evaluation | None:
         return None if self._fresh else self._store.evaluations.get(self._id(document))
@@ -43,18 +45,13 @@ class Evaluator:
         """Have the built-in judge assess a document on those requirements that it has not been judged on before."""
         if stored := self.stored(document):
             return stored
-        if (case := self._case(document.id, stages)) is None:
-            return None
         opened, job = self._opened, self._opened.job
-        seen = case.blind.ignored, job.title, job.text, job.advertised
-        basis = digest(self._models.fingerprint, document.text_hash, document.parser_version, *seen)
-        known = {} if self._fresh else self._store.evaluations.reusable(document.id, opened.id, basis)
-        earlier = [
-            known[r.text].model_copy(update={"requirement": r.id})
-            for r in job.requirements
-            if r.use != "ask" and r.text in known
-        ]
-        assessments, scorecard, _ = await BuiltInJudge().judge(case, earlier)
+        basis = digest(self._advert, document.text_hash, document.parser_version)
+        last = None if self._fresh else self._store.evaluations.latest(document.id, opened.id, basis)
+        clean = last is not None and last.flags == last.scorecard.flags
+        if (case := self._case(document.id, stages, clean=clean)) is None:
+            return None
+        assessments, scorecard, _ = await BuiltInJudge().judge(case, _still_valid(last, job) if last else [])
         evaluation = Evaluation(
             id=self._id(document),
             document_id=document.id,
@@ -117,10 +114,27 @@ class Evaluator:
     def _id(self, document: DocumentSummary) -> str:
         return digest(self._question, document.id, document.text_hash, document.parser_version)
 
-    def _case(self, document_id: str, stages: Stages) -> Case | None:
+    def _case(self, document_id: str, stages: Stages, *, clean: bool = False) -> Case | None:
+        """`clean` says that the resume has been inspected against this advert before, and that nothing was found."""
         resume, job = self._store.documents.resume(document_id), self._opened.job
+        if resume is None:
+            return None
+        if clean:
+            blind = BlindResume(resume=resume, job_title=job.title, advert=job.text, advertised=job.advertised)
+        else:
+            blind = inspect(resume, job)
         log = functools.partial(self._events.write, job=self._opened.id, document=document_id)
-        return Case(inspect(resume, job), job, stages, self._fresh, log, job_id=self._opened.id) if resume else None
+        return Case(blind, job, stages, self._fresh, log, job_id=self._opened.id)
+
+
+def _still_valid(last: Evaluation, job: Job) -> list[Assessment]:
+    """The assessments of the requirements that the job still has, under their present ids."""
+    known = {r.text: found for r, found in zip(last.requirements, last.assessments, strict=True) if r.use != "ask"}
+    return [
+        found if found.requirement == r.id else found.model_copy(update={"requirement": r.id})
+        for r in job.requirements
+        if r.use != "ask" and (found := known.get(r.text))
+    ]
 
 
 def _fallbacks(evaluations: Sequence[Evaluation]) -> list[str]:

@@ -136,7 +136,8 @@ async def _rank(run: Run, state: RunState, pool: list[PoolFile]) -> list[Report]
     run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.key)
     documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, DocumentSummary))
     screens, top = None, run.request.top or workspace.settings.top
-    async with contextlib.aclosing(Workers(models.config, models.local, run.observer.notice)) as workers:
+    started, workspace.started_workers = workspace.started_workers, []
+    async with contextlib.aclosing(Workers(models.config, models.local, run.observer.notice, started)) as workers:
         if len(documents) > (workspace.settings.depth or len(documents)):
             with run.events.timed("screen", documents=len(documents)):
                 screens = await screen(workspace, models, workers, jobs, documents, run.observer)

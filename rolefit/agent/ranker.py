@@ -17,6 +17,7 @@ from rolefit.matching.near_copies import near_copies
 from rolefit.matching.stages import Stages
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import DocumentSummary, Evaluation, OpenJob, PoolFile, Report, ReportSettings, SetAside
+from rolefit.model.doubts import with_doubts
 from rolefit.model.knockout import lacked_knockouts
 from rolefit.model.notices import criteria_notices, near_copy_notices
 from rolefit.model.ordering import by_rank, is_fully_judged
@@ -25,6 +26,8 @@ from rolefit.store.database import now
 
 _BIG_BATCH = 60
 """Fewer candidates than this are judged in the time that worker processes take to start."""
+_AT_ONCE = 8
+"""For each worker. More would leave the others idle for longer at the end."""
 
 
 class Ranker:
@@ -60,10 +63,7 @@ class Ranker:
         applicants, aside = account(pool, decided)
         depth = len(applicants)
         if screened is not None:
-            settings = self._workspace.settings
-            for_llm = settings.llm_depth if self._llm else None
-            if for_llm != "all":
-                depth = max(settings.depth or depth, self._top, for_llm or 0)
+            depth = self._depth() or depth
             applicants.sort(key=lambda each: screened[each.document.id])
         chosen = applicants[:depth] + [each for each in applicants[depth:] if each.document.id in decided]
         await self._assess(evaluator, chosen, workers)
@@ -72,12 +72,18 @@ class Ranker:
         report = self._report(folder, applicants, aside)
         if (line := cut_score(report)) is not None:
             report.candidates = [
-                candidate(each, evaluation, rank, self._workspace.settings.as_of, report.settings.llm, line)
-                if (evaluation := self._evaluations.get(each.document.id))
-                else found
-                for rank, (each, found) in enumerate(zip(applicants, report.candidates, strict=True), 1)
+                with_doubts(each, evaluation.requirements, evaluation.scorecard, line)
+                if (evaluation := self._evaluations.get(each.document_id))
+                else each
+                for each in report.candidates
             ]
         return report.model_copy(update={"notices": self._notices(report) + of_llm})
+
+    def _depth(self) -> int | None:
+        """How many are assessed in full: the depth, or more where the shortlist or the LLM needs them. None is all."""
+        settings = self._workspace.settings
+        for_llm = settings.llm_depth if self._llm else None
+        return None if settings.depth is None or for_llm == "all" else max(settings.depth, self._top, for_llm or 0)
 
     async def _assess(self, evaluator: Evaluator, chosen: list[Applicant], workers: Workers) -> None:
         self._evaluations = {each.document.id: stored for each in chosen if (stored := evaluator.stored(each.document))}
@@ -90,7 +96,7 @@ class Ranker:
         step = f"Assessing for {self._opened.job.title or self._opened.path}"
         done = itertools.count(len(self._evaluations))
         self._observer.progress(step, next(done), len(chosen))
-        async with workers.map(assess, new, big=len(new) >= _BIG_BATCH and not remote) as evaluations:
+        async with workers.map(assess, new, big=len(new) >= _BIG_BATCH and not remote, each=_AT_ONCE) as evaluations:
             async for evaluation in evaluations:
                 if evaluation:
                     self._evaluations[evaluation.document_id] = evaluation
@@ -132,7 +138,7 @@ class Ranker:
                 as_of=f"{settings.as_of:%Y-%m}",
                 embeddings=vectors.name if vectors else None,
                 llm=llm,
-                depth=settings.depth or "all",
+                depth=self._depth() or "all",
                 top=self._top,
                 scoring_version=SCORING_VERSION,
             ),

@@ -73,7 +73,7 @@ async def _values(
             known.update(fresh)
         return min(first + _BATCH, len(new))
 
-    async with workers.map(batch, range(0, len(new), _BATCH), big=len(new) >= _BIG_BATCH) as finished:
+    async with workers.map(batch, range(0, len(new), _BATCH), big=len(new) >= _BIG_BATCH, each=1) as finished:
         async for done in finished:
             observer.progress("Screening", done, len(new))
     return values

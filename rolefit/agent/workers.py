@@ -2,27 +2,33 @@
 
 import asyncio
 import contextlib
+import copyreg
 import functools
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+import io
+import pickle
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from rolefit.agent.head_start import WORKER_FAILURES
 from rolefit.files.pacing import in_order
+from rolefit.matching.adapter import load_adapter
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, MatcherStages
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.processes.pool import WorkerPool, usable_cores
-from rolefit.processes.worker import WorkerError
-from rolefit.retrieval.local import LocalEmbedder
+from rolefit.resume.model import Resume
+from rolefit.retrieval.local import LocalEmbedder, is_downloaded
 from rolefit.retrieval.vectors import Vectors
 from rolefit.store import Store
 
 Work = TypeVar("Work")
 Done = TypeVar("Done")
+_Call = tuple[Callable[..., Any], tuple[object, ...]]
 
 _MOST_WORKERS = 8  # each holds a model, and past this they would wait for the agent's process
-_TURNS_A_WORKER = 2  # so that it has the next call in hand while the last one's result is stored
+_REMEMBERED_RESUMES = 32  # more than are ever under way. Each takes a megabyte, and fresh memory is slow to get
 
 
 class MatcherConfig(NamedTuple):
@@ -38,19 +44,27 @@ class MatcherConfig(NamedTuple):
 class Workers:
     """Chooses where a batch of work runs. A process starts at its first call, and one core or no config means none."""
 
-    def __init__(self, config: MatcherConfig | None, local: LocalStages, say: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        config: MatcherConfig | None,
+        local: LocalStages,
+        say: Callable[[str], None],
+        started: Sequence[WorkerPool] = (),
+    ) -> None:
         size = min(usable_cores(), _MOST_WORKERS)
+        processes = [*started, *(WorkerPool(1) for _ in range(size - len(started)))]
         self._local = local
-        self._workers = [_Worker(config, local, say) for _ in range(size)] if config and size > 1 else []
+        self._workers = [_Worker(each, config, local, say) for each in processes] if config and size > 1 else []
 
     def map(
-        self, work: Callable[[Work, MatcherStages], Awaitable[Done]], items: Iterable[Work], *, big: bool
+        self, work: Callable[[Work, MatcherStages], Awaitable[Done]], items: Iterable[Work], *, big: bool, each: int
     ) -> contextlib.AbstractAsyncContextManager[AsyncIterator[Done]]:
         """Do the work on each item, and give the results in order. Only a `big` batch repays starting processes.
 
-        All the calls for one item go to one worker, since it remembers the resume that it has just analysed.
+        Each worker has `each` items under way. All the calls for one item go to one worker, since it remembers the
+        resume that it has just analysed.
         """
-        free: list[MatcherStages] = [*self._workers * _TURNS_A_WORKER] if big and self._workers else [self._local]
+        free: list[MatcherStages] = [*self._workers * each] if big and self._workers else [self._local]
 
         async def on_a_free_one(item: Work) -> Done:
             stages = free.pop(0)
@@ -66,25 +80,62 @@ class Workers:
 
 
 class _Worker(MatcherStages):
-    def __init__(self, config: MatcherConfig, local: LocalStages, say: Callable[[str], None]) -> None:
-        self.process = WorkerPool(1)
+    """Calls that are made together go to the process in one message, since a message costs as much as a quick call."""
+
+    def __init__(
+        self, process: WorkerPool, config: MatcherConfig, local: LocalStages, say: Callable[[str], None]
+    ) -> None:
+        self.process = process
         self._config, self._local, self._say = config, local, say
+        self._unsent: tuple[list[_Call], asyncio.Task[list[Any]]] | None = None
+        self._turn = asyncio.Lock()
         self._failed = False
 
     async def call(self, stage: Callable[..., Any], *arguments: object) -> Any:
         """After a failure the agent's process does this worker's share, and so meets any real error itself."""
         if not self._failed:
+            if self._unsent is None:
+                calls: list[_Call] = []
+                self._unsent = calls, asyncio.create_task(self._send(calls))
+            calls, results = self._unsent
+            place = len(calls)
+            calls.append((stage, arguments))
             try:
-                return await self.process.run(_in_worker, self._config, stage, *arguments)
-            except (WorkerError, OSError, RuntimeError):
+                return (await results)[place]
+            except WORKER_FAILURES:
                 if not self._failed:
                     self._say("A worker process failed. The run goes on without it, more slowly.")
                 self._failed = True
         return await self._local.call(stage, *arguments)
 
+    async def _send(self, calls: list[_Call]) -> list[Any]:
+        async with self._turn:
+            self._unsent = None
+            pickler = pickle.Pickler(message := io.BytesIO())
+            # Each stage is given the resume. The worker has the store, where it need load it only once.
+            by_id = {Resume: lambda resume: (_resume, (self._config.data_dir, resume.sha256))}
+            pickler.dispatch_table = copyreg.dispatch_table | by_id
+            pickler.dump(calls)
+            return await self.process.run(_in_worker, self._config, message.getvalue())
 
-def _in_worker(config: MatcherConfig, stage: Callable[..., Any], *arguments: object) -> Any:
-    return stage(_matcher(config), *arguments)
+
+def preload(vocabulary: Path | None, *, embedder: bool) -> None:
+    """Load what a worker's matcher will need. The store stays shut, since the agent has to be the one to migrate it."""
+    load_vocabulary(vocabulary)
+    load_adapter()
+    if is_downloaded() and embedder:
+        _embedder().embed([""], query=True)
+
+
+def _in_worker(config: MatcherConfig, calls: bytes) -> list[Any]:
+    return [stage(_matcher(config), *arguments) for stage, arguments in pickle.loads(calls)]
+
+
+@functools.lru_cache(_REMEMBERED_RESUMES)
+def _resume(data_dir: Path, document_id: str) -> Resume:
+    if (resume := _store(data_dir).documents.resume(document_id)) is None:
+        raise OSError("The resume has been erased since the agent loaded it.")
+    return resume
 
 
 @functools.cache
@@ -92,6 +143,18 @@ def _matcher(config: MatcherConfig) -> Matcher:
     vocabulary = load_vocabulary(config.vocabulary)
     if vocabulary.digest != config.vocabulary_digest:
         raise OSError("The vocabulary file has changed since the agent read it.")
-    store = Store(config.data_dir)
-    vectors = Vectors(LocalEmbedder(threads=1), store.vectors) if config.embeds else None
-    return Matcher(vectors, vocabulary, config.as_of, store.readings)
+    store = _store(config.data_dir)
+    vectors = Vectors(_embedder(), store.vectors) if config.embeds else None
+    matcher = Matcher(vectors, vocabulary, config.as_of, store.readings)
+    matcher.remembered_resumes = _REMEMBERED_RESUMES
+    return matcher
+
+
+@functools.cache
+def _store(data_dir: Path) -> Store:
+    return Store(data_dir)
+
+
+@functools.cache
+def _embedder() -> LocalEmbedder:
+    return LocalEmbedder(threads=1)

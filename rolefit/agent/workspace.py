@@ -20,6 +20,7 @@ from rolefit.matching import SCORING_VERSION
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.stages import LocalStages, Stages
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.processes.pool import WorkerPool
 from rolefit.retrieval.embedders import Choice, choose_embedder
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
@@ -79,6 +80,8 @@ class Workspace:
         self.store = store
         self.files = files
         self.observer = observer
+        self.started_workers: list[WorkerPool] = []
+        """Those with a head start, which the next ranking takes over."""
         self._stack = stack
         self._making = asyncio.Lock()
         self._models: Models | None = None

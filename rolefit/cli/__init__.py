@@ -74,6 +74,7 @@ def run_command(name: str, words: list[str], program: str) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name outside the terminal's encoding must not end the run
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin on the cores
-    gc.set_threshold(50_000)  # at Python's default, a fifth of a run goes on looking for reference cycles
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # else each process scans every installed package
+    gc.set_threshold(50_000, 30)  # at Python's default, a fifth of a run goes on looking for reference cycles
     atexit.register(gc.freeze)  # and a third of a second on looking for them at the exit
     return execute(importlib.import_module(f"rolefit.cli.{name}").run, words, program)

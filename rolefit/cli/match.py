@@ -1,8 +1,9 @@
 """`rolefit match`."""
 
+import importlib
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +13,9 @@ from rolefit.cli.criteria import file_option, read_criteria_file, reset_option
 from rolefit.cli.output import notify
 from rolefit.errors import RolefitError
 from rolefit.settings import Settings
+
+if TYPE_CHECKING:
+    from rolefit.processes.pool import WorkerPool
 
 
 @command
@@ -34,14 +38,26 @@ def run(**flags: Any) -> None:
     options.refuse_together({"--watch": flags["watch"], "--eval": flags["evaluate"]})
     job_text = _piped_job() if flags["jd"] == "-" else None  # before the event loop, which would hold back Ctrl-C
     try:
-        asyncio.run(_match(job_text=job_text, **flags))
+        asyncio.run(_start(job_text=job_text, **flags))
     except KeyboardInterrupt:
         if not flags["watch"]:
             raise
         notify("Stopped watching.")
 
 
+async def _start(settings: Settings, **flags: Any) -> None:
+    import asyncio
+
+    from rolefit.agent.head_start import head_start
+
+    async with head_start(settings) as workers:
+        # On a thread, which leaves the event loop free to start the workers.
+        await asyncio.to_thread(importlib.import_module, "rolefit.service.workspaces")
+        await _match(workers, settings, **flags)
+
+
 async def _match(
+    workers: list["WorkerPool"],
     settings: Settings,
     jd: str,
     job_text: str | None,
@@ -57,12 +73,14 @@ async def _match(
 ) -> None:
     from rolefit.agent.state import RunRequest
     from rolefit.cli.console import MatchTerminal
-    from rolefit.service.ranking import for_server, rank
 
     edited = read_criteria_file(criteria) if criteria else None
     readable = [resumes, jd] if job_text is None else [resumes]
     terminal = MatchTerminal(as_json=as_json, watching=watch)
     async with options.workspace(settings, *readable, writable=[out], terminal=terminal) as workspace:
+        from rolefit.service.ranking import for_server, rank  # last, so that the file server need not wait for it
+
+        workspace.started_workers = workers
         typed = RunRequest(jd, resumes, out, formats, job_text, edited, reset_criteria, watch=watch)
         request = for_server(workspace, typed, criteria)
         if evaluate:

@@ -6,9 +6,10 @@ import signal
 import pytest
 
 from benchmarks.pools import JOB, write_pool
-from rolefit.agent import ranker, screening
+from rolefit.agent import head_start, ranker, screening
 from rolefit.agent import workers as pool
 from rolefit.agent.observer import Observer
+from rolefit.settings import Settings
 from tests.support import rank, workspace, write
 
 
@@ -56,3 +57,17 @@ async def test_a_killed_worker_loses_nobody(workdir, workers):
     interrupted = await results(observer, embeddings="off")
     assert sum(score is not None for _, score, _ in interrupted[1]) == 10
     assert interrupted == await results(embeddings="off", data_dir=workdir / ".whole")
+
+
+async def test_workers_with_a_head_start_take_the_run_and_end_with_it(workdir, workers, monkeypatch):
+    settings = Settings(data_dir=workdir / ".rolefit", embeddings="off")
+    monkeypatch.setattr(head_start, "usable_cores", lambda: 2)
+    monkeypatch.setattr(head_start, "_BIG_STORE_BYTES", 1)
+    async with head_start.head_start(settings) as started:
+        assert not started and not settings.data_dir.exists()
+    async with workspace(embeddings="off") as opened, head_start.head_start(settings) as started:
+        opened.started_workers = started
+        opened.observer.notice = (notices := []).append
+        report = await rank(opened)
+        assert {worker.process for worker in workers} == {*started} and not any(each._all for each in started)
+    assert all(each.score is not None for each in report.candidates) and not notices

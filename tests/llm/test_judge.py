@@ -90,7 +90,7 @@ def test_the_python_call_takes_the_same_settings_and_assesses_as_deep_as_the_mod
     with scripted(favours_the_baker) as server:
         settings = {"llm": "tiny", "llm_url": server.url, "llm_depth": deep, "llm_concurrency": 2}
         report = rolefit.match("job.txt", "pool", top=1, depth=1, llm_context=8000, embeddings="off", **settings)
-    assert order(report)[0] == "tess.txt"
+    assert order(report)[0] == "tess.txt" and report.settings.depth == deep
 
 
 async def test_the_matching_server_takes_them_too(workdir):
