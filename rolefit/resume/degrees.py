@@ -151,6 +151,9 @@ def _is_held(line: TextLine, mark: _Title, schooling: bool) -> bool:
 
 
 def _names_a_field(after: str) -> bool:
+    """The field of a later degree on the line does not count, unless the two share it, as in "MA/PhD Economics"."""
+    if not after.lstrip().startswith(("/", "&", "and ")) and (later := levelled_marks(after)):
+        after = after[: later[0].start]
     return after.startswith(" in ") or any(map(is_subject, WORD.findall(after.lower())[:2]))
 
 
@@ -273,8 +276,7 @@ class _EntryReader:
         dated = [after, before, *(above if self._dates_first else below), *(below if self._school_first else [])]
         period, dates = next(filter(None, (each.dates() for each in dated)), (None, None))
         field = (
-            _field_after(after, school, guess=title.level not in (None, "school"))
-            or self._field_near(title, before, below)
+            _field_after(after, school, guess=title.level not in (None, "school")) or self._field_near(before, below)
             if len(own) > 1
             else None
         )
@@ -322,7 +324,7 @@ class _EntryReader:
             found.append(_Stretch(line, line.marker, len(line.text)))
         return found
 
-    def _field_near(self, title: _Title, before: _Stretch, below: list[_Stretch]) -> Fact | None:
+    def _field_near(self, before: _Stretch, below: list[_Stretch]) -> Fact | None:
         """A field on a line of its own, or before the title, as in "Accounting degree"."""
         for each in below:
             cells = each.cells()

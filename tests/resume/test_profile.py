@@ -186,6 +186,20 @@ def test_other_uses_of_a_degrees_words_are_no_degree(body, heading):
     assert degrees(body, heading) == []
 
 
+@pytest.mark.parametrize(
+    ("body", "names"),
+    [
+        ("University of Tarn -Wexcombe, MA 1996 BBA : Accounting", ["BBA"]),
+        ("Hill College, Wexcombe, MS 05/2011 BS Nursing", ["BS"]),
+        ("Hill College, Wexcombe, MD  AAS Welding", ["AAS"]),
+        ("Hill College, MA Economics, BA History", ["MA", "BA"]),
+        ("Hill College, MA/PhD Economics", ["MA", "PhD"]),
+    ],
+)
+def test_a_state_is_no_degree_though_the_next_degree_has_a_field(body, names):
+    assert [found.name.text for found in degrees(body)] == names
+
+
 @pytest.mark.parametrize("later", ["MSc Physics, expected 2026", "MSc Physics, 2025 - 2027", "PhD candidate, Physics"])
 def test_the_highest_degree_is_one_that_is_finished(later):
     assert summary(f"Education\n{later}\n\nBSc Physics, 2020\n\nGED, 2015\n").degree == "BSc, Physics"
