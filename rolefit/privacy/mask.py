@@ -40,7 +40,7 @@ class Mask:
         return clip(path, 2 * NAME_LIMIT)
 
     def file(self, file: PoolFile) -> str:
-        return self.path(file.path, file.content.id if isinstance(file.content, DocumentSummary) else None)
+        return self.path(file.path, file.document.id if file.document else None)
 
     def text(self, text: str) -> str:
         """Hides everybody in a note or a message."""

@@ -45,7 +45,7 @@ _WEAK = (
 _UNNAMED = re.compile(r"company name\b(?! ?:)|\[(?:company|employer|organi|school|univ)")
 
 
-class Part(NamedTuple):
+class TitlePart(NamedTuple):
     start: int
     end: int
     text: str
@@ -94,7 +94,7 @@ def read_naming(rows: list[Row]) -> Naming:
     return Naming(_fact(title, rows) if sure else None, _fact(employer, rows), best.text)
 
 
-def _fact(parts: list[Part], rows: list[Row]) -> Fact | None:
+def _fact(parts: list[TitlePart], rows: list[Row]) -> Fact | None:
     if not parts:
         return None
     row = _row_of(parts[0], rows)
@@ -103,22 +103,22 @@ def _fact(parts: list[Part], rows: list[Row]) -> Fact | None:
     return Fact(text=text, start=parts[0].start, end=parts[0].start + len(text))
 
 
-def _row_of(part: Part, rows: list[Row]) -> Row:
+def _row_of(part: TitlePart, rows: list[Row]) -> Row:
     return next(row for row in reversed(rows) if row.start <= part.start)
 
 
-def _beside(title: list[Part], others: list[Part]) -> Part | None:
+def _beside(title: list[TitlePart], others: list[TitlePart]) -> TitlePart | None:
     """The part that follows the title after a comma or a dash. It may be the employer, or a team."""
     following = next((part for part in others if title and part.start > title[-1].start), None)
     return following if following and following.lead in (",", "-") and _adjoin(title[-1], following) else None
 
 
-def _parts(row: Row) -> Iterator[Part]:
+def _parts(row: Row) -> Iterator[TitlePart]:
     done = None
     for start, end in _pieces(row.folded):
         if (words := WORD.findall(row.folded, start, end)) and end - start > 1:
             lead = "\n" if done is None else row.folded[done:start].replace("  ", "\t").replace(" ", "")
-            yield Part(row.start + start, row.start + end, row.text[start:end], tuple(words), lead)
+            yield TitlePart(row.start + start, row.start + end, row.text[start:end], tuple(words), lead)
             done = end
 
 
@@ -136,9 +136,9 @@ def _pieces(folded: str) -> Iterator[Range]:
             yield start, end
 
 
-def _without_labels(parts: list[Part]) -> list[Part]:
+def _without_labels(parts: list[TitlePart]) -> list[TitlePart]:
     """Drops each label, and the values of those that name neither a title nor an employer."""
-    kept: list[Part] = []
+    kept: list[TitlePart] = []
     label = ""
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         phrase, is_label = " ".join(part.words), bool(following and following.lead.startswith(":"))
@@ -153,7 +153,7 @@ def _without_labels(parts: list[Part]) -> list[Part]:
     return kept
 
 
-def _without_places(parts: list[Part]) -> list[Part]:
+def _without_places(parts: list[TitlePart]) -> list[TitlePart]:
     """Drops places, the town before a region, and terms such as "Part-time"."""
     coded = [len(part.words) == 1 and part.words[0] in REGION_CODES and part.text[:2].isupper() for part in parts]
     regions = [is_code or " ".join(part.words) in REGIONS for part, is_code in zip(parts, coded, strict=True)]
@@ -170,7 +170,7 @@ def _without_places(parts: list[Part]) -> list[Part]:
     return kept
 
 
-def _title_likeness(part: Part) -> int:
+def _title_likeness(part: TitlePart) -> int:
     words = part.words
     if part.label:
         return 4 if part.label in _TITLE_LABELS else -3
@@ -190,14 +190,14 @@ def _title_likeness(part: Part) -> int:
     )
 
 
-def _is_organisation(part: Part) -> bool:
+def _is_organisation(part: TitlePart) -> bool:
     words = part.words
     return (words[-1] in ORGANISATIONS or words[-1] in _LEGAL_FORMS) and not (
         any(map(is_occupation, words)) and only_subjects(" ".join(words[-2:]))
     )
 
 
-def _continued(best: Part, parts: list[Part], alone: bool) -> list[Part]:
+def _continued(best: TitlePart, parts: list[TitlePart], alone: bool) -> list[TitlePart]:
     """The title with what continues it, as in "QA / QC Manager" and "Director, Global Marketing".
 
     It stands `alone` where the heading has a placeholder for the employer, so that no other part can be one.
@@ -229,12 +229,12 @@ def _continued(best: Part, parts: list[Part], alone: bool) -> list[Part]:
     return parts[first : last + 1]
 
 
-def _adjoin(left: Part, right: Part) -> bool:
+def _adjoin(left: TitlePart, right: TitlePart) -> bool:
     """True if no dropped part stood between them."""
     return right.start - left.end <= len(right.lead) + 2
 
 
-def _employer(parts: list[Part], title: list[Part], rows: list[Row]) -> list[Part]:
+def _employer(parts: list[TitlePart], title: list[TitlePart], rows: list[Row]) -> list[TitlePart]:
     """Without a sure title, any part could be the title, so only one that is plainly an organisation counts."""
     names = [
         part
@@ -265,7 +265,7 @@ def _employer(parts: list[Part], title: list[Part], rows: list[Row]) -> list[Par
     return [] if chosen is None else [chosen, formed[chosen]] if chosen in formed else [chosen]
 
 
-def _is_legal_form(part: Part, before: Part) -> bool:
+def _is_legal_form(part: TitlePart, before: TitlePart) -> bool:
     return part.lead == "," and _adjoin(before, part) and "".join(part.words) in _LEGAL_FORMS
 
 
