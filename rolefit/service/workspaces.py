@@ -1,6 +1,8 @@
 """Opening the store and the file server, and closing them."""
 
+import asyncio
 import contextlib
+import importlib
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
@@ -28,10 +30,13 @@ async def workspace_on(
     connection: contextlib.AbstractAsyncContextManager[FileAccess], settings: Settings, observer: Observer
 ) -> AsyncIterator[Workspace]:
     async with contextlib.AsyncExitStack() as stack:
+        # LangSmith takes as long to load as a file server takes to start, so the two go side by side.
+        loading = asyncio.get_running_loop().run_in_executor(None, importlib.import_module, "langsmith.run_trees")
+        files = await stack.enter_async_context(connection)
+        await loading
         if notice := configure_tracing(settings.trace):
             observer.notice(notice)
             stack.callback(flush_traces)
-        files = await stack.enter_async_context(connection)
         store = stack.enter_context(contextlib.closing(open_store(settings, observer.notice)))
         yield Workspace(settings, store, files, observer, stack)
 
