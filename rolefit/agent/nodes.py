@@ -189,12 +189,9 @@ async def _publish(
 
 
 async def _index(run: Run, reports: list[Report]) -> None:
-    """Make those who were assessed searchable. Their vectors are at hand, and the reports are already out."""
+    """Make those who were assessed searchable. Chroma's slow start and writes wait until someone does search."""
     assessed = {each.document_id for report in reports for each in report.candidates if each.evaluation_id}
-    screened = any(not each.evaluation_id for report in reports for each in report.candidates)
     try:
-        index = (await run.workspace.models()).index
-        # A screened pool can be searched only in part, so Chroma's slow writes wait until someone does search it.
-        await (index.hold if screened else index.add)(assessed, run.observer.progress)
+        await (await run.workspace.models()).index.hold(assessed, run.observer.progress)
     except RolefitError as error:
         run.observer.notice(f"The reports are whole, but search is not up to date. {error}")

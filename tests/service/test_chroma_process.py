@@ -113,7 +113,7 @@ def test_it_ends_with_a_parent_that_is_killed(tmp_path):
 
 @pytest.mark.posix
 def test_ctrl_c_lets_a_write_finish_and_prints_no_traceback(workdir):
-    words = command("match", "--jd", "job.txt", "--resumes", "pool", "--watch")
+    words = command("index", "pool")
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
         wait_until((workdir / ".rolefit/chroma").exists, "Chroma to open")
         os.killpg(run.pid, signal.SIGINT)

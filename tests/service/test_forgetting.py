@@ -5,6 +5,7 @@ import pytest
 
 from rolefit.agent.observer import Observer
 from rolefit.service import forgetting, review
+from rolefit.service.library import Library
 from rolefit.service.removal import mark_files
 from tests.service.steps import decide, edit, email, file_at
 from tests.support import POOL, PROJECT, letter, match, rank, resume, rolefit, scores, workspace, write
@@ -27,6 +28,7 @@ async def test_nothing_of_the_person_is_left_and_the_others_results_stay(workdir
     write(workdir, others)
     async with workspace() as opened:  # it stays open, as a running server would
         before = await rank(opened, formats=("md", "json", "csv"))
+        await Library(opened, ["pool"]).search("bread", 1)
         for each in before.candidates:
             decision = review.make_decision("approve", "Kim", f"Call {each.name}", None, "app")
             opened.store.decisions.add(each.document_id, before.job.id, "", decision)
@@ -125,6 +127,7 @@ async def test_a_file_made_from_a_run_that_was_since_replaced_is_deleted_and_a_m
 async def test_an_interrupted_erasure_is_finished_by_the_next(workdir, monkeypatch):
     async with workspace() as opened:
         await rank(opened)
+        await Library(opened, ["pool"]).search("bread", 1)
         monkeypatch.setattr(forgetting, "erase_vectors", lambda *given: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await forget(opened, "odile@example.com")
