@@ -26,8 +26,8 @@ from rolefit.store.database import now
 
 _BIG_BATCH = 60
 """Fewer candidates than this are judged in the time that worker processes take to start."""
-_AT_ONCE = 8
-"""For each worker. More would leave the others idle for longer at the end."""
+_AT_ONCE = 12
+"""For each worker: two messages' worth, so that it works on one while the agent takes in the other."""
 
 
 class Ranker:

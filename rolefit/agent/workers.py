@@ -15,6 +15,7 @@ from rolefit.agent.head_start import WORKER_FAILURES
 from rolefit.files.pacing import in_order
 from rolefit.matching.adapter import load_adapter
 from rolefit.matching.matcher import Matcher
+from rolefit.matching.requirement import parse_requirement
 from rolefit.matching.stages import LocalStages, MatcherStages
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.processes.pool import WorkerPool, usable_cores
@@ -28,6 +29,7 @@ Done = TypeVar("Done")
 _Call = tuple[Callable[..., Any], tuple[object, ...]]
 
 _MOST_WORKERS = 8  # each holds a model, and past this they would wait for the agent's process
+_CALLS_A_MESSAGE = 6
 _REMEMBERED_RESUMES = 32  # more than are ever under way. Each takes a megabyte, and fresh memory is slow to get
 
 
@@ -94,7 +96,7 @@ class _Worker(MatcherStages):
     async def call(self, stage: Callable[..., Any], *arguments: object) -> Any:
         """After a failure the agent's process does this worker's share, and so meets any real error itself."""
         if not self._failed:
-            if self._unsent is None:
+            if self._unsent is None or len(self._unsent[0]) == _CALLS_A_MESSAGE:
                 calls: list[_Call] = []
                 self._unsent = calls, asyncio.create_task(self._send(calls))
             calls, results = self._unsent
@@ -110,7 +112,8 @@ class _Worker(MatcherStages):
 
     async def _send(self, calls: list[_Call]) -> list[Any]:
         async with self._turn:
-            self._unsent = None
+            if self._unsent and self._unsent[0] is calls:
+                self._unsent = None
             pickler = pickle.Pickler(message := io.BytesIO())
             # Each stage is given the resume. The worker has the store, where it need load it only once.
             by_id = {Resume: lambda resume: (_resume, (self._config.data_dir, resume.sha256))}
@@ -119,11 +122,11 @@ class _Worker(MatcherStages):
             return await self.process.run(_in_worker, self._config, message.getvalue())
 
 
-def preload(vocabulary: Path | None, *, embedder: bool) -> None:
+def preload(vocabulary: Path | None, *, embeds: bool) -> None:
     """Load what a worker's matcher will need. The store stays shut, since the agent has to be the one to migrate it."""
-    load_vocabulary(vocabulary)
+    parse_requirement("3+ years of payroll", load_vocabulary(vocabulary))  # which compiles its patterns
     load_adapter()
-    if is_downloaded() and embedder:
+    if embeds and is_downloaded():
         _embedder().embed([""], query=True)
 
 
