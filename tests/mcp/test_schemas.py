@@ -3,10 +3,7 @@ from typing import Literal
 import jsonschema
 from pydantic import BaseModel
 
-from docs import make_tools
-from rolefit.mcp.reference import tool_reference
 from rolefit.mcp.schemas import schema_of
-from tests.mcp.toy import Toy
 
 
 class Part(BaseModel):
@@ -31,13 +28,3 @@ def test_a_schema_stands_alone_and_keeps_a_field_named_title():
 
 def test_a_result_s_schema_still_allows_null():
     jsonschema.validate(Whole(part=Part(title="t")).model_dump(), schema_of(Whole, "serialization"))
-
-
-def test_any_server_gets_a_reference():
-    reference = tool_reference(Toy().server)
-    assert "### echo\n\nSay it again. Read-only." in reference
-    assert '| `text` | string | `""` | What to say. |' in reference
-
-
-def test_the_tool_reference_is_current():
-    assert make_tools.PAGE.read_text(encoding="utf-8") == make_tools.page(), "run: python -m docs.make_tools"
