@@ -23,9 +23,9 @@ from rolefit.servers.matching import matching_server
 PAGE = Path(__file__).with_name("tools.md")
 HEAD = """# Tool reference
 
-This page is generated from the tools' schemas by `python -m docs.make_tools`. A result is one JSON object, as the text of
-`content[0]`, and objects that several results share are under [Shapes](#shapes). [Servers](servers.md) has the rules for
-paths, pages and errors."""
+This page is generated from the tools' schemas by `python -m docs.make_tools`. A result is one JSON object, as the
+text of `content[0]`, and objects that several results share are under [Shapes](#shapes). [Servers](servers.md) has the
+rules for paths, pages and errors."""
 SHAPES = """## Shapes
 
 The shapes' names appear in no result. An extended shape also has the fields that are listed below it.
@@ -139,7 +139,9 @@ def _section(tool: Tool, results: Results) -> list[str]:
         default = f"`{json.dumps(field['default'])}`" if "default" in field else ""
         default = "required" if name in schema.get("required", ()) else default
         arguments.append((f"`{name}`", results.type_of(field), default, _meaning(field)))
-    effect = "only reads" if tool.hints["readOnlyHint"] else "is destructive" if tool.hints["destructiveHint"] else "writes"
+    effect = (
+        "only reads" if tool.hints["readOnlyHint"] else "is destructive" if tool.hints["destructiveHint"] else "writes"
+    )
     table = _table(("argument", "type", "default", "meaning"), _merged(arguments))
     return [f"### {tool.name}", f"{tool.description} It {effect}.", table, results.of_tool(tool)]
 

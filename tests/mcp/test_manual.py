@@ -22,7 +22,7 @@ def python(*words, given=None):
 
 
 def test_the_python_example():
-    [example] = blocks("servers.md", "python")
+    [example] = [block for block in blocks("python.md", "python") if "MCPClient" in block]
     listed, failed = python("-c", example).splitlines()
     assert "resumes/alice_chen.txt" in listed and failed.startswith("read_file -32001")
 
@@ -34,8 +34,11 @@ def test_the_raw_example():
     assert "alice chen" in payload(json.loads(replies[1]))["content"].lower()
 
 
-async def test_the_hosts_configurations_start_a_server():
-    for block in blocks("servers.md", "json"):
-        [servers] = json.loads(block.replace("/path/to", PROJECT.as_posix())).values()
-        async with MCPClient.stdio(rolefit_command(*servers["rolefit-files"]["args"])) as client:
-            assert (await client.call_tool("get_file_info", {"path": "alice_chen.txt"}))["type"] == "file"
+async def test_the_hosts_configurations_start_their_servers(tmp_path):
+    [example] = blocks("hosts.md", "json")
+    example = example.replace("/path/to/hiring", tmp_path.as_posix()).replace("/path/to", PROJECT.as_posix())
+    [servers] = json.loads(example).values()
+    async with MCPClient.stdio(rolefit_command(*servers["rolefit-files"]["args"])) as client:
+        assert (await client.call_tool("get_file_info", {"path": "alice_chen.txt"}))["type"] == "file"
+    async with MCPClient.stdio(rolefit_command(*servers["rolefit"]["args"])) as client:
+        assert (await client.call_tool("list_jobs", {}))["total"] == 0
