@@ -7,14 +7,17 @@ NODE := $(CURDIR)/.tools/node
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test lint lint-workflow review benchmark fuzz requirements
+.PHONY: demo test test-processes lint lint-workflow review benchmark fuzz requirements
 .PHONY: test-ollama test-ragas test-browser test-cluster test-conformance test-install test-newest test-windows
 
 demo: .venv/installed
 	$(BIN)/python demo_runner.py
 
 test: .venv/installed
-	$(BIN)/python $(PYTEST) $(TESTS)
+	$(BIN)/python $(PYTEST) -k "not own_processes" $(TESTS)
+
+test-processes: .venv/installed
+	$(BIN)/python $(PYTEST) -m own_processes $(TESTS)
 
 lint: .venv/extra-dev .venv/extra-ui
 	$(BIN)/ruff check .

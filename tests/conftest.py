@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.file_server import server_in_process
 from tests.ollama import running_ollama
 from tests.support import AS_OF, POOL, write
 
@@ -26,6 +27,7 @@ def isolated_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(_SETTINGS)]:
             patch.delenv(name)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each process that we start compiles rolefit again
         patch.setenv("ROLEFIT_RUNTIME_DIR", str(tmp_path_factory.mktemp("server-notes")))
         patch.setenv("ROLEFIT_LLM", "off")
         patch.setenv("ROLEFIT_AS_OF", AS_OF.isoformat())
@@ -44,6 +46,15 @@ def skip_at_what_windows_lacks():
         if sys.platform == "win32":
             patch.setattr(os, "mkfifo", lambda *_: pytest.skip("needs a named pipe"), raising=False)
             patch.setattr(Path, "symlink_to", _skip_for_a_symlink)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def files_in_process(request):
+    """A workspace's file server runs in this process, unless the test is about processes."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not any(map(request.node.get_closest_marker, ("own_processes", "cluster"))):
+            patch.setattr("rolefit.agent.connect.server_for", server_in_process)
         yield
 
 

@@ -1,27 +1,34 @@
-"""For tests of the store that open many workspaces. A module that imports the fixture has it in every test."""
+"""The command line in the test's own process, since a new one takes seconds to import what this one already has.
+
+Where a second process is the point, as with locks and signals, or with what a library reads from the environment when
+it is imported, use the functions of the same names in `tests.support`.
+"""
 
 import contextlib
+import functools
+import io
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
-import pytest
-
-from rolefit.agent import connect
-from rolefit.agent.files import FileAccess
-from rolefit.documents.pool import ReaderPool
-from rolefit.files.server import file_server
-from tests.mcp.wire import client_of
+from rolefit.cli import main
+from tests import support
 
 
-@pytest.fixture(autouse=True)
-def files_in_process(monkeypatch):
-    """The real file server and readers, on a socket, but without the two processes that take a second to start."""
+def rolefit(*words, cwd=".", env=(), stdin=""):
+    """Run the command line, and leave the environment and the working folder as they were."""
+    given, out, err = (io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8") for text in (stdin, "", ""))
+    with (
+        mock.patch.multiple("sys", stdin=given, stdout=out, stderr=err),
+        mock.patch.dict(os.environ, env),
+        contextlib.chdir(cwd),
+        ThreadPoolExecutor(1) as thread,  # the test's own thread may be running an event loop
+    ):
+        status = thread.submit(main, list(map(str, words))).result()
+    out.seek(0)
+    err.seek(0)
+    return subprocess.CompletedProcess(words, status, out.read(), err.read())
 
-    @contextlib.asynccontextmanager
-    async def server_for(roots):
-        async with client_of(file_server(roots), timeout=300) as client:
-            yield FileAccess(client, roots.base)
 
-    async def run(_, function, *args):
-        return function(*args)
-
-    monkeypatch.setattr(connect, "server_for", server_for)
-    monkeypatch.setattr(ReaderPool, "run", run)
+match = functools.partial(support.match, run=rolefit)

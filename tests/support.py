@@ -100,9 +100,9 @@ def script(name, *words, cwd):
     return subprocess.run([sys.executable, PROJECT / name, *words], cwd=cwd, capture_output=True, encoding="utf-8")
 
 
-def match(*flags, **options):
+def match(*flags, run=rolefit, **options):
     """The report of job.txt and pool/, from the command line."""
-    done = rolefit("match", "--jd", "job.txt", "--resumes", "pool", "--json", *flags, **options)
+    done = run("match", "--jd", "job.txt", "--resumes", "pool", "--json", *flags, **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 

@@ -32,6 +32,7 @@ def test_the_settings_are_the_flags_of_the_command():
     assert {each.name for each in run.params} - only_in_a_shell == {"jd", "resumes", *MatchSettings.__annotations__}
 
 
+@pytest.mark.own_processes
 async def test_it_works_inside_a_running_loop_and_prints_and_writes_nothing(workdir, capfd, monkeypatch):
     monkeypatch.setenv("ROLEFIT_OUT", "elsewhere")
     report = rolefit.match(
@@ -43,6 +44,7 @@ async def test_it_works_inside_a_running_loop_and_prints_and_writes_nothing(work
     assert {each.name for each in workdir.iterdir()} == {".rolefit", "job.txt", "pool"}
 
 
+@pytest.mark.own_processes
 async def test_a_cancelled_call_leaves_no_thread_behind(workdir):
     call = asyncio.create_task(rolefit.amatch("job.txt", "pool", embeddings="off"))
     await asyncio.sleep(0)

@@ -10,8 +10,8 @@ from rolefit.errors import RolefitError
 from rolefit.model import ReportJob, Requirement
 from rolefit.model.criteria import CriteriaReview
 from rolefit.reports.criteria import criteria_file, write_csv
+from tests.in_process import match, rolefit
 from tests.reports.reading import members
-from tests.support import match, rolefit
 
 WANTED = [
     Requirement(id="R1", text='Café work, "front" of house', priority="must", weight=1.5),

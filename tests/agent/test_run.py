@@ -33,6 +33,7 @@ def test_the_graph_has_its_five_nodes_and_the_watch_loop():
     assert edges == {*itertools.pairwise(order)} | loop
 
 
+@pytest.mark.own_processes
 async def test_it_ranks_with_real_quotes_and_logs_nothing_of_a_resume(workdir):
     async with workspace() as opened:
         report = await rank(opened)
@@ -179,6 +180,7 @@ async def test_it_refuses_a_server_without_the_tools_that_it_needs(workdir):
             await FileAccess(client, None).check_tools()
 
 
+@pytest.mark.own_processes
 async def test_watching_follows_arrivals_edits_and_deletions_and_a_burst_loses_none(workdir):
     outcomes = asyncio.Queue()
 

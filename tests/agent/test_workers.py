@@ -12,6 +12,8 @@ from rolefit.agent.observer import Observer
 from rolefit.settings import Settings
 from tests.support import rank, workspace, write
 
+pytestmark = pytest.mark.own_processes
+
 
 @pytest.fixture
 def workers(workdir, monkeypatch):

@@ -48,6 +48,7 @@ class Recorder:
 @pytest.mark.parametrize(
     ("call", "seconds", "words"), [((os.abort, ()), 120, "crashed the reader"), ((signal.pause, ()), 8, "took over")]
 )
+@pytest.mark.own_processes
 def test_a_file_that_crashes_or_hangs_a_parser_costs_that_file_alone(call, seconds, words):
     before, bad, after = tasks.read_files([GOOD, (".pdf", Fatal(call)), GOOD], seconds)
     assert isinstance(bad, DocumentError) and words in bad.message

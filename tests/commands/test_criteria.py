@@ -8,9 +8,10 @@ from rolefit.advert.criteria_file import read_criteria
 from rolefit.agent.jobs import read_job
 from rolefit.mcp.client import MCPClient
 from rolefit.service.criteria import review_criteria, save_criteria
+from tests.in_process import match, rolefit
 from tests.llm.scripted import says, scripted
 from tests.reports.reading import members
-from tests.support import JOB, command, match, rank, rolefit, workspace, write
+from tests.support import JOB, command, rank, workspace, write
 
 PLAIN = ("--embeddings", "off")
 KNOCKOUT = "priority,weight,text,use\nmust,9,Python,\nmust,9,Airflow,\nnice,1,Sourdough,knockout\n"

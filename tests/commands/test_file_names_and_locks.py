@@ -5,8 +5,11 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.files.making import archive
-from tests.support import JOB, command, read_until, resume, rolefit, running, write
+from tests.in_process import rolefit
+from tests.support import JOB, command, read_until, resume, running, write
 
 PLAIN = ("--embeddings", "off")
 
@@ -40,6 +43,7 @@ def impossible_to_replace(path):
         path.rmdir()
 
 
+@pytest.mark.own_processes
 def test_a_watch_outlasts_a_latest_report_that_is_open_elsewhere(workdir):
     words = command("match", "--jd", "job.txt", "--resumes", "pool", "--watch", "--formats", "xlsx,json", *PLAIN)
     workbook = workdir / "logs/match_report_job_latest.xlsx"

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests import in_process
 from tests.llm.scripted import scripted
 from tests.ollama import free_port
 from tests.support import JOB, PROJECT, command, match, read_until, resume, rolefit, running, script, write
@@ -51,6 +52,7 @@ sys.exit(status)
 """
 
 
+@pytest.mark.own_processes
 def test_the_agent_opens_no_document_and_no_report_itself(workdir):
     words = [sys.executable, "-c", SPY, "match", "--jd", "job.txt", "--resumes", "pool", "--formats", "md,xlsx"]
     done = subprocess.run(words, env={**os.environ, "PYTHONPATH": str(PROJECT)}, capture_output=True, text=True)
@@ -63,6 +65,7 @@ def test_the_agent_opens_no_document_and_no_report_itself(workdir):
     assert ".rolefit" in touched and touched.isdisjoint({"pool", "job.txt", "logs"})
 
 
+@pytest.mark.own_processes
 def test_a_remote_servers_paths_are_its_own_and_its_death_is_explained(workdir, tmp_path_factory):
     here = tmp_path_factory.mktemp("elsewhere")
     with started("serve", "--transport", "tcp", "--port", "0", "--root", workdir) as server:
@@ -77,6 +80,7 @@ def test_a_remote_servers_paths_are_its_own_and_its_death_is_explained(workdir, 
 
 
 @pytest.mark.posix
+@pytest.mark.own_processes
 def test_watch_says_where_a_resume_landed_and_ctrl_c_leaves_nothing_behind(workdir):
     with started("match", "--jd", "job.txt", "--resumes", "pool", "--watch", *PLAIN) as agent:
         read_until(agent.stderr, "Watching")
@@ -110,7 +114,7 @@ def test_watch_says_where_a_resume_landed_and_ctrl_c_leaves_nothing_behind(workd
 def test_bad_input_names_the_cause_and_the_remedy(workdir, flags, status, words):
     write(workdir, {"empty.txt": "", "blurb.txt": "About us\nWe are a friendly company.\n", "nothing/Thumbs.db": "x"})
     flags = [flag.format(port=free_port()) for flag in flags]
-    done = rolefit("match", "--jd", "job.txt", "--resumes", "pool", *PLAIN, *flags)
+    done = in_process.rolefit("match", "--jd", "job.txt", "--resumes", "pool", *PLAIN, *flags)
     assert done.returncode == status and re.search(words, done.stderr) and "Traceback" not in done.stderr, done.stderr
     assert not done.stdout
 
@@ -125,14 +129,17 @@ def test_a_flag_beats_the_environment_which_beats_dot_env(workdir):
     assert report["job"]["title"] == "Data Engineer"
 
 
+@pytest.mark.own_processes
 def test_runs_at_once_share_a_new_data_folder(workdir):
     with ThreadPoolExecutor(3) as threads:
         reports = list(threads.map(lambda _: match(), range(3)))
     assert len({str([(each["path"], each["score"]) for each in report["candidates"]]) for report in reports}) == 1
     assert len({report["job"]["id"] for report in reports}) == 1 and len(list((workdir / "logs").iterdir())) == 9
-    assert json.loads(rolefit("search", "pastry chef", "--json").stdout)["hits"][0]["path"] == "pool/tess.txt"
+    found = in_process.rolefit("search", "pastry chef", "--json")
+    assert json.loads(found.stdout)["hits"][0]["path"] == "pool/tess.txt"
 
 
+@pytest.mark.own_processes
 def test_traces_are_sent_only_with_the_flag_and_a_notice(workdir):
     with scripted() as server:
         env = {**os.environ, "LANGSMITH_ENDPOINT": server.url.removesuffix("/v1"), "LANGSMITH_API_KEY": "test"}

@@ -10,8 +10,10 @@ import pytest
 from rolefit.cli import COMMANDS
 from rolefit.evaluation import audit
 from rolefit.privacy.personas import PERSONAS
+from tests import support
+from tests.in_process import rolefit
 from tests.ollama import free_port
-from tests.support import PROJECT, rolefit, workspace
+from tests.support import PROJECT, workspace
 
 HELP = """
 import sys
@@ -39,7 +41,7 @@ def test_explain_opens_a_member_of_an_export_in_a_folder_whose_name_is_not_utf_8
     (folder := workdir / os.fsdecode(b"r\xe9s")).mkdir()
     with zipfile.ZipFile(folder / "all.zip", "w") as export:
         export.write(workdir / "pool/odile.txt", "1/CV.txt")
-    done = rolefit("explain", "--jd", "../job.txt", "all.zip/1/CV.txt", "--embeddings", "off", cwd=folder)
+    done = support.rolefit("explain", "--jd", "../job.txt", "all.zip/1/CV.txt", "--embeddings", "off", cwd=folder)
     assert "Odile Vantongeren" in done.stdout, done.stderr
 
 
@@ -58,7 +60,7 @@ async def test_the_audit_reports_a_change_where_it_is_not(workdir, monkeypatch):
 
 def test_the_doctor_gives_a_remedy_for_each_fault(workdir):
     url = f"http://127.0.0.1:{free_port()}/v1"
-    well = rolefit("doctor", "--llm", "auto", "--llm-url", url, "--embeddings", "off", env={**os.environ, "PATH": ""})
+    well = rolefit("doctor", "--llm", "auto", "--llm-url", url, "--embeddings", "off", env={"PATH": ""})
     assert well.returncode == 0 and "ollama serve" in well.stdout and not (workdir / ".rolefit").exists()
     assert re.search(r"absent +Old \.doc.*install", well.stdout) and re.search(
         r"OCR.*(tesseract|rapidocr)", well.stdout

@@ -2,7 +2,8 @@
 
 import zipfile
 
-from tests.support import POOL, match, rolefit, write
+from tests.in_process import match, rolefit
+from tests.support import POOL, write
 
 
 def pack(*flags, **options):

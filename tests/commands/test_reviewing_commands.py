@@ -1,6 +1,7 @@
 import shlex
 
-from tests.support import match, resume, rolefit, write
+from tests.in_process import match, rolefit
+from tests.support import resume, write
 
 
 def test_the_shell_decides_corrects_and_offers_a_command_that_works(workdir, monkeypatch):

@@ -1,7 +1,6 @@
 """`rolefit eval chunking`."""
 
 import json
-import os
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +10,8 @@ from rolefit.errors import RolefitError
 from rolefit.evaluation.chunking import BUDGET_WORDS, estimate, found, windows
 from rolefit.evaluation.chunking_questions import Question, locate, read_rows
 from rolefit.resume.model import Resume
-from tests.support import POOL, rolefit, write
+from tests.in_process import rolefit
+from tests.support import POOL, write
 
 HEADER = "resume\tquestion\tevidence\n"
 
@@ -112,7 +112,7 @@ def test_a_users_folder_is_measured_and_each_unusable_row_is_named(tmp_path):
     ]
     files = {"resumes/odile.txt": POOL["pool/odile.txt"], "secret.txt": POOL["pool/tess.txt"]}
     write(tmp_path, files | {"questions.tsv": HEADER + "\n".join(rows)})
-    report = evaluate(tmp_path, env=os.environ | {"ROLEFIT_EMBEDDINGS": "off"})
+    report = evaluate(tmp_path, env={"ROLEFIT_EMBEDDINGS": "off"})
     assert report["embeddings"] is None and report["questions"] == 1
     assert [why.partition(":")[0] for why in report["left_out"]] == [f"Line {n}" for n in range(3, 8)]
     assert report["chunkers"]["section-first"]["found"]["top_1"] == {"mean": 1, "interval": None}
@@ -128,5 +128,5 @@ def test_no_usable_question_is_an_error(tmp_path):
 
 @pytest.mark.parametrize("experiment", ["ranking", "chunking"])
 def test_each_experiment_takes_settings_from_the_environment(tmp_path, experiment):
-    done = rolefit("eval", experiment, ".", cwd=tmp_path, env=os.environ | {"ROLEFIT_AS_OF": "soon"})
+    done = rolefit("eval", experiment, ".", cwd=tmp_path, env={"ROLEFIT_AS_OF": "soon"})
     assert done.returncode == 2 and f"rolefit eval {experiment}" in done.stderr and "ROLEFIT_AS_OF" in done.stderr

@@ -14,6 +14,7 @@ from rolefit.evaluation.rag_run import quoted_claims, samples_of
 from rolefit.mcp.client import MCPClient
 from rolefit.mcp.errors import MCPToolError
 from rolefit.service.ranking import rank
+from tests import in_process
 from tests.llm.scripted import says, says_text, scripted
 from tests.llm.subjects import chat_with
 from tests.support import command, resume, rolefit, workspace, write
@@ -136,6 +137,7 @@ async def test_without_the_extra_the_server_lists_its_tool_and_a_call_says_what_
 
 
 @pytest.mark.parametrize("stages", ["local", "servers"])
+@pytest.mark.own_processes
 def test_without_the_extra_match_fails_before_the_run(workdir, without_ragas, stages):
     with scripted() as server:
         flags = "--eval", "--stages", stages, "--llm", "tiny", "--llm-url", server.url
@@ -145,5 +147,5 @@ def test_without_the_extra_match_fails_before_the_run(workdir, without_ragas, st
 
 
 def test_a_watch_never_ends_so_it_cannot_be_scored(workdir):
-    done = rolefit("match", "--watch", "--eval")
+    done = in_process.rolefit("match", "--watch", "--eval")
     assert done.returncode == 2 and "not allowed with" in done.stderr

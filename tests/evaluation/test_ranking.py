@@ -6,7 +6,8 @@ import pytest
 from rolefit.errors import RolefitError
 from rolefit.evaluation.metrics import average_precision, estimate, ndcg, pairs_right, spearman
 from rolefit.evaluation.ranking_quality import read_qrels
-from tests.support import POOL, rolefit, write
+from tests.in_process import rolefit
+from tests.support import POOL, write
 
 RUN = {"a": 4, "b": 3, "c": 2, "d": 1}
 

@@ -6,8 +6,9 @@ from rolefit.errors import RolefitError
 from rolefit.evaluation.dataset import find_file
 from rolefit.evaluation.verdict_labels import read_labels
 from rolefit.evaluation.verdicts import SAMPLE_SET, LabelledVerdict, compare, evaluate, measure
+from tests.in_process import rolefit
 from tests.llm import scripted as llm
-from tests.support import POOL, rank, rolefit, workspace, write
+from tests.support import POOL, rank, workspace, write
 
 HEADER = "job,resume,requirement,status\n"
 DATA_SET = {f"set/{path.replace('pool/', 'resumes/').replace('job.', 'jobs/job.')}": t for path, t in POOL.items()}

@@ -7,9 +7,10 @@ from rolefit.errors import RolefitError
 from rolefit.judges.llm.draft import draft_criteria
 from rolefit.reports.criteria import criteria_file
 from rolefit.service.criteria import review_draft
+from tests.in_process import rolefit
 from tests.llm.scripted import prompt_of, refuses, says, says_text, scripted
 from tests.llm.subjects import chat_with
-from tests.support import rolefit, workspace, write
+from tests.support import workspace, write
 
 ADVERT = """Bookkeeper
 

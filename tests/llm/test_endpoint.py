@@ -8,9 +8,10 @@ from rolefit.judges.llm.choice import choose_chat_model
 from rolefit.retrieval.remote import EndpointEmbedder
 from rolefit.service.health import examine
 from rolefit.settings import Settings
+from tests.in_process import rolefit
 from tests.llm.scripted import refuses, says_text, scripted
 from tests.ollama import free_port
-from tests.support import JOB, match, rank, rolefit, workspace, write
+from tests.support import JOB, match, rank, workspace, write
 
 
 def chosen(server, llm="auto", **settings):

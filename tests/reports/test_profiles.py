@@ -11,10 +11,11 @@ from rolefit.reports.explain import explain_one
 from rolefit.reports.json_resume import json_resume
 from rolefit.reports.profile import profile_text
 from rolefit.reports.render import render
+from tests.in_process import rolefit
 from tests.reports.fiction import candidate, job, report
 from tests.reports.reading import members, printed
 from tests.resume.parsing import parse
-from tests.support import AS_OF, rolefit, write
+from tests.support import AS_OF, write
 
 TEXT = """Ines Carvalho
 Tarnby, OH | ines@example.com | (206) 555-0142

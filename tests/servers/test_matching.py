@@ -7,7 +7,8 @@ from mcp import Client, StdioServerParameters
 from rolefit.mcp.client import MCPClient
 from rolefit.mcp.errors import MCPToolError
 from rolefit.servers import truncation
-from tests.support import JOB, command, events, match, rank, resume, workspace, write
+from tests.in_process import match
+from tests.support import JOB, command, events, rank, resume, workspace, write
 
 
 def server(root, *flags):
@@ -111,6 +112,7 @@ async def test_it_shows_only_what_lies_inside_its_roots(workdir):
             assert refusal.value.code == code and str(workdir) not in refusal.value.message
 
 
+@pytest.mark.own_processes
 async def test_a_cancelled_ranking_keeps_its_work(workdir):
     write(workdir, {f"pool/{n}.txt": resume(f"Sam{n} Lee", f"Wrote Python tool {n}.") for n in range(150)})
     arguments, under_way = {"job": "job.txt", "resumes": "pool"}, asyncio.Event()

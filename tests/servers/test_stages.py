@@ -7,6 +7,7 @@ from rolefit.errors import RolefitError
 from tests.support import has_ended, rank, resume, workspace, write
 
 
+@pytest.mark.own_processes
 async def test_stage_servers_give_the_same_report_and_a_dead_one_is_named(workdir):
     async with workspace(data_dir=workdir / ".local") as opened:
         local = await rank(opened)

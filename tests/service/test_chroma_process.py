@@ -14,6 +14,8 @@ from rolefit.service.library import Library
 from tests.cluster.servers import wait_until
 from tests.support import PROJECT, command, has_ended, rank, resume, rolefit, workspace, write
 
+pytestmark = pytest.mark.own_processes
+
 WRITE_ROWS = """
 import os, pathlib, sys, numpy
 from rolefit.index import chroma_worker

@@ -7,8 +7,10 @@ from rolefit.agent.observer import Observer
 from rolefit.service import forgetting, review
 from rolefit.service.library import Library
 from rolefit.service.removal import mark_files
+from tests import support
+from tests.in_process import match, rolefit
 from tests.service.steps import decide, edit, email, file_at
-from tests.support import POOL, PROJECT, letter, match, rank, resume, rolefit, scores, workspace, write
+from tests.support import POOL, PROJECT, letter, rank, resume, scores, workspace, write
 
 
 def traces(workdir, *words):
@@ -20,6 +22,7 @@ async def forget(opened, target, originals=False):
     return await forgetting.erase(opened, await forgetting.plan_erasure(opened, target), originals=originals)
 
 
+@pytest.mark.own_processes
 async def test_nothing_of_the_person_is_left_and_the_others_results_stay(workdir):
     others = {
         "pool/odile-2.txt": resume("Odile Vantongeren", "Tuned the Quillfeather loads."),
@@ -35,7 +38,7 @@ async def test_nothing_of_the_person_is_left_and_the_others_results_stay(workdir
         assert "rolefit.db-wal" in traces(workdir, "quillfeath")
         hers = "SELECT vector FROM vectors GROUP BY 1 HAVING count(*) = 1 AND document_id = ?"
         [(vector,), *_] = opened.store.database.rows(hers, [before.candidates[0].document_id])
-        done = rolefit("forget", "ODILE@example.com", "--yes")
+        done = support.rolefit("forget", "ODILE@example.com", "--yes")
         assert done.returncode == 0 and "Documents: 3. Reports deleted: 3." in done.stdout
         assert traces(workdir, "odile", "vantong", "quillfeath") == [] and not (workdir / ".rolefit/chroma").exists()
         assert vector not in (workdir / ".rolefit/rolefit.db").read_bytes()
@@ -48,11 +51,12 @@ async def test_nothing_of_the_person_is_left_and_the_others_results_stay(workdir
     assert traces(workdir, "odile", "vantong", "quillfeath") == [] and (workdir / "pool/odile.txt").exists()
 
 
+@pytest.mark.own_processes
 async def test_an_erasure_during_a_run_keeps_the_person_out_of_its_report(workdir):
     class Interrupter(Observer):
         def progress(self, step, done, total):
             if step.startswith("Assessing") and (done, total) == (2, 3):
-                assert rolefit("forget", "pool/odile.txt", "--yes").returncode == 0
+                assert support.rolefit("forget", "pool/odile.txt", "--yes").returncode == 0
 
     async with workspace(Interrupter()) as opened:
         report = await rank(opened, formats=("md", "json"))
@@ -128,8 +132,8 @@ async def test_an_interrupted_erasure_is_finished_by_the_next(workdir, monkeypat
     async with workspace() as opened:
         await rank(opened)
         await Library(opened, ["pool"]).search("bread", 1)
-        monkeypatch.setattr(forgetting, "erase_vectors", lambda *given: 1 / 0)
-        with pytest.raises(ZeroDivisionError):
+        with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+            patch.setattr(forgetting, "erase_vectors", lambda *given: 1 / 0)
             await forget(opened, "odile@example.com")
     assert (workdir / ".rolefit/chroma").exists()
     assert "Finished an earlier erasure" in rolefit("forget", "odile@example.com", "--yes").stderr

@@ -68,6 +68,7 @@ def overwrite(pattern):
 
 
 @pytest.mark.parametrize("damage", [shutil.rmtree, overwrite("chroma.sqlite3"), overwrite("*/*.bin")])
+@pytest.mark.own_processes
 async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(workdir, damage):
     async with workspace() as opened:
         await rank(opened)
@@ -77,6 +78,7 @@ async def test_a_missing_or_damaged_chroma_folder_is_rebuilt(workdir, damage):
         assert await Library(opened, ["pool"]).search("pastry chef", 5) == before and before.hits[0].dense_rank
 
 
+@pytest.mark.own_processes
 async def test_an_open_index_sees_what_another_process_adds(workdir):
     async with workspace() as opened:
         shelf = Library(opened, ["pool"])

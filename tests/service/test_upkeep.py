@@ -25,7 +25,6 @@ from rolefit.store import Store
 from rolefit.store.database import Database, now
 from rolefit.store.documents import ReadFile
 from rolefit.store.erasure import Erasure
-from tests.in_process import files_in_process  # noqa: F401
 from tests.service.steps import decide, edit, email, listed
 from tests.service.test_forgetting import forget, traces
 from tests.service.test_shared_files import ADA, BEN

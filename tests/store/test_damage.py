@@ -10,7 +10,6 @@ from rolefit.cli import main
 from rolefit.errors import RolefitError
 from rolefit.service import forgetting
 from rolefit.store import Store
-from tests.in_process import files_in_process  # noqa: F401
 from tests.service.steps import decide
 from tests.store.test_store import restore_first_schema
 from tests.support import rank, workspace
