@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from rolefit.errors import RolefitError
+from rolefit.service.indexing import index_folder
 from rolefit.store import Store
 from rolefit.store.database import MIGRATIONS, Database
 from tests.support import PROJECT, rank, workspace
@@ -59,6 +60,7 @@ def test_a_newer_schema_is_refused_untouched(tmp_path):
 async def test_every_file_is_private(workdir):
     async with workspace() as opened:
         await rank(opened)
+        await index_folder(opened, "pool")
         files = [workdir / ".rolefit", *(workdir / ".rolefit").rglob("*")]
         assert any("chroma" in path.parts for path in files)
         assert [path for path in files if path.stat().st_mode & 0o077] == []
