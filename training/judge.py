@@ -82,17 +82,19 @@ def matcher(mode: Mode, weights: Weights, adapter: Adapter | None, as_of: dateti
     return Matcher(vectors, load_vocabulary(), as_of, Readings(), (weights, adapter if mode == "tuned" else None))
 
 
-def pair_of(judge: Matcher, blind: BlindResume, text: str, title: str = "", lines: Sequence[str] = ()) -> Pair:
-    blind.job_title, blind.advert, blind.advertised = title, "\n".join([title, *lines]), tuple(lines)
+def pair_of(
+    judge: Matcher, blind: BlindResume, text: str, title: str = "", lines: Sequence[str] = (), advert: str = ""
+) -> Pair:
+    blind.job_title, blind.advert, blind.advertised = title, advert or "\n".join([title, *lines]), tuple(lines)
     requirement = Requirement(id="R1", text=text, priority="must")
     return judge.pair(blind, requirement, judge.decide_retrieval(blind, [requirement], 1)[0])
 
 
-def _as_advertised(job: LabelledJob, chance: random.Random) -> tuple[str, list[str]]:
-    """The job's title and lines. Some jobs have no title or only a few words, so now and then this one has too."""
+def _as_advertised(job: LabelledJob, chance: random.Random) -> tuple[str, list[str], str]:
+    """The job's title, lines and text. Some jobs have no title or only a few words, so now and then this one has too."""
     kind = chance.randrange(_ONE_IN)
     brief = sorted(job.judged, key=len)[: chance.randint(0, 4)]
-    return job.title if kind else "", brief if kind == 1 else job.lines
+    return (job.title, brief, "") if kind == 1 else (job.title if kind else "", job.lines, job.text)
 
 
 def labelled_pairs(
@@ -101,9 +103,9 @@ def labelled_pairs(
     """`judges` has a matcher for each fold."""
     for job in jobs:
         for id, label in job.unseen.items():
-            title, lines = _as_advertised(job, random.Random(id + job.title))
+            advertised = _as_advertised(job, random.Random(id + job.title))
             for line, text in enumerate(job.judged):
-                pair = pair_of(judges[resume_fold(id)], corpus.resume(id), text, title, lines)
+                pair = pair_of(judges[resume_fold(id)], corpus.resume(id), text, *advertised)
                 if label.status[line] != "-" and pair.asked.clauses:
                     yield job, label, line, pair
 
