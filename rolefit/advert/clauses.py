@@ -58,9 +58,8 @@ def _wished_last_item(text: str) -> tuple[str, str] | None:
     if not _wishes_for_something(_BRACKETS.sub("", found["tail"])):
         return None
     _, comma, last = _BRACKETS.sub("", found["head"]).rpartition(",")
-    in_one_list = (comma or re.search(r"\b(?:or|and)\b|&", found["tail"])) and not pattern("priority.whole").search(
-        last
-    )
+    whole = pattern("priority.whole_end" if pattern("priority.more_kinds").match(found["tail"]) else "priority.whole")
+    in_one_list = (comma or re.search(r"\b(?:or|and)\b|&", found["tail"])) and not whole.search(last)
     return None if in_one_list else (found["head"], found["tail"])
 
 

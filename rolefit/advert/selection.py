@@ -4,9 +4,10 @@ Where the advert says a thing outright, as with "preferred" or a list under "Des
 decides the rest.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Literal
 
 from rolefit.advert.classifier import KindProbabilities
@@ -74,7 +75,8 @@ def under_headings(lines: Sequence[AdvertLine], kinds: Sequence[KindProbabilitie
         if line.bullet and not line.text.endswith(":"):
             is_heading = chance.heading > 0.5 and (not under or usual == "nice" or chance.heading > SUBHEADING_BAR)
         else:
-            is_heading = chance.heading > 0.5 or (bool(usual) and (chance.requirement < 0.9 or line.text.endswith(":")))
+            is_usual = bool(usual) and (chance.requirement < 0.9 or line.text.endswith(":"))
+            is_heading = chance.heading > 0.5 or is_usual or _leads_into_wishes(line)
         if is_heading:
             under, by_label = "nice" if not usual and _heads_wishes(line.text) else _LISTS.get(usual), False
             in_specification = bool(pattern("priority.specification").match(line.text))
@@ -84,7 +86,9 @@ def under_headings(lines: Sequence[AdvertLine], kinds: Sequence[KindProbabilitie
         elif under == "nice" and label == "must" and pattern("priority.needed").search(line.text.partition(":")[0]):
             under = label
         in_specification = in_specification and (is_heading or bool(line.bullet))
-        if ":" in line.text or line.breaks or is_heading:
+        if not is_heading and not line.bullet and _opens_with_wishing_heading(line.text):
+            in_wishing_row = True
+        elif ":" in line.text or line.breaks or is_heading:
             in_wishing_row = _opens_wishes(line.text, chance)
         kind = "nice" if in_wishing_row or label == "nice" else under or label
         yield ClassifiedLine(line, chance, kind, is_heading, in_specification)
@@ -94,6 +98,19 @@ def _opens_wishes(text: str, chance: KindProbabilities) -> bool:
     """Whether a label makes a wish of what follows its colon, and so of the rest of a row that lost its line breaks."""
     _, _, item = text.partition(":")
     return bool(item) and chance.nice > 0.5 and not stated_priority(item) and label_kind(text) in (None, "nice")
+
+
+def _opens_with_wishing_heading(text: str) -> bool:
+    """Whether a heading has run into its first item, as in "Preferred Education Degree in law"."""
+    openings = (text[: word.end()] for word in islice(re.finditer(r"\b[A-Z]\w+(?= [A-Z\d])", text), KEYWORD_WORDS + 2))
+    return any(heading_kind(opening) == "nice" and _heads_wishes(opening) for opening in openings)
+
+
+def _leads_into_wishes(line: AdvertLine) -> bool:
+    """Whether a sentence heads the list below it, as "Work in the following fields is a plus" does."""
+    return (
+        not line.bullet and bool(pattern("priority.lead_in").search(line.text)) and stated_priority(line.text) == "nice"
+    )
 
 
 def _is_short_wish(line: AdvertLine, chance: KindProbabilities) -> bool:

@@ -294,12 +294,26 @@ def test_a_wishing_heading_makes_all_of_its_list_nice(heading):
         "Required qualifications\n{}\nOur ideal candidate will also have\n{}\n{}",
         "Requirements: {} Preferred: {} {}",
         "What you need: {} What would give you the edge: {} {}",
+        "Requirements\n{}\nWork in the following areas is a plus\n{}\n{}",
+        "Requirements\n{}\nHighly desired\n{}\n{}",
+        "Requirements\n{}. Preferred Education and Skills {}. {}.",
     ],
 )
 def test_wishes_that_follow_the_needs_are_nice(advert):
     items = ["Two years of payroll in a large company", "Experience with union contracts", "Knowledge of pension rules"]
     found = listed(f"Payroll Clerk\n\n{advert.format(*items)}\n")
     assert [priority for priority, *_ in found] == ["must", "nice", "nice"]
+
+
+@pytest.mark.parametrize(
+    ("line", "priority"),
+    [
+        ("Five years in brewing and distilling, bottling or canning plants is preferred", "nice"),
+        ("Five years of payroll experience, retail or hospitality preferred", "must"),
+    ],
+)
+def test_a_wish_after_a_list_of_kinds_is_for_the_whole_line(line, priority):
+    assert listed(f"Clerk\n\nRequirements\n- High school diploma\n- {line}\n")[1] == (priority, 1, line)
 
 
 @pytest.mark.parametrize("heading", ["Additional requirements\n", "Required education: "])
