@@ -47,7 +47,9 @@ def fit_mode(corpus: Corpus, mode: Mode, adapters: list[Adapter]) -> Weights:
     weights, examples = kept(mode, lambda: judge.examples_of(corpus, mode, adapters))
     examples += kept(f"{mode}-invented", lambda: judge.invented_examples(corpus, mode, weights, adapters))
     weights = judge.fitted_on(weights, [each for each in examples if not each.held_out])
-    print(f"{mode}, held out: {judge.figures(weights, [each for each in examples if each.held_out])}", flush=True)
+    for name, asked in ("qualifications and duties", False), ("general abilities and conditions", True):
+        held = [each for each in examples if each.job and each.held_out and (each.text in each.job.questions) == asked]
+        print(f"{mode}, held-out {name}: {judge.figures(weights, held)}", flush=True)
     judges = [judge.matcher(mode, weights, each) for each in adapters]
     first = {job.text: job for job in reversed(corpus.jobs)}  # later pools were graded on only some of the lines
     jobs = [job for job in first.values() if not job.held_out and len(job.unseen) >= _FEWEST_RESUMES]
@@ -59,7 +61,7 @@ def fit_mode(corpus: Corpus, mode: Mode, adapters: list[Adapter]) -> Weights:
     print(f"{mode}: closeness of role deserves {points:.0f} points")
     if mode == "tuned":
         print(*score.report_constants(corpus, ranked, judges), sep="\n")
-    unseen = [score.rank(corpus, job, judges) for job in corpus.jobs if job.held_out]
+    unseen = [score.rank(corpus, job, judges) for job in first.values() if job.held_out]
     given = [score.scores(corpus, each, judges) for each in unseen]
     print(f"{mode}, held out: Spearman {score.mean_spearman(unseen, given):.3f} over {len(unseen)} jobs", flush=True)
     return weights._replace(screen=score.fit_screen(corpus, ranked, judges))

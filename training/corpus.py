@@ -44,6 +44,8 @@ class LabelledJob(NamedTuple):
     lines: list[str]
     """All of the advert's qualifications and duties."""
     judged: list[str]
+    questions: list[str]
+    """The advert's general abilities and conditions, which are judged only if a person asks for that."""
     resumes: dict[str, Label]
 
     @property
@@ -92,8 +94,11 @@ class Corpus:
         for row in read_jsonl(LABELS / "verdicts.jsonl"):
             text, resumes = self._adverts[row["advert"]], {id: Label(**each) for id, each in row["resumes"].items()}
             spans = [span for kind in ("must", "nice", "duty") for span in kinds[row["advert"]].get(kind, ())]
-            lines, judged = ([" ".join(text[a:b].split()) for a, b in each] for each in (spans, row["judged"]))
-            jobs.append(LabelledJob(row["pool"], text, lines or judged, judged, resumes))
+            lines, judged, questions = (
+                [" ".join(text[a:b].split()) for a, b in each]
+                for each in (spans, row["judged"], kinds[row["advert"]].get("ask", ()))
+            )
+            jobs.append(LabelledJob(row["pool"], text, lines or judged, judged, questions, resumes))
         return jobs
 
     @property

@@ -117,7 +117,7 @@ def fit_quotes(corpus: Corpus, jobs: Sequence[LabelledJob], judges: Sequence[Mat
         parts = [pair.analysis.statements[place] for place in pair.retrieved]
         proof = [overlaps((each.start, each.end), label.proof[line]) for each in parts]
         if any(proof):
-            rows.append(torch.tensor(pair.quote_features(pair.closeness)[pair.retrieved]))
+            rows.append(torch.tensor(pair.quote_features(pair.closeness, pair.retrieved)))
             proofs.append(torch.tensor(proof))
     given, wanted = (nn.utils.rnn.pad_sequence(each, batch_first=True) for each in (rows, proofs))
     weights = torch.zeros(given.shape[-1], dtype=torch.float64, requires_grad=True)

@@ -7,6 +7,7 @@ them, so a longer resume gains nothing unless the new text is new evidence.
 import math
 from functools import lru_cache
 
+from rolefit.advert.classifier import load_classifier
 from rolefit.matching.closeness import EmbeddedResume, highest
 from rolefit.matching.degrees import DegreeClause
 from rolefit.matching.findings import Bounds
@@ -53,6 +54,7 @@ def _of_requirement(asked: PreparedRequirement) -> dict[str, float]:
         "gives examples": any(each.has_examples for each in skills),
         "asks for relevant years": any(each.relevant and each.months > 0 for each in skills),
         "is a personal quality": asked.parsed.personal,
+        "reads as a question for an interview": load_classifier().by_wording(asked.text).ask,
     }
 
 

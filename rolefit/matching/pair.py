@@ -68,19 +68,19 @@ class Pair:
         query = self.asked.clause_queries[clause.text]
         return self.closeness if query is self.asked.query else self.resume.closeness(query)
 
-    def quote_features(self, closeness: Closeness) -> Numbers:
-        """A row for each statement, from which the weights say how well it would serve as the proof."""
+    def quote_features(self, closeness: Closeness, places: list[int]) -> Numbers:
+        """A row for each of these statements, from which the weights say how well it would serve as the proof."""
         literal = np.zeros(len(closeness.words))
         for found in self.occurrences.values():
             literal[[each.statement for each in found if each.whole and not each.scope]] += 1 / len(self.occurrences)
-        return np.column_stack(
-            [closeness.meaning, closeness.words, np.sqrt(closeness.words), literal, *self.analysis.kinds.values()]
-        )
+        close = [closeness.meaning, self.plain_meaning, closeness.words, np.sqrt(closeness.words), literal]
+        lengths = np.log1p([len(self.analysis.statements[place].tokens) for place in places])
+        return np.column_stack([*(each[places] for each in (*close, *self.analysis.kinds.values())), lengths])
 
     def proof(self, closeness: Closeness, among: Selection) -> list[int]:
         """The one or two retrieved statements that best show a piece of the requirement."""
         usable = [n for n in self.retrieved if among[n] and (closeness.meaning[n] > 0 or closeness.words[n] > 0)]
-        odds = dict(zip(usable, self.quote_features(closeness)[usable] @ self.weights.quote, strict=True))
+        odds = dict(zip(usable, self.quote_features(closeness, usable) @ self.weights.quote, strict=True))
         first = sorted(usable, key=lambda place: -odds[place])[:2]
         return [place for place in first if odds[place] > odds[first[0]] - _SECOND_QUOTE_WITHIN]
 

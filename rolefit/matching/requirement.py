@@ -84,11 +84,13 @@ def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
 def describe(text: str, vocabulary: Vocabulary) -> str:
     """Say in one sentence how a criterion is understood, so that a person can check it."""
     parsed = parse_requirement(text, vocabulary)
-    ways = [" and ".join(map(_describe_clause, clauses)) for clauses in parsed.alternatives]
+    ways = dict.fromkeys(" and ".join(map(_describe_clause, clauses)) for clauses in parsed.alternatives)
     return f"Looks for {'; or '.join(ways)}." if ways else "Names nothing that a resume could show."
 
 
 def _describe_clause(clause: Clause) -> str:
+    if isinstance(clause, DegreeClause) and clause.or_experience:
+        return f"{clause.topic} (or years of work in its place)"
     if not isinstance(clause, SkillClause):
         return clause.topic
     names = [

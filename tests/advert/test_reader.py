@@ -217,6 +217,7 @@ def test_a_ceiling_on_years_is_left_out_and_a_range_is_kept():
         "Payroll Clerk | Harbour Foods | Careers",
         "Harbour Foods | Payroll Clerk",
         "Payroll Clerk - job post",
+        "Payroll Clerk (",
         "Payroll Clerk - Harbour Foods Careers",
         "Payroll Clerk Job in Leeds - Indeed.com",
         "Job Application for Payroll Clerk at Harbour Foods",

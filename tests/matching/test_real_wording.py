@@ -5,6 +5,8 @@ import pytest
 from rolefit.advert.reader import parse_jd
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.model import BlindResume
+from rolefit.matching.requirement import describe
+from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import Requirement
 from tests.matching.judging import CONTACT, assess, job_with, matcher, parsed, verdict
 
@@ -110,3 +112,39 @@ def test_the_job_is_context_for_any_line_of_its_advert_and_for_no_other(text, in
     blind, judge = inspect(parsed(CONTACT + job_with("Ran payroll.")), job), matcher()
     asked = Requirement(id="R1", text=text, priority="must")
     assert (judge.pair(blind, asked, judge.decide_retrieval(blind, [asked], 1)[0]).job is not None) == in_context
+
+
+@pytest.mark.parametrize(
+    ("requirement", "said"),
+    [
+        ("Reporting: Help to prepare the financial statements", "such work, in these or other words"),
+        (
+            "Bachelor's degree in accounting or equivalent experience",
+            "a bachelor's degree in accounting (or years of work in its place)",
+        ),
+    ],
+)
+def test_a_criterion_is_explained_with_each_way_to_meet_it_once(requirement, said):
+    assert describe(requirement, load_vocabulary()) == f"Looks for {said}."
+
+
+SUPERVISOR = job_with(
+    "Briefed 30 staff at the start of each shift and wrote weekly reports for the directors.",
+    "Settled complaints from customers by phone and in person.",
+    "Planned rotas, deliveries and stock counts for three stores at once.",
+    title="Store Manager",
+)
+
+
+@pytest.mark.parametrize(
+    "ability", ["Excellent written and verbal communication skills", "Ability to organize and prioritize many tasks"]
+)
+def test_a_general_ability_is_met_by_work_that_takes_it(ability):
+    assert judged(ability, SUPERVISOR).status == "met"
+
+
+@pytest.mark.parametrize(
+    "condition", ["Must pass a drug test", "Willing to travel abroad", "Able to climb ladders", "A sense of humor"]
+)
+def test_work_does_not_meet_a_condition_that_it_says_nothing_of(condition):
+    assert judged(condition, SUPERVISOR).status in ("missing", "unclear")
