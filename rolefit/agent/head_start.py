@@ -27,7 +27,7 @@ async def head_start(settings: Settings) -> AsyncIterator[list[WorkerPool]]:
     async def load_in_turn() -> None:  # at once, they would take the agent's core
         with contextlib.suppress(*WORKER_FAILURES):  # the first real call meets the same failure, and reports it
             for worker in workers:
-                await worker.run(_load, settings)
+                await worker.run(_load, settings, worker is workers[0])
 
     loading = asyncio.create_task(load_in_turn())
     try:
@@ -43,7 +43,8 @@ def _stored_bytes(settings: Settings) -> int:
     return 0
 
 
-def _load(settings: Settings) -> None:
+def _load(settings: Settings, first: bool) -> None:
+    """Only the first loads the embedder. The second starts later, and mostly finds the job's vectors in the store."""
     from rolefit.agent.workers import preload
 
-    preload(settings.vocabulary, embeds=settings.embeddings == "local")
+    preload(settings.vocabulary, embeds=first and settings.embeddings == "local")

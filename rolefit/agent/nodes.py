@@ -134,7 +134,7 @@ async def _rank(run: Run, state: RunState, pool: list[PoolFile]) -> list[Report]
     workspace, jobs = run.workspace, state["jobs"]
     models, llm = await workspace.models(), await workspace.llm()
     run.events.write("models", embeddings=models.vectors and models.vectors.name, llm=llm and llm.key)
-    documents = dict.fromkeys(file.content.id for file in pool if isinstance(file.content, DocumentSummary))
+    documents = dict.fromkeys(file.document.id for file in pool if file.document)
     screens, top = None, run.request.top or workspace.settings.top
     started, workspace.started_workers = workspace.started_workers, []
     async with contextlib.aclosing(Workers(models.config, models.local, run.observer.notice, started)) as workers:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Command
 
 from rolefit.judges.protocol import Case, Opinion
 from rolefit.matching.confidence import MAX_ATTEMPTS, worth_retrying
@@ -40,15 +41,18 @@ async def compare(state: CandidateState, runtime: Runtime[Case]) -> CandidateSta
     }
 
 
-async def confidence_check(state: CandidateState, runtime: Runtime[Case]) -> CandidateState:
+async def confidence_check(
+    state: CandidateState, runtime: Runtime[Case]
+) -> Command[Literal["retrieve", "escalate", "finalize"]]:
     case, assessments = runtime.context, state["assessments"]
     doubtful = [each for each in state["pending"] if worth_retrying(assessments[each.id])]
     if doubtful and state["attempt"] < MAX_ATTEMPTS:
         case.log("retry", attempt=state["attempt"] + 1, requirements=[each.id for each in doubtful])
-        return {"pending": doubtful}
+        return Command(goto="retrieve", update={"pending": doubtful})
     began, ordered = time.perf_counter(), [assessments[each.id] for each in case.job.requirements]
     scorecard = await case.stages.score_comparison(case.blind, case.job, ordered)
-    return {"pending": [], "scorecard": scorecard, "seconds": _timed(state, "score_comparison", began)}
+    update = {"scorecard": scorecard, "seconds": _timed(state, "score_comparison", began)}
+    return Command(goto="escalate" if scorecard.doubts else "finalize", update=update)
 
 
 async def escalate(state: CandidateState, runtime: Runtime[Case]) -> CandidateState:
@@ -71,12 +75,6 @@ def _figures(state: CandidateState) -> dict[str, object]:
     return {"attempts": state["attempt"], "confidence": state["scorecard"].confidence, "stages": state["seconds"]}
 
 
-async def _after_check(state: CandidateState) -> Literal["retrieve", "escalate", "finalize"]:
-    if state["pending"]:
-        return "retrieve"
-    return "escalate" if state["scorecard"].doubts else "finalize"
-
-
 @functools.cache
 def candidate_graph() -> CompiledStateGraph[Any, Case, Any, Any]:
     graph = StateGraph(CandidateState, context_schema=Case)
@@ -85,7 +83,6 @@ def candidate_graph() -> CompiledStateGraph[Any, Case, Any, Any]:
     graph.add_edge(START, "retrieve")
     graph.add_edge("retrieve", "compare")
     graph.add_edge("compare", "confidence_check")
-    graph.add_conditional_edges("confidence_check", _after_check)
     graph.add_edge("escalate", END)
     graph.add_edge("finalize", END)
     return graph.compile(checkpointer=False, name="candidate")
