@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,8 +101,9 @@ class Judged(NamedTuple):
 
 
 def read_judged(corpus: Corpus) -> list[list[Judged]]:
-    """A list for each pool."""
-    return [[_judged(corpus, jobs, id) for id in jobs[0].resumes] for jobs in corpus.pools]
+    """A list for each pool but those of general abilities, which teach the adapter that all trades are alike."""
+    pools = [jobs for jobs in corpus.pools if fmean(text in job.questions for job in jobs for text in job.judged) < 0.5]
+    return [[_judged(corpus, jobs, id) for id in jobs[0].resumes] for jobs in pools]
 
 
 def _judged(corpus: Corpus, jobs: list[LabelledJob], id: str) -> Judged:
