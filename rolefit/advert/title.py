@@ -72,5 +72,7 @@ def _without_site_text(text: str, classifier: LineClassifier) -> str:
     parts = _SITE_SEPARATOR.split(value if pattern("title.label").fullmatch(label.strip()) else text)
     if text.lower().startswith("job application for"):
         parts = [pattern("title.employer").sub("", part) for part in parts]
-    cleaned = [title for part in parts if (title := pattern("title.site_text").sub("", part).strip(" :,-–—").rstrip(" (["))]
+    cleaned = [
+        title for part in parts if (title := pattern("title.site_text").sub("", part).strip(" :,-–—").rstrip(" (["))
+    ]
     return max(cleaned, key=lambda title: classifier.by_wording(title).title, default="")

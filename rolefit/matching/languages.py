@@ -99,4 +99,4 @@ def _at_level(level: Level, wanted: int | None, topic: str, quote: Evidence, ana
     if level.rank == _UPPER and needed == _FLUENT and not graded:
         return Finding("met", f"Claims {topic} at a professional level.", (quote,), topic)
     reason = f"Claims {LEVELS[level.rank]} {topic}, where {LEVELS[needed]} is asked for."
-    return Finding("partial" if level.rank else "missing", reason, (quote,), topic)
+    return Finding("partial" if level.rank else "missing", reason, (quote,), topic, firm=True)
