@@ -11,25 +11,17 @@ from collections.abc import Mapping, Sequence
 from rolefit.store.database import Table
 from rolefit.store.rows import is_sealed, sealed
 
-_KEYS_A_QUERY = 500
-
 
 class StoredVectors(Table):
     """Each document holds its own rows, so erasing one takes nothing from another with the same line."""
 
     def get(self, model: str, owner: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        found: dict[bytes, bytes] = {}
-        for first in range(0, len(keys), _KEYS_A_QUERY):
-            some = keys[first : first + _KEYS_A_QUERY]
-            marks = ",".join("?" * len(some))
-            found.update(
-                self._database.rows(
-                    f"SELECT key, vector FROM vectors WHERE model = ? AND key IN ({marks}) "
-                    "AND ifnull(document_id, '') = ?",
-                    [model, *some, owner],
-                )
-            )
-        return found
+        if owner:  # a document's rows lie together, so reading them all is quicker than looking each one up
+            query = "SELECT key, vector FROM vectors INDEXED BY vectors_by_document WHERE document_id = ? AND model = ?"
+            held = dict(self._database.rows(query, [owner, model]))
+            return {key: held[key] for key in keys if key in held}
+        query = "SELECT key, vector FROM vectors WHERE model = ? AND key = ? AND ifnull(document_id, '') = ''"
+        return dict(row for key in keys for row in self._database.rows(query, [model, key]))
 
     def put(self, model: str, owner: str, vectors: Mapping[bytes, bytes]) -> None:
         with self._database.transaction() as connection:
