@@ -72,7 +72,8 @@ def _is_written_as_name(text: str, start: int, end: int) -> bool:
     if raw.lower() in STOP_WORDS:
         return raw.isupper() or text.strip() == raw
     if raw.lower() in words("everyday") and _DETERMINER.search(before) and (noun := _NOUN.match(after)):
-        return not {noun[1], f"{noun[1]}s"}.isdisjoint(words("name_followers"))  # "the Spring menu", "a Spring service"
+        followers = words("name_followers") | words("software")
+        return not {noun[1], f"{noun[1]}s"}.isdisjoint(followers)  # "the Spring menu", "a Spring service"
     if raw[0].isupper() and before.strip():
         return not (len(raw) == 1 and re.match(r"\.\s?[A-Z]", after))
     following = after.split()[0].lower().strip(",.;") if after.strip() else ""

@@ -85,6 +85,9 @@ def test_a_title_implies_its_ordinary_duties_and_the_reason_says_so():
         ("Spring", "Wrote the Spring menu", False),
         ("Unity", "Led the Unity march", False),
         ("Spring", "Built a Spring service", True),
+        ("Epic", "Charted visits in the Epic system", True),
+        ("Ruby", "Published a Ruby gem", True),
+        ("Ruby", "Catered a Ruby wedding", False),
     ],
 )
 def test_a_capitalised_everyday_word_is_not_a_tool(skill, bullet, met):
