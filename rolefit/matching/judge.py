@@ -72,7 +72,10 @@ def _judge_clause(clause: Clause, pair: Pair) -> Bounds:
 
 
 def choose(bounds: Bounds, probabilities: dict[Status, float]) -> Finding:
-    """Take the likeliest status within the bounds. What lies beyond a bound counts towards that bound."""
+    """Take the likeliest status within the bounds, but claim met only where that is more likely than not.
+
+    What lies beyond a bound counts towards that bound.
+    """
     least, most = bounds
     # The model may claim less than the rules, which can misread a long line, and never more.
     if least.status == "partial" and not least.firm and probabilities["missing"] > _TOO_LITTLE:
@@ -83,6 +86,8 @@ def choose(bounds: Bounds, probabilities: dict[Status, float]) -> Finding:
     for each, probability in probabilities.items():
         shares[min(max(ORDER[each], ORDER[least.status]), ORDER[most.status])] += probability
     status = next(each for each in ORDER if ORDER[each] == max(shares, key=shares.__getitem__))
+    if status == "met" and shares[ORDER["met"]] <= 0.5:
+        status = "partial"
     if ORDER[status] <= ORDER[least.status] or least.status == most.status:
         return least
     if ORDER[status] >= ORDER[most.status] or most.status == "unclear":

@@ -36,3 +36,9 @@ def test_the_model_may_lower_a_partial_unless_the_resume_says_it_outright(firm, 
 def test_the_model_never_claims_more_than_the_rules_allow():
     some = Finding("partial", "Shows two years of five.")
     assert choose(Bounds.exactly(some), {"missing": 0.01, "partial": 0.01, "met": 0.98}) == some
+
+
+@pytest.mark.parametrize(("met", "status"), [(0.45, "partial"), (0.55, "met")])
+def test_met_is_claimed_only_where_it_is_more_likely_than_not(met, status):
+    bounds = Bounds(Finding("missing", "Nothing shows this."), Finding("met", "The quoted line shows this."))
+    assert choose(bounds, {"missing": (1 - met) / 2, "partial": (1 - met) / 2, "met": met}).status == status
