@@ -91,7 +91,7 @@ def pair_of(
 
 
 def _as_advertised(job: LabelledJob, chance: random.Random) -> tuple[str, list[str], str]:
-    """The job's title, lines and text. Some jobs have no title or only a few words, so now and then this one has too."""
+    """The job's title, lines and text. Now and then it gets no title or only a few words, as some jobs have."""
     kind = chance.randrange(_ONE_IN)
     brief = sorted(job.judged, key=len)[: chance.randint(0, 4)]
     return (job.title, brief, "") if kind == 1 else (job.title if kind else "", job.lines, job.text)
