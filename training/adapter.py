@@ -101,7 +101,7 @@ class Judged(NamedTuple):
 
 
 def read_judged(corpus: Corpus) -> list[list[Judged]]:
-    """A list for each pool but those of general abilities, which teach the adapter that all trades are alike."""
+    """A list for each pool but those of general abilities, with which the adapter ranks held-out jobs worse."""
     pools = [jobs for jobs in corpus.pools if fmean(text in job.questions for job in jobs for text in job.judged) < 0.5]
     return [[_judged(corpus, jobs, id) for id in jobs[0].resumes] for jobs in pools]
 
