@@ -18,8 +18,8 @@ _BULLET = re.compile(
 _MARKED = re.compile(r"#+\s|(\*\*|__)[^*_]+\1:?$|==")
 _MARKUP = re.compile(r"^#+\s+|\*{2,}|__|^=+\s*|\s*=+$|[\u200b\u2060\ufeff\ufe0f]")
 _DECORATION = re.compile(r"^[^\w(\[$£€₹\"“'.#<©]+")
-# Where a row may hold another line: at a bullet or a number, after a full stop, after a bold label, and before
-# ", and you will". `_pieces` vets each place.
+# Where a row may hold another line: at a bullet or a number, after a full stop, after a bold label, before
+# ", and you will", and where a word runs into a number or into letters such as "A/P". `_pieces` vets each place.
 _CUT = re.compile(
     rf"""(?P<bullet> \s*[·{_SYMBOLS}]\s* | (?<=[.:])\s*[-*o]\ (?=[A-Z\d]) | (?<=\*\*)\s*-\ (?=[A-Z])
         | (?<=[a-z)])[-*]\ (?=[A-Z]) | (?<=[a-z)][.:])-(?=[A-Z]) | \s*§\ (?=[A-Z][a-z])
@@ -27,7 +27,8 @@ _CUT = re.compile(
     | (?P<stop> (?<=[.!?])\s+(?=[A-Z0-9*(\"“]) | (?<=[a-z)]{{2}}[.!?])(?=[A-Z][a-z]+\ |A\ ) )
     | (?<=:\*\*) (?=\S)
     | ,\s+and\s+(?=you(?:\ will|.ll|\ must|\ should)\b)
-    | (?<=[a-z]{{3}})(?=\d\d?(?:\+|\ ?[-–]\ ?\d\d?)?\ years)""",
+    | (?<=[a-z]{{3}})(?=\d\d?(?:\+|\ ?[-–]\ ?\d\d?)?\ years)
+    | (?P<glued> (?:(?<=[^%]\d\d)|(?<=\b[A-Z]/[A-Z]))(?!Year|Yrs|Month|Week|Day|Hour|Hrs)(?=[A-Z][a-z]{{2}}) )""",
     re.VERBOSE,
 )
 # Where a line break may have been lost: before a capital or a number, with a space, a dash or nothing in its place.
@@ -37,6 +38,9 @@ _GAP = re.compile(
     | (?P<glued> (?<=[a-z)]{2})(?=[A-Z]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{3}|An?\ [a-z]) )""",
     re.VERBOSE,
 )
+_CAPITALS = re.compile(r"\b[A-Z]{2,20}(?:[ ,&/]{1,3}[A-Z]{2,20}){0,8}(?![a-zÀ-ÿ])")
+_AFTER_CAPITALS = re.compile(r" ?(?:(?P<item>(?=[A-Z\d])(?!And ))|:|$)")
+_ONLY_A_HEADING = re.compile(r"(?:QUALIFICATIONS|RESPONSIBILITIES|ABILITIES|HAVES|^(?:PREFERRED|DESIR\w+) SKILLS)$")
 _LABEL = re.compile(r"[A-Z][^:.,]{2,45}(?=:)")
 MAX_LINE_LENGTH = 1500
 """The limit for a line and for a requirement, since some of their rules take time by the square of the length."""
@@ -44,6 +48,8 @@ _WRAP_WIDTH = 60
 """A shorter row was ended by its writer, not by a margin."""
 _RUN_ON_LENGTH = 50
 """A shorter piece is one item, whatever capitals it has."""
+_SHORTEST_HEADING = 12
+"""A shorter text in capitals, such as "SKILLS", may be stress and not a heading."""
 _SURE_BREAK, _LIKELY_BREAK, _BREAK_AFTER_HEADING = 0.92, 0.5, 0.25
 """How likely a lost line break must be. A few sure ones show a list that lost them all, where the lower bars hold."""
 _Gap = tuple[re.Match[str], float]
@@ -145,13 +151,21 @@ def _pieces(text: str, row: AdvertLine) -> Iterator[tuple[int, int, str]]:
     is_lead_in = row.end - row.start < _WRAP_WIDTH and row.text.endswith(":") and "? " in row.text
     for cut in _CUT.finditer(text, row.start, row.end):
         before, after = _around(cut, start, row.end)
-        if _in_brackets(before) and not cut["bullet"]:
+        if (_in_brackets(before) and not cut["bullet"]) or pattern("lines.frequency").fullmatch(after):
+            continue
+        if cut["glued"] is not None and _opens_a_name(before):
             continue
         if cut["stop"] is not None and (is_lead_in or _is_abbreviation(before, after)):
             continue
         yield start, cut.start(), bullet
         start, bullet = cut.end(), _style(cut["bullet"] or bullet)
     yield start, row.end, bullet
+
+
+def _opens_a_name(before: str) -> bool:
+    """Whether the number at its end is a name's start, as in "with 360Learning"."""
+    words = before.rstrip("0123456789").strip()
+    return not words or bool(pattern("lines.unfinished").search(words[-20:]))
 
 
 def _is_abbreviation(before: str, after: str) -> bool:
@@ -164,7 +178,11 @@ def _is_abbreviation(before: str, after: str) -> bool:
 
 def _items(text: str, row: AdvertLine) -> Iterator[tuple[int, int, str]]:
     """Yields the pieces of a row, cut again wherever a list lost its line breaks when it was copied."""
-    pieces = [(start, end, bullet, _gaps(text, start, end)) for start, end, bullet in _pieces(text, row)]
+    pieces = [
+        (start, end, bullet, _gaps(text, start, end))
+        for first, last, bullet in _pieces(text, row)
+        for start, end in pairwise([first, *_heading_edges(text, first, last), last])
+    ]
     row_is_list = sum(_sure_breaks(gaps) for *_, gaps in pieces) > 2
     for start, end, bullet, gaps in pieces:
         is_list = _sure_breaks(gaps) > 1 or (row_is_list and (_sure_breaks(gaps) or text[end - 1] != "."))
@@ -174,6 +192,24 @@ def _items(text: str, row: AdvertLine) -> Iterator[tuple[int, int, str]]:
                 yield start, gap.start(), bullet
                 start = gap.end()
         yield start, end, bullet
+
+
+def _heading_edges(text: str, start: int, end: int) -> Iterator[int]:
+    """Yields the ends of each usual heading that stands in capitals among ordinary words.
+
+    A requirement may stress its own words, as in "Sales EXPERIENCE REQUIRED", so after other words few headings count.
+    """
+    for run in _CAPITALS.finditer(text, start, end) if not text[start:end].isupper() else ():
+        name = run[0] if heading_kind(run[0]) else " ".join(run[0].split(" ")[-2:])  # an acronym may end the item
+        left = run.end() - len(name)
+        before, after = text[max(start, left - 20) : left].strip(), _AFTER_CAPITALS.match(text, run.end(), end)
+        if not (after and heading_kind(name)) or len(name) < _SHORTEST_HEADING:
+            continue
+        if before and (not _ONLY_A_HEADING.search(name) or pattern("lines.unfinished").search(before.lower())):
+            continue
+        yield left
+        if after["item"] is not None:
+            yield after.end()
 
 
 def _gaps(text: str, start: int, end: int) -> list[_Gap]:
@@ -187,6 +223,8 @@ def _sure_breaks(gaps: list[_Gap]) -> int:
 
 def _break_chance(gap: re.Match[str], before: str, after: str) -> float:
     if _in_brackets(before) or pattern("lines.unfinished").search(before[-20:]):
+        return 0
+    if pattern("lines.frequency").fullmatch(after):
         return 0
     last_word, label = before.rpartition(" ")[2], _LABEL.match(after)
     if heading_kind(f"{before} {after.partition(':')[0]}"):

@@ -16,6 +16,14 @@ def texts(advert):
         "U.S. GAAP, e.g. Revenue recognition",
         "Min. 3 yrs. Java (incl. Spring. Boot too)",
         "Node.js and ASP.NET",
+        "Scanning with 3Shape for 10Years",
+        "Telephone sales EXPERIENCE REQUIRED",
+        "Strong spreadsheet SKILLS",
+        "Experience administering EMPLOYEE BENEFITS",
+        "Must meet DOT PHYSICAL REQUIREMENTS",
+        "Experience with 360Learning",
+        "Lift and carry boxes of stock that weigh up to 50 lbs. - Occasionally",
+        "Must meet the MINIMUM REQUIREMENTS",
         "Two years of building services with nodeJS, mongoDB and javaScript frameworks",
         "Current Pediatric Advanced Life Support certification from an approved provider, renewed every two years",
     ],
@@ -72,6 +80,20 @@ def test_a_plain_heading_is_cut_from_the_names_around_it():
     assert texts(" ".join(items)) == items
 
 
+@pytest.mark.parametrize(
+    ("joint", "items"),
+    [
+        (" ", ["Keep the stock room tidy", "DESIRED SKILLS"]),
+        (" ", ["Knowledge of COSHH", "PREFERRED QUALIFICATIONS", "Forklift licence"]),
+        ("", ["DUTIES AND RESPONSIBILITIES", "Greet the guests"]),
+        ("", ["Audits to ISO 14001", "Root cause analysis"]),
+        ("", ["Two years in A/P", "Sage payroll"]),
+    ],
+)
+def test_a_line_is_not_glued_to_a_heading_in_capitals_a_number_or_initials(joint, items):
+    assert texts(joint.join(items)) == items
+
+
 def test_a_bracket_that_is_open_at_the_end_of_a_row_joins_the_next():
     assert texts("Design tools (such as Adobe\nIllustrator) and print") == [
         "Design tools (such as Adobe Illustrator) and print"
@@ -102,11 +124,14 @@ def test_one_of_the_following_is_one_line(advert, joined):
         ("Sales experience, preferably in software", [None]),
         ("Word, Excel or Visio preferred", ["nice"]),
         ("Dispatching, 2 years (Preferred)", ["nice"]),
+        ("Teaching certificate (desirable for senior posts)", ["nice"]),
         ("Welding is a plus, but we will train you", ["nice"]),
         ("Two years of dispatching. Preferred, but not required.", ["nice"]),
         ("Prefer a degree in history", ["nice"]),
         ("Spanish and Korean are pluses", ["nice"]),
         ("Excel, Power BI a plus", [None, "nice"]),
+        ("CPA required; for senior roles an MBA is preferred", ["must", "nice"]),
+        ("SQL (for reporting, Tableau preferred)", [None]),
         ("Diploma required, degree preferred", ["must", "nice"]),
     ],
 )

@@ -338,3 +338,8 @@ def test_a_title_alone_is_no_requirement(title):
 @pytest.mark.parametrize("skill", ["Payroll", "Customer Service", "- Electrician"])
 def test_a_skill_alone_is_one(skill):
     assert [each.text for each in parse_jd(skill).requirements] == [skill.removeprefix("- ")]
+
+
+def test_a_row_of_physical_demands_is_never_scored():
+    job = parse_jd("Cook\n\nRequirements\n- Two years as a cook\n- Hearing (understanding English) - Regularly\n")
+    assert [each.text for each in job.requirements if each.use == "score"] == ["Two years as a cook"]
