@@ -29,9 +29,9 @@ _WIDTH, _HIDDEN = 128, 512
 _LEAST_FOR_A_WORD, _LEAST_FOR_A_PAIR = 5, 12
 """A term is kept only if so many different resumes, adverts or entries have it, which keeps out names."""
 _PAIR_STEPS, _PAIRS_A_STEP = 6000, 512
-_EPOCHS, _WORD_RATE, _RATE = 4, 5e-3, 1e-2
+_EPOCHS, _WORD_RATE, _RATE = 4, 3e-3, 1e-2
 _RESUMES_A_CHUNK, _CHUNKS_A_STEP = 4, 3
-_PROOF, _GRADE = 0.5, 0.15
+_PROOF, _GRADE = 0.3, 0.15
 """What those losses weigh beside that of the statuses."""
 _LINES_OF_A_JOB = 5
 _LEVELS = {"N": 0, "P": 1, "M": 2, "-": -100}

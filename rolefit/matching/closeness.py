@@ -32,7 +32,8 @@ class Query:
         return Keys().union(*self.words)
 
     def is_mostly_in(self, other: "Query") -> bool:
-        return sum(share for keys, share in self.words.items() if not keys.isdisjoint(other.keys)) >= 0.5
+        """True too where it has no words of its own, like "3 years of experience"."""
+        return sum(share for keys, share in self.words.items() if keys.isdisjoint(other.keys)) <= 0.5
 
 
 def prepare(text: str, vocabulary: Vocabulary, similarity: Similarity | None) -> Query:

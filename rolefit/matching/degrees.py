@@ -15,13 +15,15 @@ from rolefit.matching.wording import pattern, table
 from rolefit.model import Evidence, Status
 from rolefit.resume.degree_titles import Mark, implied_field, is_doubtful, levelled_marks
 from rolefit.resume.profile import DEGREE_LEVELS, Degree
-from rolefit.resume.subjects import spelled_out
+from rolefit.resume.subjects import only_subjects, spelled_out
 from rolefit.text import listing
 
 LEVELS = ["a school diploma", "an associate degree", "a bachelor's degree", "a master's degree", "a doctorate"]
 _BACHELOR = DEGREE_LEVELS.index("bachelor")
 _BARE_DEGREE = re.compile(r"(?<!high )(?<!360[ -])\bdegree\b(?! of)", re.IGNORECASE)
 _OF_FACULTY = re.compile(r"^\W*of (?:applied )?(?:science|arts|philosophy)\b", re.IGNORECASE)
+_SCHOOL_AND_FIELD = re.compile(r"\bfrom an? [^,;]{1,60}? (in ([\w ]{1,60}?))(?= or | and |[,;.(]|$)", re.IGNORECASE)
+_ANY_RELATED_FIELD = re.compile(r"\b(?:relat\w+|relevant) (?:field|discipline|subject|area|degree)", re.IGNORECASE)
 _FIELD_SEPARATOR = re.compile(r"[,/()]|\b(?:or|and)\b")
 
 
@@ -31,11 +33,13 @@ class DegreeClause:
     fields: tuple[Item, ...]
     related: bool
     or_experience: bool
+    under_way: bool
+    """One that is still being studied for will do."""
 
     @property
     def topic(self) -> str:
         fields = listing([field.text for field in self.fields] + ["a related field"] * self.related, "or")
-        return LEVELS[self.level] + (f" in {fields}" if self.fields else "")
+        return LEVELS[self.level] + (f" in {fields}" if fields and self.level else "")
 
 
 class Held(NamedTuple):
@@ -43,6 +47,7 @@ class Held(NamedTuple):
     subjects: frozenset[str]
     """The keys of its field. Empty where the resume gives none."""
     finished: bool
+    under_way: bool
     quotes: tuple[Evidence, ...]
 
 
@@ -56,6 +61,7 @@ def degree_marks(text: str) -> list[Mark]:
 
 def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None:
     text = pattern("cues", "need.aside").sub(" ", text)
+    text = _SCHOOL_AND_FIELD.sub(lambda found: found[1] if only_subjects(found[2].lower()) else found[0], text)
     marks = degree_marks(text)
     if not marks or any(weight_of(word.key) >= 1 for word in read_words(text[: marks[0].start])[:-3]):
         return None
@@ -63,7 +69,8 @@ def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None
         r"(?i)\b(?:degree|in|or|required)\b|/|^\W*\w+\W*$", text
     ):
         return None
-    rest, or_experience = pattern("degrees", "or_experience").subn(" ", text)
+    opening, under_way = pattern("degrees", "under_way").subn(" ", text[: marks[0].start])
+    rest, or_experience = pattern("degrees", "or_experience").subn(" ", opening + text[marks[0].start :])
     pieces = re.split("|".join(re.escape(text[mark.start : mark.end]) for mark in marks), rest)
     rest = pattern("degrees", "wording").sub(" ", " ".join(_OF_FACULTY.sub(" ", piece) for piece in pieces))
     named = _FIELD_SEPARATOR.split(pattern("cues", "need.example").sub(",", rest))
@@ -73,8 +80,8 @@ def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None
     implied = [implied_field(text[mark.start : mark.end]) for mark in marks]
     if not fields and all(implied):
         fields = [read_item(field, vocabulary) for field in implied]
-    related = bool(pattern("degrees", "any_related").search(rest))
-    return DegreeClause(level, tuple(fields) if level else (), related, bool(or_experience))
+    related = bool(pattern("degrees", "any_related").search(rest) if fields else _ANY_RELATED_FIELD.search(text))
+    return DegreeClause(level, tuple(fields) if level else (), related, bool(or_experience), bool(under_way))
 
 
 def judge_degree(clause: DegreeClause, analysis: Analysis) -> Bounds:
@@ -90,27 +97,29 @@ def _compare(clause: DegreeClause, held: Held, vocabulary: Vocabulary) -> Bounds
     def finding(status: Status, reason: str) -> Finding:
         return Finding(status, reason, held.quotes, clause.topic)
 
-    if not held.finished and (clause.level or not held.level):  # whoever began a degree has finished school
+    holds = "Holds" if held.finished else "Has begun"
+    # Whoever began a degree has finished school.
+    if not (held.finished or (held.under_way and clause.under_way)) and (clause.level or not held.level):
         return Bounds.exactly(
             finding("partial" if held.level >= clause.level else "missing", f"Has not finished {name}.")
         )
     if held.level < clause.level:
-        reason = f"Holds {name}, below {LEVELS[clause.level]}."
+        reason = f"{holds} {name}, below {LEVELS[clause.level]}."
         return Bounds(finding("missing", reason), finding("partial" if held.level else "missing", reason))
     if not clause.fields:
-        return Bounds.exactly(finding("met", f"Holds {name}."))
+        return Bounds.exactly(finding("met", f"{holds} {name}."))
     if fields := [field.text for field in clause.fields if _is_in(field, held.subjects)]:
         quoted = " ".join(each.quote for each in held.quotes).lower()
         field = next((each for each in fields if each.lower() in quoted), "a field that is asked for")
-        return Bounds.exactly(finding("met", f"Holds {name} in {field}."))
+        return Bounds.exactly(finding("met", f"{holds} {name} in {field}."))
     if not held.subjects:
-        return Bounds.exactly(finding("partial", f"Holds {name}, and does not say in what."))
+        return Bounds.exactly(finding("partial", f"{holds} {name}, and does not say in what."))
     if _is_related(clause.fields, held.subjects, vocabulary):
-        related = finding("met", f"Holds {name} in a related field.")
+        related = finding("met", f"{holds} {name} in a related field.")
         return Bounds(related if clause.related else related._replace(status="partial"), related)
-    other = finding("partial", f"Holds {name}, in another field.")
+    other = finding("partial", f"{holds} {name}, in another field.")
     open_ended = clause.related or len(clause.fields) > 1
-    return Bounds(other, finding("met", f"Holds {name}, in a field that seems related.") if open_ended else other)
+    return Bounds(other, finding("met", f"{holds} {name}, in a field that seems related.") if open_ended else other)
 
 
 def _is_in(field: Item, subjects: frozenset[str]) -> bool:
@@ -173,7 +182,9 @@ def _held(degree: Degree, analysis: Analysis) -> Held | None:
     fields = [implied_field(name.text[mark.start : mark.end]) for mark in marks] + [faculty]
     fields += [field.text, spelled_out(field.text)] if field else []
     subjects = _keys(pattern("degrees", "wording").sub(" ", f" {', '.join(fields)}"), analysis.vocabulary)
-    return Held(DEGREE_LEVELS.index(degree.level) if degree.level else _BACHELOR, subjects, finished, tuple(quotes))
+    level = DEGREE_LEVELS.index(degree.level) if degree.level else _BACHELOR
+    under_way = not finished and not pattern("degrees", "given_up").search(analysis.text_of(place))
+    return Held(level, subjects, finished, under_way, tuple(quotes))
 
 
 def _statement_at(offset: int, analysis: Analysis) -> int | None:

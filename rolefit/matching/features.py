@@ -15,7 +15,7 @@ from rolefit.matching.fitted import rarity
 from rolefit.matching.items import is_named
 from rolefit.matching.languages import LanguageClause
 from rolefit.matching.pair import Pair, PreparedRequirement
-from rolefit.matching.role import ROLE_FEATURES, JobQuery, role_features
+from rolefit.matching.role import ORDINARY_LEVEL, ROLE_FEATURES, JobQuery, levels_held, role_features
 from rolefit.matching.terms import read_words, weight_of
 
 
@@ -52,7 +52,7 @@ def _of_requirement(asked: PreparedRequirement) -> dict[str, float]:
         "asks for use at work": any(each.in_practice for each in skills),
         "turns on names": any(each.turns_on_names for each in skills),
         "gives examples": any(each.has_examples for each in skills),
-        "asks for relevant years": any(each.relevant and each.months > 0 for each in skills),
+        "asks for relevant years": any(each.relevant and not each.groups for each in skills),
         "is a personal quality": asked.parsed.personal,
         "reads as a question for an interview": load_classifier().by_wording(asked.text).ask,
     }
@@ -89,10 +89,15 @@ def _word_by_word(pair: Pair) -> dict[str, float]:
 def _of_role(resume: EmbeddedResume, job: JobQuery | None) -> dict[str, float]:
     """Someone who has held this very job has done its ordinary duties."""
     found = role_features(job, resume) if job else {}
-    size = math.log1p(len(job.whole.words)) if job else 0
-    return {"the advert asks for it": job is not None, "length of the job": size} | {
-        name: found.get(name, 0) for name in ROLE_FEATURES
-    }
+    studied = resume.closeness(job.whole).meaning.max(where=resume.analysis.kinds["schooling"], initial=0) if job else 0
+    levels = levels_held(resume.analysis) or [ORDINARY_LEVEL]
+    return {
+        "the advert asks for it": job is not None,
+        "length of the job": math.log1p(len(job.whole.words)) if job else 0,
+        "schooling for the job": studied,
+        "latest level": levels[0],
+        "highest level": max(levels),
+    } | {name: found.get(name, 0) for name in ROLE_FEATURES}
 
 
 def _by_words(pair: Pair) -> dict[str, float]:
@@ -109,6 +114,8 @@ def _by_words(pair: Pair) -> dict[str, float]:
         "worst covered part": min(covers),
         "mean cover": sum(covers) / len(covers),
         "parts word for word": sum(bool(each and each.whole) for each in claimed) / len(covers),
+        "implied parts": sum(bool(each and each.whole and each.implied) for each in claimed) / len(covers),
+        "sense of those words": min((closeness.meaning[each.statement] for each in claimed if each), default=0),
         "scattered parts": sum(bool(each and each.scattered) for each in claimed) / len(covers),
         "disowned parts": sum(bool(found and found[0].scope) for found in pair.occurrences.values()) / len(covers),
         "names lacking": sum(is_named(group) and not found for group, found in pair.occurrences.items()) / len(covers),
@@ -119,5 +126,8 @@ def _by_rules(pair: Pair, bounds: Bounds) -> dict[str, float]:
     return {
         **{f"at least {status}": bounds.least.status == status for status in ("partial", "met")},
         **{f"at most {status}": bounds.most.status == status for status in ("missing", "partial", "unclear")},
-        "share of the years": min([2.0, *pair.years_shown]) if pair.years_shown else 0,
+        "share of the years": min((min(each.share, 2) for each in pair.years), default=0),
+        "years in its own words": min((min(each.own, 1) for each in pair.years), default=0),
+        "years made up by related work": any(0 < each.own < 1 <= each.share for each in pair.years),
+        "closeness of those years": min((each.closeness for each in pair.years), default=0),
     }

@@ -21,7 +21,7 @@ class Finding(NamedTuple):
     topic: str = ""
     """A short name for what it is about, for the reason of a requirement with several parts. May be empty."""
     firm: bool = False
-    """The resume says outright how little is claimed, so the model may not lower it."""
+    """It rests on a stated level, on dates or on the vocabulary, which the rules know better than the model does."""
 
 
 class Bounds(NamedTuple):

@@ -17,8 +17,8 @@ _RIGHT_TO_WORK = "Citizenship and the right to work are not judged from a resume
 _MONTHS_FOR_A_LEVEL = 24
 """Where experience may stand in for a degree: four years for a bachelor's, and six for a master's."""
 _UNCLEAR_CONFIDENCE = 0.5
-_UNBELIEVED = 0.3
-_TOO_LITTLE = 0.5
+_UNBELIEVED = 0.2
+"""Below this chance even a firm met is doubted, since the rules may have misread the requirement."""
 
 
 def judge(pair: Pair, requirement_id: str) -> Assessment:
@@ -41,7 +41,7 @@ def judge(pair: Pair, requirement_id: str) -> Assessment:
         reason=found.reason,
         evidence=list(found.evidence),
         confidence=round(min(probabilities.get(found.status, _UNCLEAR_CONFIDENCE), 0.99), 2),
-        credit=round(probabilities["met"] + probabilities["partial"] / 2, 2) if probabilities else None,
+        credit=round(probabilities["met"] + probabilities["partial"] / 2, 3) if probabilities else None,
     )
 
 
@@ -66,7 +66,7 @@ def _judge_clause(clause: Clause, pair: Pair) -> Bounds:
     if clause.or_experience and degree.least.status != "met":
         career = judge_career(_MONTHS_FOR_A_LEVEL * max(clause.level, 1), pair).most
         if career.status == "met":
-            instead = career._replace(reason="Has the years of work that may stand in for the degree.")
+            instead = career._replace(reason="Has the years of work that may stand in for the degree.", firm=False)
             return Bounds(degree.least if clause.fields else instead, instead)
     return degree
 
@@ -78,9 +78,9 @@ def choose(bounds: Bounds, probabilities: dict[Status, float]) -> Finding:
     """
     least, most = bounds
     # The model may claim less than the rules, which can misread a long line, and never more.
-    if least.status == "partial" and not least.firm and probabilities["missing"] > _TOO_LITTLE:
+    if least.status == "partial" and not least.firm and probabilities["missing"] > 0.5:
         return least._replace(status="missing", reason=f"{least.reason} That is too little to count.")
-    if least.status == "met" and probabilities["met"] < _UNBELIEVED:
+    if least.status == "met" and probabilities["met"] <= (_UNBELIEVED if least.firm else 0.5):
         return least._replace(status="partial", reason=f"{least.reason} That may not be all that is asked.")
     shares = dict.fromkeys(ORDER.values(), 0.0)
     for each, probability in probabilities.items():

@@ -27,6 +27,8 @@ class Occurrence(NamedTuple):
     """They are parted: "managed stock for the team" is not "managed the team"."""
     scope: Scope | None
     """Where set, the statement does not claim them as the applicant's own work."""
+    implied: bool = False
+    """As in `Mention`, for any of the words."""
 
     @property
     def whole(self) -> bool:
@@ -42,6 +44,7 @@ def occurrences(group: Group, analysis: Analysis) -> list[Occurrence]:
             not each.whole,
             -each.cover,
             analysis.statements[each.statement].position is None,
+            each.implied,
             analysis.statements[each.statement].heading,
             each.statement,
         ),
@@ -91,11 +94,10 @@ def _occurrence(
     item: Item, place: int, there: list[tuple[float, list[Mention]]], cover: float, analysis: Analysis
 ) -> Occurrence:
     heaviest, anchors = max(there, key=lambda hit: hit[0])
-    anchor = next(
-        (each for each in anchors if not analysis.scope_of(each) and not analysis.is_employer(each)), anchors[0]
-    )
+    claimed = [each for each in anchors if not analysis.scope_of(each) and not analysis.is_employer(each)]
+    anchor = min(claimed or anchors, key=lambda each: each.implied)
     chosen = [
-        min(mentions, key=lambda m: (abs(m.segment - anchor.segment), abs(m.start - anchor.start)))
+        min(mentions, key=lambda m: (abs(m.segment - anchor.segment), abs(m.start - anchor.start), m.implied))
         for _, mentions in there
     ]
     spread = max(each.segment for each in chosen) - min(each.segment for each in chosen)
@@ -115,7 +117,7 @@ def _occurrence(
             end,
             (start, end),
         )
-    return Occurrence(item, place, start, end, cover, scattered, scope)
+    return Occurrence(item, place, start, end, cover, scattered, scope, any(each.implied for each in chosen))
 
 
 def _is_asked_for(scope: Scope, item: Item, mentions: list[Mention]) -> bool:

@@ -1,6 +1,8 @@
 """One requirement beside one resume: all that the rules and the features look at."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,6 +46,15 @@ class PreparedRequirement:
         self.word_shares = weights / max(weights.sum(), 1e-9)
 
 
+class Years(NamedTuple):
+    own: float
+    """The share of those asked for that the skill's own words show."""
+    share: float
+    """The same with related work."""
+    closeness: float
+    """That of the farthest position which is needed to make them up, taking the nearest first."""
+
+
 class Pair:
     def __init__(
         self,
@@ -61,8 +72,8 @@ class Pair:
         self.job = job
         """The job as it was advertised, or None if it has no title or its advert does not have this requirement."""
         self.occurrences = {group: occurrences(group, self.analysis) for group in asked.groups}
-        self.years_shown: list[float] = []
-        """Filled by the rules: for each clause that asks for years, the share of them that is shown."""
+        self.years: list[Years] = []
+        """Filled by the rules, for each clause that asks for years."""
 
     def closeness_to(self, clause: SkillClause) -> Closeness:
         query = self.asked.clause_queries[clause.text]
@@ -70,17 +81,27 @@ class Pair:
 
     def quote_features(self, closeness: Closeness, places: list[int]) -> Numbers:
         """A row for each of these statements, from which the weights say how well it would serve as the proof."""
-        literal = np.zeros(len(closeness.words))
-        for found in self.occurrences.values():
-            literal[[each.statement for each in found if each.whole and not each.scope]] += 1 / len(self.occurrences)
-        close = [closeness.meaning, self.plain_meaning, closeness.words, np.sqrt(closeness.words), literal]
+        close = [closeness.meaning, self.plain_meaning, closeness.words, np.sqrt(closeness.words), *self._literal]
         lengths = np.log1p([len(self.analysis.statements[place].tokens) for place in places])
         return np.column_stack([*(each[places] for each in (*close, *self.analysis.kinds.values())), lengths])
+
+    @cached_property
+    def _literal(self) -> Numbers:
+        """The share of the parts that each statement has: a row for their own words, and one for narrower ones."""
+        shares = np.zeros((2, len(self.analysis.statements)))
+        for found in self.occurrences.values():
+            for implied, place in {(each.implied, each.statement) for each in found if each.whole and not each.scope}:
+                shares[int(implied), place] += 1 / len(self.occurrences)
+        return shares
+
+    def odds(self, closeness: Closeness, places: list[int]) -> dict[int, float]:
+        """The log odds, up to a constant, that each of these statements is the one that a reader would quote."""
+        return dict(zip(places, self.quote_features(closeness, places) @ self.weights.quote, strict=True))
 
     def proof(self, closeness: Closeness, among: Selection) -> list[int]:
         """The one or two retrieved statements that best show a piece of the requirement."""
         usable = [n for n in self.retrieved if among[n] and (closeness.meaning[n] > 0 or closeness.words[n] > 0)]
-        odds = dict(zip(usable, self.quote_features(closeness, usable) @ self.weights.quote, strict=True))
+        odds = self.odds(closeness, usable)
         first = sorted(usable, key=lambda place: -odds[place])[:2]
         return [place for place in first if odds[place] > odds[first[0]] - _SECOND_QUOTE_WITHIN]
 

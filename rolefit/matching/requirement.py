@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from rolefit.advert.wording import is_right_to_work
+from rolefit.advert.wording import heading_kind, is_right_to_work
 from rolefit.matching.degrees import DegreeClause, degree_marks, read_degree_clause
 from rolefit.matching.durations import duration, stated_months
 from rolefit.matching.items import Group, is_named, read_groups
@@ -21,9 +21,17 @@ _AND = re.compile(
     r"(?:[;.]\s+(?=[A-Z])|;\s+|,?\s+(?:and|with|along with|plus|including|as well as)\s+|,\s+)(?![^()]*\))"
 )
 _PREFERRED_DETAIL = re.compile(
-    r"(?:[,;]| [-–—]) (?!(?:or|and) )[^,;()]{1,60} (?:preferred|desired|a plus|an advantage)\W*$", re.IGNORECASE
+    r"(?:(?:[,;]| [-–—]) (?!(?:or|and) )|(?<=required),? (?:and|with) )[^,;()]{1,60} "
+    r"(?:preferred|desired|a plus|an advantage)\W*$",
+    re.IGNORECASE,
 )
 """The end of "Accounting software, Sage preferred", which is not required."""
+_REMARK = re.compile(r"\((?:\W*|\d+|(?:\w+ly )?(?:preferred|required|desired|a plus))\)", re.IGNORECASE)
+"""Brackets that hold no example."""
+_ANY_WORK = re.compile(r"\b(?:work(?:ing)?|employment|professional|any|total|overall)\b", re.IGNORECASE)
+_CERTIFICATE = re.compile(
+    r"(?:(?!equivalent|related|similar|relevant|and |with |plus )[\w-]+ ){1,3}certificat", re.IGNORECASE
+)
 _OTHER_DEMAND = re.compile(
     r"(?:[\w-]+ ){0,4}?(?:experience|knowledge|skills|licen[sc]e|certifi\w+|clearance|ability|background)\b"
 )
@@ -45,7 +53,7 @@ class SkillClause:
     mastery: bool = False
     has_examples: bool = False
     relevant: bool = False
-    """It asks for "relevant" or "related" years, which means those in work like the job's."""
+    """Years with no skill named are those in work like the job's, unless it says that any work will do."""
 
     @cached_property
     def turns_on_names(self) -> bool:
@@ -91,6 +99,8 @@ def describe(text: str, vocabulary: Vocabulary) -> str:
 def _describe_clause(clause: Clause) -> str:
     if isinstance(clause, DegreeClause) and clause.or_experience:
         return f"{clause.topic} (or years of work in its place)"
+    if isinstance(clause, DegreeClause) and clause.under_way:
+        return f"{clause.topic}, finished or not"
     if not isinstance(clause, SkillClause):
         return clause.topic
     names = [
@@ -98,7 +108,8 @@ def _describe_clause(clause: Clause) -> str:
         for group in clause.groups
         if is_named(group) and clause.turns_on_names
     ]
-    what = "such work, in these or other words" if clause.groups else "any work"
+    career = "work like this job" if clause.relevant else "any work"
+    what = "such work, in these or other words" if clause.groups else career
     if names:
         what = f"{listing(names)} by name" + (", and the rest in any words" if len(names) < len(clause.groups) else "")
     years = f"at least {duration(clause.months)} of " if clause.months else ""
@@ -118,7 +129,7 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
     if not labelled:
         return [text]
     label, gloss = labelled.groups()
-    if pattern("cues", "need.plain_label").fullmatch(label):
+    if pattern("cues", "need.plain_label").fullmatch(label) or heading_kind(label) in ("must", "nice", "duties"):
         return [gloss]
     topic, detail = ([item for group in read_groups(part, vocabulary) for item in group] for part in (label, gloss))
     if not topic or not detail or _is_measured(gloss) or read_language_clause(f"{label} {gloss}"):
@@ -145,9 +156,11 @@ def _alternatives(text: str) -> list[str]:
     for link in _OR.finditer(text):
         left, right = text[: link.start()], text[link.end() :]
         marks = degree_marks(left)
-        bare = marks and len(left[marks[-1].end :].split()) <= 1 and degree_marks(right[:25])
+        bare_degree = marks and len(left[marks[-1].end :].split()) <= 1
+        bare = bare_degree and degree_marks(right[:25])
         ranged = re.search(r"\d$", left)
-        if _is_measured(left) and _opens_measure(right) and not bare and not ranged:
+        certificate = bare_degree and _CERTIFICATE.match(right)
+        if (_is_measured(left) and _opens_measure(right) and not bare and not ranged) or certificate:
             return [left, *_alternatives(right)]
     return [text]
 
@@ -161,11 +174,13 @@ def _conjuncts(text: str) -> list[str]:
             continue
         measured = _opens_measure(right) and (_is_measured(left) or link[0].strip() != "with")
         after_formal = (marks or read_language_clause(left)) and _OTHER_DEMAND.match(right)
+        # As in "a degree in law, English or history".
+        is_subject = marks and link[0] == ", " and " in " in left and re.match(r"\w+(?:,| or )", right)
         if (
             measured
             or after_formal
             or (link[0][0] in ";." and not marks)
-            or (read_language_clause(right) and _is_measured(left))
+            or (read_language_clause(right) and _is_measured(left) and not is_subject)
         ):
             return [left, *_conjuncts(right)]
     return [text]
@@ -196,7 +211,7 @@ def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:
         since_qualifying=bool(since_qualifying),
         mastery=bool(pattern("cues", "need.mastery").search(text)),
         has_examples=any(pattern("cues", f"need.{cue}").search(text) for cue in ("example", "including"))
-        or "(" in text,
-        relevant=bool(pattern("degrees", "any_related").search(text)),
+        or "(" in _REMARK.sub("", rest),
+        relevant=bool(pattern("degrees", "any_related").search(text)) or not _ANY_WORK.search(text),
         within_months=stated_months(recent) if recent else 0,
     )

@@ -1,6 +1,7 @@
 """Closeness of role: the part of the score that asks whether someone has done this kind of job, at this level."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ ROLE_FEATURES = (
     "job's words",
     *(f"{name}: {part}" for name in ("title", "job", "words") for part in ("latest", "best title", "best five")),
 )
+ORDINARY_LEVEL = 2
+"""That of a title which states none."""
 _LEVELS_APART = 3
 _FAINT = 0.1
 """Taken off each of the best five statements, since any long text has some that are faintly like the job."""
@@ -69,7 +72,7 @@ def closeness_of_role(query: JobQuery, resume: EmbeddedResume, weights: Weights)
 
 def level_flags(job_title: str, analysis: Analysis) -> list[str]:
     """Flag a clear mismatch between the job's level and that of the titles held. It moves no score."""
-    wanted, held = _level(job_title), [_level(analysis.statements[place].gist) for place in analysis.titles]
+    wanted, held = _level(job_title), levels_held(analysis)
     if not job_title or not held:
         return []
     return ["below_level"] * (wanted - max(held) >= _LEVELS_APART) + ["above_level"] * (
@@ -77,6 +80,12 @@ def level_flags(job_title: str, analysis: Analysis) -> list[str]:
     )
 
 
+def levels_held(analysis: Analysis) -> list[int]:
+    """The latest first."""
+    return [_level(analysis.statements[place].gist) for place in analysis.titles]
+
+
+@lru_cache(maxsize=4096)
 def _level(title: str) -> int:
     levels = table("cues")["levels"]
-    return int(next((level for level in levels if pattern("cues", f"levels.{level}").search(title)), 2))
+    return int(next((level for level in levels if pattern("cues", f"levels.{level}").search(title)), ORDINARY_LEVEL))

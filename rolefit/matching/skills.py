@@ -51,7 +51,8 @@ def _bounds(clause: SkillClause, pair: Pair, among: Selection) -> Bounds:
     """What the chosen statements show, years aside."""
     looked = {group: _look_for(group, clause, pair, among) for group in clause.groups}
     shown = [each for each in looked.values() if each and not each.scope]
-    if len(shown) == len(looked) and not _is_by_chance(shown, clause, pair):
+    by_chance = len(shown) == len(looked) and _is_by_chance(shown, clause, pair)
+    if len(shown) == len(looked) and not by_chance and _is_the_best_proof(shown, clause, pair, among):
         return _word_for_word(shown, clause, pair)
     disowned = [each for each in looked.values() if each and each.scope]
     lacking = [group for group, each in looked.items() if each not in shown and _lacks_the_name(group, pair, among)]
@@ -68,7 +69,7 @@ def _bounds(clause: SkillClause, pair: Pair, among: Selection) -> Bounds:
             some if all(map(is_named, looked)) else absent,
             some._replace(status="met") if most_of_a_list and licensed else some,
         )
-    if not places or (len(shown) == len(looked) and {*places} <= {each.statement for each in shown}):
+    if not places or (by_chance and {*places} <= {each.statement for each in shown}):
         return Bounds.exactly(absent)
     if len(lacking) == len(looked) and all(item.credential for group in lacking for item in group):
         return Bounds.exactly(absent)  # a licence that is nearly the one asked for is another licence
@@ -95,6 +96,22 @@ def _is_by_chance(shown: list[Occurrence], clause: SkillClause, pair: Pair) -> b
     return far and _is_one_example(shown, clause)
 
 
+def _is_exact(shown: list[Occurrence], clause: SkillClause) -> bool:
+    """A name or a term of the vocabulary means the same wherever it stands. Other words may have another sense."""
+    (first, *others), item = shown, shown[0].item
+    known = all(term.name or term.concept for term in item.terms if term.weight > GENERIC_WEIGHT)
+    brief = clause.turns_on_names and not (others or item.vague or item.credential or _is_one_example(shown, clause))
+    return all(each.item.is_only_a_name for each in shown) or (known and brief and (item.named or not first.implied))
+
+
+def _is_the_best_proof(shown: list[Occurrence], clause: SkillClause, pair: Pair, among: Selection) -> bool:
+    """A line may have the very words, where they are ordinary ones, and yet show less than another."""
+    if any(each.item.named for each in shown) or _is_exact(shown, clause) or clause.quantity:
+        return True
+    places = pair.proof(pair.closeness_to(clause), among)
+    return not places or any(each.statement in places for each in shown)
+
+
 def _lacks_the_name(group: Group, pair: Pair, among: Selection) -> bool:
     """Whether a name that the group needs is absent. A licence has to be there word for word."""
     claimed = (each for each in pair.occurrences[group] if among[each.statement] and not each.scope)
@@ -115,6 +132,9 @@ def _look_for(group: Group, clause: SkillClause, pair: Pair, among: Selection) -
         # A job as a nurse does not renew a licence that the resume says has lapsed.
         if doubts := {each.statement for each in disowned if each.scope and each.scope.assertion != "others"}:
             claimed = [c for c in claimed if statements[c.statement].position is None and c.statement not in doubts]
+    elif claimed[1:] and not any(each.item.named for each in claimed):
+        odds = pair.odds(pair.closeness_to(clause), [each.statement for each in claimed])
+        claimed.sort(key=lambda each: (each.implied, -odds[each.statement]))
     return next(iter(claimed + disowned), None)
 
 
@@ -136,20 +156,11 @@ def _word_for_word(shown: list[Occurrence], clause: SkillClause, pair: Pair) -> 
     met = Finding("met", f"Shows {_names(shown)}{where}.", quotes, topic)
     if all(each.statement in pair.analysis.titles for each in shown) and not any(each.item.named for each in shown):
         met = met._replace(reason=_FROM_A_TITLE)
-    # A name or a term of the vocabulary means the same wherever it stands. Other words may have another sense there.
-    known = all(term.name or term.concept for each in shown for term in each.item.terms if term.weight > GENERIC_WEIGHT)
-    brief = (
-        clause.turns_on_names
-        and len(shown) == 1
-        and not shown[0].item.vague
-        and not shown[0].item.credential
-        and not _is_one_example(shown, clause)
-    )
-    exact = all(each.item.is_only_a_name for each in shown) or (known and brief)
     some = Finding("partial", f"Mentions {_names(shown)}, but does not show all that is asked.", quotes, topic)
-    if exact and not clause.mastery:
-        return Bounds(met, met)
-    return Bounds(nothing_shows(topic) if _is_one_example(shown, clause) else some, met)
+    if _is_exact(shown, clause) and not clause.mastery:
+        return Bounds.exactly(met._replace(firm=all(each.item.named or _alias(each, pair) for each in shown)))
+    slight = _is_one_example(shown, clause) or any(each.implied and not each.item.named for each in shown)
+    return Bounds(nothing_shows(topic) if slight else some, met)
 
 
 def _recently(clause: SkillClause, pair: Pair, ever: Bounds) -> Bounds:

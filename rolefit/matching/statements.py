@@ -25,6 +25,8 @@ _LONGEST_ASIDE = 100
 """Words. A longer section of either kind has probably taken in the next column."""
 _UNSEEN = re.compile(r"[*`]+|__|(?<= ) +")
 """Markdown's emphasis, and the gaps that layout and blanking leave: none may part the words of a cue."""
+_ITEMISED = re.compile(r"(?: suite)?(?: ?[(:-] ?| )(?:(?:ms|microsoft) )?(?:word|excel|power|outlook|access)", re.I)
+"""After a suite's name, it says which of the programs are meant."""
 _CAPITALISED_RUN = re.compile(r"[A-Z][a-z]+(?:(?: (?:of|and|&|for))? [A-Z][a-z]+){2,4}")
 
 
@@ -51,6 +53,8 @@ class Mention(NamedTuple):
     end: int
     segment: int
     """Words of one statement with the same number are not parted by a comma or a preposition."""
+    implied: bool = False
+    """The resume has only a narrower, ordinary word, like "appraisals" for managing staff. Its sense may differ."""
 
 
 def acronym_key(letters: str) -> str:
@@ -85,6 +89,7 @@ class StatementReader:
         self.statements: list[Statement] = []
         self.mentions: dict[str, list[Mention]] = {}
         self._asides = {span: self._aside(span) for span in self.resume.section_spans}
+        self._bundled: list[tuple[str, Mention]] = []
         seen, positions = set[frozenset[str]](), self.resume.positions
         for place, part in enumerate(statements(self.resume, self.text)):
             held = self.resume.position_at(part.start)
@@ -98,6 +103,10 @@ class StatementReader:
             self.statements.append(statement)
             statement.scopes.extend(self._own(statement) + self._inherited(place) + self._of_section(statement))
             self._index(place, statement)
+        named = set(self.mentions)  # what a resume says of a program itself outweighs the name of its suite
+        for key, mention in self._bundled:
+            if key not in named:
+                self.mentions.setdefault(key, []).append(mention)
 
     def _own(self, statement: Statement) -> list[Scope]:
         text, at = _as_seen(self.text[statement.start : statement.end].replace("\n", " "), statement.start)
@@ -180,8 +189,14 @@ class StatementReader:
             shown = self.vocabulary.shown_by(key) - ({key} if last - first == 1 else set())
             if is_bullet and key in self.vocabulary.names:
                 shown -= {CREDENTIAL}  # there "RN" may be anyone's title, unless it is called a licence
+            same = self.vocabulary.meanings(key)
+            ordinary = same.isdisjoint(self.vocabulary.names)
             for each in shown:
-                self._note(each, place, text[first], text[last - 1])
+                self._note(each, place, text[first], text[last - 1], implied=ordinary and each not in same)
+            parts = self.vocabulary.bundled_in(key) if statement.position is None else []
+            if parts and not _ITEMISED.match(self.text, text[last - 1].end):
+                suite = Mention(place, text[first].start, text[last - 1].end, text[first].segment)
+                self._bundled += [(part, suite) for part in parts]
 
-    def _note(self, key: str, place: int, first: Token, last: Token) -> None:
-        self.mentions.setdefault(key, []).append(Mention(place, first.start, last.end, first.segment))
+    def _note(self, key: str, place: int, first: Token, last: Token, *, implied: bool = False) -> None:
+        self.mentions.setdefault(key, []).append(Mention(place, first.start, last.end, first.segment, implied))

@@ -14,7 +14,7 @@ from pathlib import Path
 from rolefit.decoding import decode_text
 from rolefit.errors import RolefitError
 from rolefit.matching.terms import GENERIC_WEIGHT, Token, name_key, read_words, weight_of
-from rolefit.matching.wording import DATA, words
+from rolefit.matching.wording import DATA, table, words
 
 Phrase = tuple[int, int, str]
 """A range of places among some words, and the key of the phrase that is there."""
@@ -39,6 +39,9 @@ class Vocabulary:
                 if (entry := line.strip()) and not entry.startswith("#"):
                     self._add(entry, f"{name}, line {number}")
                     digest.update(f"{entry}\n".encode())
+        self._suites = {
+            self._phrase(suite): list(map(self._phrase, parts)) for suite, parts in table("words")["suites"].items()
+        }
         self.names |= self._capitalised - self._terms
         self.digest = digest.hexdigest()[:16]
 
@@ -66,6 +69,10 @@ class Vocabulary:
                         waiting += self._broader.get(current, ())
             self._shown[key] = frozenset(found)
         return self._shown[key]
+
+    def bundled_in(self, key: str) -> list[str]:
+        """The keys of a suite's everyday programs."""
+        return [part for suite in self._suites.keys() & self.meanings(key) for part in self._suites[suite]]
 
     def phrases_showing(self, keys: frozenset[str]) -> list[str]:
         return [phrase for phrase in self._heads if not keys.isdisjoint(self.shown_by(phrase))]

@@ -5,5 +5,5 @@
 and `language` read the rest. `lexicon` loads the word lists, and `model` and `profile` hold the result.
 """
 
-PARSER_VERSION = 7
+PARSER_VERSION = 8
 """Raise it whenever the same text would parse differently, here or in `privacy`: stored results are keyed by it."""

@@ -3,6 +3,7 @@
 import pytest
 
 from rolefit.advert.reader import parse_jd
+from rolefit.matching.judge import bounds_of
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.model import BlindResume
 from rolefit.matching.requirement import describe
@@ -151,3 +152,116 @@ def test_a_general_ability_is_met_by_work_that_takes_it(ability):
 )
 def test_work_does_not_meet_a_condition_that_it_says_nothing_of(condition):
     assert judged(condition, SUPERVISOR).status in ("missing", "unclear")
+
+
+@pytest.mark.parametrize(
+    ("requirement", "said"),
+    [
+        ("Degree in history, English or law", "a bachelor's degree in history, english or law"),
+        ("Degree in law, fluent English", "a bachelor's degree in law and fluent English"),
+        ("BS from an accredited college in chemistry", "a bachelor's degree in chemistry"),
+        ("BS from an accredited college in the United States", "a bachelor's degree"),
+        ("Bachelor's degree in a relevant discipline", "a bachelor's degree in a related field"),
+        ("Bachelor's degree required with a master's preferred", "a bachelor's degree"),
+        ("Education and Experience: BS in geology", "a bachelor's degree in geology"),
+        ("Currently pursuing a degree in geology", "a bachelor's degree in geology, finished or not"),
+        ("Bachelor's degree or welding certificate", "a bachelor's degree; or welding certificate by name"),
+        ("Graduate of an accredited culinary school", "such work, in these or other words"),
+        ("BS from an accredited college in Canada", "a bachelor's degree"),
+        ("BS from a college in good academic standing", "a bachelor's degree"),
+        ("Paramedic degree", "a bachelor's degree in paramedic"),
+        ("Bachelor's degree and Spanish or French fluency", "a bachelor's degree and fluent Spanish or fluent French"),
+        ("Track KPIs", "such work, in these or other words"),
+        ("Minimum of 3 years of experience", "at least 3 years of work like this job"),
+        ("3 years of work experience", "at least 3 years of any work"),
+    ],
+)
+def test_words_about_a_requirement_are_not_taken_for_what_it_asks(requirement, said):
+    assert describe(requirement, load_vocabulary()) == f"Looks for {said}."
+
+
+def test_a_degree_under_way_meets_only_a_requirement_that_asks_for_that():
+    resume = "Education\nBS in Geology, Lakeview University, expected 2028\n"
+    found = judged("Currently pursuing a degree in geology", resume)
+    assert (found.status, found.reason) == ("met", "Has begun a bachelor's degree in geology.")
+    assert judged("Degree in geology and working towards a licence", resume).status != "met"
+    assert judged("Currently pursuing a degree", resume.replace("expected 2028", "2009 (dropped out)")).status != "met"
+
+
+@pytest.mark.parametrize(
+    "requirement",
+    [
+        "Bachelor's degree in Accounting or Finance and CPA certification",
+        "High school diploma or GED and CPR certification",
+    ],
+)
+def test_a_choice_of_degrees_does_not_make_a_certificate_optional(requirement):
+    assert judged(requirement, "Education\nBS in Accounting, Lakeview University, 2005\n").status != "met"
+
+
+@pytest.mark.parametrize(
+    ("requirement", "skill", "met"),
+    [
+        ("Word, Excel and Outlook", "MS Office", True),
+        ("Word, Excel and Outlook", "Excel", False),
+        ("Microsoft Access", "MS Office", False),
+        ("Excel", "Microsoft Office (Word and Outlook only)", False),
+        ("Excel", "Microsoft Office. No experience with Excel.", False),
+        ("3 years of Excel", "Microsoft Office", False),
+        ("VLOOKUP", "MS Office", False),
+    ],
+)
+def test_a_suite_shows_its_everyday_programs_and_no_more(requirement, skill, met):
+    assert (judged(requirement, f"Skills\n{skill}\n").status == "met") == met
+
+
+@pytest.mark.parametrize(
+    ("requirement", "bullet"),
+    [
+        ("Managing staff", "Wrote credit appraisals for business loans."),
+        ("Installation", "Ran fitness classes."),
+        ("Public transit", "Led the transition to public cloud."),
+        ("Authorizations", "Wrote a novel."),
+    ],
+)
+def test_a_related_word_in_another_sense_does_not_meet_a_requirement(requirement, bullet):
+    assert judged(requirement, job_with(bullet, title="Assistant")).status != "met"
+
+
+def test_of_several_lines_with_the_words_the_one_that_proves_most_is_quoted():
+    resume = job_with("Answered calls about hours, parking and inventory.", "Counted and controlled the inventory.")
+    assert [each.quote for each in judged("Inventory", resume).evidence] == ["Counted and controlled the inventory."]
+
+
+@pytest.mark.parametrize("remark", ["", " (Preferred)", " (Required)"])
+def test_a_remark_in_brackets_is_no_list_of_examples(remark):
+    resume = job_with("Planned the marketing of two brands.", title="Brand Manager")
+    assert judged(f"Marketing: 1 year{remark}", resume).status == "met"
+
+
+def test_bare_years_are_quoted_from_the_position_that_is_like_the_job():
+    job = parse_jd(
+        "Payroll Clerk\n\nRequirements\n- 2 years of experience\n- Run the weekly payroll\n"
+        "- Keep time sheets, tax forms and pension records\n- Answer queries on wages and overtime\n"
+    )
+    resume = (
+        "Experience\nPayroll Clerk, Eastgate Ltd, 2020 - 2024\n- Ran the weekly payroll.\n\n"
+        "Gardener, Hill Co, 2001 - 2020\n- Mowed lawns.\n"
+    )
+    found = assess(matcher(by_meaning=True), inspect(parsed(CONTACT + resume), job), job.requirements)[0]
+    assert found.status == "met" and [each.quote.split(",")[0] for each in found.evidence] == ["Payroll Clerk"]
+
+
+@pytest.mark.parametrize(("asked", "said"), [(2, "3 years of Financial Analyst"), (5, "8 years of related work")])
+def test_years_of_related_work_are_never_called_years_of_the_skill(asked, said):
+    resume = (
+        "Experience\nFinancial Analyst, Eastgate Ltd, 2021 - 2024\n\n"
+        "Budget Analyst, Hill Co, 2016 - 2021\n- Built forecasts and explained variances.\n"
+    )
+    judge, requirement = matcher(by_meaning=True), f"{asked} years as a Financial Analyst"
+    blind, [wanted] = (
+        BlindResume(resume=parsed(CONTACT + resume)),
+        parse_jd(f"Requirements\n- {requirement}").requirements,
+    )
+    pair = judge.pair(blind, wanted, judge.decide_retrieval(blind, [wanted], 1)[0])
+    assert bounds_of(pair).most.reason.startswith(f"Dated jobs show {said},")
