@@ -69,8 +69,8 @@ def _unread(file: PoolFile, problem: Problem) -> SetAside:
 def _without_duplicates(pool: Sequence[PoolFile], decided: Collection[str], aside: list[SetAside]) -> list[Applicant]:
     by_text: dict[str, list[tuple[PoolFile, DocumentSummary]]] = defaultdict(list)
     for file in pool:
-        if isinstance(file.content, DocumentSummary):
-            by_text[file.content.text_hash].append((file, file.content))
+        if file.document:
+            by_text[file.document.text_hash].append((file, file.document))
     applicants = []
     for same in by_text.values():
         kept, *copies = sorted(same, key=lambda each: (each[1].id not in decided, each[0].path))

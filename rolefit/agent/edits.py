@@ -26,8 +26,8 @@ def apply_edits(workspace: Workspace, pool: Sequence[PoolFile]) -> None:
         key = mark_key(workspace, file) if removed or resumes else None
         if key in removed and file.content and file.content != Problem("erased"):
             file.content = Problem("removed", _REMOVED, covers=file.content)
-        elif key in resumes and isinstance(file.content, DocumentSummary):
-            file.content = file.content.model_copy(update={"kind": "resume"})
+        elif key in resumes and file.document:
+            file.content = file.document.model_copy(update={"kind": "resume"})
     _replace_originals(workspace, pool)
 
 
@@ -36,7 +36,7 @@ def _replace_originals(workspace: Workspace, pool: Sequence[PoolFile]) -> None:
     originals = workspace.store.edits.originals()
     if not originals:
         return
-    by_id = {file.content.id: file for file in reversed(pool) if isinstance(file.content, DocumentSummary)}
+    by_id = {file.document.id: file for file in reversed(pool) if file.document}
     latest = {original.id: by_id[id] for id, original in originals.items() if id in by_id}
     firsts = {id: original.id for id, original in originals.items()} | {first: first for first in latest}
     by_text = {text: firsts[id] for id, text in workspace.store.edits.text_hashes(firsts).items()}
