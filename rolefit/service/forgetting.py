@@ -27,6 +27,7 @@ from rolefit.service.erasure_plan import (
     who,
     widen,
 )
+from rolefit.service.labels import remove_emptied_sets
 from rolefit.service.retention import recent_documents
 from rolefit.service.traces import other_applicants
 
@@ -157,6 +158,7 @@ async def erase(workspace: Workspace, plan: Plan, *, originals: bool) -> Erased:
             reports = await _delete(
                 workspace, store.erasure.reports([*ids, *plan.noted], plan.unread), None, done.unreached
             )
+            remove_emptied_sets(reports)
             store.erasure.drop_reports(reports)
             done.reports = _shown(workspace, reports)
             done.unreached += _missing(reports, "report")

@@ -1,11 +1,16 @@
 """A job's corrections as a data set that `rolefit eval verdicts` reads: verdicts.csv, jobs/ and resumes/."""
 
+import contextlib
 import csv
 import io
 import posixpath
+import re
+from collections.abc import Iterable
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
+from rolefit.agent.files import is_remote
 from rolefit.agent.jobs import read_job
 from rolefit.agent.workspace import Workspace
 from rolefit.errors import RolefitError
@@ -13,6 +18,7 @@ from rolefit.privacy.reference import reference
 from rolefit.reports.rows import inert
 
 _JOB = "job.txt"
+_FOLDER = re.compile(r"corrections_\d{8}-\d{6}-\d{3}")
 
 
 class CorrectionSet(NamedTuple):
@@ -55,3 +61,12 @@ async def write_correction_set(workspace: Workspace, job_path: str, out: str) ->
             workspace.store.runs.note_file(found.run_id, files.locate(f"{folder}/{name}"))
             await files.write(f"{folder}/{name}", content)
     return files.for_user(folder), found.labels
+
+
+def remove_emptied_sets(deleted: Iterable[str]) -> None:
+    """Remove the sets' folders that these files have left empty. No file server deletes one, so a remote one stays."""
+    for folder in {Path(place).parent for place in deleted if not is_remote(place)}:
+        if _FOLDER.fullmatch(folder.name):
+            for each in (folder / "jobs", folder / "resumes", folder):
+                with contextlib.suppress(OSError):  # it holds something else, or is gone
+                    each.rmdir()

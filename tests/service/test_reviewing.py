@@ -170,6 +170,16 @@ async def test_exported_corrections_are_labels_that_can_be_measured_and_erasure_
         await erase(opened, await plan_erasure(opened, "pool/ravi.txt"), originals=True)
     left = b"".join(path.read_bytes() for path in workdir.rglob("*") if path.is_file())
     assert b"Quokka" not in left and b"Menon" not in left
+    assert not any((workdir / "logs").iterdir())
+
+
+async def test_an_erasure_keeps_a_folder_of_corrections_that_holds_a_file_of_the_users(workdir):
+    async with workspace(embeddings="off") as opened:
+        correct(opened, await rank(opened), "ravi.txt", "R2", "unclear")
+        folder, _ = await write_correction_set(opened, "job.txt", "logs")
+        write(workdir / folder, {"jobs/mine.txt": "Ask about the night shift."})
+        done = await erase(opened, await plan_erasure(opened, "pool/ravi.txt"), originals=True)
+    assert sorted(path.name for path in (workdir / folder).rglob("*")) == ["jobs", "mine.txt"] and not done.unreached
 
 
 async def test_a_copy_starts_from_the_criteria_without_the_decisions_and_drops_them_when_rewritten(workdir):
