@@ -7,6 +7,9 @@ from rolefit.index import index
 from rolefit.service import library
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
+from rolefit.store.documents import ReadFile
+from rolefit.store.passages import PassageRow
+from tests.service.steps import file_at
 from tests.support import JOB, rank, resume, rolefit, workspace, write
 
 
@@ -43,6 +46,18 @@ async def test_an_edited_or_deleted_resume_leaves_no_stale_passage(workdir, monk
         (workdir / "pool/tess.txt").unlink()
         texts = " ".join(hit.text for hit in (await shelf.search("Quillfeather sourdough", 10)).hits)
     assert "Marrowgate" in texts and "Quillfeather" not in texts and "sourdough" not in texts
+
+
+async def test_an_index_from_an_older_parser_takes_todays_stems(workdir):
+    async with workspace(embeddings="off") as opened:
+        tess, store = await file_at(opened, "tess.txt"), opened.store
+        older = store.documents.resume(tess.document.id).model_copy(update={"parser_version": 0})
+        store.documents.add([ReadFile(opened.files.locate(tess.source), tess.version, older)])
+        passage = PassageRow(older.sha256, 0, len(older.text), "experience")
+        store.passages.add({older.sha256: [(passage, ["oldstem"])]})
+        assert store.passages.matching(["oldstem"], 1, None, None) == [passage]
+        assert await paths(Library(opened, ["pool"]), "ordering") == ["pool/tess.txt"]
+        assert store.passages.matching(["oldstem"], 1, None, None) == []
 
 
 async def test_a_big_pool_is_listed_again_only_once_its_watch_has_seen_a_change(workdir, monkeypatch):
