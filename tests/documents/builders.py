@@ -84,8 +84,8 @@ def mailbox(*messages):
     return b"".join(b"From - Mon Jan  5 10:00:00 2026\n" + bytes(each) + b"\n" for each in messages)
 
 
-def picture(pdf=None, scale=2.5):
-    return pypdfium2.PdfDocument(pdf or resume_pdf(RESUME))[0].render(scale).to_pil().convert("L")
+def picture(scale=2.5):
+    return pypdfium2.PdfDocument(resume_pdf(RESUME))[0].render(scale).to_pil().convert("L")
 
 
 def saved(image, format, **options):

@@ -36,8 +36,8 @@ def workbook(*sheets):
     return output.getvalue()
 
 
-def texts(data, name="export.csv"):
-    return [part.data.decode() for part in read_records(data, name).values()]
+def texts(data):
+    return [part.data.decode() for part in read_records(data, "export.csv").values()]
 
 
 def person(*rows):

@@ -30,11 +30,11 @@ def members(archive):
         return {name: opened.read(name) for name in opened.namelist()}
 
 
-def sheet_rows(book, number=1):
-    """Each row as its cells by column letter."""
+def sheet_rows(book):
+    """Each row of the first sheet, as its cells by column letter."""
     parts = members(book)
     strings = ["".join(each.itertext()) for each in etree.fromstring(parts["xl/sharedStrings.xml"])]
-    rows = etree.fromstring(parts[f"xl/worksheets/sheet{number}.xml"]).iterfind(".//{*}row")
+    rows = etree.fromstring(parts["xl/worksheets/sheet1.xml"]).iterfind(".//{*}row")
     return [
         {
             cell.get("r").rstrip("0123456789"): strings[int(cell[0].text)] if cell.get("t") else float(cell[0].text)
