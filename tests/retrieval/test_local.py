@@ -1,5 +1,11 @@
-import numpy as np
+from pathlib import Path
 
+import numpy as np
+import pytest
+
+from rolefit.errors import RolefitError
+from rolefit.hub import model_file
+from rolefit.retrieval import local
 from rolefit.retrieval.local import LocalEmbedder
 
 
@@ -13,3 +19,19 @@ def test_a_vector_is_the_same_whatever_was_embedded_before_or_beside_it():
     assert np.array_equal(embedder.embed(texts, query=False), expected)
     other = LocalEmbedder(threads=1)
     assert np.array_equal([other.embed([text], query=False)[0] for text in reversed(texts)], expected[::-1])
+
+
+@pytest.mark.parametrize("damaged", ["tokenizer.json", "onnx/model_quantized.onnx"])
+@pytest.mark.parametrize("bytes_kept", [0, 1000])
+def test_a_download_that_was_cut_short_is_named_as_damage(damaged, bytes_kept, tmp_path, monkeypatch):
+    def copy_of(repository, revision, name):
+        copy = tmp_path / "snapshots" / revision / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        whole = Path(model_file(repository, revision, name)).read_bytes()
+        copy.write_bytes(whole[:bytes_kept] if name == damaged else whole)
+        return str(copy)
+
+    monkeypatch.setattr(local, "model_file", copy_of)
+    with pytest.raises(RolefitError) as raised:
+        LocalEmbedder().embed(["Welder"], query=False)
+    assert str(raised.value) == f"The embedding model is damaged. Delete {tmp_path} to download it again."
