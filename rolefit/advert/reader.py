@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rolefit.advert.checks import check_criteria, protected_trait
+from rolefit.advert.checks import check_criteria, is_bodily_demand, protected_trait
 from rolefit.advert.classifier import KindProbabilities, LineClassifier, load_classifier
 from rolefit.advert.clauses import one_requirement_each
 from rolefit.advert.lines import AdvertLine, read_lines
@@ -130,7 +130,8 @@ def _in_order(found: list[Requirement]) -> list[Requirement]:
 
 def _passed_over(lines: Sequence[ClassifiedLine], chosen: dict[ClassifiedLine, Kind]) -> list[str]:
     """Returns the lines that a person might still make a requirement of, the likeliest first."""
-    unused = [each for each in lines if each not in chosen and each.is_content and not protected_trait(each.line.text)]
+    unused = [each for each in lines if each not in chosen and each.is_content]
+    unused = [each for each in unused if not (protected_trait(each.line.text) or is_bodily_demand(each.line.text))]
     unused.sort(key=lambda each: -each.probabilities.requirement)
     return list(dict.fromkeys(each.line.text for each in unused))
 

@@ -340,6 +340,14 @@ def test_a_skill_alone_is_one(skill):
     assert [each.text for each in parse_jd(skill).requirements] == [skill.removeprefix("- ")]
 
 
-def test_a_row_of_physical_demands_is_never_scored():
-    job = parse_jd("Cook\n\nRequirements\n- Two years as a cook\n- Hearing (understanding English) - Regularly\n")
-    assert [each.text for each in job.requirements if each.use == "score"] == ["Two years as a cook"]
+def test_a_table_of_physical_demands_leaves_only_its_tasks_as_questions():
+    rows = ["Smelling (gas leaks) - Rarely", "Kneeling - Seldom", "Able to lift 20 kg sacks - Frequently"]
+    job = parse_jd("Baker\n\nRequirements\n- Two years as a baker\n" + "".join(f"- {row}\n" for row in rows))
+    assert [(each.text, each.use) for each in job.requirements] == [("Two years as a baker", "score"), (rows[2], "ask")]
+    [warning] = job.warnings
+    assert rows[0] in warning and rows[1] in warning
+
+
+def test_a_bodily_demand_is_not_offered_among_the_lines_passed_over():
+    job = parse_jd("Baker\n\nRequirements\n- Two years as a baker\n\nBenefits\n- Free bread\n- Normal hearing\n")
+    assert job.passed_over == ["Free bread"]
