@@ -4,7 +4,7 @@
 the items and sentences, and `clauses` makes each hold one requirement. `classifier` says how likely each line is to be
 a must, a nice, a duty, a question, a heading, the title or nothing, from the `features` of its words and its layout.
 `selection` weighs that against what the advert says outright, `phrasing` trims what was chosen, and `title` finds the
-title. `checks` then leaves out protected traits, bodily demands and ceilings on years, as it does for criteria that a
-person typed. The rules' English is in data/wording.toml, which `wording` loads. training/adverts.py fits
-data/classifier.npz.
+title. `body` leaves out demands on the body, and `checks` protected traits and ceilings on years, as it does for
+criteria that a person typed. The rules' English is in data/wording.toml, which `wording` loads. training/adverts.py
+fits data/classifier.npz.
 """

@@ -1,7 +1,6 @@
 """The checks that every list of criteria passes, whether it was read from an advert or typed by a person."""
 
 import math
-import re
 from collections.abc import Iterable
 
 from rolefit.advert.lines import MAX_LINE_LENGTH
@@ -15,13 +14,12 @@ MAX_REQUIREMENTS = 200
 TOO_LONG = f"a requirement has at most {MAX_LINE_LENGTH:,} characters. Shorten it, or make several of it"
 
 _CEILING = "a ceiling on years of experience can stand in for age"
-_BODILY = "asking for a sense or a basic bodily function can select by disability. Name the job's task instead"
 
 
 def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requirement], list[str]]:
     """Returns the requirements that may be used, numbered from R1, and a warning for each that may not."""
     kept: dict[str, Requirement] = {}
-    warnings, bodily = [], []
+    warnings = []
     for requirement in requirements:
         written = " ".join(requirement.text.split())
         if is_too_long(written):
@@ -30,8 +28,6 @@ def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requiremen
         text = pattern("years.floor_and_ceiling").sub(r"\g<floor> \g<unit>", written)
         if trait := protected_trait(text):
             warnings.append(f'Left out "{written}": it selects by {trait}, a protected trait.')
-        elif is_bodily_demand(text):
-            bodily.append(f'"{clip(written, 60)}"')
         elif _has_ceiling(text):
             warnings.append(f'Left out "{written}": {_CEILING}. Ask for the least that the job needs instead.')
         elif not (math.isfinite(requirement.weight) and 0 < requirement.weight <= MAX_WEIGHT):
@@ -45,8 +41,6 @@ def check_criteria(requirements: Iterable[Requirement]) -> tuple[list[Requiremen
             kept[text.casefold()] = requirement.model_copy(update={"id": f"R{len(kept) + 1}", "text": text})
             if text != written:
                 warnings.append(f'Read "{written}" as "{text}": {_CEILING}.')
-    if bodily:
-        warnings.append(f"Left out {', '.join(dict.fromkeys(bodily))}: {_BODILY}.")
     return list(kept.values()), warnings
 
 
@@ -58,22 +52,6 @@ def protected_trait(text: str) -> str | None:
     """Returns the name of the protected trait that the text selects by, if there is one."""
     text = pattern("years.age_served").sub("", text)
     return next((trait for trait in table("protected") if pattern(f"protected.{trait}").search(text)), None)
-
-
-def is_bodily_demand(text: str) -> bool:
-    """Whether the text only demands a sense or a basic bodily function, such as hearing or the use of both hands."""
-    text = text.replace("(s)", "s").strip(" .")
-    if is_row := bool(pattern("body.row").search(text)):
-        text = re.sub(r"\([^()]*\)", "", text)
-    if not pattern("body.function").search(text if is_row else pattern("body.skill").sub("", text)):
-        return False
-    if pattern("body.task").search(text) or pattern("ask.showable").search(text):
-        return False
-    if faculty := pattern("body.faculty").search(text):
-        before, after = text[: faculty.end()], text[faculty.end() :]
-        text = pattern("body.duration").sub("", before) + pattern("body.purpose").sub("", after)
-    rest = pattern("body.filler").sub("", pattern("body.function").sub("", text))
-    return not any(map(str.isalpha, rest))
 
 
 def _has_ceiling(text: str) -> bool:

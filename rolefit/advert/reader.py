@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rolefit.advert.checks import check_criteria, is_bodily_demand, protected_trait
+from rolefit.advert.body import is_bodily_demand, without_bodily_demands
+from rolefit.advert.checks import check_criteria, protected_trait
 from rolefit.advert.classifier import KindProbabilities, LineClassifier, load_classifier
 from rolefit.advert.clauses import one_requirement_each
 from rolefit.advert.lines import AdvertLine, read_lines
@@ -42,9 +43,10 @@ def parse_jd(text: str, classifier: LineClassifier | None = None) -> Job:
     classified = list(under_headings(lines, probabilities))
     in_english = detect_language(shortened) in ("en", None)
     chosen = select(classified, in_english=in_english)
-    requirements, warnings = check_criteria(_in_order(list(_requirements(classified, chosen, classifier))))
+    read, left_out = without_bodily_demands(list(_requirements(classified, chosen, classifier)))
+    requirements, warnings = check_criteria(_in_order(read))
     passed_over = _passed_over(classified, chosen)
-    warnings += advert.warnings
+    warnings += [*left_out, *advert.warnings]
     if len(advert.text) > MAX_CHARACTERS or len(found) > MAX_LINES:
         warnings.append("The advert is too long to read to its end. Cut it down to the job itself.")
     if not in_english:
