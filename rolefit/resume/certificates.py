@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rolefit.resume.dates import without_period
 from rolefit.resume.degree_titles import levelled_marks
 from rolefit.resume.headings import is_heading
-from rolefit.resume.lexicon import GARBLED_DASH, WORD, phrases
+from rolefit.resume.lexicon import GARBLED_DASH, NOT_MID_WORD, WORD, phrases
 from rolefit.resume.lines import Range, TextLine, between
 from rolefit.resume.places import is_place
 from rolefit.resume.profile import Fact
@@ -29,7 +29,8 @@ _DETAIL = re.compile(
     r"|state of |(?:graduate |re)?(?:licen[cs]ed?|certifi(?:cate|cation|ed))s? ?(?:$|#|no\b|number|id\b)"
 )
 _BREAK = re.compile(
-    rf"{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·~\t*:]|  +| - (?!\w+$)| (?:by|from) |(?<=\w{{4}})\.(?= |$)"
+    rf"{NOT_MID_WORD}(?:{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·~\t*:]|  +| - (?!\w+$)| (?:by|from) "
+    r"|(?<=\w{4})\.(?= |$))"
 )
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rolefit.resume.dates import PRESENT, Period, find_period, without_period
 from rolefit.resume.degree_titles import is_doubtful, levelled_marks
-from rolefit.resume.lexicon import GARBLED_DASH, WORD, pattern
+from rolefit.resume.lexicon import GARBLED_DASH, NOT_MID_WORD, WORD, pattern
 from rolefit.resume.lines import Range, TextLine, between
 from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.profile import DEGREE_LEVELS, Degree, DegreeLevel, Fact
@@ -25,8 +25,8 @@ _MOST_TITLES = 40
 _REACH = 3  # lines from a degree to its school or dates
 _MOST_WORDS = 9  # in a field
 _BREAK = re.compile(
-    rf"{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|  +| [-/]+(?= |$)|(?<=\w)- |(?<=[a-z]{{5}})\.(?= |$)"
-    r"|(?<!\w)\d[\d./%+-]*"
+    rf"{NOT_MID_WORD}(?:{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|  +| [-/]+(?= |$)|(?<=\w)- "
+    r"|(?<=[a-z]{5})\.(?= |$)|(?<!\w)\d[\d./%+-]*)"
 )
 _CONTENT = re.compile(r"""[^\s\-/"“”.&#](?:.*[^\s\-/"“”&])?""")
 _OF = re.compile(r"(?:(?<=of)| of| in(?= (?:arts|science|applied science)\b ?(?:$|[:,]))) ")

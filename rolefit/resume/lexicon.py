@@ -16,6 +16,8 @@ _PLAIN = dict(zip("łøđıæœ’‘´ʼ：，｜／（）ς", "lodiao'''':,|/(
 WORD = re.compile(r"[^\W\d_]+")
 GARBLED_DASH = r"i¼\S?|a€\S"
 """A dash, folded, that a resume builder saved as UTF-8 and read back in another encoding."""
+NOT_MID_WORD = r"(?!\B[a-z]{2})"
+"""Opens a pattern of many alternatives that cannot start inside a word, so that they are not tried there."""
 UNSPACED_SCRIPTS = "\u0e00"
 """From Thai on, most scripts put no spaces between words, and their marks are part of the letter, not accents."""
 

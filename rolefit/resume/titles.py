@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rolefit.resume.lexicon import GARBLED_DASH, WORD, either, terms
+from rolefit.resume.lexicon import GARBLED_DASH, NOT_MID_WORD, WORD, either, terms
 from rolefit.resume.lines import Range, between
 from rolefit.resume.places import REGION_CODES, REGIONS, is_place
 from rolefit.resume.profile import Fact
@@ -26,9 +26,9 @@ _LEGAL_FORMS = terms("work", "legal_forms")
 _TERMS = re.compile(rf"(?:{either(terms('work', 'terms_of_work'))}\W*)+|(?:\d+\+? ?(?:years?|yrs?|months?|mos?) ?)+")
 _AT = ("at", "bei", "chez", "presso", "bij", "hos", "@")
 _BREAK = re.compile(
-    rf"(?P<inner>\(\w{{2,5}}\)(?= [a-z]))"  # no break, as in "Information Technology (IT) Director"
+    rf"{NOT_MID_WORD}(?:(?P<inner>\(\w{{2,5}}\)(?= [a-z]))"  # no break, as in "Information Technology (IT) Director"
     rf"|{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|(?<!c)#|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
-    r"|(?<=\s)(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as)(?=\s)"
+    r"|(?<=\s)(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as)(?=\s))"
 )
 _CONTENT = re.compile(r"""(?:and )?((?:\.net|[^\s\-/"“”.,])(?:.*[^\s\-/"“”.])?)""")
 _BEFORE_DATES = re.compile(r" (?:from|between|since|in|during)$")
