@@ -31,6 +31,7 @@ _RUN = (
     rf"|(?:{_ROW}\n[ \t]*+){{3,}}{_ROW}=*+{_LAST_ROW})"  # base64 in rows, as in an e-mail
 )
 _GAP = rf"\s(?<!\s\s)\s{{{LONGEST_RUN},}}+"
+_SPACE_OR_X = bytes(ord(" " if chr(code).isspace() else "x") for code in range(256))
 _LEFT_OUT = f"Left out what is not text: encoded data, or over {LONGEST_RUN} characters in a row with no space."
 
 
@@ -67,9 +68,11 @@ def without_long_runs(document: Document) -> Document:
 
 
 def _may_have_runs(text: str) -> bool:
-    """False for nearly every resume, at half the cost of the search."""
-    longest = max(map(len, text.split()), default=0)
-    return longest >= _SHORTEST_ROW or may_have_pictures(text) or bool(re.search(_GAP, text))
+    """False for nearly every resume, at a small part of the cost of the search."""
+    has_row = b"x" * _SHORTEST_ROW in text.encode("ascii", "replace").translate(_SPACE_OR_X)
+    half = LONGEST_RUN // 2  # a gap covers at least one whole block of this size
+    has_gap = any(text[start : start + half].isspace() for start in range(0, len(text) - half + 1, half))
+    return has_row or has_gap or may_have_pictures(text)
 
 
 def _closed_up(gap: re.Match[str]) -> str:
