@@ -16,12 +16,14 @@ _FEWEST_WORDS = 40
 _AGREEING = 0.62
 """Texts with one word in ten changed share 0.68 of their pairs. Different people's resumes seldom share a third."""
 _MULTIPLIERS = np.array([zlib.crc32(b"%d" % number) | 1 for number in range(_HASHES)], np.uint32)
-_WORD = re.compile(rb"[0-9a-z\x80-\xff]{2,}")
+_ONLY_WORDS = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)))
+"""A table for `bytes.translate`, which leaves spaces between the words."""
 
 
 def fingerprint(text: str) -> str:
     """Return the fingerprint in hex, or "" for a short text."""
-    words = np.fromiter(map(zlib.crc32, _WORD.findall(text[:100_000].lower().encode(errors="replace"))), np.uint32)
+    spaced = text[:100_000].lower().encode(errors="replace").translate(_ONLY_WORDS)
+    words = np.array([zlib.crc32(word) for word in spaced.split() if len(word) > 1], np.uint32)
     if len(words) < _FEWEST_WORDS:
         return ""
     pairs = words[:-1] * _MULTIPLIERS[0] + words[1:]
