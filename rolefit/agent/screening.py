@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection, Sequence
 
 from rolefit.agent.observer import Observer
-from rolefit.agent.workers import Workers
+from rolefit.agent.workers import Workers, screen_stored
 from rolefit.agent.workspace import Models, Workspace
 from rolefit.hashing import digest
 from rolefit.matching.stages import MatcherStages
@@ -64,11 +64,11 @@ async def _values(
     new = [document for document in documents if any(document not in known for known in values)]
 
     async def batch(first: int, stages: MatcherStages) -> int:
-        resumes = store.documents.resumes(new[first : first + _BATCH])
-        for opened, key, known in zip(jobs, keys, values, strict=True):
-            unknown = [document for document in resumes if document not in known]
-            found = await stages.screen(opened.job, [resumes[document] for document in unknown])
-            fresh = dict(zip(unknown, found, strict=True))
+        unknown = [
+            (opened.job, [document for document in new[first : first + _BATCH] if document not in known])
+            for opened, known in zip(jobs, values, strict=True)
+        ]
+        for key, known, fresh in zip(keys, values, await stages.call(screen_stored, store, unknown), strict=True):
             store.screens.put(key, fresh)
             known.update(fresh)
         return min(first + _BATCH, len(new))

@@ -18,6 +18,7 @@ from rolefit.matching.matcher import Matcher
 from rolefit.matching.requirement import parse_requirement
 from rolefit.matching.stages import LocalStages, MatcherStages
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model import Job
 from rolefit.processes.pool import WorkerPool, usable_cores
 from rolefit.resume.model import Resume
 from rolefit.retrieval.local import LocalEmbedder, is_downloaded
@@ -115,9 +116,11 @@ class _Worker(MatcherStages):
             if self._unsent and self._unsent[0] is calls:
                 self._unsent = None
             pickler = pickle.Pickler(message := io.BytesIO())
-            # Each stage is given the resume. The worker has the store, where it need load it only once.
-            by_id = {Resume: lambda resume: (_resume, (self._config.data_dir, resume.sha256))}
-            pickler.dispatch_table = copyreg.dispatch_table | by_id
+            # Each stage is given the resume. The worker opens the store itself, and need load it only once.
+            pickler.dispatch_table = copyreg.dispatch_table | {
+                Resume: lambda resume: (_resume, (self._config.data_dir, resume.sha256)),
+                Store: lambda store: (_store, (store.folder,)),
+            }
             pickler.dump(calls)
             return await self.process.run(_in_worker, self._config, message.getvalue())
 
@@ -128,6 +131,15 @@ def preload(vocabulary: Path | None, *, embeds: bool) -> None:
     load_adapter()
     if embeds and is_downloaded():
         _embedder().embed([""], query=True)
+
+
+def screen_stored(
+    matcher: Matcher, store: Store, wanted: Sequence[tuple[Job, Sequence[str]]]
+) -> list[dict[str, float]]:
+    """Each job's screen value for each of its documents. They are loaded here, to spare the agent's process."""
+    resumes = store.documents.resumes({document for _, documents in wanted for document in documents})
+    kept = [(job, [document for document in documents if document in resumes]) for job, documents in wanted]
+    return [dict(zip(ids, matcher.screen(job, [resumes[id] for id in ids]), strict=True)) for job, ids in kept]
 
 
 def _in_worker(config: MatcherConfig, calls: bytes) -> list[Any]:
