@@ -10,7 +10,6 @@ from rolefit.advert.reader import parse_jd
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.model import Assessment, Job, Requirement, Scorecard
-from rolefit.resume.model import Resume
 
 Result = TypeVar("Result")
 
@@ -30,7 +29,7 @@ class Stages(Protocol):
 
 
 class MatcherStages(ABC):
-    """The stages and the screen as calls of a `Matcher`, wherever that runs."""
+    """The stages as calls of a `Matcher`, wherever that runs."""
 
     @abstractmethod
     async def call(self, stage: Callable[..., Result], *arguments: object) -> Result: ...
@@ -50,9 +49,6 @@ class MatcherStages(ABC):
 
     async def score_comparison(self, blind: BlindResume, job: Job, assessments: list[Assessment]) -> Scorecard:
         return await self.call(Matcher.score_comparison, blind, job, assessments)
-
-    async def screen(self, job: Job, resumes: list[Resume]) -> list[float]:
-        return await self.call(Matcher.screen, job, resumes)
 
 
 class LocalStages(MatcherStages):
