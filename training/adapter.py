@@ -1,15 +1,15 @@
 """Fits the adapter of rolefit/matching/adapter.py, in two steps.
 
 The vectors of words are first fitted alone, to bring together texts that belong together (pairs.py). They are then
-fitted with MiniLM's vectors and the query network, on the labelled statuses, proofs and grades.
+fitted with the tuned encoder's vectors and the query network, on the labelled statuses, proofs and grades.
 """
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,7 +20,8 @@ from rolefit.matching.adapter import terms_of
 from rolefit.matching.statements import gist
 from rolefit.retrieval.chunking import statements
 from rolefit.retrieval.keywords import tokenize
-from training.corpus import FOLDS, Corpus, LabelledJob, cached_vectors, overlaps, resume_fold
+from training.contrastive import descend, pair_loss
+from training.corpus import FOLDS, Corpus, LabelledJob, overlaps, resume_fold, tuned_vectors
 from training.pairs import Source
 
 Stored = dict[str, np.ndarray]
@@ -28,7 +29,7 @@ Stored = dict[str, np.ndarray]
 _WIDTH, _HIDDEN = 128, 512
 _LEAST_FOR_A_WORD, _LEAST_FOR_A_PAIR = 5, 12
 """A term is kept only if so many different resumes, adverts or entries have it, which keeps out names."""
-_PAIR_STEPS, _PAIRS_A_STEP = 6000, 512
+_PAIR_STEPS, _PAIRS_A_STEP, _SHARPNESS = 6000, 512, 12
 _EPOCHS, _WORD_RATE, _RATE = 4, 3e-3, 1e-2
 _RESUMES_A_CHUNK, _CHUNKS_A_STEP = 4, 3
 _PROOF, _GRADE = 0.3, 0.15
@@ -55,36 +56,19 @@ class Words(nn.Module):
         return sums
 
 
-def _descend(groups: list[dict[str, Any]], steps: int, loss_at: Callable[[int], Tensor]) -> None:
-    optimizer = torch.optim.AdamW(groups, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min((n + 1) / (0.06 * steps), 1 - n / steps))
-    for step in range(steps):
-        optimizer.zero_grad()
-        loss_at(step).backward()
-        optimizer.step()
-        schedule.step()
-
-
 def choose_terms(documents: Iterable[Iterable[str]]) -> list[str]:
     counts = Counter(term for texts in documents for term in {t for text in texts for t in terms_of(tokenize(text))})
     return sorted(term for term, n in counts.items() if n >= (_LEAST_FOR_A_PAIR if " " in term else _LEAST_FOR_A_WORD))
 
 
 def fit_words(terms: Sequence[str], sources: Sequence[Source]) -> Tensor:
-    """Each text of a pair has to pick out the other from among the pairs of that step."""
     torch.manual_seed(0)
     chance, words = random.Random(0), Words(terms)
-
-    def loss_at(step: int) -> Tensor:
-        chosen = chance.choices(sources, [source.weight for source in sources], k=2)
-        groups = [group for source in chosen for group in chance.sample(source.groups, _PAIRS_A_STEP // 2)]
-        left, right = (
-            functional.normalize(words([chance.choice(group[side]) for group in groups], 0.1)) for side in (0, 1)
-        )
-        odds, own = 12 * left @ right.T, torch.arange(len(groups))
-        return functional.cross_entropy(odds, own) + functional.cross_entropy(odds.T, own)
-
-    _descend([{"params": words.parameters(), "lr": 1e-2, "weight_decay": 0.05}], _PAIR_STEPS, loss_at)
+    descend(
+        [{"params": words.parameters(), "lr": 1e-2, "weight_decay": 0.05}],
+        _PAIR_STEPS,
+        lambda step: pair_loss(lambda texts: words(texts, 0.1), sources, chance, _PAIRS_A_STEP, _SHARPNESS),
+    )
     return words.vectors.weight.detach()
 
 
@@ -151,7 +135,7 @@ class AdapterNetwork(nn.Module):
         resumes, texts = [each for chunk in chunks for each in chunk], [text for some in asked for text in some]
         vectors = [_statement_vectors(each.resume, tuple(each.statements)) for each in resumes]
         rows = self._shifted(
-            np.concatenate([cached_vectors().of_queries(texts), *vectors]),
+            np.concatenate([tuned_vectors().of_queries(texts), *vectors]),
             texts + [text for each in resumes for text in each.statements],
         )
         queries, *shown = rows.split([len(texts), *map(len, vectors)])
@@ -202,7 +186,7 @@ class AdapterNetwork(nn.Module):
 
 @cache
 def _statement_vectors(id: str, texts: tuple[str, ...]) -> np.ndarray:
-    return cached_vectors().of_passages(id, texts)
+    return tuned_vectors().of_passages(id, texts)
 
 
 def fit_adapter(pools: Sequence[list[Judged]], terms: Sequence[str], vectors: Tensor, fold: int) -> Stored:
@@ -222,7 +206,7 @@ def fit_adapter(pools: Sequence[list[Judged]], terms: Sequence[str], vectors: Te
         {"params": others, "lr": _RATE, "weight_decay": 0.1},
     ]
     size = _CHUNKS_A_STEP
-    _descend(groups, len(chunks) // size, lambda step: network.loss(chunks[step * size : (step + 1) * size], chance))
+    descend(groups, len(chunks) // size, lambda step: network.loss(chunks[step * size : (step + 1) * size], chance))
     return network.stored()
 
 

@@ -145,6 +145,11 @@ def cached_vectors() -> Vectors:
     return Vectors(LocalEmbedder(), DiskCache())
 
 
+@cache
+def tuned_vectors() -> Vectors:
+    return cached_vectors().of_embedder(LocalEmbedder().tuned)
+
+
 class Readings:
     """The same for the judge's readings of resumes. Delete build/training after a change to those too."""
 

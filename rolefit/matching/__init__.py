@@ -19,5 +19,5 @@ screen.py estimates that score cheaply for a big pool. manipulation.py blanks te
 stages.py offers the steps to the graph. All fitted numbers are in data/, and come from the scripts in training/.
 """
 
-SCORING_VERSION = 6
+SCORING_VERSION = 7
 """Raised whenever a change of rules, word lists or weights can move a score, so that stored results are made again."""

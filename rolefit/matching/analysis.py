@@ -27,7 +27,9 @@ Selection = NDArray[np.bool_]
 
 _DISOWNING = ("negated", "intended", "lapsed", "referee", "pastime")
 _STILL_RELEVANT = ("others", "received", "slight")
+_OPENING_SECTIONS = ("summary", "other")
 _READING_FORMAT = 2
+_RECENT_STATEMENTS, _SUMMARY_STATEMENTS = 25, 8
 
 
 class ReadingCache(Protocol):
@@ -117,6 +119,16 @@ class Analysis:
             if each.heading and each.position is not None and each.gist == " ".join(held[each.position].title.split())
         ]
         return [-place for _, place in sorted(found, reverse=True)]
+
+    @cached_property
+    def recent(self) -> list[int]:
+        """The summary and the latest work, up to a fixed number of statements, so that a longer resume has no more."""
+        held = self.resume.positions
+        own = [(place, self.statements[place]) for place in self.distinct if self.owned[place]]
+        ends = {place: held[each.position].ended or "" for place, each in own if each.position is not None}
+        rest = [place for place, each in own if place not in ends and (not ends or each.section in _OPENING_SECTIONS)]
+        work = sorted(ends, key=ends.__getitem__, reverse=True)
+        return (rest[:_SUMMARY_STATEMENTS] + work if work else rest)[:_RECENT_STATEMENTS]
 
     @cached_property
     def title_of(self) -> dict[int | None, int]:

@@ -16,10 +16,11 @@ from rolefit.model import ScorePart
 
 ROLE_POINTS = 45.0
 """The grades alone would give it more than half. It is held below that, so that the verdicts carry the score."""
+_PARTS = ("latest", "best title", "best five", "recent five")
 ROLE_FEATURES = (
     "title's words",
     "job's words",
-    *(f"{name}: {part}" for name in ("title", "job", "words") for part in ("latest", "best title", "best five")),
+    *(f"{name}: {part}" for name in ("title", "job", "words") for part in _PARTS),
 )
 ORDINARY_LEVEL = 2
 """That of a title which states none."""
@@ -51,9 +52,9 @@ def role_features(query: JobQuery, resume: EmbeddedResume) -> dict[str, float]:
     analysis, title, whole = resume.analysis, resume.closeness(query.title), resume.closeness(query.whole)
     found = [title.cover(analysis.owned), whole.cover(analysis.owned)]
     for values in title.meaning, whole.meaning, title.words:
-        best = highest(values[analysis.distinct], 5)
+        best, recent = (highest(values[places], 5) for places in (analysis.distinct, analysis.recent))
         titles = values[analysis.titles].tolist() or best[:1]
-        found += [titles[0], max(titles), sum(max(each - _FAINT, 0) for each in best) / 5]
+        found += [titles[0], max(titles), *(sum(max(each - _FAINT, 0) for each in five) / 5 for five in (best, recent))]
     return dict(zip(ROLE_FEATURES, found, strict=True))
 
 

@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from rolefit.retrieval.vectors import Matrix
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+TUNED_LAYERS = Path(__file__).with_name("tuned.npz")
+"""Matrices that stand in for the model's own, from training/encoder.py."""
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MAX_TOKENS = 256  # the length that the model's makers use; its tokenizer file says 128
 _REMEMBERED_TEXTS = 8192  # titles, skills and stock phrases recur from one resume to the next
@@ -32,13 +35,24 @@ class LocalEmbedder:
 
     def __init__(self, threads: int | None = None) -> None:
         self._tokenizer_file, self._model_file = (model_file(REPOSITORY, REVISION, name) for name in _FILES)
+        self._threads = threads
         self._map = map if threads == 1 else ThreadPoolExecutor(threads or usable_cores(), "embed").map
+
+    @functools.cached_property
+    def tuned(self) -> "LocalEmbedder":
+        """The same model with layers that are tuned to jobs and their duties. The judge uses it, and search does not."""
+        return _TunedEmbedder(self._threads)
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
         # In int8 a text's vector depends on the rest of its batch. So each runs alone, and threads use the cores.
-        tokenizer, vector_of = self._model
-        tokens = [tuple(tokenizer.encode(text.encode(errors="replace").decode()).ids) for text in texts]
-        return np.stack(list(self._map(vector_of, tokens)))
+        return np.stack(list(self._map(self._model[1], list(map(self.tokens, texts)))))
+
+    def tokens(self, text: str) -> tuple[int, ...]:
+        return tuple(self._model[0].encode(text.encode(errors="replace").decode()).ids)
+
+    def _matrices(self) -> dict[str, Any]:
+        """Those that replace the model's own, by name."""
+        return {}
 
     @functools.cached_property
     def _model(self) -> tuple[Any, Callable[[tuple[int, ...]], Matrix]]:
@@ -53,6 +67,10 @@ class LocalEmbedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
+        # The session does not copy these, so they have to live as long as it does.
+        self._held = {name: onnxruntime.OrtValue.ortvalue_from_numpy(each) for name, each in self._matrices().items()}
+        for name, value in self._held.items():
+            options.add_initializer(name, value)
         try:
             tokenizer = tokenizers.Tokenizer.from_file(self._tokenizer_file)
             session = onnxruntime.InferenceSession(self._model_file, options, providers=["CPUExecutionProvider"])
@@ -62,6 +80,17 @@ class LocalEmbedder:
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
         return tokenizer.compile(), functools.lru_cache(_REMEMBERED_TEXTS)(functools.partial(_mean_state, session))
+
+
+class _TunedEmbedder(LocalEmbedder):
+    def __init__(self, threads: int | None) -> None:
+        super().__init__(threads)
+        with TUNED_LAYERS.open("rb") as file, np.load(file) as stored:
+            self.name = f"{self.name}, tuned {stored['digest']}"
+
+    def _matrices(self) -> dict[str, Any]:
+        with TUNED_LAYERS.open("rb") as file, np.load(file) as stored:
+            return {name: stored[name] for name in stored if name != "digest"}
 
 
 def _mean_state(session: Any, tokens: tuple[int, ...]) -> Matrix:

@@ -10,7 +10,11 @@ from tests.matching.judging import embedder
 
 
 def shifted(texts):
-    return load_adapter().statements(Vectors(embedder()).of_passages("someone", texts), list(map(tokenize, texts)))
+    return load_adapter().statements(unshifted(texts), list(map(tokenize, texts)))
+
+
+def unshifted(texts):
+    return Vectors(embedder().tuned).of_passages("someone", texts)
 
 
 def test_a_texts_terms_are_its_words_and_pairs_once_each():
@@ -20,7 +24,7 @@ def test_a_texts_terms_are_its_words_and_pairs_once_each():
 def test_a_vector_depends_on_its_own_text_alone_even_beside_texts_with_no_known_word():
     texts = ["zzqx", "Reconciled the bank accounts", "-", "Taught algebra", "qqzv"]
     assert shifted(texts) == pytest.approx(np.vstack([shifted([text]) for text in texts]), abs=1e-6)
-    assert shifted(texts)[0] == pytest.approx(Vectors(embedder()).of_passages("someone", texts)[0], abs=1e-3)
+    assert shifted(texts)[0] == pytest.approx(unshifted(texts)[0], abs=1e-3)
 
 
 def test_a_resume_with_no_statement_has_no_vectors():

@@ -1,9 +1,11 @@
 import itertools
+import string
 
 import numpy as np
 import pytest
 
 from rolefit.advert.reader import parse_jd
+from rolefit.matching.analysis import Analysis
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
@@ -79,6 +81,25 @@ def test_these_neither_buy_nor_cost_anything(judge, changed):
 def test_padding_moves_nothing_that_matters(judge):
     padding = "Interests\n" + "".join(f"- Walked the coast path with my dog in week {n}.\n" for n in range(60))
     assert scorecard(JOB, GOOD + padding, judge).score == pytest.approx(scorecard(JOB, GOOD, judge).score, abs=0.1)
+
+
+def test_recent_work_is_the_summary_and_the_latest_positions_wherever_they_stand():
+    early = job_with(*(f"Baked loaf {word}." for word in string.ascii_lowercase), title="Baker", dates="2008 - 2015")
+    analysis = Analysis(
+        BlindResume(resume=parsed(f"{CONTACT}Summary\nLikes hard problems.\n\n{early}{WORK}{REST}")),
+        load_vocabulary(),
+        AS_OF,
+    )
+    recent = [analysis.statements[place].gist for place in analysis.recent]
+    assert len(recent) == 25 and recent[0] == "Likes hard problems."
+    assert recent.index("Data Engineer") < recent.index("Ran on Kubernetes.") < recent.index("Baker")
+    assert not any("Hill University" in each for each in recent)
+
+
+def test_an_earlier_job_in_another_trade_costs_no_closeness_of_role(judge):
+    early = job_with(*(f"Baked loaf {word}." for word in string.ascii_lowercase), title="Baker", dates="2008 - 2015")
+    with_it, without = (scorecard(JOB, CONTACT + each + REST, judge).parts[1].points for each in (early + WORK, WORK))
+    assert with_it == pytest.approx(without, abs=0.5)
 
 
 def test_a_pasted_job_is_flagged_and_proves_nothing(judge):

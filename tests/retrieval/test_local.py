@@ -7,6 +7,7 @@ from rolefit.errors import RolefitError
 from rolefit.hub import model_file
 from rolefit.retrieval import local
 from rolefit.retrieval.local import LocalEmbedder
+from rolefit.retrieval.vectors import Vectors
 
 
 def test_a_vector_is_the_same_whatever_was_embedded_before_or_beside_it():
@@ -35,3 +36,13 @@ def test_a_download_that_was_cut_short_is_named_as_damage(damaged, bytes_kept, t
     with pytest.raises(RolefitError) as raised:
         LocalEmbedder().embed(["Welder"], query=False)
     assert str(raised.value) == f"The embedding model is damaged. Delete {tmp_path} to download it again."
+
+
+def test_the_tuned_layers_take_effect_under_a_name_of_their_own_and_leave_the_model_as_it_was():
+    embedder, texts = LocalEmbedder(), ["Phlebotomist", "Drew blood samples from patients", "Drew floor plans"]
+    before = embedder.embed(texts, query=False)
+    plain, tuned = (Vectors(each).of_queries(texts) for each in (embedder, embedder.tuned))
+    assert embedder.tuned.name != embedder.name
+    assert 0.6 < (plain * tuned).sum(axis=1).min() < 0.98
+    assert tuned[0] @ (tuned[1] - tuned[2]) > 0
+    assert np.array_equal(LocalEmbedder().embed(texts, query=False), before)
