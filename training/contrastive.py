@@ -17,9 +17,8 @@ def pair_loss(
     """Each text of a pair has to pick out the other from among `size` pairs, which come from two sources."""
     chosen = chance.choices(sources, [source.weight for source in sources], k=2)
     groups = [group for source in chosen for group in chance.sample(source.groups, size // 2)]
-    left, right = functional.normalize(embed([chance.choice(each[side]) for side in (0, 1) for each in groups])).chunk(
-        2
-    )
+    texts = [chance.choice(group[side]) for side in (0, 1) for group in groups]
+    left, right = functional.normalize(embed(texts)).chunk(2)
     odds, own = sharpness * left @ right.T, torch.arange(size)
     return functional.cross_entropy(odds, own) + functional.cross_entropy(odds.T, own)
 

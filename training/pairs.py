@@ -1,4 +1,4 @@
-"""Pairs of texts that belong together, from which the adapter learns the words of work before it sees any verdict."""
+"""Pairs of texts that belong together, from which the encoder and the adapter learn the words of work."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path

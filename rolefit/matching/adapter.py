@@ -1,8 +1,8 @@
 """The adapter shifts MiniLM's vectors, so that a requirement lies close to what proves it.
 
-MiniLM knows English in general. The adapter adds a fitted vector for each word and pair of words that a text has, which
-brings in the words of work: that a reconciliation is accounting, and what a staff accountant does. A requirement then
-passes through a small network, since it is worded as a demand and its proof as a deed. training/adapter.py fits both.
+MiniLM's tuned layers know which jobs and duties belong together. The adapter adds a fitted vector for each word and
+pair of words that a text has, which brings in what the verdicts teach. A requirement then passes through a small
+network, since it is worded as a demand and its proof as a deed. training/adapter.py fits both.
 """
 
 from collections.abc import Mapping, Sequence

@@ -40,7 +40,7 @@ class LocalEmbedder:
 
     @functools.cached_property
     def tuned(self) -> "LocalEmbedder":
-        """The same model with layers that are tuned to jobs and their duties. The judge uses it, and search does not."""
+        """The same model with its layers tuned to jobs and their duties. The judge uses it, and search does not."""
         return _TunedEmbedder(self._threads)
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
