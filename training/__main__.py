@@ -47,6 +47,7 @@ def fit_mode(corpus: Corpus, mode: Mode, adapters: list[Adapter]) -> Weights:
     weights, examples = kept(mode, lambda: judge.examples_of(corpus, mode, adapters))
     examples += kept(f"{mode}-invented", lambda: judge.invented_examples(corpus, mode, weights, adapters))
     weights = judge.fitted_on(weights, [each for each in examples if not each.held_out])
+    print(f"{mode}, training jobs: {judge.figures(weights, [e for e in examples if e.job and not e.held_out])}")
     for name, asked in ("qualifications and duties", False), ("general abilities and conditions", True):
         held = [each for each in examples if each.job and each.held_out and (each.text in each.job.questions) == asked]
         print(f"{mode}, held-out {name}: {judge.figures(weights, held)}", flush=True)

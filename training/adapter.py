@@ -21,7 +21,7 @@ from rolefit.matching.statements import gist
 from rolefit.retrieval.chunking import statements
 from rolefit.retrieval.keywords import tokenize
 from training.contrastive import descend, pair_loss
-from training.corpus import FOLDS, Corpus, LabelledJob, overlaps, resume_fold, tuned_vectors
+from training.corpus import FOLDS, Corpus, LabelledJob, cached_vectors, overlaps, resume_fold
 from training.pairs import Source
 
 Stored = dict[str, np.ndarray]
@@ -135,7 +135,7 @@ class AdapterNetwork(nn.Module):
         resumes, texts = [each for chunk in chunks for each in chunk], [text for some in asked for text in some]
         vectors = [_statement_vectors(each.resume, tuple(each.statements)) for each in resumes]
         rows = self._shifted(
-            np.concatenate([tuned_vectors().of_queries(texts), *vectors]),
+            np.concatenate([cached_vectors().of_queries(texts), *vectors]),
             texts + [text for each in resumes for text in each.statements],
         )
         queries, *shown = rows.split([len(texts), *map(len, vectors)])
@@ -186,7 +186,7 @@ class AdapterNetwork(nn.Module):
 
 @cache
 def _statement_vectors(id: str, texts: tuple[str, ...]) -> np.ndarray:
-    return tuned_vectors().of_passages(id, texts)
+    return cached_vectors().of_passages(id, texts)
 
 
 def fit_adapter(pools: Sequence[list[Judged]], terms: Sequence[str], vectors: Tensor, fold: int) -> Stored:

@@ -77,7 +77,7 @@ def _vocabulary(counts: Counter[str], made_up: list[Example]) -> list[str]:
 
 def _word_vectors(words: list[str], counts: Counter[str]) -> np.ndarray:
     """Embeds each word alone, and keeps the principal components, with more say for the words that adverts use."""
-    vectors = LocalEmbedder().embed(words[2:], query=False)
+    vectors = LocalEmbedder(tuned=False).embed(words[2:], query=False)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     weights = np.array([1 + min(counts[word], 20) for word in words[2:]])
     vectors -= np.average(vectors, axis=0, weights=weights)

@@ -141,13 +141,8 @@ class DiskCache:
 
 
 @cache
-def cached_vectors() -> Vectors:
-    return Vectors(LocalEmbedder(), DiskCache())
-
-
-@cache
-def tuned_vectors() -> Vectors:
-    return cached_vectors().of_embedder(LocalEmbedder().tuned)
+def cached_vectors(*, tuned: bool = True) -> Vectors:
+    return Vectors(LocalEmbedder(tuned=tuned), DiskCache())
 
 
 class Readings:

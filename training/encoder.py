@@ -1,4 +1,4 @@
-"""`python -m training.encoder CORPUS OCCUPATIONS` tunes MiniLM's layers on the pairs of pairs.py, for the judge.
+"""`python -m training.encoder CORPUS OCCUPATIONS` tunes MiniLM's layers on the pairs of pairs.py.
 
 It sees no verdict and no grade, so one encoder serves every fold. Only the matrices change, and they are rounded to the
 scales of the int8 model, in whose graph they then stand.
@@ -42,7 +42,7 @@ class Encoder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self._original, self._embedder = _initializers("onnx/model.onnx"), LocalEmbedder()
+        self._original, self._embedder = _initializers("onnx/model.onnx"), LocalEmbedder(tuned=False)
         self._names = sorted(name for name in self._original if name.startswith("onnx::MatMul"))
         self.matrices = nn.ParameterList(self._original[name].clone() for name in self._names)
 

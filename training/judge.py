@@ -78,7 +78,7 @@ def rarities(corpus: Corpus) -> dict[str, float]:
 
 
 def matcher(mode: Mode, weights: Weights, adapter: Adapter | None, as_of: datetime.date = AS_OF) -> Matcher:
-    vectors = None if mode == "words" else cached_vectors()
+    vectors = None if mode == "words" else cached_vectors(tuned=mode == "tuned")
     return Matcher(vectors, load_vocabulary(), as_of, Readings(), (weights, adapter if mode == "tuned" else None))
 
 

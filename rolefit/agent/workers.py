@@ -130,7 +130,7 @@ def preload(vocabulary: Path | None, *, embeds: bool) -> None:
     parse_requirement("3+ years of payroll", load_vocabulary(vocabulary))  # which compiles its patterns
     load_adapter()
     if embeds and is_downloaded():
-        _embedder().tuned.embed([""], query=True)
+        _embedder().embed([""], query=True)
 
 
 def screen_stored(

@@ -8,6 +8,7 @@ from rolefit.index.dense import DenseIndex
 from rolefit.index.passages import passages_of, statement_texts
 from rolefit.retrieval.fusion import fuse
 from rolefit.retrieval.keywords import tokenize
+from rolefit.retrieval.local import MODEL
 from rolefit.retrieval.vectors import Matrix, Vectors
 from rolefit.store import Store
 from rolefit.store.passages import KEYWORDS, PassageRow
@@ -37,6 +38,11 @@ class SearchIndex:
     def held(self) -> set[str]:
         """Return the documents whose words and vectors are in the store."""
         return set(self._store.passages.held_by(self._key))
+
+    def once_held(self) -> set[str]:
+        """Return those too that an earlier release's local model embedded, so that an upgrade loses none."""
+        local = f"vectors {MODEL} ("
+        return self._store.passages.held_by_any(local) if self._key.startswith(local) else self.held()
 
     async def hold(self, documents: Collection[str], progress: ReportProgress) -> None:
         """Store the documents' words and vectors, and leave Chroma to the next `add`."""

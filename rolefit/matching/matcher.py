@@ -44,11 +44,9 @@ class Matcher:
         fitted: tuple[Weights, Adapter | None] | None = None,
     ) -> None:
         self.vocabulary, self.as_of, self._cache = vocabulary, as_of, cache
-        local = vectors.embedder if vectors and isinstance(vectors.embedder, LocalEmbedder) else None
-        mode: Mode = "tuned" if local else "generic" if vectors else "words"
-        self.weights, adapted = fitted or (weights(mode), load_adapter() if local else None)
-        if vectors and local and adapted:
-            vectors = vectors.of_embedder(local.tuned)
+        tuned = vectors and isinstance(vectors.embedder, LocalEmbedder) and vectors.embedder.tuned
+        mode: Mode = "tuned" if tuned else "generic" if vectors else "words"
+        self.weights, adapted = fitted or (weights(mode), load_adapter() if tuned else None)
         self._similarity = Similarity(vectors, adapted) if vectors else None
         self._title_words = TitleWords(vectors) if vectors else None
         self._resumes: OrderedDict[object, EmbeddedResume] = OrderedDict()

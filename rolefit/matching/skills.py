@@ -90,10 +90,14 @@ def _is_one_example(shown: list[Occurrence], clause: SkillClause) -> bool:
 
 
 def _is_by_chance(shown: list[Occurrence], clause: SkillClause, pair: Pair) -> bool:
-    """Whether an ordinary word from a list of examples stands in a line about something else, as "ports" may."""
+    """Whether an ordinary word from a list of examples stands in a line about something else, as "ports" may.
+
+    Where other examples are names, such a word alone is labelled met about one time in five, however close its line.
+    """
     meaning = np.minimum(pair.closeness_to(clause).meaning, pair.plain_meaning)
-    far = pair.resume.embedded and all(meaning[each.statement] < _SAME_SUBJECT for each in shown)
-    return far and _is_one_example(shown, clause)
+    far = all(meaning[each.statement] < _SAME_SUBJECT for each in shown)
+    has_names = any(item.named for group in clause.groups for item in group)
+    return pair.resume.embedded and (far or has_names) and _is_one_example(shown, clause)
 
 
 def _is_exact(shown: list[Occurrence], clause: SkillClause) -> bool:

@@ -13,7 +13,7 @@ from rolefit.model.judgement import Assessment, Evidence, Status
 Verdict = Literal["strong_match", "possible_match", "weak_match"]
 
 # `python -m training` fits these to the grades, and prints them.
-STRONG, POSSIBLE = 65.0, 48.0
+STRONG, POSSIBLE = 67.0, 49.0
 MUST_FACTOR = 2.0
 
 CREDIT: dict[Status, tuple[float, float, float]] = {

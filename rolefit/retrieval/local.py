@@ -1,4 +1,4 @@
-"""The default embedder: MiniLM in int8, on onnxruntime."""
+"""The default embedder: MiniLM in int8, on onnxruntime, with its layers tuned to jobs and their duties."""
 
 import functools
 import os
@@ -15,7 +15,8 @@ from rolefit.machine import this_machine, why_unsupported
 from rolefit.processes.pool import usable_cores
 from rolefit.retrieval.vectors import Matrix
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+MODEL = "all-MiniLM-L6-v2"
+REPOSITORY = f"Xenova/{MODEL}"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TUNED_LAYERS = Path(__file__).with_name("tuned.npz")
 """Matrices that stand in for the model's own, from training/encoder.py."""
@@ -29,19 +30,15 @@ def is_downloaded() -> bool:
 
 
 class LocalEmbedder:
-    """Downloads the model when it is made, and loads it when it is first used."""
+    """Downloads the model when it is made, and loads it when it is first used. Only training wants it untuned."""
 
-    name = "all-MiniLM-L6-v2 (int8)"
-
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, *, tuned: bool = True) -> None:
         self._tokenizer_file, self._model_file = (model_file(REPOSITORY, REVISION, name) for name in _FILES)
-        self._threads = threads
         self._map = map if threads == 1 else ThreadPoolExecutor(threads or usable_cores(), "embed").map
-
-    @functools.cached_property
-    def tuned(self) -> "LocalEmbedder":
-        """The same model with its layers tuned to jobs and their duties. The judge uses it, and search does not."""
-        return _TunedEmbedder(self._threads)
+        self.name, self.tuned = f"{MODEL} (int8)", tuned
+        if tuned:
+            with np.load(TUNED_LAYERS) as stored:
+                self.name = f"{MODEL} (int8, tuned {stored['digest']})"
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
         # In int8 a text's vector depends on the rest of its batch. So each runs alone, and threads use the cores.
@@ -49,10 +46,6 @@ class LocalEmbedder:
 
     def tokens(self, text: str) -> tuple[int, ...]:
         return tuple(self._model[0].encode(text.encode(errors="replace").decode()).ids)
-
-    def _matrices(self) -> dict[str, Any]:
-        """Those that replace the model's own, by name."""
-        return {}
 
     @functools.cached_property
     def _model(self) -> tuple[Any, Callable[[tuple[int, ...]], Matrix]]:
@@ -67,10 +60,12 @@ class LocalEmbedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
-        # The session does not copy these, so they have to live as long as it does.
-        self._held = {name: onnxruntime.OrtValue.ortvalue_from_numpy(each) for name, each in self._matrices().items()}
-        for name, value in self._held.items():
-            options.add_initializer(name, value)
+        if self.tuned:
+            with np.load(TUNED_LAYERS) as stored:  # the session does not copy these, so they are kept beside it
+                names = [name for name in stored if name != "digest"]
+                self._layers = {name: onnxruntime.OrtValue.ortvalue_from_numpy(stored[name]) for name in names}
+            for name, value in self._layers.items():
+                options.add_initializer(name, value)
         try:
             tokenizer = tokenizers.Tokenizer.from_file(self._tokenizer_file)
             session = onnxruntime.InferenceSession(self._model_file, options, providers=["CPUExecutionProvider"])
@@ -80,17 +75,6 @@ class LocalEmbedder:
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
         return tokenizer.compile(), functools.lru_cache(_REMEMBERED_TEXTS)(functools.partial(_mean_state, session))
-
-
-class _TunedEmbedder(LocalEmbedder):
-    def __init__(self, threads: int | None) -> None:
-        super().__init__(threads)
-        with TUNED_LAYERS.open("rb") as file, np.load(file) as stored:
-            self.name = f"{self.name}, tuned {stored['digest']}"
-
-    def _matrices(self) -> dict[str, Any]:
-        with TUNED_LAYERS.open("rb") as file, np.load(file) as stored:
-            return {name: stored[name] for name in stored if name != "digest"}
 
 
 def _mean_state(session: Any, tokens: tuple[int, ...]) -> Matrix:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Protocol, Self
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,10 +59,6 @@ class Vectors:
         self.embedder = embedder
         self._cache = cache
         self._queries: dict[str, bytes] = {}
-
-    def of_embedder(self, embedder: Embedder) -> Self:
-        """Another embedder behind the same cache."""
-        return type(self)(embedder, self._cache)
 
     def of_passages(self, document_id: str, texts: Sequence[str]) -> Matrix:
         """Embed a document's texts. The vectors are stored under its id, so that they are erased with it."""

@@ -150,8 +150,8 @@ class Library:
         self._mark_jobs()
         index = (await workspace.models()).index
         documents = {each.document.id for each in self._files if each.document}
-        if len(documents - index.held()) > CATCH_UP_FILES:
-            documents &= index.held()
+        if len(documents - (indexed := index.once_held())) > CATCH_UP_FILES:
+            documents &= indexed
         await index.add(documents, observer.progress, check=True)
         self._searchable = [
             (each.document.id, each) for each in self._files if each.document and each.document.id in documents

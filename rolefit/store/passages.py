@@ -52,6 +52,11 @@ class Passages(Table):
         """The number of passages of each document in an index."""
         return dict(self._database.rows("SELECT document_id, passages FROM indexed WHERE name = ?", [index]))
 
+    def held_by_any(self, prefix: str) -> set[str]:
+        """The documents in any index whose name starts so."""
+        query = "SELECT document_id FROM indexed WHERE substr(name, 1, ?) = ?"
+        return {document for (document,) in self._database.rows(query, [len(prefix), prefix])}
+
     def mark(self, index: str, passages: Mapping[str, int]) -> None:
         with self._database.transaction() as connection:
             connection.executemany(_MARK, [(index, count, document_id) for document_id, count in passages.items()])

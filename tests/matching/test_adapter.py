@@ -14,7 +14,7 @@ def shifted(texts):
 
 
 def unshifted(texts):
-    return Vectors(embedder().tuned).of_passages("someone", texts)
+    return Vectors(embedder()).of_passages("someone", texts)
 
 
 def test_a_texts_terms_are_its_words_and_pairs_once_each():
@@ -42,7 +42,7 @@ def test_the_model_never_claims_more_than_the_rules_allow():
     assert choose(Bounds.exactly(some), {"missing": 0.01, "partial": 0.01, "met": 0.98}) == some
 
 
-@pytest.mark.parametrize(("met", "status"), [(0.45, "partial"), (0.55, "met")])
-def test_met_is_claimed_only_where_it_is_more_likely_than_not(met, status):
+@pytest.mark.parametrize(("met", "status"), [(0.45, "partial"), (0.53, "partial"), (0.57, "met")])
+def test_met_is_claimed_only_where_it_is_clearly_more_likely_than_not(met, status):
     bounds = Bounds(Finding("missing", "Nothing shows this."), Finding("met", "The quoted line shows this."))
     assert choose(bounds, {"missing": (1 - met) / 2, "partial": (1 - met) / 2, "met": met}).status == status

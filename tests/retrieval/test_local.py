@@ -38,11 +38,10 @@ def test_a_download_that_was_cut_short_is_named_as_damage(damaged, bytes_kept, t
     assert str(raised.value) == f"The embedding model is damaged. Delete {tmp_path} to download it again."
 
 
-def test_the_tuned_layers_take_effect_under_a_name_of_their_own_and_leave_the_model_as_it_was():
-    embedder, texts = LocalEmbedder(), ["Phlebotomist", "Drew blood samples from patients", "Drew floor plans"]
-    before = embedder.embed(texts, query=False)
-    plain, tuned = (Vectors(each).of_queries(texts) for each in (embedder, embedder.tuned))
-    assert embedder.tuned.name != embedder.name
+def test_the_tuned_layers_take_effect_under_a_name_of_their_own():
+    texts = ["Phlebotomist", "Drew blood samples from patients", "Drew floor plans"]
+    embedders = LocalEmbedder(tuned=False), LocalEmbedder()
+    plain, tuned = (Vectors(each).of_queries(texts) for each in embedders)
+    assert embedders[0].name != embedders[1].name
     assert 0.6 < (plain * tuned).sum(axis=1).min() < 0.98
     assert tuned[0] @ (tuned[1] - tuned[2]) > 0
-    assert np.array_equal(LocalEmbedder().embed(texts, query=False), before)

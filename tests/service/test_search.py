@@ -1,9 +1,11 @@
 import asyncio
+import functools
 import shutil
 
 import pytest
 
 from rolefit.index import index
+from rolefit.retrieval import local
 from rolefit.service import library
 from rolefit.service.indexing import index_folder
 from rolefit.service.library import Library
@@ -103,6 +105,18 @@ async def test_an_open_index_sees_what_another_process_adds(workdir):
         [hit] = (await shelf.search("hospital", 1)).hits
     assert (hit.path, hit.dense_rank) == ("pool/new.txt", 1)
     assert b"cardiac" not in (workdir / ".rolefit/chroma/chroma.sqlite3").read_bytes()
+
+
+async def test_a_pool_that_the_untuned_model_indexed_is_still_searched_whole(workdir, monkeypatch):
+    monkeypatch.setattr(library, "CATCH_UP_FILES", 2)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(local, "LocalEmbedder", functools.partial(local.LocalEmbedder, tuned=False))
+        async with workspace(embeddings="local") as opened:
+            await index_folder(opened, "pool")
+            assert "tuned" not in (await opened.models()).vectors.name
+    async with workspace(embeddings="local") as opened:
+        found = await Library(opened, ["pool"]).search("Python", 5)
+    assert (found.indexed, found.not_indexed) == (3, 0) and found.hits[0].dense_rank
 
 
 async def test_too_many_new_files_are_counted_and_left_to_the_index_command(workdir, monkeypatch):
