@@ -265,3 +265,8 @@ def test_years_of_related_work_are_never_called_years_of_the_skill(asked, said):
     )
     pair = judge.pair(blind, wanted, judge.decide_retrieval(blind, [wanted], 1)[0])
     assert bounds_of(pair).most.reason.startswith(f"Dated jobs show {said},")
+
+
+@pytest.mark.parametrize("schooling", ["AA in General Studies", "BA in Social Studies", "Course of study: catering"])
+def test_a_course_of_study_is_not_research(schooling):
+    assert judged("Research skills", f"Education\n{schooling}, Hill College, 2015\n").status != "met"
