@@ -1,13 +1,11 @@
+import functools
+
 import pytest
 
 from rolefit.advert.body import without_bodily_demands
-from rolefit.advert.checks import check_criteria
-from rolefit.model import Requirement
+from tests.advert.checking import checked
 
-
-def checked(*texts, check=without_bodily_demands):
-    kept, warnings = check([Requirement(id="", text=text, priority="must") for text in texts])
-    return [each.text for each in kept], warnings
+left_after = functools.partial(checked, check=without_bodily_demands)
 
 
 @pytest.mark.parametrize(
@@ -28,12 +26,12 @@ def checked(*texts, check=without_bodily_demands):
     ],
 )
 def test_a_demand_for_a_sense_or_a_bodily_function_is_left_out(text):
-    kept, [warning] = checked(text)
+    kept, [warning] = left_after(text)
     assert not kept and text[:40] in warning and "disability" in warning
 
 
 def test_bodily_demands_share_one_warning_that_names_each_once():
-    kept, [warning] = checked("Good eyesight", "Pastry", "Able to walk", "Good eyesight")
+    kept, [warning] = left_after("Good eyesight", "Pastry", "Able to walk", "Good eyesight")
     assert kept == ["Pastry"]
     assert warning.count("Good eyesight") == warning.count("Able to walk") == 1
 
@@ -65,8 +63,8 @@ def test_bodily_demands_share_one_warning_that_names_each_once():
     ],
 )
 def test_a_task_or_a_profession_that_mentions_the_body_is_kept(text):
-    assert checked(text) == ([text], [])
+    assert left_after(text) == ([text], [])
 
 
 def test_a_person_may_still_ask_for_one():
-    assert checked("Normal colour vision", check=check_criteria) == (["Normal colour vision"], [])
+    assert checked("Normal colour vision") == (["Normal colour vision"], [])

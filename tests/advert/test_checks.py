@@ -1,12 +1,7 @@
 import pytest
 
-from rolefit.advert.checks import MAX_REQUIREMENTS, check_criteria
-from rolefit.model.job import Requirement
-
-
-def checked(*texts):
-    kept, warnings = check_criteria([Requirement(id="", text=text, priority="must") for text in texts])
-    return [requirement.text for requirement in kept], warnings
+from rolefit.advert.checks import MAX_REQUIREMENTS
+from tests.advert.checking import checked
 
 
 @pytest.mark.parametrize(
