@@ -16,8 +16,8 @@ position that was held from 2019 to 2024.
 6. role.py adds closeness of role, and `model.score` turns both into the score.
 
 screen.py estimates that score cheaply for a big pool. manipulation.py blanks text that is aimed at the software, and
-stages.py offers the steps to the graph. All fitted numbers are in data/, and come from the scripts in training/.
+stages.py offers the steps to the graph. The fitted numbers in data/ come from the scripts in training/.
 """
 
-SCORING_VERSION = 7
+SCORING_VERSION = 8
 """Raised whenever a change of rules, word lists or weights can move a score, so that stored results are made again."""

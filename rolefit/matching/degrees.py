@@ -21,6 +21,7 @@ from rolefit.text import listing
 LEVELS = ["a school diploma", "an associate degree", "a bachelor's degree", "a master's degree", "a doctorate"]
 _BACHELOR = DEGREE_LEVELS.index("bachelor")
 _BARE_DEGREE = re.compile(r"(?<!high )(?<!360[ -])\bdegree\b(?! of)", re.IGNORECASE)
+_AWARD = re.compile(r"degree|diploma", re.IGNORECASE)
 _OF_FACULTY = re.compile(r"^\W*of (?:applied )?(?:science|arts|philosophy)\b", re.IGNORECASE)
 _SCHOOL_AND_FIELD = re.compile(r"\bfrom an? [^,;]{1,60}? (in ([\w ]{1,60}?))(?= or | and |[,;.(]|$)", re.IGNORECASE)
 _ANY_RELATED_FIELD = re.compile(r"\b(?:relat\w+|relevant) (?:field|discipline|subject|area|degree)", re.IGNORECASE)
@@ -55,8 +56,19 @@ _HELD: WeakKeyDictionary[Analysis, list[Held]] = WeakKeyDictionary()
 
 
 def degree_marks(text: str) -> list[Mark]:
-    """The degrees that an advert names. "A degree" alone is a bachelor's."""
-    return levelled_marks(text) or [Mark(*found.span(), _BACHELOR) for found in _BARE_DEGREE.finditer(text)]
+    """The degrees that an advert asks the applicant to hold. "A degree" alone is a bachelor's."""
+    marks = levelled_marks(text)
+    bare = [mark for mark in marks if not _AWARD.search(text, mark.start, mark.end + len(" diploma"))]
+    taught = {mark.level for mark in bare if _is_taught(text, mark)}
+    held = [mark for mark in marks if mark.level not in taught or mark not in bare]
+    return held or [Mark(*found.span(), _BACHELOR) for found in _BARE_DEGREE.finditer(text)]
+
+
+def _is_taught(text: str, mark: Mark) -> bool:
+    """Whether it is what the work is about, as in "teaching GCSE maths" and "MBA admissions"."""
+    before = pattern("degrees", "taught.before").search(text[max(0, mark.start - 40) : mark.start].rstrip())
+    after = pattern("degrees", "taught.after" if mark.level else "taught.after_school")
+    return bool(before or after.match(text, mark.end + 1))
 
 
 def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None:

@@ -72,6 +72,8 @@ class ParsedRequirement:
     personal: bool
     right_to_work: bool
     """It asks for citizenship or a work permit, besides the alternatives."""
+    state: str
+    """Words such as "in the state of Ohio", which are not judged, since where someone lives is blanked."""
 
 
 def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
@@ -84,8 +86,9 @@ def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
         for reading in _readings(text, vocabulary)
         for alternative in _alternatives(reading)
     ]
+    state = pattern("cues", "parts.in_a_state").search(text)
     return ParsedRequirement(
-        tuple(alternative for alternative in alternatives if alternative), is_personal_quality(text), right_to_work
+        tuple(filter(None, alternatives)), is_personal_quality(text), right_to_work, state[0] if state else ""
     )
 
 

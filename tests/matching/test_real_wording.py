@@ -1,5 +1,7 @@
 """Requirements as real adverts word them, against fictional resumes, with the default embedder."""
 
+import re
+
 import pytest
 
 from rolefit.advert.reader import parse_jd
@@ -270,3 +272,52 @@ def test_years_of_related_work_are_never_called_years_of_the_skill(asked, said):
 @pytest.mark.parametrize("schooling", ["AA in General Studies", "BA in Social Studies", "Course of study: catering"])
 def test_a_course_of_study_is_not_research(schooling):
     assert judged("Research skills", f"Education\n{schooling}, Hill College, 2015\n").status != "met"
+
+
+GRADUATE = job_with("Kept the ledger.") + "Education\nPhD in Economics, Lakeview University, 2010\n"
+
+
+@pytest.mark.parametrize(
+    "requirement",
+    [
+        "Experience teaching GCSE maths",
+        "Teaching GCSE and A levels",
+        "Secondary school experience",
+        "Knowledge of the International Baccalaureate",
+        "International Baccalaureate curriculum",
+        "Experience supervising PhD projects",
+        "Experience with doctoral students",
+        "MBA admissions experience",
+    ],
+)
+def test_a_degree_that_the_work_is_about_is_not_met_by_holding_one(requirement):
+    found = judged(requirement, GRADUATE)
+    assert found.status != "met" and not found.reason.startswith("Holds")
+
+
+@pytest.mark.parametrize(
+    "requirement",
+    ["GCSE maths", "High school diploma experience preferred", "Teaching Bachelor's degree", "M.Ed. Curriculum design"],
+)
+def test_a_degree_beside_words_of_teaching_may_still_be_asked_for(requirement):
+    assert re.match(r"Looks for a \S+ (degree|diploma)", describe(requirement, load_vocabulary(None)))
+
+
+def test_teaching_a_qualification_is_met_by_having_taught_it():
+    resume = job_with("Taught GCSE maths to five classes.", title="Maths Teacher")
+    assert judged("Experience teaching GCSE maths", resume).status == "met"
+
+
+@pytest.mark.parametrize("requirement", ["SHRM-CP or PHR", "SHRM certification"])
+@pytest.mark.parametrize(
+    ("line", "met"),
+    [("Member of the Society for Human Resource Management (SHRM)", False), ("SHRM-CP", True), ("SHRM-SCP", True)],
+)
+def test_a_society_is_not_its_certificate(requirement, line, met):
+    assert (judged(requirement, job_with("Ran payroll.") + f"Affiliations\n{line}\n").status == "met") == met
+
+
+@pytest.mark.parametrize("where", ["state of Ohio", "State of New York", "Commonwealth of Virginia"])
+def test_a_reason_says_that_the_state_of_a_licence_was_not_checked(where):
+    found = judged(f"Valid RN license in the {where}", "Certifications\nRegistered Nurse\n")
+    assert found.status == "met" and found.reason.endswith(f"Check that this holds in the {where}.")
