@@ -175,7 +175,7 @@ def _conjuncts(text: str) -> list[str]:
         marks = degree_marks(left)
         if marks and (marks[-1].end >= link.start() and degree_marks(right[:25])):
             continue
-        measured = _opens_measure(right) and (_is_measured(left) or link[0].strip() != "with")
+        measured = _opens_measure(right) and (_is_measured(left) or (link[0].strip() != "with" and _is_measured(text)))
         after_formal = (marks or read_language_clause(left)) and _OTHER_DEMAND.match(right)
         # As in "a degree in law, English or history".
         is_subject = marks and link[0] == ", " and " in " in left and re.match(r"\w+(?:,| or )", right)
