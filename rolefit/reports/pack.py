@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from rolefit.documents.extract import EXTENSIONS
 from rolefit.errors import RolefitError
 from rolefit.model import Candidate, Report, SetAside
 from rolefit.model.shortlist import place_numbers
@@ -19,7 +20,7 @@ from rolefit.resume.model import Resume
 from rolefit.text import plain
 
 # A file is read by its content, so a resume may be called anything. Only these open as a document when clicked.
-_EXTENSIONS = re.compile(r"\.(pdf|docx?|odt|rtf|html?|md|markdown|txt|eml|png|jpe?g|tiff?|bmp|gif|webp)")
+_DOCUMENTS = EXTENSIONS | {".eml"}
 
 
 def build_pack(
@@ -79,7 +80,7 @@ def _slug(name: str) -> str:
 
 def _extension(path: str) -> str:
     suffix = PurePosixPath(path).suffix.lower()
-    return suffix if _EXTENSIONS.fullmatch(suffix) else ".txt"
+    return suffix if suffix in _DOCUMENTS else ".txt"
 
 
 def _add(members: dict[str, bytes], stem: str, extension: str, content: bytes) -> str:

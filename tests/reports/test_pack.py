@@ -73,6 +73,12 @@ def test_a_named_pack_holds_the_shortlist_with_its_originals_and_links_to_them(f
     assert [unquote(link) for link in page.xpath("//@href") if link[0] != "#"] == list(files)
 
 
+@pytest.mark.parametrize("extension", [".docm", ".dotx", ".fodt", ".xhtml", ".mht"])
+def test_an_original_keeps_the_extension_by_which_it_opens(full, extension):
+    full.candidates[0].path = f"zoe{extension}"
+    assert members(build_pack(full, {"z": b"her file"}, False, {}))[f"resumes/01_Zoë_Müller{extension}"] == b"her file"
+
+
 def test_the_manager_is_told_that_criteria_were_edited_but_not_of_a_flag_to_undo_it(full):
     full.job.criteria = "saved"
     full.notices.append(  # as the first release stored it
