@@ -9,8 +9,6 @@ import sys
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
 from benchmarks import pdfs
 from rolefit.documents.extract import extract
 from rolefit.documents.model import DocumentError

@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import NamedTuple, cast, get_args
 
-from rolefit.documents import READER_VERSION
 from rolefit.documents.model import Document
 from rolefit.documents.non_text import without_long_runs
 from rolefit.privacy.contact import clean_email, email_ranges, phone_ranges
@@ -12,7 +11,7 @@ from rolefit.privacy.location import find_location
 from rolefit.privacy.mentions import pronouns
 from rolefit.privacy.names import Clues, Name, find_name
 from rolefit.privacy.owner import Contact, contacts_at, own_contacts, own_email
-from rolefit.resume import PARSER_VERSION
+from rolefit.resume import COMBINED_VERSION
 from rolefit.resume.background import certificates_in, degrees_in, languages_in
 from rolefit.resume.entries import employments
 from rolefit.resume.kind import detect_kind
@@ -112,7 +111,7 @@ def _resume(outline: _Outline, sha256: str) -> Resume:
     email, own_numbers = own_contacts(emails, phones, lines, name.text if name else "", kind == "resume")
     return Resume(
         sha256=sha256,
-        parser_version=PARSER_VERSION + READER_VERSION,
+        parser_version=COMBINED_VERSION,
         text=text,
         hidden_text=document.hidden_text,
         warnings=list(document.warnings),

@@ -7,6 +7,7 @@ from typing import Literal
 
 OLLAMA_URL = "http://127.0.0.1:11434/v1"
 OPENAI, OPENAI_URL = "openai", "https://api.openai.com/v1"
+FORMATS = ("md", "json", "html", "csv", "xlsx")
 LEAST_CONTEXT = 2048
 """The fewest tokens that hold the judge's instructions, part of a resume and one verdict."""
 

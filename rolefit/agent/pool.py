@@ -21,7 +21,7 @@ from rolefit.errors import RolefitError
 from rolefit.files.pacing import in_order
 from rolefit.mcp.errors import MCPToolError, ToolError
 from rolefit.model import DocumentSummary, PoolFile, Problem
-from rolefit.model.report import FORMATS
+from rolefit.settings import FORMATS
 from rolefit.store.documents import KnownFile, ReadFile
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}

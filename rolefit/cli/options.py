@@ -14,13 +14,11 @@ import click
 
 from rolefit.cli.command import Decorator, gather
 from rolefit.environment import setting
-from rolefit.settings import LEAST_CONTEXT, OLLAMA_URL, OPENAI, Settings
+from rolefit.settings import FORMATS, LEAST_CONTEXT, OLLAMA_URL, OPENAI, Settings
 
 if TYPE_CHECKING:
     from rolefit.agent.workspace import Workspace
     from rolefit.cli.console import Terminal
-
-_FORMATS = ("md", "json", "html", "csv", "xlsx")
 
 
 def home_path(text: str) -> Path:
@@ -55,8 +53,8 @@ def _day(text: str) -> date:
 
 def _formats(text: str) -> tuple[str, ...]:
     chosen = tuple(dict.fromkeys(word.strip().lstrip(".").lower() for word in text.split(",") if word.strip()))
-    if not chosen or not set(chosen) <= set(_FORMATS):
-        raise ValueError(f"{text!r} is not a list of formats; choose from {', '.join(_FORMATS)}")
+    if not chosen or not set(chosen) <= set(FORMATS):
+        raise ValueError(f"{text!r} is not a list of formats; choose from {', '.join(FORMATS)}")
     return chosen
 
 
@@ -112,7 +110,7 @@ reviewer = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="print each result as one line of JSON")
 formats = click.option(
-    "--formats", type=_formats, default="md,json,html", metavar="LIST", help=f"any of {','.join(_FORMATS)}"
+    "--formats", type=_formats, default="md,json,html", metavar="LIST", help=f"any of {','.join(FORMATS)}"
 )
 eval_samples = click.option(
     "--eval-samples",

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rolefit import __version__
-from rolefit.documents import READER_VERSION, limits
+from rolefit.documents import limits
 from rolefit.documents.model import DocumentError
 from rolefit.documents.pool import ReaderPool
 from rolefit.errors import RolefitError
-from rolefit.resume import PARSER_VERSION
+from rolefit.resume import COMBINED_VERSION
 from rolefit.resume.model import Resume
 from rolefit.splitting import read_people
 
@@ -20,7 +20,7 @@ File = tuple[str, bytes]
 ReadResult = Resume | list[str] | DocumentError
 """A list names the people of a shared file."""
 
-VERSION = f"{__version__} (parser {PARSER_VERSION + READER_VERSION})"
+VERSION = f"{__version__} (parser {COMBINED_VERSION})"
 
 
 def run(version: str, task: Callable[..., Result], *arguments: object) -> Result:

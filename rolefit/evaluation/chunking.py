@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from rolefit.evaluation.chunking_questions import WORD, Question
+from rolefit.evaluation.metrics import interval
 from rolefit.evaluation.rag import Figure, Metric
 from rolefit.resume.model import Resume
 from rolefit.retrieval.chunking import CHUNK_WORDS, Chunk, chunk
@@ -22,7 +23,6 @@ PASSAGES = 4
 BUDGET_WORDS = 100
 """Big chunks hold more, so they win at any fixed number of chunks. A budget of words is the same for all."""
 MEASURES = {"top_1": "first chunk", "top_k": f"first {PASSAGES} chunks", "budget": f"first {BUDGET_WORDS} words"}
-_RESAMPLES = 10_000
 
 
 def windows(resume: Resume, size: int, overlap: int) -> list[Chunk]:
@@ -139,12 +139,8 @@ def compare(questions: Sequence[Question], retrieved: dict[str, Retrieved]) -> d
 
 def estimate(values: Sequence[float], groups: Sequence[str]) -> ShareEstimate:
     """Return a mean with a bootstrap interval. It draws whole resumes, since one's questions are not independent."""
-    _, group = np.unique(groups, return_inverse=True)
-    sums, sizes = np.bincount(group, values), np.bincount(group)
-    mean = round(float(sums.sum() / sizes.sum()), 4)
-    if len(sizes) < 2:
+    mean = round(sum(values) / len(values), 4)
+    if len(set(groups)) < 2:
         return ShareEstimate(mean=mean, interval=None)
-    chance = np.random.default_rng(0)
-    draws = (chance.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
-    low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975]).round(4)
-    return ShareEstimate(mean=mean, interval=(float(low), float(high)))
+    low, high = interval(values, groups)
+    return ShareEstimate(mean=mean, interval=(round(low, 4), round(high, 4)))

@@ -5,19 +5,19 @@ A run is each resume's score, and qrels are each resume's grade. A measure is No
 
 import hashlib
 import math
-import random
 import statistics
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
 from pydantic import BaseModel
 
 Run = Mapping[str, float]
 Qrels = Mapping[str, float]
 
 CUTOFF = 10
-_RESAMPLES = 2000
+_RESAMPLES = 10_000
 
 
 class Estimate(BaseModel):
@@ -77,11 +77,19 @@ MEASURES: dict[str, Callable[[Run, Qrels], float | None]] = {
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """Return the mean of one value for each job, with an interval from a seeded percentile bootstrap."""
-    chance = random.Random(0)
-    means = sorted(statistics.fmean(chance.choices(values, k=len(values))) for _ in range(_RESAMPLES))
-    tail = _RESAMPLES // 40
-    return Estimate(mean=statistics.fmean(values), low=means[tail], high=means[-1 - tail], jobs=len(values))
+    """Return the mean of one value for each job, with its interval."""
+    low, high = interval(values, range(len(values)))
+    return Estimate(mean=statistics.fmean(values), low=low, high=high, jobs=len(values))
+
+
+def interval(values: Sequence[float], groups: Sequence[str] | Sequence[int]) -> tuple[float, float]:
+    """Return the 95% interval of a mean, from a seeded percentile bootstrap that draws whole groups."""
+    _, group = np.unique(groups, return_inverse=True)
+    sums, sizes = np.bincount(group, values), np.bincount(group)
+    chance = np.random.default_rng(0)
+    draws = (chance.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
+    low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975])
+    return float(low), float(high)
 
 
 def _grades_in_order(run: Run, qrels: Qrels) -> list[float]:

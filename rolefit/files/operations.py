@@ -5,14 +5,13 @@ import os
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Literal
 
-from rolefit.documents import READER_VERSION
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, DocumentError
 from rolefit.documents.parts import part_document
 from rolefit.files import disk, names
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
-from rolefit.resume import PARSER_VERSION
+from rolefit.resume import COMBINED_VERSION
 
 if TYPE_CHECKING:
     from rolefit.resume.model import Resume
@@ -67,7 +66,7 @@ def _people(place: FileLocation) -> Fields:
         return _resume_fields(found)
     return {
         "sha256": hashlib.sha256(data).hexdigest(),
-        "parser_version": PARSER_VERSION + READER_VERSION,
+        "parser_version": COMBINED_VERSION,
         "people": [f"{place.shown}/{name}" for name in found],
     }
 

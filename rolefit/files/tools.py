@@ -2,7 +2,6 @@
 
 import asyncio
 
-from rolefit.documents import READER_VERSION
 from rolefit.documents.pool import ReaderPool
 from rolefit.files import arguments as takes
 from rolefit.files import batch, search, writing
@@ -25,7 +24,7 @@ from rolefit.mcp.context import Context
 from rolefit.mcp.paging import ReplyBudget, index_after, make_cursor
 from rolefit.mcp.server import Offer
 from rolefit.mcp.tools import Tool
-from rolefit.resume import PARSER_VERSION
+from rolefit.resume import COMBINED_VERSION
 
 
 class FileTools:
@@ -64,7 +63,7 @@ class FileTools:
         start = index_after([entry["path"] for entry, _ in listed], arguments.cursor)
         entries = [entry for entry, _ in listed[start:]]
         count = ReplyBudget(context.revision).take_some(entries)
-        listing = DirectoryListing(entries=entries[:count], parser_version=PARSER_VERSION + READER_VERSION)
+        listing = DirectoryListing(entries=entries[:count], parser_version=COMBINED_VERSION)
         if count < len(entries):
             listing["next_cursor"] = make_cursor(entries[count - 1]["path"])
         return listing

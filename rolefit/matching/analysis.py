@@ -28,7 +28,6 @@ Selection = NDArray[np.bool_]
 _DISOWNING = ("negated", "intended", "lapsed", "referee", "pastime")
 _STILL_RELEVANT = ("others", "received", "slight")
 _OPENING_SECTIONS = ("summary", "other")
-_READING_FORMAT = 2
 _RECENT_STATEMENTS, _SUMMARY_STATEMENTS = 25, 8
 
 
@@ -41,7 +40,7 @@ class ReadingCache(Protocol):
 def _reading(blind: BlindResume, vocabulary: Vocabulary, as_of: datetime.date, cache: ReadingCache | None) -> Any:
     """The statements and the mentions, as JSON gives them. A damaged reading fails its checksum, and is made again."""
     resume, month = blind.resume, f"{as_of:%Y-%m}"
-    key = digest(_READING_FORMAT, SCORING_VERSION, resume.parser_version, blind.text, vocabulary.digest, month)
+    key = digest(SCORING_VERSION, resume.parser_version, blind.text, vocabulary.digest, month)
     if stored := cache and cache.get(resume.sha256, key):
         with contextlib.suppress(zlib.error, TypeError):
             return orjson.loads(zlib.decompress(stored))

@@ -10,7 +10,6 @@ from rolefit.model.judgement import Assessment
 from rolefit.model.profile import ProfileSummary
 from rolefit.model.score import ScorePart, Verdict
 
-FORMATS = ("md", "json", "html", "csv", "xlsx")
 _ADVICE_IN_OLD_RUNS = "The job's saved criteria are used in place of its text. --reset-criteria goes back to the text."
 _EDITED_IN_OLD_RUNS = f"{_ADVICE_IN_OLD_RUNS} The job has been edited since they were saved."
 

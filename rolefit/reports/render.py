@@ -5,8 +5,8 @@ from importlib import import_module
 
 from rolefit.errors import RolefitError
 from rolefit.model import Report
-from rolefit.model.report import FORMATS
 from rolefit.reports.outline import Outline
+from rolefit.settings import FORMATS
 
 _MODULES = {"md": "markdown", "html": "page", "csv": "rows", "xlsx": "workbook"}
 # Past this many candidates nobody reads the JSON by eye, and indenting it would add half to its size.

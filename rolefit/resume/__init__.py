@@ -5,5 +5,9 @@
 and `language` read the rest. `lexicon` loads the word lists, and `model` and `profile` hold the result.
 """
 
+from rolefit.documents import READER_VERSION
+
 PARSER_VERSION = 8
 """Raise it whenever the same text would parse differently, here or in `privacy`: stored results are keyed by it."""
+COMBINED_VERSION = PARSER_VERSION + READER_VERSION
+"""The `parser_version` of a resume, which so changes with either."""

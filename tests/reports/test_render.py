@@ -7,8 +7,8 @@ import pytest
 
 from rolefit.errors import RolefitError
 from rolefit.model import Judgement, Report, SetAside
-from rolefit.model.report import FORMATS
 from rolefit.reports.render import render
+from rolefit.settings import FORMATS
 from tests.reports.fiction import candidate, decision, evidence, pool, report
 from tests.reports.reading import csv_rows, sheet_rows, shown, tree
 
