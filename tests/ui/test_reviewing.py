@@ -23,9 +23,12 @@ def logged(reviewer):
     return [(who, what.split()[0], by.split()[0], note) for _, who, _, what, by, note in reversed(rows)]
 
 
-def is_in_view(locator):
-    box, window = locator.bounding_box(), locator.page.viewport_size
-    return box["x"] >= 0 and box["x"] + box["width"] <= window["width"] and box["y"] + box["height"] <= window["height"]
+def assert_in_view(*locators):
+    """Waits for each, since the page may still be laid out after its script has ended."""
+    from playwright.sync_api import expect
+
+    for locator in locators:
+        expect(locator).to_be_in_viewport(ratio=0.99)
 
 
 def test_two_reviewers_lose_no_click_note_or_download_and_are_told_of_each_other(review, workdir):
@@ -102,7 +105,7 @@ def test_keys_walk_a_shortlist_of_15_that_fits_a_laptop_and_a_phone(review, work
     page.get_by_role("spinbutton", name="Shortlist size").fill("15")
     page.keyboard.press("Enter")
     robin.sees("15 on the shortlist")
-    assert is_in_view(robin.sees("End of the shortlist"))
+    assert_in_view(robin.sees("End of the shortlist"))
     assert page.locator("th.asked").all_inner_texts() == ["5+ years of Python", "Airflow", "Kubernetes"]
     for name in names[:3]:
         page.get_by_role("checkbox", name=f"Compare {name}").click()
@@ -133,9 +136,9 @@ def test_keys_walk_a_shortlist_of_15_that_fits_a_laptop_and_a_phone(review, work
 
     page.set_viewport_size({"width": 390, "height": 844})
     robin.tab("Shortlist", "End of the shortlist")
-    assert is_in_view(page.locator("td.score").first) and is_in_view(page.locator("td.decision").first)
+    assert_in_view(page.locator("td.score").first, page.locator("td.decision").first)
     robin.open_row(0)
-    assert is_in_view(page.locator(".result strong")) and is_in_view(page.get_by_role("button", name="Approve"))
+    assert_in_view(page.locator(".result strong"), page.get_by_role("button", name="Approve"))
     robin.press("Approve")
     robin.looks_at(names[2])
     robin.close_dialog()
