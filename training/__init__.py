@@ -1,1 +1,1 @@
-"""The scripts that fit every number that rolefit ships. They are not in the wheel; see docs/training.md."""
+"""The scripts that fit the models that rolefit ships. They are not in the wheel; see docs/training.md."""
