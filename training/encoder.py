@@ -18,16 +18,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rolefit.hub import model_file
+from rolefit.retrieval.encoder import HEADS
 from rolefit.retrieval.local import REPOSITORY, REVISION, TUNED_LAYERS, LocalEmbedder
 from training import pairs
 from training.contrastive import descend, pair_loss
 from training.corpus import Corpus
+from training.graph import LAYERS, WIDTH
 
 _STEPS, _PAIRS_A_STEP, _RATE, _SHARPNESS = 1200, 256, 1.5e-4, 20
 _KEPT = 0.5
 """The share of the change that is kept. The rest of it would cost MiniLM some of its general English."""
 _MAX_TOKENS = 64
-_LAYERS, _HEADS, _WIDTH = 6, 12, 384
 _INT8_RANGE = 64
 """The int8 model uses half of the range, so that sums cannot overflow on older processors."""
 
@@ -57,9 +58,9 @@ class Encoder(nn.Module):
         lengths = dict(sorted(Counter(map(len, tokens)).items()))
         with torch.autocast("cpu", torch.bfloat16):
             states = self._normed(states, "embeddings")
-            for number in range(_LAYERS):
+            for number in range(LAYERS):
                 states = self._layer(states, number, lengths)
-        return functional.normalize(torch.zeros(len(texts), _WIDTH).index_add(0, text, states))
+        return functional.normalize(torch.zeros(len(texts), WIDTH).index_add(0, text, states))
 
     def _layer(self, states: Tensor, number: int, lengths: dict[int, int]) -> Tensor:
         layer, (*heads, mix, up, down) = f"encoder.layer.{number}", list(self.matrices)[6 * number : 6 * number + 6]
@@ -77,7 +78,7 @@ class Encoder(nn.Module):
 
     def _normed(self, states: Tensor, name: str) -> Tensor:
         weight, bias = (self._original[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(states, [_WIDTH], weight, bias, 1e-12)
+        return functional.layer_norm(states, [WIDTH], weight, bias, 1e-12)
 
     @torch.no_grad()
     def stored(self) -> dict[str, np.ndarray]:
@@ -93,9 +94,9 @@ class Encoder(nn.Module):
 @torch.autocast("cpu", enabled=False)
 def _attention(rows: Tensor, length: int) -> Tensor:
     """For texts of one length. On so few tokens, this is much quicker on a CPU than torch's own."""
-    query, key, value = rows.view(-1, length, 3, _HEADS, _WIDTH // _HEADS).permute(2, 0, 3, 1, 4)
+    query, key, value = rows.view(-1, length, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
     shares = (query @ key.mT / query.shape[-1] ** 0.5).softmax(-1)
-    return (shares @ value).transpose(1, 2).reshape(-1, _WIDTH)
+    return (shares @ value).transpose(1, 2).reshape(-1, WIDTH)
 
 
 def main(folder: Path, occupations: Path) -> None:

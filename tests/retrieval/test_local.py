@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from rolefit.hub import model_file
 from rolefit.retrieval import local
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
+from tests.support import PROJECT
 
 
 def test_a_vector_is_the_same_whatever_was_embedded_before_or_beside_it():
@@ -20,6 +22,32 @@ def test_a_vector_is_the_same_whatever_was_embedded_before_or_beside_it():
     assert np.array_equal(embedder.embed(texts, query=False), expected)
     other = LocalEmbedder(threads=1)
     assert np.array_equal([other.embed([text], query=False)[0] for text in reversed(texts)], expected[::-1])
+
+
+def texts_of_every_length():
+    chance, words = random.Random(0), (PROJECT / "resumes/alice_chen.txt").read_text(encoding="utf-8").split()
+    return [" ".join(chance.choices(words, k=count)) for count in [*range(40), *range(1, 12), 90, 400]]
+
+
+def test_a_batch_gives_each_text_the_very_vector_that_it_gets_alone():
+    texts, alone = texts_of_every_length(), LocalEmbedder(threads=1)
+    assert np.array_equal(LocalEmbedder().embed(texts, query=False), [alone.embed([t], query=False)[0] for t in texts])
+
+
+def test_the_graph_does_what_the_download_s_own_graph_does_with_each_text():
+    texts, embedder = texts_of_every_length(), LocalEmbedder(tuned=False)
+    vectors = embedder.embed(texts, query=False)
+    import onnxruntime  # after the embedder, which turns its telemetry off
+
+    reference = onnxruntime.InferenceSession(model_file(local.REPOSITORY, local.REVISION, "onnx/model_quantized.onnx"))
+    cosines = []
+    for text, vector in zip(texts, vectors, strict=True):
+        ids = np.array([embedder.tokens(text)])
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        expected = reference.run(None, inputs)[0][0].mean(axis=0)
+        cosines.append(vector @ expected / np.linalg.norm(vector) / np.linalg.norm(expected))
+    # Some processors add in another order, and int8 then rounds a few values the other way.
+    assert np.median(cosines) > 0.998 and min(cosines) > 0.99
 
 
 @pytest.mark.parametrize("damaged", ["tokenizer.json", "onnx/model_quantized.onnx"])
