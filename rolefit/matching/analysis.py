@@ -19,7 +19,7 @@ from rolefit.matching.quotes import clause_around, clear_stretch, trimmed
 from rolefit.matching.statements import Mention, Statement, StatementReader
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.model import Evidence
-from rolefit.resume.dates import months
+from rolefit.resume.tenure import months
 from rolefit.retrieval.keywords import KeywordIndex
 
 Selection = NDArray[np.bool_]

@@ -11,9 +11,9 @@ from rolefit.matching.model import BlindResume
 from rolefit.matching.terms import Token, read_words, weight_of
 from rolefit.matching.vocabulary import Phrase, Vocabulary
 from rolefit.matching.wording import pattern
-from rolefit.resume.dates import PRESENT
 from rolefit.resume.headings import read_heading
 from rolefit.resume.model import Resume, Span
+from rolefit.resume.tenure import PRESENT
 from rolefit.retrieval.chunking import Chunk, statements
 from rolefit.retrieval.keywords import STOP_WORDS, stem, tokenize
 

@@ -15,7 +15,7 @@ from rolefit.matching.pair import Pair, Years
 from rolefit.matching.requirement import SkillClause
 from rolefit.matching.wording import pattern
 from rolefit.model import Evidence, Status
-from rolefit.resume.dates import total_months
+from rolefit.resume.tenure import total_months
 
 Claim = tuple[int, Evidence]
 """The months that a resume states outright, and where."""

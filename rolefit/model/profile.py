@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
-from rolefit.resume.dates import Dates, total_months
 from rolefit.resume.lines import Range
 from rolefit.resume.profile import DEGREE_LEVELS, Degree, Employment, Profile
+from rolefit.resume.tenure import Dates, total_months
 
 
 class ProfileSummary(BaseModel):

@@ -9,10 +9,10 @@ from typing import Any
 
 from rolefit.model.profile import summarize_profile
 from rolefit.privacy.contact import phone_key, phone_ranges
-from rolefit.resume.dates import PRESENT
 from rolefit.resume.model import Resume
 from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.profile import Degree, Employment, Fact
+from rolefit.resume.tenure import PRESENT
 
 Entry = dict[str, Any]
 

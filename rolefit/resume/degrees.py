@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from rolefit.resume.dates import PRESENT, Period, find_period, without_period
+from rolefit.resume.dates import Period, find_period, without_period
 from rolefit.resume.degree_titles import is_doubtful, levelled_marks
 from rolefit.resume.lexicon import GARBLED_DASH, NOT_MID_WORD, WORD, pattern
 from rolefit.resume.lines import Range, TextLine, between
@@ -17,6 +17,7 @@ from rolefit.resume.places import REGION_CODES, is_place
 from rolefit.resume.profile import DEGREE_LEVELS, Degree, DegreeLevel, Fact
 from rolefit.resume.schools import find_school
 from rolefit.resume.subjects import JOINTS, TOKEN, is_subject
+from rolefit.resume.tenure import PRESENT
 from rolefit.resume.work import PLACEHOLDER, SCHOOL
 
 _LONGEST = 600  # of a line

@@ -4,12 +4,13 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from rolefit.resume.dates import PRESENT, Period, closing_date, find_length, find_period
+from rolefit.resume.dates import Period, closing_date, find_length, find_period
 from rolefit.resume.entries import SectionEntry, grouped, rejoined
 from rolefit.resume.lexicon import WORD, either, phrases, terms
 from rolefit.resume.lines import TextLine
 from rolefit.resume.model import Position
 from rolefit.resume.profile import Employment, Fact
+from rolefit.resume.tenure import PRESENT
 from rolefit.resume.titles import Row, read_naming
 from rolefit.resume.work import has_degree, has_occupation, is_occupation, is_study
 

@@ -29,6 +29,7 @@ def choose_embedder(wanted: str, endpoint: Endpoint, say: Callable[[str], None])
     if not local.is_downloaded():
         say(f"Downloading the embedding model {local.REPOSITORY} (24 MB) from huggingface.co, once.")
     try:
+        local.download()
         return Choice(local.LocalEmbedder(), wanted)
     except DownloadError as error:
         try:

@@ -30,11 +30,15 @@ def is_downloaded() -> bool:
     return all(cached_file(REPOSITORY, REVISION, name) for name in _FILES)
 
 
+def download() -> list[str]:
+    """The paths of the tokenizer and the model, after a download if this is their first use."""
+    return [model_file(REPOSITORY, REVISION, name) for name in _FILES]
+
+
 class LocalEmbedder:
-    """Downloads the model when it is made, and loads it when it is first used. Only training wants it untuned."""
+    """Loads the model when it is first used. Only training wants it untuned."""
 
     def __init__(self, threads: int | None = None, *, tuned: bool = True) -> None:
-        self._tokenizer_file, self._model_file = (model_file(REPOSITORY, REVISION, name) for name in _FILES)
         self._map = map if threads == 1 else ThreadPoolExecutor(threads or usable_cores(), "embed").map
         self._known: dict[Tokens, Matrix] = {}
         self.name, self.tuned = f"{MODEL} (int8)", tuned
@@ -57,18 +61,19 @@ class LocalEmbedder:
     @functools.cached_property
     def _model(self) -> tuple[Any, Encoder]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        tokenizer_file, model = download()
         with np.load(TUNED_LAYERS) as stored:
             changed = dict(stored) if self.tuned else {}
         try:
             import tokenizers
 
-            encoder = Encoder(Path(self._model_file).read_bytes(), changed)
-            tokenizer = tokenizers.Tokenizer.from_file(self._tokenizer_file)
+            encoder = Encoder(Path(model).read_bytes(), changed)
+            tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file)
         except ImportError as error:
             broken = f"The embedder's libraries do not load ({error}). Install rolefit again."
             raise RolefitError(why_unsupported(this_machine()) or broken) from error
         except Exception as error:  # tokenizers raises a bare one for a damaged file
-            folder = self._tokenizer_file.partition(f"{os.sep}snapshots{os.sep}")[0]
+            folder = tokenizer_file.partition(f"{os.sep}snapshots{os.sep}")[0]
             raise RolefitError(f"The embedding model is damaged. Delete {folder} to download it again.") from error
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)

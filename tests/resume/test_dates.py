@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolefit.resume.dates import months, union_months
 from rolefit.resume.model import Position
+from rolefit.resume.tenure import months, union_months
 from tests.resume.parsing import positions
 
 AS_OF = date(2026, 12, 1)
