@@ -12,18 +12,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rolefit.hub import model_file
 from rolefit.retrieval.encoder import HEADS
-from rolefit.retrieval.local import REPOSITORY, REVISION, TUNED_LAYERS, LocalEmbedder
+from rolefit.retrieval.local import INT8_MODEL, TUNED_LAYERS, LocalEmbedder
 from training import pairs
 from training.contrastive import descend, pair_loss
 from training.corpus import Corpus
-from training.graph import LAYERS, WIDTH
+from training.graph import LAYERS, WIDTH, weights_in
 
 _STEPS, _PAIRS_A_STEP, _RATE, _SHARPNESS = 1200, 256, 1.5e-4, 20
 _KEPT = 0.5
@@ -34,8 +32,7 @@ _INT8_RANGE = 64
 
 
 def _initializers(name: str) -> dict[str, Tensor]:
-    graph = onnx.load(model_file(REPOSITORY, REVISION, name)).graph
-    return {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    return {key: torch.tensor(array) for key, array in weights_in(name).items()}
 
 
 class Encoder(nn.Module):
@@ -83,7 +80,7 @@ class Encoder(nn.Module):
     @torch.no_grad()
     def stored(self) -> dict[str, np.ndarray]:
         """The matrices under the int8 model's names for them, and a digest that keeps cached vectors apart."""
-        quantized, stored = _initializers("onnx/model_quantized.onnx"), {}
+        quantized, stored = _initializers(INT8_MODEL), {}
         for name, matrix in zip(self._names, self.matrices, strict=True):
             steps = self._original[name].lerp(matrix, _KEPT) / quantized[f"{name}_scale"]
             stored[f"{name}_quantized"] = steps.round().clamp(-_INT8_RANGE, _INT8_RANGE).to(torch.int8).numpy()

@@ -20,6 +20,10 @@ _BATCH_TOKENS = 640  # more are no quicker
 Tokens = tuple[int, ...]
 
 
+class WrongDownloadError(Exception):
+    """The file is not the one that the layout describes."""
+
+
 def _padded(tokens: Tokens) -> int:
     """The length at which attention sees a text. Its batch has no say in that, since it can change how sums round."""
     return len(tokens) + -len(tokens) % _PADDING_STEP
@@ -35,14 +39,14 @@ def batches(texts: Iterable[Tokens]) -> list[list[Tokens]]:
 
 
 class Encoder:
-    """`changed` stands in for the download's weights of the same names. A damaged download is a ValueError."""
+    """`changed` stands in for the download's weights of the same names."""
 
     def __init__(self, download: bytes, changed: Mapping[str, np.ndarray]) -> None:
         import onnxruntime
 
         layout = json.loads(LAYOUT.read_bytes())
         if hashlib.sha256(download).hexdigest() != layout["sha256"]:
-            raise ValueError("It is not the file that the layout describes.")
+            raise WrongDownloadError
         values = [
             onnxruntime.OrtValue.ortvalue_from_numpy(
                 changed[name] if name in changed else np.ndarray(shape, dtype, download, offset).copy()
@@ -66,8 +70,6 @@ class Encoder:
         inputs = {
             "tokens": np.concatenate(batch),
             "places": places,
-            "texts": texts,
-            "rows": rows,
             "to_heads": rows[:, None] * HEADS + heads[:, None],  # by text, head and place
             "from_heads": (texts[:, None] * HEADS + heads) * width + places[:, None],  # by token and head
             "mask": np.where(real, 0, -np.inf).astype(np.float32)[:, None, None],

@@ -13,7 +13,7 @@ from rolefit.errors import RolefitError
 from rolefit.hub import cached_file, model_file
 from rolefit.machine import this_machine, why_unsupported
 from rolefit.processes.pool import usable_cores
-from rolefit.retrieval.encoder import Encoder, Tokens, batches
+from rolefit.retrieval.encoder import Encoder, Tokens, WrongDownloadError, batches
 from rolefit.retrieval.vectors import Matrix
 
 MODEL = "all-MiniLM-L6-v2"
@@ -21,7 +21,8 @@ REPOSITORY = f"Xenova/{MODEL}"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TUNED_LAYERS = Path(__file__).with_name("tuned.npz")
 """Matrices that stand in for the model's own, from training/encoder.py."""
-_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+INT8_MODEL = "onnx/model_quantized.onnx"
+_FILES = ("tokenizer.json", INT8_MODEL)
 _MAX_TOKENS = 256  # the length that the model's makers use; its tokenizer file says 128
 _REMEMBERED_TEXTS = 12_000  # titles, skills and stock phrases recur from one resume to the next
 
@@ -41,10 +42,10 @@ class LocalEmbedder:
     def __init__(self, threads: int | None = None, *, tuned: bool = True) -> None:
         self._map = map if threads == 1 else ThreadPoolExecutor(threads or usable_cores(), "embed").map
         self._known: dict[Tokens, Matrix] = {}
-        self.name, self.tuned = f"{MODEL} (int8)", tuned
+        self.name, self.tuned = f"{MODEL} (int8 by token)", tuned
         if tuned:
             with np.load(TUNED_LAYERS) as stored:
-                self.name = f"{MODEL} (int8, tuned {stored['digest']})"
+                self.name = f"{MODEL} (int8 by token, tuned {stored['digest']})"
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Matrix:
         if len(self._known) > _REMEMBERED_TEXTS:
@@ -62,19 +63,21 @@ class LocalEmbedder:
     def _model(self) -> tuple[Any, Encoder]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         tokenizer_file, model = download()
-        with np.load(TUNED_LAYERS) as stored:
-            changed = dict(stored) if self.tuned else {}
+        folder = tokenizer_file.partition(f"{os.sep}snapshots{os.sep}")[0]
+        damaged = RolefitError(f"The embedding model is damaged. Delete {folder} to download it again.")
         try:
             import tokenizers
 
-            encoder = Encoder(Path(model).read_bytes(), changed)
-            tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file)
+            encoder = Encoder(Path(model).read_bytes(), dict(np.load(TUNED_LAYERS)) if self.tuned else {})
         except ImportError as error:
             broken = f"The embedder's libraries do not load ({error}). Install rolefit again."
             raise RolefitError(why_unsupported(this_machine()) or broken) from error
-        except Exception as error:  # tokenizers raises a bare one for a damaged file
-            folder = tokenizer_file.partition(f"{os.sep}snapshots{os.sep}")[0]
-            raise RolefitError(f"The embedding model is damaged. Delete {folder} to download it again.") from error
+        except (WrongDownloadError, OSError) as error:
+            raise damaged from error
+        try:
+            tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file)
+        except Exception as error:  # it raises a bare one
+            raise damaged from error
         tokenizer.padding = None
         tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
         return tokenizer.compile(), encoder

@@ -34,20 +34,23 @@ def test_a_batch_gives_each_text_the_very_vector_that_it_gets_alone():
     assert np.array_equal(LocalEmbedder().embed(texts, query=False), [alone.embed([t], query=False)[0] for t in texts])
 
 
-def test_the_graph_does_what_the_download_s_own_graph_does_with_each_text():
+def test_the_graph_comes_closer_to_full_precision_than_the_download_s_own_int8_graph():
     texts, embedder = texts_of_every_length(), LocalEmbedder(tuned=False)
     vectors = embedder.embed(texts, query=False)
     import onnxruntime  # after the embedder, which turns its telemetry off
 
-    reference = onnxruntime.InferenceSession(model_file(local.REPOSITORY, local.REVISION, "onnx/model_quantized.onnx"))
-    cosines = []
-    for text, vector in zip(texts, vectors, strict=True):
-        ids = np.array([embedder.tokens(text)])
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        expected = reference.run(None, inputs)[0][0].mean(axis=0)
-        cosines.append(vector @ expected / np.linalg.norm(vector) / np.linalg.norm(expected))
-    # Some processors add in another order, and int8 then rounds a few values the other way.
-    assert np.median(cosines) > 0.998 and min(cosines) > 0.99
+    def unit_vectors_by(file):
+        reference = onnxruntime.InferenceSession(model_file(local.REPOSITORY, local.REVISION, file))
+        for text in texts:
+            ids = np.array([embedder.tokens(text)])
+            inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+            expected = reference.run(None, inputs)[0][0].mean(axis=0)
+            yield expected / np.linalg.norm(expected)
+
+    exact, int8 = (np.array([*unit_vectors_by(file)]) for file in ("onnx/model.onnx", local.INT8_MODEL))
+    ours = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True) * exact).sum(axis=1)
+    theirs = (int8 * exact).sum(axis=1)
+    assert ours.min() > 0.98 and (ours > theirs).mean() > 0.9
 
 
 @pytest.mark.parametrize("damaged", ["tokenizer.json", "onnx/model_quantized.onnx"])
