@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count
 
 from rolefit.matching.model import BlindResume
 from rolefit.matching.wording import expand, pattern, table
@@ -60,9 +61,8 @@ def pasted(text: str, job_text: str) -> list[Range]:
     """The stretches that repeat the job word for word, if together they are more than a borrowed phrase."""
     runs, size = _runs(job_text)
     words = _WORD.findall(text.lower())
-    shared = [n for n, run in enumerate(zip(*(words[n:] for n in range(_RUN)), strict=False)) if run in runs]
     stretches: list[list[int]] = []
-    for first in shared:
+    for first in compress(count(), map(runs.__contains__, _each_run(words))):
         if stretches and first <= stretches[-1][1]:
             stretches[-1][1] = first + _RUN
         else:
@@ -88,4 +88,8 @@ def _is_prose(words: list[str]) -> bool:
 @lru_cache(maxsize=256)
 def _runs(job_text: str) -> tuple[frozenset[tuple[str, ...]], int]:
     words = _WORD.findall(job_text.lower())
-    return frozenset(zip(*(words[n:] for n in range(_RUN)), strict=False)), len(words)
+    return frozenset(_each_run(words)), len(words)
+
+
+def _each_run(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[n:] for n in range(_RUN)), strict=False)

@@ -7,6 +7,7 @@ each once, and their vectors stay in memory.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -91,9 +92,18 @@ class Screen:
             if importance(r)
         }
         total = sum(shares.values())
-        self._requirements = [(share / total, prepare(r.text, vocabulary, None).words) for r, share in shares.items()]
-        self._asked = {*query.whole.words, *query.title.words}.union(*(words for _, words in self._requirements))
-        wanted = frozenset(key for keys in self._asked for key in keys)
+        met = Counter[Keys]()
+        for r, share in shares.items():
+            met.update({keys: part * share / total for keys, part in prepare(r.text, vocabulary, None).words.items()})
+        queries = query.title.words, query.whole.words, met
+        asked = list(dict.fromkeys(keys for words in queries for keys in words))
+        self._shares = np.array([[words.get(keys, 0) for keys in asked] for words in queries])
+        """A row for the title, the whole job and the requirements, with a column for each word that they ask for."""
+        self._columns: dict[str, list[int]] = {}
+        for column, keys in enumerate(asked):
+            for key in keys:
+                self._columns.setdefault(key, []).append(column)
+        wanted = frozenset(self._columns)
         self._single: dict[str, set[str]] = {}
         self._longer: dict[str, list[tuple[str, Keys]]] = {}
         """What a token shows of the job, and what the phrases that start with it do."""
@@ -117,22 +127,16 @@ class Screen:
     def _features(self, resume: Resume, text: str, titles: list[str]) -> ScreenFeatures:
         edges = {0, len(text), *(s.start for s in resume.section_spans), *(p.start for p in resume.positions)}
         parts = Counter(key for start, end in pairwise(sorted(edges)) for key in self._shown_in(text[start:end]))
-        credit = {
-            keys: _BREADTH[min(max(map(parts.__getitem__, keys)), len(_BREADTH) - 1)]
-            for keys in self._asked
-            if not parts.keys().isdisjoint(keys)
-        }
-
-        def cover(words: dict[Keys, float]) -> float:
-            return sum(share * credit.get(keys, 0) for keys, share in words.items())
-
-        title_words = cover(self._query.title.words)
+        credit = np.zeros(self._shares.shape[1])
+        for key, count in sorted(parts.items(), key=itemgetter(1)):  # of a word's keys, the most widely shown counts
+            for column in self._columns[key]:
+                credit[column] = _BREADTH[min(count, len(_BREADTH) - 1)]
+        title_words, job_words, met = (self._shares @ credit).tolist()
         alike = self._title_closeness(titles) or [title_words]
-        met = sum(share * cover(words) for share, words in self._requirements)
-        return ScreenFeatures(alike[0], max(alike), title_words, cover(self._query.whole.words), met)
+        return ScreenFeatures(alike[0], max(alike), title_words, job_words, met)
 
     def _shown_in(self, text: str) -> set[str]:
-        tokens = list(map(stem, WORD.findall(LETTER_PAIR.sub("a", text))))
+        tokens = list(map(stem, WORD.findall(LETTER_PAIR.sub("a", text) if "/" in text else text)))
         shown = {key for token in self._single.keys() & tokens for key in self._single[token]}
         if openers := self._longer.keys() & tokens:
             line = f" {' '.join([token for token in tokens if token not in ARTICLES])} "

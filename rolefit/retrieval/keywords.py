@@ -47,6 +47,8 @@ def stem(word: str) -> str:
     word = word.casefold()
     if not word.isascii():
         word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    if word.isdigit():
+        return word
     if word == "&":
         return "and"
     if len(parts := re.split("[ -]", word)) == 2:
