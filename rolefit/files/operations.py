@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from rolefit.documents.extract import extract
 from rolefit.documents.model import Document, DocumentError
@@ -12,9 +12,6 @@ from rolefit.files import disk, names
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
 from rolefit.resume import COMBINED_VERSION
-
-if TYPE_CHECKING:
-    from rolefit.resume.model import Resume
 
 Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume", "parse_people"]
 PARSES: frozenset[Operation] = frozenset({"parse_resume", "parse_people"})
@@ -49,9 +46,10 @@ def _of_whole(place: FileLocation, operations: Collection[Operation]) -> Fields:
     fields = apply(operations, data, document)
     if "parse_resume" in operations:
         from rolefit.parsing import parse_resume
+        from rolefit.resume.sections import sections_of
 
-        name = place.shown.rpartition("/")[2]
-        fields |= _resume_fields(parse_resume(document, hashlib.sha256(data).hexdigest(), name))
+        resume = parse_resume(document, hashlib.sha256(data).hexdigest(), place.shown.rpartition("/")[2])
+        fields |= resume.model_dump() | {"sections": sections_of(resume)}
     return fields
 
 
@@ -60,21 +58,15 @@ def _people(place: FileLocation) -> Fields:
     from rolefit import splitting
 
     if part := disk.read_part(place):
-        return _resume_fields(splitting.read_part(part, place.member.rpartition("/")[2]))
+        return splitting.read_part(part, place.member.rpartition("/")[2]).model_dump()
     found = splitting.read_people(data := _bytes(place), place.shown)
     if not isinstance(found, list):
-        return _resume_fields(found)
+        return found.model_dump()
     return {
         "sha256": hashlib.sha256(data).hexdigest(),
         "parser_version": COMBINED_VERSION,
         "people": [f"{place.shown}/{name}" for name in found],
     }
-
-
-def _resume_fields(resume: "Resume") -> Fields:
-    from rolefit.resume.sections import sections_of
-
-    return resume.model_dump() | {"sections": sections_of(resume)}
 
 
 def _read(place: FileLocation) -> tuple[bytes, Document]:

@@ -17,7 +17,7 @@ _WORDS = {
     code: {*words, *(word.upper() for word in words if len(word) > 5)}
     for code, words in table("languages", "words").items()
 }
-_KNOWN = set().union(*_WORDS.values())
+_LANGUAGES_OF = {word: [code for code in _WORDS if word in _WORDS[code]] for word in set().union(*_WORDS.values())}
 _SCRIPTS = {code: re.compile(f"[{letters}]") for code, (letters,) in table("languages", "scripts").items()}
 _MARKS = {code: re.compile(f"[{letters}]") for code, (letters,) in table("languages", "marks").items()}
 _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7a3]")
@@ -29,9 +29,11 @@ def detect_language(text: str) -> str | None:
     tokens = sample.replace(":", " ").split()
     if len(_BEYOND_LATIN.findall(sample)) > len(tokens) and (code := _by_script(sample, len(tokens))):
         return code
-    counts = Counter(filter(_KNOWN.__contains__, tokens))
-    # The square root keeps one repeated word, such as "de" in place names, from deciding.
-    scores = {code: sum(counts[word] ** 0.5 for word in counts.keys() & words) for code, words in _WORDS.items()}
+    counts = Counter(filter(_LANGUAGES_OF.__contains__, tokens))
+    scores = dict.fromkeys(_WORDS, 0.0)
+    for word, count in counts.items():
+        for code in _LANGUAGES_OF[word]:
+            scores[code] += count**0.5  # so that one repeated word, such as "de" in place names, cannot decide
     scores["en"] *= _ENGLISH_LEAD
     best = max(scores, key=scores.__getitem__)
     return best if len(counts.keys() & _WORDS[best]) >= _FEWEST_WORDS else None
