@@ -4,7 +4,8 @@ Take "3+ years of payroll, Sage preferred", and a resume with the line "Ran week
 position that was held from 2019 to 2024.
 
 1. requirement.py and items.py parse the requirement into one clause: 36 months of the item "payroll". Sage is only
-   preferred, and is dropped. degrees.py and languages.py parse the other two kinds of clause.
+   preferred, and is dropped; "(Sage only)" would be a second clause (narrowing.py). degrees.py and languages.py parse
+   the other two kinds of clause.
 2. statements.py cuts the resume into statements. It notes each phrase under its aliases (vocabulary.py), so that "pay
    runs" shows payroll, and what is only denied or wished for (assertion.py). analysis.py stores that for every job.
 3. matcher.py retrieves the statements that come closest, by BM25 and by meaning (closeness.py, similarity.py,
@@ -19,5 +20,5 @@ screen.py estimates that score cheaply for a big pool. manipulation.py blanks te
 stages.py offers the steps to the graph. The fitted numbers in data/ come from the scripts in training/.
 """
 
-SCORING_VERSION = 8
+SCORING_VERSION = 9
 """Raised whenever a change of rules, word lists or weights can move a score, so that stored results are made again."""

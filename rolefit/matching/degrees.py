@@ -36,6 +36,8 @@ class DegreeClause:
     or_experience: bool
     under_way: bool
     """One that is still being studied for will do."""
+    graded: bool
+    """It asks for a grade too, which is left to a person, since scales differ."""
 
     @property
     def topic(self) -> str:
@@ -73,6 +75,7 @@ def _is_taught(text: str, mark: Mark) -> bool:
 
 def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None:
     text = pattern("cues", "need.aside").sub(" ", text)
+    text, graded = pattern("degrees", "grade").subn(" ", text)
     text = _SCHOOL_AND_FIELD.sub(lambda found: found[1] if only_subjects(found[2].lower()) else found[0], text)
     marks = degree_marks(text)
     if not marks or any(weight_of(word.key) >= 1 for word in read_words(text[: marks[0].start])[:-3]):
@@ -93,7 +96,9 @@ def read_degree_clause(text: str, vocabulary: Vocabulary) -> DegreeClause | None
     if not fields and all(implied):
         fields = [read_item(field, vocabulary) for field in implied]
     related = bool(pattern("degrees", "any_related").search(rest) if fields else _ANY_RELATED_FIELD.search(text))
-    return DegreeClause(level, tuple(fields) if level else (), related, bool(or_experience), bool(under_way))
+    return DegreeClause(
+        level, tuple(fields) if level else (), related, bool(or_experience), bool(under_way), bool(graded)
+    )
 
 
 def judge_degree(clause: DegreeClause, analysis: Analysis) -> Bounds:
@@ -107,6 +112,8 @@ def _compare(clause: DegreeClause, held: Held, vocabulary: Vocabulary) -> Bounds
     name = LEVELS[held.level]
 
     def finding(status: Status, reason: str) -> Finding:
+        if status == "met" and clause.graded:
+            status, reason = "unclear", f"{reason} Check the grade that is asked for."
         return Finding(status, reason, held.quotes, clause.topic)
 
     holds = "Holds" if held.finished else "Has begun"

@@ -12,6 +12,8 @@ from rolefit.text import listing
 
 ORDER: dict[Status, int] = {"missing": 0, "partial": 1, "unclear": 2, "met": 3}
 _MOST_QUOTES = 4
+QUOTE_SHOWS, QUOTES_SHOW = "The quoted line shows this.", "The quoted lines show this."
+_NOTHING = "Nothing in the resume shows this."
 
 
 class Finding(NamedTuple):
@@ -48,10 +50,18 @@ def together(findings: Sequence[Finding]) -> Finding:
     if statuses <= {"met", "unclear"}:
         status = "unclear" if "unclear" in statuses else "met"
     evidence = {quote.start: quote for each in shown or findings for quote in each.evidence}
-    reasons = dict.fromkeys(each.reason for each in sorted(findings, key=lambda each: -ORDER[each.status]))
+    ordered = [each.reason for each in sorted(findings, key=lambda each: -ORDER[each.status])]
+    reasons = dict.fromkeys(_of_one_part(reason, status) for reason in ordered)
     topic = listing([each.topic for each in findings]) if all(each.topic for each in findings) else ""
     return Finding(status, " ".join(reasons), tuple(evidence.values())[:_MOST_QUOTES], topic)
 
 
+def _of_one_part(reason: str, whole: Status) -> str:
+    """A reason that says "this" would seem to speak of the whole requirement, and so contradict its neighbour."""
+    quoted = QUOTES_SHOW if whole == "met" else "The quoted lines show a part of this."
+    reason = reason.replace(QUOTE_SHOWS, QUOTES_SHOW).replace(QUOTES_SHOW, quoted)
+    return reason if whole == "missing" else reason.replace(_NOTHING, "Nothing shows the rest.")
+
+
 def nothing_shows(topic: str) -> Finding:
-    return Finding("missing", f"Nothing shows {topic}." if topic else "Nothing in the resume shows this.", (), topic)
+    return Finding("missing", f"Nothing shows {topic}." if topic else _NOTHING, (), topic)

@@ -23,6 +23,10 @@ _SEPARATOR = re.compile(
     r"\s*(?:(?<= )\+(?= )|,?\s*\b(?:and/or|and|or|as well as|plus)\b(?!-)|,|&(?=\s)|(?<=\w\w)/|/(?=\s|\w\w)|;)\s*", re.I
 )
 _MODIFIER = re.compile(r"(?:al|ic|ive|ary|ing)$")
+_LEVEL_OR_HIGHER = re.compile(r"((?:\b[A-Z]{2,9} )?\b[Ll]evel) ([1-7]) (?:or|and) (?:above|higher)\W*$")
+_CERTIFIED_IN = re.compile(r"\b(?:certifi|licen[sc])\w+ in\b", re.IGNORECASE)
+"""After it, each of several alternatives is a certificate, as in "Certification in coaching or mediation"."""
+_NO_CERTIFICATE = re.compile("experience|degree", re.IGNORECASE)
 _MOST_BRACKETS = 30
 """Each is read by a call within the last one's. Past so many, they count as commas."""
 _MOST_SPELLINGS = 4
@@ -88,6 +92,7 @@ def is_named(group: Group) -> bool:
 
 def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
     """All the groups are wanted."""
+    text = _LEVEL_OR_HIGHER.sub(_with_higher_levels, text)
     text = pattern("cues", "need.also").sub("and", pattern("cues", "need.aside").sub(" ", text))
     purpose = pattern("cues", "need.purpose").search(text)
     if purpose and sum(weight_of(word.key) for word in read_words(text[: purpose.start()])) > PLAIN_WEIGHT:
@@ -103,6 +108,10 @@ def read_groups(text: str, vocabulary: Vocabulary) -> list[Group]:
         names_alone = listed and all(map(is_named, listed)) and not any(map(is_named, head))
         return listed if names_alone else head + listed
     return _listed(text, vocabulary)
+
+
+def _with_higher_levels(found: re.Match[str]) -> str:
+    return " or ".join(f"{found[1]} {level}" for level in range(int(found[2]), 9))
 
 
 def _with_brackets(text: str, inner: re.Match[str], vocabulary: Vocabulary) -> list[Group]:
@@ -147,6 +156,8 @@ def _listed(text: str, vocabulary: Vocabulary) -> list[Group]:
     own_phrase = pattern("cues", "need.own_phrase").match(pieces[-1])
     if items[-1].credential and not own_phrase and (len(items) == 2 or "and" not in links):
         items = [_as_credential(item) if len(item.text.split()) <= 2 and item.named else item for item in items]
+    if _CERTIFIED_IN.search(pieces[0]) and "or" in links and "and" not in links and not _NO_CERTIFICATE.search(text):
+        items = [_as_credential(item) if item.terms else item for item in items]
     groups: list[list[Item]] = [[]]
     # A comma stands for the next link that is a word, as in "A, B or C".
     meant = ["or" if open_ended else "and"]
@@ -249,9 +260,10 @@ def _as_part_of_a_title(term: Term) -> Term:
 
 
 def _is_padding(last: Term, before: Term) -> bool:
-    """The end of "CRM system" is, and that of "testing software" is not."""
+    """The end of "CRM system" is, and that of "testing software" or "project management software" is not."""
     telling = before.weight > PLAIN_WEIGHT or (before.weight == PLAIN_WEIGHT and not before.text.endswith("ing"))
-    return telling and stem(last.text) in stems("containers")
+    is_a_tool = stem(last.text) in stems("tools") and not before.name
+    return telling and stem(last.text) in stems("containers") and not is_a_tool
 
 
 def _terms(

@@ -33,8 +33,8 @@ def judge(pair: Pair, requirement_id: str) -> Assessment:
         found = choose(bounds, probabilities)
         if found.status == "met" and bounds.least.status != "met" and probabilities["met"] < DOUBTFUL:
             found = found._replace(reason=f"{found.reason} This is a close call.")
-    if parsed.state and found.status == "met":
-        found = found._replace(reason=f"{found.reason} Check that this holds {parsed.state}.")
+    if parsed.proviso and found.status == "met":
+        found = found._replace(reason=f"{found.reason} Check that this holds {parsed.proviso}.")
     if parsed.personal and found.status == "missing" and not found.evidence and not parsed.right_to_work:
         found = Finding("unclear", _UNPROVABLE)
     elif parsed.right_to_work and found.status in ("met", "unclear"):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rolefit.matching.analysis import Analysis
 from rolefit.matching.findings import Finding, best, together
@@ -20,12 +21,13 @@ _GLOSS = re.compile(r"[*_]*(?: ?[(:]| [–—-] )")
 @dataclass(frozen=True)
 class LanguageClause:
     languages: tuple[tuple[str, int | None], ...]
-    any_one: bool
+    needed: int
+    """So many of the first are all needed. Of the rest, any one will do."""
 
     @property
     def topic(self) -> str:
         named = [f"{LEVELS[level] if level else ''} {name.title()}".strip() for name, level in self.languages]
-        return listing(named, "or" if self.any_one else "and")
+        return listing([*named[: self.needed], listing(named[self.needed :], "or")])
 
 
 def read_language_clause(text: str) -> LanguageClause | None:
@@ -39,13 +41,15 @@ def read_language_clause(text: str) -> LanguageClause | None:
         return None
     levels = [level_of(text, *name.span()) for name in names]
     wanted = tuple((name[0].lower(), level.rank if level else None) for name, level in zip(names, levels, strict=True))
-    return LanguageClause(wanted, any_one=bool(re.search(r"\bor\b", text[names[0].end() : names[-1].start()])))
+    links = [text[left.end() : right.start()].lower().split() for left, right in pairwise(names)]
+    first_or = next((number for number, link in enumerate(links) if {"or", "and/or"} & {*link}), len(links))
+    ands = [number + 1 for number, link in enumerate(links[:first_or]) if {"and", "plus"} & {*link}]
+    return LanguageClause(wanted, len(links) if first_or == len(links) else max(ands, default=0))
 
 
 def judge_language(need: LanguageClause, analysis: Analysis) -> Finding:
     findings = [_judge(language, level, analysis) for language, level in need.languages]
-    if need.any_one:
-        return best(findings)
+    findings[need.needed :] = [best(findings[need.needed :])]
     return together([finding for finding in findings if finding.status != "unclear" or finding.evidence] or findings)
 
 

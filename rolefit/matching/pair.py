@@ -10,6 +10,7 @@ from rolefit.matching.analysis import Selection
 from rolefit.matching.closeness import Closeness, EmbeddedResume, prepare
 from rolefit.matching.fitted import Numbers, Weights, rarity
 from rolefit.matching.literal import occurrences
+from rolefit.matching.narrowing import without_exclusions
 from rolefit.matching.requirement import SkillClause, parse_requirement
 from rolefit.matching.role import JobQuery
 from rolefit.matching.similarity import Similarity
@@ -27,6 +28,7 @@ class PreparedRequirement:
 
     def __init__(self, text: str, vocabulary: Vocabulary, similarity: Similarity | None) -> None:
         self.text, self.parsed = text, parse_requirement(text, vocabulary)
+        text = without_exclusions(text)
         self.clauses = [clause for alternative in self.parsed.alternatives for clause in alternative]
         self.skills = [clause for clause in self.clauses if isinstance(clause, SkillClause)]
         self.groups = list(dict.fromkeys(group for skill in self.skills for group in skill.groups))

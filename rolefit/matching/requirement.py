@@ -1,7 +1,7 @@
 """Parses a requirement into alternatives, each made of clauses about a skill, a degree or a language."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rolefit.advert.wording import heading_kind, is_right_to_work
@@ -9,12 +9,14 @@ from rolefit.matching.degrees import DegreeClause, degree_marks, read_degree_cla
 from rolefit.matching.durations import duration, stated_months
 from rolefit.matching.items import Group, is_named, read_groups
 from rolefit.matching.languages import LanguageClause, read_language_clause
+from rolefit.matching.narrowing import narrowed, without_exclusions
 from rolefit.matching.terms import PLAIN_WEIGHT, is_personal_quality
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern
 from rolefit.text import listing
 
 _WORDS_BESIDE_A_NAME = 2
+_WORDS_OF_A_FIELD = 4
 _LABEL = re.compile(r"((?:\S+ ){0,4}\S+?)(?::| [-–—]) (.+)")
 _OR = re.compile(r"[,;]?\s+or,?\s+(?![^()]*\))", re.IGNORECASE)
 _AND = re.compile(
@@ -26,6 +28,9 @@ _PREFERRED_DETAIL = re.compile(
     re.IGNORECASE,
 )
 """The end of "Accounting software, Sage preferred", which is not required."""
+_SO_MANY_OF_THEM = re.compile(r"(?<=, )(\w+)(?: years?)? of (?:them|which|these|those)\b")
+_YEARS_IN_BRACKETS = re.compile(r" \(((?:with|including) [^()]*\byears?\b[^()]*)\)")
+"""Two ways to ask for years within years: "5 years in HR, 2 of them as a manager", or "(including 2 years as one)"."""
 _REMARK = re.compile(r"\((?:\W*|\d+|(?:\w+ly )?(?:preferred|required|desired|a plus))\)", re.IGNORECASE)
 """Brackets that hold no example."""
 _ANY_WORK = re.compile(r"\b(?:work(?:ing)?|employment|professional|any|total|overall)\b", re.IGNORECASE)
@@ -54,6 +59,8 @@ class SkillClause:
     has_examples: bool = False
     relevant: bool = False
     """Years with no skill named are those in work like the job's, unless it says that any work will do."""
+    is_a_detail: bool = False
+    """It narrows the clause before it. Only its own words can meet it, since all that is like it is like that too."""
 
     @cached_property
     def turns_on_names(self) -> bool:
@@ -72,23 +79,24 @@ class ParsedRequirement:
     personal: bool
     right_to_work: bool
     """It asks for citizenship or a work permit, besides the alternatives."""
-    state: str
-    """Words such as "in the state of Ohio", which are not judged, since where someone lives is blanked."""
+    proviso: str
+    """Words that are not judged, such as "in the state of Ohio": where someone lives is blanked."""
 
 
 def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
-    right_to_work = is_right_to_work(text)
-    text = _PREFERRED_DETAIL.sub("", text)
+    right_to_work, proviso = is_right_to_work(text), pattern("cues", "need.proviso").search(text)
+    text = _PREFERRED_DETAIL.sub("", without_exclusions(text))
+    if _is_measured(text):
+        text = _YEARS_IN_BRACKETS.sub(r", \1", _SO_MANY_OF_THEM.sub(r"including \1 years", text))
     if right_to_work:
         text = "; ".join(filter(_is_other_demand, _AND.split(text)))
     alternatives = [
-        tuple(clause for part in _conjuncts(alternative) if (clause := _clause(part, vocabulary)))
+        tuple(clause for part in _conjuncts(alternative) for clause in _clauses(part, vocabulary))
         for reading in _readings(text, vocabulary)
         for alternative in _alternatives(reading)
     ]
-    state = pattern("cues", "parts.in_a_state").search(text)
     return ParsedRequirement(
-        tuple(filter(None, alternatives)), is_personal_quality(text), right_to_work, state[0] if state else ""
+        tuple(filter(None, alternatives)), is_personal_quality(text), right_to_work, proviso[0] if proviso else ""
     )
 
 
@@ -135,13 +143,16 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
     if pattern("cues", "need.plain_label").fullmatch(label) or heading_kind(label) in ("must", "nice", "duties"):
         return [gloss]
     topic, detail = ([item for group in read_groups(part, vocabulary) for item in group] for part in (label, gloss))
-    if not topic or not detail or _is_measured(gloss) or read_language_clause(f"{label} {gloss}"):
+    is_field = degree_marks(label) and len(gloss.split()) <= _WORDS_OF_A_FIELD * len(detail)
+    if not topic or not detail or is_field or _is_measured(gloss) or read_language_clause(f"{label} {gloss}"):
         return [f"{label} {gloss}"]
     names = {term for item in detail for term in item.terms if term.name}
     is_list = all(item.named and len(item.terms) <= 2 for item in detail) and names - {
         term for item in topic for term in item.terms
     }
-    return [gloss] if is_list else [label, gloss]
+    if is_list:
+        return [gloss]
+    return [bracketed] if narrowed(bracketed := f"{label} ({gloss})", vocabulary)[0] != bracketed else [label, gloss]
 
 
 def _is_measured(text: str) -> bool:
@@ -187,6 +198,11 @@ def _conjuncts(text: str) -> list[str]:
         ):
             return [left, *_conjuncts(right)]
     return [text]
+
+
+def _clauses(text: str, vocabulary: Vocabulary) -> list[Clause]:
+    head, detail = (_clause(part, vocabulary) for part in narrowed(text, vocabulary))
+    return list(filter(None, [head, replace(detail, is_a_detail=True) if isinstance(detail, SkillClause) else detail]))
 
 
 def _clause(text: str, vocabulary: Vocabulary) -> Clause | None:

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from rolefit.matching.analysis import Selection
-from rolefit.matching.findings import Bounds, Finding, nothing_shows
+from rolefit.matching.findings import QUOTE_SHOWS, QUOTES_SHOW, Bounds, Finding, nothing_shows
 from rolefit.matching.items import Group, is_named
 from rolefit.matching.literal import Occurrence
 from rolefit.matching.pair import Pair
@@ -19,8 +17,6 @@ from rolefit.retrieval.keywords import tokenize
 from rolefit.text import listing
 
 _MOST_WORDS_OF_A_TOPIC = 4
-_SAME_SUBJECT = 0.6
-"""In a line that is less close than this, one word from a list of examples is labelled met only a third of the time."""
 _ASSERTIONS: dict[str, tuple[Status, str]] = {
     "negated": ("missing", "Mentions {} only to deny it."),
     "intended": ("missing", "Mentions {} only as a plan, or as still under way."),
@@ -51,7 +47,7 @@ def _bounds(clause: SkillClause, pair: Pair, among: Selection) -> Bounds:
     """What the chosen statements show, years aside."""
     looked = {group: _look_for(group, clause, pair, among) for group in clause.groups}
     shown = [each for each in looked.values() if each and not each.scope]
-    by_chance = len(shown) == len(looked) and _is_by_chance(shown, clause, pair)
+    by_chance = len(shown) == len(looked) and pair.resume.embedded and _is_by_chance(shown, clause)
     if len(shown) == len(looked) and not by_chance and _is_the_best_proof(shown, clause, pair, among):
         return _word_for_word(shown, clause, pair)
     disowned = [each for each in looked.values() if each and each.scope]
@@ -75,7 +71,9 @@ def _bounds(clause: SkillClause, pair: Pair, among: Selection) -> Bounds:
         return Bounds.exactly(absent)  # a licence that is nearly the one asked for is another licence
     if lacking and clause.turns_on_names:
         return Bounds(absent, Finding("partial", f"Shows related work. {gap}", pair.quotes(places), topic))
-    reason = "The quoted lines show this." if places[1:] else "The quoted line shows this."
+    if clause.is_a_detail and any(looked[group] not in shown for group in looked if not is_named(group)):
+        return Bounds(absent, Finding("partial", f"Shows related work. {absent.reason}", pair.quotes(places), topic))
+    reason = QUOTES_SHOW if places[1:] else QUOTE_SHOWS
     if all(pair.analysis.statements[place].heading for place in places):
         if not pair.resume.embedded:  # shared words cannot tell what a title implies
             return Bounds(absent, Finding("partial", "Only a job title bears on this.", pair.quotes(places), topic))
@@ -89,15 +87,9 @@ def _is_one_example(shown: list[Occurrence], clause: SkillClause) -> bool:
     return clause.has_examples and all(len(each.item.terms) == 1 and not each.item.named for each in shown)
 
 
-def _is_by_chance(shown: list[Occurrence], clause: SkillClause, pair: Pair) -> bool:
-    """Whether an ordinary word from a list of examples stands in a line about something else, as "ports" may.
-
-    Where other examples are names, such a word alone is labelled met about one time in five, however close its line.
-    """
-    meaning = np.minimum(pair.closeness_to(clause).meaning, pair.plain_meaning)
-    far = all(meaning[each.statement] < _SAME_SUBJECT for each in shown)
-    has_names = any(item.named for group in clause.groups for item in group)
-    return pair.resume.embedded and (far or has_names) and _is_one_example(shown, clause)
+def _is_by_chance(shown: list[Occurrence], clause: SkillClause) -> bool:
+    """Where other examples are names, one ordinary word from the list is labelled met only about one time in five."""
+    return _is_one_example(shown, clause) and any(item.named for group in clause.groups for item in group)
 
 
 def _is_exact(shown: list[Occurrence], clause: SkillClause) -> bool:
@@ -161,10 +153,20 @@ def _word_for_word(shown: list[Occurrence], clause: SkillClause, pair: Pair) -> 
     if all(each.statement in pair.analysis.titles for each in shown) and not any(each.item.named for each in shown):
         met = met._replace(reason=_FROM_A_TITLE)
     some = Finding("partial", f"Mentions {_names(shown)}, but does not show all that is asked.", quotes, topic)
-    if _is_exact(shown, clause) and not clause.mastery:
+    if _is_exact(shown, clause) and (not clause.mastery or all(_is_mastered(each, pair) for each in shown)):
         return Bounds.exactly(met._replace(firm=all(each.item.named or _alias(each, pair) for each in shown)))
     slight = _is_one_example(shown, clause) or any(each.implied and not each.item.named for each in shown)
     return Bounds(nothing_shows(topic) if slight else some, met)
+
+
+def _is_mastered(found: Occurrence, pair: Pair) -> bool:
+    """Whether the resume itself says "Advanced Excel" or "SQL (expert)"."""
+    text, statement = pair.analysis.text, pair.analysis.statements[found.statement]
+    before, after = text[statement.start : found.start], text[found.end : statement.end]
+    return bool(
+        pattern("cues", "resume.mastered_before").search(before)
+        or pattern("cues", "resume.mastered_after").match(after)
+    )
 
 
 def _recently(clause: SkillClause, pair: Pair, ever: Bounds) -> Bounds:

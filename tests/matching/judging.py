@@ -13,7 +13,9 @@ from rolefit.documents.model import Document
 from rolefit.matching.confidence import MAX_ATTEMPTS, worth_retrying
 from rolefit.matching.manipulation import inspect
 from rolefit.matching.matcher import Matcher
+from rolefit.matching.model import BlindResume
 from rolefit.matching.vocabulary import load_vocabulary
+from rolefit.model import Requirement
 from rolefit.parsing import parse_resume
 from rolefit.retrieval.local import LocalEmbedder
 from rolefit.retrieval.vectors import Vectors
@@ -57,6 +59,11 @@ def verdicts(requirement, resume, judge=None):
 def verdict(requirement, resume, judge=None):
     [assessment] = verdicts(requirement, resume, judge)
     return assessment
+
+
+def judged(requirement, resume, title=""):
+    blind = BlindResume(resume=parsed(CONTACT + resume), job_title=title)
+    return assess(matcher(by_meaning=True), blind, [Requirement(id="R1", text=requirement, priority="must")])[0]
 
 
 def scorecard(job_text, resume_text, judge=None):

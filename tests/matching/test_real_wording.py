@@ -11,15 +11,10 @@ from rolefit.matching.model import BlindResume
 from rolefit.matching.requirement import describe
 from rolefit.matching.vocabulary import load_vocabulary
 from rolefit.model import Requirement
-from tests.matching.judging import CONTACT, assess, job_with, matcher, parsed, verdict
+from tests.matching.judging import CONTACT, assess, job_with, judged, matcher, parsed, verdict
 
 DEAI = "DEAI (Diversity, Equity, Access, and Inclusion) work"
 POLICIES = "Ability to develop and interpret policies and procedures, recommending changes when warranted"
-
-
-def judged(requirement, resume, title=""):
-    blind = BlindResume(resume=parsed(CONTACT + resume), job_title=title)
-    return assess(matcher(by_meaning=True), blind, [Requirement(id="R1", text=requirement, priority="must")])[0]
 
 
 @pytest.mark.parametrize(
