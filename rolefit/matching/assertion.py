@@ -116,7 +116,8 @@ def _is_issuer(text: str) -> bool:
 
 def _run_out(text: str, as_of: datetime.date, formal: bool) -> Iterator[Scope]:
     for found in pattern("cues", "resume.valid_until").finditer(text):
-        if (int(found["year"]), int(found["month"] or 12)) < (as_of.year, as_of.month):
+        year = int(found["year"]) + 2000 * (len(found["year"]) == 2)
+        if (year, int(found["month"] or 12)) < (as_of.year, as_of.month):
             yield Scope("lapsed", _entry_start(text, found.start()), found.start(), found.span())
     for found in pattern("cues", "resume.valid_between").finditer(text) if formal else ():
         start = _entry_start(text, found.start())

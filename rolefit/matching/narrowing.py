@@ -2,11 +2,13 @@
 
 import re
 
+from rolefit.advert.wording import is_condition
 from rolefit.matching.degrees import degree_marks
 from rolefit.matching.items import Group, Item, is_named, read_groups
-from rolefit.matching.terms import read_words, weight_of
+from rolefit.matching.terms import is_personal_quality, read_words, weight_of
 from rolefit.matching.vocabulary import Vocabulary
-from rolefit.matching.wording import pattern
+from rolefit.matching.wording import pattern, stems
+from rolefit.retrieval.keywords import stem
 
 _BRACKET = re.compile(r"(?P<head>[^()]+)\((?P<detail>[^()]+)\)(?P<rest>[^()]*)")
 _MOST_WORDS = 3
@@ -20,42 +22,54 @@ def without_exclusions(text: str) -> str:
 
 def narrowed(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
     """Cuts "CDL (Class A)" or "an ERP, specifically SAP" into its head and a detail. Most texts have no such detail."""
-    bracket, cue = _BRACKET.fullmatch(text), pattern("cues", "need.narrowing").search(text)
-    if bracket and not any(weight_of(word.key) for word in read_words(bracket["rest"])):
-        head, written = bracket["head"], bracket["detail"]
-    elif cue and "(" not in text:
-        head, written = text[: cue.start()].rstrip(" ,–—-"), text[cue.start() :]
-    else:
+    head, written = _cut(text)
+    detail = pattern("cues", "need.narrowing").sub(" ", pattern("cues", "parts.or_higher").sub("", written))
+    detail = pattern("cues", "need.demanded").sub(" ", detail).strip()
+    if not detail or not (kinds := read_groups(head, vocabulary)):
         return text, ""
-    if pattern("cues", "need.optional").search(written) or pattern("cues", "need.example").search(text):
-        return text, ""
-    detail, stressed = pattern("cues", "need.narrowing").subn(" ", written)
-    detail, demanded = pattern("cues", "need.demanded").subn(" ", pattern("cues", "parts.or_higher").sub("", detail))
-    kinds, groups = read_groups(head, vocabulary), read_groups(detail, vocabulary)
-    items = [item for group in groups for item in group]
+    is_issuer = is_named(kinds[-1]) and pattern("cues", "resume.issuer").fullmatch(detail)
+    if "(" in text and (is_issuer or is_condition(detail) or pattern("cues", "need.remark").search(detail)):
+        return head, ""
+    groups = read_groups(detail, vocabulary)
+    items, names = [item for group in groups for item in group], all(map(is_named, groups))
     if all(item.vague for item in items) or len(detail.split()) > _MOST_WORDS * len(items):
         return text, ""
+    demanded, stressed = (pattern("cues", f"need.{cue}").search(written) for cue in ("demanded", "narrowing"))
     if marks := degree_marks(head):
         is_field = (stressed or demanded) and not degree_marks(detail)
         return f"{head[: marks[-1].end]} degree in {detail}" if is_field else text, ""
-    if not kinds or len(kinds[-1]) > 1:  # the detail may be of one alternative alone
+    if len(kinds[-1]) > 1:  # the detail may be of one alternative alone
         return text, ""
-    if is_named(kinds[-1]) and pattern("cues", "resume.issuer").fullmatch(detail):  # resumes seldom name it
-        return head, ""
-    names = all(map(is_named, groups))
-    if demanded or (not groups[1:] and ((stressed and names) or (bracket and _narrows(head, detail, kinds, items)))):
-        return head, detail
+    if demanded or (not groups[1:] and (names if stressed else _narrows(head, detail, kinds, items))):
+        return "" if names and not kinds[1:] and _is_a_kind_of_tool(head) else head, detail
     is_suite = any(vocabulary.bundled_in(key) for term in kinds[-1][0].terms for key in term.keys)
     return f"{head} including {detail}" if names and (stressed or is_suite or " and " in detail) else text, ""
 
 
+def _cut(text: str) -> tuple[str, str]:
+    """A head, and the bracket or the stressed phrase that ends it. That is empty if it gives examples or a wish."""
+    head, written = text, ""
+    if bracket := _BRACKET.fullmatch(text):
+        if not any(weight_of(word.key) for word in read_words(bracket["rest"])):
+            head, written = bracket["head"], bracket["detail"]
+    elif "(" not in text and (cue := pattern("cues", "need.narrowing").search(text)):
+        head, written = text[: cue.start()], text[cue.start() :]
+    is_optional = pattern("cues", "need.optional").search(written) or pattern("cues", "need.example").search(text)
+    return head.rstrip(" ,–—-"), "" if is_optional else written
+
+
 def _narrows(head: str, detail: str, kinds: list[Group], items: list[Item]) -> bool:
-    """Whether a bare bracket does, after a name or years. Otherwise it is an example, or its head written otherwise."""
+    """Whether a bare bracket does. After a long head it is mostly an example, and it may be its head's other name."""
     [kind], keys = kinds[-1], {key for term in kinds[-1][0].terms for key in term.keys}
     is_alias = all(not term.keys.isdisjoint(keys) for item in items for term in item.terms)
     is_short_form = _abbreviates(items[0].text, head) or _abbreviates(kind.text.split()[-1], detail)
-    is_exact = kind.named and not kinds[1:] and len(kind.terms) <= _MOST_WORDS
-    return bool(is_exact or pattern("cues", "need.years").search(head)) and not (is_alias or is_short_form)
+    is_brief = not kinds[1:] and len(kind.terms) <= _MOST_WORDS
+    return is_brief and not (is_alias or is_short_form or is_personal_quality(head))
+
+
+def _is_a_kind_of_tool(head: str) -> bool:
+    """Whoever names Oracle need not add that it is a "database system"."""
+    return stem(head.split()[-1]) in stems("containers") and not pattern("cues", "need.years").search(head)
 
 
 def _abbreviates(short: str, long: str) -> bool:

@@ -13,6 +13,7 @@ from rolefit.matching.narrowing import narrowed, without_exclusions
 from rolefit.matching.terms import PLAIN_WEIGHT, is_personal_quality
 from rolefit.matching.vocabulary import Vocabulary
 from rolefit.matching.wording import pattern
+from rolefit.resume.degree_titles import is_doubtful
 from rolefit.text import listing
 
 _WORDS_BESIDE_A_NAME = 2
@@ -143,7 +144,8 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
     if pattern("cues", "need.plain_label").fullmatch(label) or heading_kind(label) in ("must", "nice", "duties"):
         return [gloss]
     topic, detail = ([item for group in read_groups(part, vocabulary) for item in group] for part in (label, gloss))
-    is_field = degree_marks(label) and len(gloss.split()) <= _WORDS_OF_A_FIELD * len(detail)
+    is_degree = any(not is_doubtful(label[mark.start : mark.end]) for mark in degree_marks(label))
+    is_field = is_degree and len(gloss.split()) <= _WORDS_OF_A_FIELD * len(detail)
     if not topic or not detail or is_field or _is_measured(gloss) or read_language_clause(f"{label} {gloss}"):
         return [f"{label} {gloss}"]
     names = {term for item in detail for term in item.terms if term.name}
@@ -152,7 +154,8 @@ def _readings(text: str, vocabulary: Vocabulary) -> list[str]:
     }
     if is_list:
         return [gloss]
-    return [bracketed] if narrowed(bracketed := f"{label} ({gloss})", vocabulary)[0] != bracketed else [label, gloss]
+    head, narrower = narrowed(bracketed := f"{label} ({gloss})", vocabulary)
+    return [bracketed] if narrower or head.startswith(f"{label} including") else [label, gloss]
 
 
 def _is_measured(text: str) -> bool:

@@ -89,7 +89,8 @@ def _is_one_example(shown: list[Occurrence], clause: SkillClause) -> bool:
 
 def _is_by_chance(shown: list[Occurrence], clause: SkillClause) -> bool:
     """Where other examples are names, one ordinary word from the list is labelled met only about one time in five."""
-    return _is_one_example(shown, clause) and any(item.named for group in clause.groups for item in group)
+    has_names = any(item.named for group in clause.groups for item in group)
+    return has_names and _is_one_example(shown, clause) and all(" " not in each.item.terms[0].text for each in shown)
 
 
 def _is_exact(shown: list[Occurrence], clause: SkillClause) -> bool:

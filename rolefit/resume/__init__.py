@@ -8,7 +8,7 @@ hold the result.
 
 from rolefit.documents import READER_VERSION
 
-PARSER_VERSION = 8
+PARSER_VERSION = 9
 """Raise it whenever the same text would parse differently, here or in `privacy`: stored results are keyed by it."""
 COMBINED_VERSION = PARSER_VERSION + READER_VERSION
 """The `parser_version` of a resume, which so changes with either."""

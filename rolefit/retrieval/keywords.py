@@ -17,8 +17,9 @@ ABBREVIATIONS = frozenset(_LISTS["abbreviations"].split())
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese have no spaces: a character is a token
 _GRADE = r"[ -](?:[a-e](?:\+e|1|e)?|\d\d?|i{1,3}|iv)(?![\w+#'’])"
 WORD = re.compile(
-    rf"""(?=[\w.&]) (?: [a-z]++(?![\w+\#&\u0300-\u036f]|{_GRADE})  # a shortcut for plain words, twice as fast
+    rf"""(?=[\w.&]) (?: [a-z]++(?![\w+\#&\u0300-\u036f]|{_GRADE}|\.[a-z]\.)  # a shortcut for plain words, twice as fast
     | (?:{"|".join(_LISTS["grades"].split())}){_GRADE}
+    | (?:[a-z]\.){{2,4}}[a-z]\b  # C.N.A.
     | c\+\+ | [cf]\# | \.net\b | \b[a-z]{{1,2}}&[a-z]\b
     | (?:a|security|network|linux)\+(?!\w)
     | [a-z]{{4,}}(?=\d+\b) | [a-z]{{3}}(?=\d{{3,}}\b)  # a version or a standard's number: html5, iso9001
@@ -49,6 +50,8 @@ def stem(word: str) -> str:
         word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
     if word.isdigit():
         return word
+    if word[1:2] == ".":
+        word = word.replace(".", "")
     if word == "&":
         return "and"
     if len(parts := re.split("[ -]", word)) == 2:

@@ -76,6 +76,14 @@ def job_with(*bullets, title="Engineer", dates="2019 - 2024"):
     return f"Experience\n{title}, Eastgate Ltd, {dates}\n" + "".join(f"- {bullet}\n" for bullet in bullets) + "\n"
 
 
+def listed(heading, line):
+    return job_with("Kept the records.") + f"{heading}\n{line}\n"
+
+
+def holds(line):
+    return listed("Certifications", line)
+
+
 @functools.cache
 def outcomes(name, by_meaning):
     """For each case of a file: the case, its first assessment, and whether the judge was right."""

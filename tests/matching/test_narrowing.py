@@ -4,19 +4,11 @@ import pytest
 
 from rolefit.matching.requirement import describe
 from rolefit.matching.vocabulary import load_vocabulary
-from tests.matching.judging import job_with, judged
-
-
-def listed(heading, line):
-    return job_with("Kept the records.") + f"{heading}\n{line}\n"
+from tests.matching.judging import holds, job_with, judged, listed
 
 
 def skills(line):
     return listed("Skills", line)
-
-
-def holds(line):
-    return listed("Certifications", line)
 
 
 def studied(line):
@@ -26,6 +18,9 @@ def studied(line):
 @pytest.mark.parametrize(
     ("requirement", "enough", "near"),
     [
+        ("Phlebotomy (pediatric)", job_with("Did pediatric phlebotomy."), job_with("Did phlebotomy in a care home.")),
+        ("Claims - auto", job_with("Settled auto claims."), job_with("Settled health claims.")),
+        ("A database system (Oracle)", skills("Oracle"), skills("MySQL database")),
         ("Valid CDL (Class A)", holds("Class A CDL"), holds("Class B CDL")),
         ("EHR experience (Epic required)", job_with("Charted in Epic."), job_with("Charted in the Cerner EHR.")),
         ("Python (Django a must)", skills("Python, Django"), skills("Python, Flask")),
@@ -96,7 +91,11 @@ def test_only_the_narrower_thing_meets_it(requirement, enough, near):
     [
         ("Valid driver's license, no CDL required", holds("Driver's license")),
         ("Valid driver's license (CDL not required)", holds("Driver's license")),
-        ("Valid driver's license", listed("Summary", "A careful van driver with a clean driver's license.")),
+        ("Python (our main language)", skills("Python")),
+        ("Python (3.x)", skills("Python")),
+        ("Valid driver's license (travel required)", holds("Driver's license")),
+        ("Bachelor's degree (transcripts required)", studied("BA History")),
+        ("Preventive maintenance (PMs)", job_with("Performed preventive maintenance on conveyors.")),
         ("A CRM (e.g. Salesforce)", skills("HubSpot CRM")),
         ("A CRM (Salesforce preferred)", skills("HubSpot CRM")),
         ("A CRM (Salesforce or similar)", skills("HubSpot CRM")),
@@ -131,3 +130,7 @@ def test_the_reasons_for_several_parts_do_not_contradict_each_other():
 
 def test_the_description_shows_both_the_head_and_its_detail():
     assert describe("CDL (Class A)", load_vocabulary()) == "Looks for CDL by name and Class A by name."
+
+
+def test_a_language_other_than_english_is_not_met_by_english():
+    assert judged("Speaks a language other than English", listed("Languages", "English (fluent)")).status != "met"
