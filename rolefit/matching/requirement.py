@@ -85,6 +85,7 @@ class ParsedRequirement:
 
 
 def parse_requirement(text: str, vocabulary: Vocabulary) -> ParsedRequirement:
+    text = " ".join(text.split())
     right_to_work, proviso = is_right_to_work(text), pattern("cues", "need.proviso").search(text)
     text = _PREFERRED_DETAIL.sub("", without_exclusions(text))
     if _is_measured(text):
@@ -204,6 +205,8 @@ def _conjuncts(text: str) -> list[str]:
 
 
 def _clauses(text: str, vocabulary: Vocabulary) -> list[Clause]:
+    if language := read_language_clause(text):  # its bracket gives a level
+        return [language]
     head, detail = (_clause(part, vocabulary) for part in narrowed(text, vocabulary))
     return list(filter(None, [head, replace(detail, is_a_detail=True) if isinstance(detail, SkillClause) else detail]))
 

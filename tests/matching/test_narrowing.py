@@ -92,6 +92,8 @@ def test_only_the_narrower_thing_meets_it(requirement, enough, near):
         ("Valid driver's license, no CDL required", holds("Driver's license")),
         ("Valid driver's license (CDL not required)", holds("Driver's license")),
         ("Python (our main language)", skills("Python")),
+        ("German (B2)", listed("Languages", "German (C1)")),
+        ("French (written and spoken)", listed("Languages", "French (fluent)")),
         ("Python (3.x)", skills("Python")),
         ("Valid driver's license (travel required)", holds("Driver's license")),
         ("Bachelor's degree (transcripts required)", studied("BA History")),
