@@ -61,6 +61,8 @@ def fit_mode(corpus: Corpus, mode: Mode, adapters: list[Adapter]) -> Weights:
         each_judge.weights = weights = weights._replace(role=role)
     print(f"{mode}: closeness of role deserves {points:.0f} points")
     if mode == "tuned":
+        fitted = [each for each in examples if each.job and not each.held_out and each.text not in each.job.questions]
+        print(f"met needs a chance over {judge.bar_for_met(weights, fitted)}")
         print(*score.report_constants(corpus, ranked, judges), sep="\n")
     unseen = [score.rank(corpus, job, judges) for job in first.values() if job.held_out]
     given = [score.scores(corpus, each, judges) for each in unseen]

@@ -10,6 +10,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ CASES = Path("tests/matching/cases/development.jsonl")
 _CASES_AS_OF = datetime.date(2026, 12, 1)
 _LEAST_RESUMES = 8
 """A rarer word is not listed, so that no resume's own words are shipped."""
+_PRECISION = 0.8
 _ONE_IN = 8
 _FICTIONAL_COPIES = 5
 _SHORTENED = 2
@@ -251,6 +253,16 @@ def invented_examples(corpus: Corpus, mode: Mode, weights: Weights, adapters: Se
 def fitted_on(weights: Weights, examples: Sequence[Example]) -> Weights:
     hidden, output = fit_network(examples)
     return weights._replace(hidden=hidden, output=output)
+
+
+def bar_for_met(weights: Weights, examples: Sequence[Example]) -> float:
+    """The least chance, in steps of 0.05, above which four in five claims of met are right."""
+    chances = [(each, weights.probabilities(each.features)) for each in examples]
+
+    def precision(bar: float) -> float:
+        return fmean(each.allowed[-1] for each, chance in chances if choose(each.bounds, chance, bar).status == "met")
+
+    return next(bar for bar in (step / 20 for step in range(10, 20)) if precision(bar) >= _PRECISION)
 
 
 def figures(weights: Weights, examples: Sequence[Example]) -> str:

@@ -18,7 +18,7 @@ _MONTHS_FOR_A_LEVEL = 24
 """Where experience may stand in for a degree: four years for a bachelor's, and six for a master's."""
 _UNCLEAR_CONFIDENCE = 0.5
 _MET_ABOVE = 0.55
-"""The least chance, in steps of 0.05, above which four in five claims of met are right on the training jobs."""
+"""The chance above which four in five claims of met are right. `python -m training` prints it."""
 _UNBELIEVED = 0.2
 """Below this chance even a firm met is doubted, since the rules may have misread the requirement."""
 
@@ -75,7 +75,7 @@ def _judge_clause(clause: Clause, pair: Pair) -> Bounds:
     return degree
 
 
-def choose(bounds: Bounds, probabilities: dict[Status, float]) -> Finding:
+def choose(bounds: Bounds, probabilities: dict[Status, float], met_above: float = _MET_ABOVE) -> Finding:
     """Take the likeliest status within the bounds, but claim met only where that is clearly more likely than not.
 
     What lies beyond a bound counts towards that bound.
@@ -84,13 +84,13 @@ def choose(bounds: Bounds, probabilities: dict[Status, float]) -> Finding:
     # The model may claim less than the rules, which can misread a long line, and never more.
     if least.status == "partial" and not least.firm and probabilities["missing"] > 0.5:
         return least._replace(status="missing", reason=f"{least.reason} That is too little to count.")
-    if least.status == "met" and probabilities["met"] <= (_UNBELIEVED if least.firm else _MET_ABOVE):
+    if least.status == "met" and probabilities["met"] <= (_UNBELIEVED if least.firm else met_above):
         return least._replace(status="partial", reason=f"{least.reason} That may not be all that is asked.")
     shares = dict.fromkeys(ORDER.values(), 0.0)
     for each, probability in probabilities.items():
         shares[min(max(ORDER[each], ORDER[least.status]), ORDER[most.status])] += probability
     status = next(each for each in ORDER if ORDER[each] == max(shares, key=shares.__getitem__))
-    if status == "met" and shares[ORDER["met"]] <= _MET_ABOVE:
+    if status == "met" and shares[ORDER["met"]] <= met_above:
         status = "partial"
     if ORDER[status] <= ORDER[least.status] or least.status == most.status:
         return least

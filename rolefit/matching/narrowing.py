@@ -32,7 +32,7 @@ def narrowed(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
         return head, ""
     groups = read_groups(detail, vocabulary)
     items, names = [item for group in groups for item in group], all(map(is_named, groups))
-    if all(item.vague for item in items) or len(detail.split()) > _MOST_WORDS * len(items):
+    if len(detail.split()) > _MOST_WORDS * len(items):
         return text, ""
     demanded, stressed = (pattern("cues", f"need.{cue}").search(written) for cue in ("demanded", "narrowing"))
     if marks := degree_marks(head):

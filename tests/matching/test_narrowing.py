@@ -19,6 +19,7 @@ def studied(line):
     ("requirement", "enough", "near"),
     [
         ("Phlebotomy (pediatric)", job_with("Did pediatric phlebotomy."), job_with("Did phlebotomy in a care home.")),
+        ("Audit (external, not internal)", job_with("Led external audits."), job_with("Led internal audits.")),
         ("Claims - auto", job_with("Settled auto claims."), job_with("Settled health claims.")),
         ("A database system (Oracle)", skills("Oracle"), skills("MySQL database")),
         ("Valid CDL (Class A)", holds("Class A CDL"), holds("Class B CDL")),
