@@ -95,6 +95,7 @@ def test_only_the_narrower_thing_meets_it(requirement, enough, near):
         ("Python (our main language)", skills("Python")),
         ("German (B2)", listed("Languages", "German (C1)")),
         ("French (written and spoken)", listed("Languages", "French (fluent)")),
+        ("Bachelor's degree in Education (grades 4-8)", studied("BA Education")),
         ("Python (3.x)", skills("Python")),
         ("Valid driver's license (travel required)", holds("Driver's license")),
         ("Bachelor's degree (transcripts required)", studied("BA History")),
