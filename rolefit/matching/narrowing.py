@@ -21,7 +21,10 @@ def without_exclusions(text: str) -> str:
 
 
 def narrowed(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
-    """Cuts "CDL (Class A)" or "an ERP, specifically SAP" into its head and a detail. Most texts have no such detail."""
+    """Cuts "CDL (Class A)" or "an ERP, specifically SAP" into its head and a detail. Most texts have no such detail.
+
+    Nor has one that is only reworded: a remark is dropped, and a degree's field or a list of names joins the head.
+    """
     head, written = _cut(text)
     detail = pattern("cues", "need.narrowing").sub(" ", pattern("cues", "parts.or_higher").sub("", written))
     detail = pattern("cues", "need.demanded").sub(" ", detail).strip()
@@ -36,14 +39,18 @@ def narrowed(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
         return text, ""
     demanded, stressed = (pattern("cues", f"need.{cue}").search(written) for cue in ("demanded", "narrowing"))
     if marks := degree_marks(head):
-        is_field = (stressed or demanded) and not degree_marks(detail)
-        return f"{head[: marks[-1].end]} degree in {detail}" if is_field else text, ""
+        if (stressed or demanded) and not degree_marks(detail):
+            return f"{head[: marks[-1].end]} degree in {detail}", ""
+        return text, ""
     if len(kinds[-1]) > 1:  # the detail may be of one alternative alone
         return text, ""
     if demanded or (not groups[1:] and (names if stressed else _narrows(head, detail, kinds, items))):
-        return "" if names and not kinds[1:] and _is_a_kind_of_tool(head) else head, detail
+        is_implied = names and not kinds[1:] and _is_a_kind_of_tool(head)
+        return ("" if is_implied else head), detail
     is_suite = any(vocabulary.bundled_in(key) for term in kinds[-1][0].terms for key in term.keys)
-    return f"{head} including {detail}" if names and (stressed or is_suite or " and " in detail) else text, ""
+    if names and (stressed or is_suite or " and " in detail):
+        return f"{head} including {detail}", ""
+    return text, ""
 
 
 def _cut(text: str) -> tuple[str, str]:
