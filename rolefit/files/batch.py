@@ -5,6 +5,8 @@ import zlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+import orjson
+
 from rolefit.documents.model import DocumentError
 from rolefit.documents.pool import ReaderPool
 from rolefit.files import disk, limits
@@ -134,11 +136,15 @@ async def _in_worker(
 ) -> list[Fields | ToolError]:
     """Run a chunk in a worker. If the worker dies, retry each file alone, so that only the one at fault fails."""
     try:
-        return await pool.run(run_operations, places, operations)
+        outcomes = await pool.run(run_operations, places, operations)
     except DocumentError as error:
         if len(places) == 1:
             return [disk.explain(error, places[0].asked)]
-    return [(await _in_worker([place], operations, pool))[0] for place in places]
+        return [(await _in_worker([place], operations, pool))[0] for place in places]
+    return [
+        each if isinstance(each, ToolError) else {name: orjson.Fragment(value) for name, value in each.items()}
+        for each in outcomes
+    ]
 
 
 def _result(place: FileLocation, outcome: Fields | ToolError) -> Fields:

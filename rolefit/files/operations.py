@@ -12,21 +12,24 @@ from rolefit.files import disk, names
 from rolefit.files.sandbox import FileLocation
 from rolefit.mcp.errors import ToolError
 from rolefit.resume import COMBINED_VERSION
+from rolefit.rpc.messages import to_json
 
 Operation = Literal["read_all", "word_count", "extract_emails", "summarize_stats", "parse_resume", "parse_people"]
 PARSES: frozenset[Operation] = frozenset({"parse_resume", "parse_people"})
 Fields = dict[str, Any]
+Encoded = dict[str, bytes]
+"""Fields with each value in JSON, so that the server passes a worker's results on without taking them apart."""
 
 
 def read_document(place: FileLocation) -> Document:
     return _read(place)[1]
 
 
-def run_operations(places: list[FileLocation], operations: Collection[Operation]) -> list[Fields | ToolError]:
+def run_operations(places: list[FileLocation], operations: Collection[Operation]) -> list[Encoded | ToolError]:
     return [_run(place, operations) for place in places]
 
 
-def _run(place: FileLocation, operations: Collection[Operation]) -> Fields | ToolError:
+def _run(place: FileLocation, operations: Collection[Operation]) -> Encoded | ToolError:
     try:
         with disk.explained(place.asked):
             # Taken before the read: if the file changes meanwhile, the next listing shows another version.
@@ -38,7 +41,7 @@ def _run(place: FileLocation, operations: Collection[Operation]) -> Fields | Too
                 fields["version"] = disk.member_version(version, place.member)
     except ToolError as error:
         return error
-    return fields
+    return {name: to_json(value) for name, value in fields.items()}
 
 
 def _of_whole(place: FileLocation, operations: Collection[Operation]) -> Fields:

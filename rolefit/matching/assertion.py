@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -33,9 +33,19 @@ def scopes(text: str, *, formal: bool = False, as_of: datetime.date | None = Non
     return sorted(found, key=lambda scope: scope.assertion == "slight")
 
 
+def _matches(cue: re.Pattern[str], text: str) -> Iterable[re.Match[str]]:
+    return cue.finditer(text) if _for_lower_case(cue.pattern).search(text.lower()) else ()
+
+
+@cache
+def _for_lower_case(cue: str) -> re.Pattern[str]:
+    """Finds in lower-case text all that the cue would, and rules out the rest three times as fast."""
+    return re.compile(cue.replace("(?-i:", "(?i:"))
+
+
 def _ahead(text: str) -> Iterator[Scope]:
     for assertion in table("cues")["ahead"]:
-        for cue in pattern("cues", f"ahead.{assertion}").finditer(text):
+        for cue in _matches(pattern("cues", f"ahead.{assertion}"), text):
             if assertion == "negated" and pattern("cues", "resume.about_a_thing").search(text, 0, cue.start()):
                 continue
             end = _clause_end(text, cue.end())
@@ -74,14 +84,14 @@ def _around_patterns() -> list[tuple[str, list[str], re.Pattern[str]]]:
 def _around(text: str) -> Iterator[Scope]:
     present = set(re.findall(r"[a-z]+", text.lower()))
     for assertion, needed, cue in _around_patterns():
-        for found in () if needed and present.isdisjoint(needed) else cue.finditer(text):
+        for found in () if needed and present.isdisjoint(needed) else _matches(cue, text):
             start, end = found.span("scope")
             yield Scope(assertion, start, end, (found.start(), start) if found.start() < start else (end, found.end()))
 
 
 def _behind(text: str, group: str) -> Iterator[Scope]:
     for assertion in table("cues")[group]:
-        for cue in pattern("cues", f"{group}.{assertion}").finditer(text):
+        for cue in _matches(pattern("cues", f"{group}.{assertion}"), text):
             yield Scope(assertion, _entry_start(text, cue.start()), _entry_end(text, cue), cue.span())
 
 

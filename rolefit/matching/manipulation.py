@@ -19,6 +19,8 @@ _ORDERS = whole_words(expand("cues", table("cues")["tricks"]["orders"]), re.NOFL
 """For text in lower case, which is searched three times as fast as text in any case."""
 _RUN = 5
 """Words in a row that the resume has to share with the job before they are looked at."""
+_SHORTEST = 8
+"""Words in a stretch that counts towards a copy."""
 _PASTED_WORDS = 25
 _PASTED_SHARE = 0.6
 """So many shared words, or this share of a short job, are a copy. A phrase or two is how people tailor a resume."""
@@ -61,6 +63,8 @@ def pasted(text: str, job_text: str) -> list[Range]:
     """The stretches that repeat the job word for word, if together they are more than a borrowed phrase."""
     runs, size = _runs(job_text)
     words = _WORD.findall(text.lower())
+    if runs.isdisjoint(_each_run(words, _SHORTEST - _RUN + 1)):  # any stretch that counts has one of these
+        return []
     stretches: list[list[int]] = []
     for first in compress(count(), map(runs.__contains__, _each_run(words))):
         if stretches and first <= stretches[-1][1]:
@@ -68,7 +72,7 @@ def pasted(text: str, job_text: str) -> list[Range]:
         else:
             stretches.append([first, first + _RUN])
     copied = [(a, b) for a, b in stretches if _is_prose(words[a:b])]
-    distinct = {tuple(words[a:b]) for a, b in copied if b - a > _RUN + 2}
+    distinct = {tuple(words[a:b]) for a, b in copied if b - a >= _SHORTEST}
     demands = any(
         len(run) >= _LEAST_WORDS and pattern("cues", "tricks.demands").search(" ".join(run)) for run in distinct
     )
@@ -91,5 +95,5 @@ def _runs(job_text: str) -> tuple[frozenset[tuple[str, ...]], int]:
     return frozenset(_each_run(words)), len(words)
 
 
-def _each_run(words: list[str]) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[n:] for n in range(_RUN)), strict=False)
+def _each_run(words: list[str], step: int = 1) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[n::step] for n in range(_RUN)), strict=False)

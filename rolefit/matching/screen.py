@@ -21,7 +21,7 @@ from rolefit.matching.vocabulary import Vocabulary
 from rolefit.model import Job
 from rolefit.model.score import importance
 from rolefit.resume.model import Resume, blank
-from rolefit.retrieval.keywords import STOP_WORDS, WORD, stem, tokenize
+from rolefit.retrieval.keywords import STOP_WORDS, WORD, all_tokens, stem, tokenize
 from rolefit.retrieval.vectors import Matrix, Vectors
 
 _REMEMBERED_WORDS = 30_000
@@ -136,7 +136,7 @@ class Screen:
         return ScreenFeatures(alike[0], max(alike), title_words, job_words, met)
 
     def _shown_in(self, text: str) -> set[str]:
-        tokens = list(map(stem, WORD.findall(LETTER_PAIR.sub("a", text) if "/" in text else text)))
+        tokens = all_tokens(LETTER_PAIR.sub("a", text) if "/" in text else text)
         shown = {key for token in self._single.keys() & tokens for key in self._single[token]}
         if openers := self._longer.keys() & tokens:
             line = f" {' '.join([token for token in tokens if token not in ARTICLES])} "

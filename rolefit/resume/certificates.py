@@ -29,7 +29,7 @@ _DETAIL = re.compile(
     r"|state of |(?:graduate |re)?(?:licen[cs]ed?|certifi(?:cate|cation|ed))s? ?(?:$|#|no\b|number|id\b)"
 )
 _BREAK = re.compile(
-    rf"{NOT_MID_WORD}(?:{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·~\t*:]|  +| - (?!\w+$)| (?:by|from) "
+    rf"{NOT_MID_WORD}(?:{PLACEHOLDER}|{GARBLED_DASH}|,(?![^()]*\))|[;|•·~*:]|\t+|  +| - (?!\w+$)| (?:by|from) "
     r"|(?<=\w{4})\.(?= |$))"
 )
 

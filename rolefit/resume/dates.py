@@ -34,13 +34,13 @@ _POINT = re.compile(
     )(?![\d%+]|(?!to)[a-z]|[.,]\d{{3}}\b)""",
     re.VERBOSE,
 )
-_DIGIT = re.compile(r"\d")
-_LONGEST_LEAD = max(map(len, _MONTHS)) + len("., - del ")
+_LIKE_A_YEAR = re.compile(r"[0-9](?<!\d.)(?:\d\d)?\d(?!\d)")
+"""Two digits or four. `_POINT` is slow on prose, and no date starts long before these."""
+_LONGEST_LEAD = len("21st of ") + max(map(len, _MONTHS)) + len(". 21st, - del ")
 FULL_DATE = re.compile(
     rf"\d\d?[./-]\d\d?[./-]\d{{2,4}}|\d{{4}}-\d\d-\d\d|{_DAY} (?:de |of )?{MONTH}\.?,? (?:de )?\d{{4}}"
     rf"|{MONTH}\.? {_DAY},? \d{{4}}"
 )
-_HAS_YEAR = re.compile(r"\d\d")
 _DASH = rf"(?:-{{1,3}}>?|[~～→>/|]|\bt/m\b|{GARBLED_DASH})"
 _UNTIL = rf"(?:\s{{0,4}}(?:r\.|г\.|\.)?\s{{0,12}}(?:{_DASH}\s{{0,12}})?(?:{either(terms('dates', 'until'))}\s{{1,4}})?)"
 _END_LABEL = rf"[\s,;|/-]{{0,40}}{either(terms('dates', 'until', 'end_labels'))}(?: ?\([dmy/.-]+\))? ?:[\s-]{{0,20}}"
@@ -91,13 +91,12 @@ class _Point(NamedTuple):
 
 def find_period(folded: str) -> Period | None:
     """The first range in a folded line, else its first lone date."""
-    return _find_period(folded[:_LONGEST_LINE]) if _HAS_YEAR.search(folded) else None
+    year = _LIKE_A_YEAR.search(folded)
+    return year and _find_period(folded[:_LONGEST_LINE], max(0, year.start() - _LONGEST_LEAD))
 
 
 @lru_cache(maxsize=256)
-def _find_period(line: str) -> Period | None:
-    first = _DIGIT.search(line)  # the pattern is slow on prose, and no date starts long before its digits
-    start = max(0, first.start() - _LONGEST_LEAD) if first else len(line)
+def _find_period(line: str, start: int) -> Period | None:
     points = [point for found in _POINT.finditer(line, start) if (point := _point(found))]
     lone = None
     for point, following in zip(points, [*points[1:], None], strict=False):

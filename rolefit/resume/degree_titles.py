@@ -37,7 +37,7 @@ def levelled_marks(text: str) -> list[Mark]:
 def _any_title() -> re.Pattern[str]:
     """Checks a word's opening first, since trying every title on every word is slow."""
     opening = rf"(?-i:[A-Z][A-Z. ])|{either(terms('degrees', 'openings'))}"
-    return re.compile(rf"\b(?={opening}){pattern('degrees', *_KEYS).pattern}", re.IGNORECASE)
+    return re.compile(rf"\b(?=\w)(?={opening}){pattern('degrees', *_KEYS).pattern}", re.IGNORECASE)
 
 
 def is_doubtful(title: str) -> bool:

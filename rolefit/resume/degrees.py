@@ -26,7 +26,7 @@ _MOST_TITLES = 40
 _REACH = 3  # lines from a degree to its school or dates
 _MOST_WORDS = 9  # in a field
 _BREAK = re.compile(
-    rf"{NOT_MID_WORD}(?:{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|  +| [-/]+(?= |$)|(?<=\w)- "
+    rf"{NOT_MID_WORD}(?:{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]*]|\t+|  +| [-/]+(?= |$)|(?<=\w)- "
     r"|(?<=[a-z]{5})\.(?= |$)|(?<!\w)\d[\d./%+-]*)"
 )
 _CONTENT = re.compile(r"""[^\s\-/"“”.&#](?:.*[^\s\-/"“”&])?""")

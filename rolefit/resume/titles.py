@@ -27,7 +27,7 @@ _TERMS = re.compile(rf"(?:{either(terms('work', 'terms_of_work'))}\W*)+|(?:\d+\+
 _AT = ("at", "bei", "chez", "presso", "bij", "hos", "@")
 _BREAK = re.compile(
     rf"{NOT_MID_WORD}(?:(?P<inner>\(\w{{2,5}}\)(?= [a-z]))"  # no break, as in "Information Technology (IT) Director"
-    rf"|{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]\t*]|(?<!c)#|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
+    rf"|{PLACEHOLDER}|{GARBLED_DASH}|[,;:|•·()\[\]*]|\t+|(?<!c)#|  +|(?<=\w{{4}})\. | [-/@]+ |(?<=\w)- | -(?=\w)"
     r"|(?<=\s)(?:at|bei|chez|presso|bij|hos|with|for|where|wherein|as an?|as)(?=\s))"
 )
 _CONTENT = re.compile(r"""(?:and )?((?:\.net|[^\s\-/"“”.,])(?:.*[^\s\-/"“”.])?)""")

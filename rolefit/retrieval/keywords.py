@@ -26,6 +26,7 @@ WORD = re.compile(
     | [{_UNSPACED}] | [^\W_{_UNSPACED}][^\W_{_UNSPACED}]*(?:[\u0300-\u036f]+[^\W_]*)* | & )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LOWER_CASE_WORD = re.compile(WORD.pattern, re.VERBOSE)  # quicker than in any case
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ers|ing|ation|ations|ational)$)")
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _STEMMER = Stemmer("english")
@@ -64,9 +65,14 @@ def stem(word: str) -> str:
     return _BY_STEM.get(root, root)
 
 
+def all_tokens(text: str) -> list[str]:
+    """Return the text's tokens in order. C, C++, C# and .NET each stay whole."""
+    return list(map(stem, _LOWER_CASE_WORD.findall(text.lower())))
+
+
 def tokenize(text: str) -> list[str]:
-    """Return the text's tokens in order, without stop words. C, C++, C# and .NET each stay whole."""
-    return [token for word in WORD.findall(text) if (token := stem(word)) not in STOP_WORDS]
+    """Return the text's tokens in order, without stop words."""
+    return [token for token in all_tokens(text) if token not in STOP_WORDS]
 
 
 class KeywordIndex:

@@ -120,8 +120,8 @@ def to_json(value: object, option: int = 0) -> bytes:
     except orjson.JSONEncodeError:  # a lone surrogate, which would make some clients raise
         import json
 
-        text = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(value, ensure_ascii=False))
-        return orjson.dumps(orjson.Fragment(text), option=option)
+        text = json.dumps(value, ensure_ascii=False, default=lambda fragment: orjson.loads(orjson.dumps(fragment)))
+        return orjson.dumps(orjson.Fragment(re.sub("[\ud800-\udfff]", "\ufffd", text)), option=option)
 
 
 def request_line(id: Id | None, method: str, params: Object) -> bytes:

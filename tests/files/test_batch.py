@@ -44,7 +44,7 @@ async def test_too_many_files_and_unknown_operations_are_refused(use):
 def crash_on_poison(places, wanted):
     if any(place.shown == "5.txt" for place in places):
         os.abort()
-    return [{"worker": os.getpid()} for _ in places]
+    return [{"worker": b"%d" % os.getpid()} for _ in places]
 
 
 async def test_a_file_that_kills_its_worker_costs_that_file_alone(root, use, monkeypatch):

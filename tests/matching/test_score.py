@@ -6,7 +6,7 @@ import pytest
 
 from rolefit.advert.reader import parse_jd
 from rolefit.matching.analysis import Analysis
-from rolefit.matching.manipulation import inspect
+from rolefit.matching.manipulation import inspect, pasted
 from rolefit.matching.matcher import Matcher
 from rolefit.matching.model import BlindResume, Retrieval
 from rolefit.matching.role import ROLE_POINTS
@@ -103,9 +103,16 @@ def test_an_earlier_job_in_another_trade_costs_no_closeness_of_role(judge):
 
 
 def test_a_pasted_job_is_flagged_and_proves_nothing(judge):
-    for pasted in (JOB, JOB.partition("Requirements")[2]):
-        assert inspect(parsed(FAR + pasted), parse_jd(JOB)).flags == ["copies_job_text"]
-        assert scorecard(JOB, FAR + pasted, judge).parts[0].points == 0
+    for copy in (JOB, JOB.partition("Requirements")[2]):
+        assert inspect(parsed(FAR + copy), parse_jd(JOB)).flags == ["copies_job_text"]
+        assert scorecard(JOB, FAR + copy, judge).parts[0].points == 0
+
+
+@pytest.mark.parametrize("lead", range(4))
+def test_a_copy_in_stretches_of_eight_words_is_found_wherever_they_start(lead):
+    stretches = ["you will run the payroll for our depots", "and answer to the head of group finance"]
+    text = "word " * lead + " some four other words ".join(stretches)
+    assert [text[start:end] for start, end in pasted(text, " ".join(stretches))] == stretches
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from rolefit.privacy.contact import find_emails
+from rolefit.privacy.contact import find_emails, phone_ranges
 from tests.resume.parsing import BODY, parse
 
 
@@ -24,6 +24,11 @@ def test_emails_are_found_once_without_their_punctuation():
 def test_a_phone_is_equal_however_it_is_typed(spellings):
     (phones,) = {tuple(parse(f"Ana Ruiz\nTel: {number}\n{BODY}").phones) for number in spellings}
     assert len(phones) == 1
+
+
+@pytest.mark.parametrize("number", ["٠٢٠ ٧٩٤٦ ٠٩٥٨", "０２０ ７９４６ ０９５８"])
+def test_a_phone_in_other_digits_is_found(number):
+    assert list(phone_ranges(f"Tel: {number}")) == [(5, 5 + len(number))]
 
 
 def test_a_postcode_or_second_number_does_not_join_the_phone():

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rolefit.resume.dates import find_period
 from rolefit.resume.model import Position
 from rolefit.resume.tenure import months, union_months
 from tests.resume.parsing import positions
@@ -95,6 +96,13 @@ def test_months_are_counted(began, ended, length):
 )
 def test_unknown_future_and_impossible_dates_are_not_zero(began, ended):
     assert span(began, ended) is None
+
+
+@pytest.mark.parametrize("written", ["1 de septiembre del 2019", "september 3rd, 2019", "1/9/2019", "sept '19"])
+def test_a_date_is_found_whole_after_prose_and_other_numbers(written):
+    line = f"ran 3 depots with 150 staff and 12000 pallets, as the manager of the site, {written}"
+    found = find_period(line)
+    assert (line[found.start : found.end], found.began) == (written, "2019-09")
 
 
 DATES = st.builds(

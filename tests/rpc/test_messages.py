@@ -1,5 +1,6 @@
 import json
 
+import orjson
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -72,3 +73,5 @@ def test_a_byte_order_mark_is_passed_over():
 
 def test_a_lone_surrogate_never_reaches_the_wire():
     assert parse(result_line(1, "caf\udce9")) == RpcResponse(1, "caf\ufffd", None)
+    beside_json = ["caf\udce9", orjson.Fragment(b'{"a":[1]}')]
+    assert parse(result_line(1, beside_json)) == RpcResponse(1, ["caf\ufffd", {"a": [1]}], None)
